@@ -1,0 +1,21 @@
+"""LaTeX, MathML or a calculator's text to one normalised tree, and back."""
+
+from mathgrep.formula.layout import Box, Role, Row
+from mathgrep.formula.parsing import Formula, Notation, parse, read
+from mathgrep.formula.plain import is_known_name
+from mathgrep.formula.tree import CLOSE, Kind, Node, form
+
+__all__ = [
+    "CLOSE",
+    "Box",
+    "Formula",
+    "Kind",
+    "Node",
+    "Notation",
+    "Role",
+    "Row",
+    "form",
+    "is_known_name",
+    "parse",
+    "read",
+]

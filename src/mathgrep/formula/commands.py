@@ -1,0 +1,111 @@
+"""The LaTeX commands and environments that math-core lacks, in terms of those that it has."""
+
+from mathgrep.formula import symbols
+from mathgrep.formula.tokens import NOT
+
+
+def _each(names: str, meaning: str) -> dict[str, str]:
+    return dict.fromkeys(names.split(), meaning)
+
+
+def _signs(table: str) -> dict[str, str]:
+    """Commands that stand for one character each. math-core takes any character in text."""
+    return {name: rf"\text{{{sign}}}" for name, sign in symbols.pairs(table).items()}
+
+
+OPERATORS = frozenset(
+    """arccos arcsin arctan arg cos cosh cot coth csc deg det dim exp gcd hom inf ker lg lim liminf
+    limsup ln log max min Pr sec sin sinh sup tan tanh""".split()
+)
+"""The function names that LaTeX itself has commands for."""
+
+_OTHER_NAMES = (symbols.FUNCTIONS | symbols.LIMITS) - OPERATORS - {"div", "grad", "Re", "Im", "span"}
+
+MEANINGLESS = """displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits displaylimits
+    nonumber notag hline hdashline hfil hfill strut mathstrut allowbreak nobreak relax protect par
+    tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge middle
+    big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm biggm Biggm""".split()
+"""Commands without arguments that change only how a formula looks."""
+
+STANDARD = {
+    **_each("mathop mathbin mathrel mathord mathopen mathclose mathpunct mathinner", "{#1}"),
+    **_each("smash mathclap mathllap mathrlap boxed vcenter ensuremath", "{#1}"),
+    **_each("mbox hbox fbox textnormal textrm textup textit textsl emph", r"\text{#1}"),
+    **_each("dots ldots cdots dotsb dotsc dotsi dotsm dotso", r"\text{…}"),
+    **_signs(
+        """smallsetminus ∖ centerdot ⋅ varpropto ∝ thicksim ∼ thickapprox ≈ shortmid | nshortmid ∤
+        shortparallel ‖ smallfrown ⌢ smallsmile ⌣ trianglelefteqslant ⊴ surd √"""
+    ),
+    "not": rf"\text{{{NOT}}}",
+    "cr": r"\\",
+    "substack": r"\begin{matrix}#1\end{matrix}",
+    "multicolumn": "{#3}",
+    "cancelto": r"{#2}",
+    "varlimsup": r"\limsup",
+    "varliminf": r"\liminf",
+    "varprojlim": r"\underset{\leftarrow}{\lim}",
+    "varinjlim": r"\underset{\rightarrow}{\lim}",
+}
+"""Commands that any LaTeX renderer knows."""
+
+_ROMAN_LETTERS = "Alpha A Beta B Epsilon E Zeta Z Eta H Iota I Kappa K Mu M Nu N Omicron O Rho P Tau T Chi X"
+
+NONSTANDARD = {
+    **{name: rf"\operatorname{{{name}}}" for name in _OTHER_NAMES},
+    # Wikipedia's texvc.
+    **_signs(
+        """and ∧ or ∨ part ∂ sdot ⋅ ang ∠ euro € lang ⟨ rang ⟩ infin ∞ exist ∃ empty ∅ isin ∈ sub ⊂
+        sube ⊆ supe ⊇ bull ∙ plusmn ± rarr → larr ← harr ↔ lrarr ↔ uarr ↑ darr ↓ Rarr ⇒ rArr ⇒
+        Larr ⇐ lArr ⇐ Harr ⇔ hArr ⇔ Lrarr ⇔ lrArr ⇔ alef ℵ alefsym ℵ weierp ℘ real ℜ image ℑ
+        thetasym ϑ stigma ϛ sampi ϡ koppa ϟ R ℝ reals ℝ Reals ℝ N ℕ natnums ℕ Z ℤ Q ℚ C ℂ cnums ℂ
+        Complex ℂ"""
+    ),
+    **_signs(_ROMAN_LETTERS),
+    "bold": r"\mathbf{#1}",
+    "Bbb": r"\mathbb{#1}",
+    "frak": r"\mathfrak{#1}",
+    "scr": r"\mathcal{#1}",
+    # Plain TeX.
+    "eqalign": r"\begin{aligned}#1\end{aligned}",
+    "pmatrix": r"\begin{pmatrix}#1\end{pmatrix}",
+    "matrix": r"\begin{matrix}#1\end{matrix}",
+    "cases": r"\begin{cases}#1\end{cases}",
+    # bm, bbm, dsfont and nicefrac.
+    **_each("bm pmb vb", r"\boldsymbol{#1}"),
+    **_each("mathbbm mathds", r"\mathbb{#1}"),
+    **_each("nicefrac sfrac", r"\frac{#1}{#2}"),
+    # mathtools.
+    "prescript": "{}^{#1}_{#2}#3",
+    **_signs("vcentcolon : Coloneqq ≔ eqqcolon ≕"),
+    # physics.
+    "abs": "|#1|",
+    "norm": r"\|#1\|",
+    "dd": "d",
+    "dv": r"\frac{d#1}{d#2}",
+    "pdv": r"\frac{\partial #1}{\partial #2}",
+    "expval": r"\langle #1\rangle",
+    "ketbra": r"|#1\rangle\langle #2|",
+    "comm": "[#1,#2]",
+    "va": r"\vec{#1}",
+    "vu": r"\hat{\boldsymbol{#1}}",
+    **_signs("cross × vdot ⋅ grad ∇"),
+    # siunitx.
+    "num": "{#1}",
+    **_each("si unit", r"\mathrm{#1}"),
+    "SI": r"{#1}\,\mathrm{#2}",
+}
+"""Commands that need a package or a particular site, so that a source with one cannot be pasted."""
+
+ENVIRONMENTS = {
+    **_each(
+        """align aligned alignat alignedat flalign eqnarray split gather gathered multline multlined
+        equation displaymath math""",
+        "aligned",
+    ),
+    **_each("array subarray darray tabular smallmatrix", "matrix"),
+    **_each("dcases", "cases"),
+    **{f"{kind}smallmatrix": f"{kind}matrix" for kind in "pbBvV"},
+}
+"""Environments, and those that stand in for them."""
+
+ENVIRONMENTS_WITH_ARGUMENT = frozenset("array subarray darray tabular alignat alignedat".split())

@@ -1,0 +1,50 @@
+"""Letters in mathematical fonts. Each is one Unicode character, so that ℝ is not R."""
+
+import unicodedata
+from functools import cache
+
+FONTS = {
+    "bold": ("BOLD", r"\mathbf"),
+    "double-struck": ("DOUBLE-STRUCK", r"\mathbb"),
+    "script": ("SCRIPT", r"\mathcal"),
+    "fraktur": ("FRAKTUR", r"\mathfrak"),
+    "sans-serif": ("SANS-SERIF", r"\mathsf"),
+    "monospace": ("MONOSPACE", r"\mathtt"),
+    "bold-script": ("BOLD SCRIPT", r"\mathbfcal"),
+    "bold-fraktur": ("BOLD FRAKTUR", r"\mathbffrak"),
+    "bold-sans-serif": ("SANS-SERIF BOLD", r"\mathbfsf"),
+}
+"""Each font by its `mathvariant`: its words in Unicode's names, and its LaTeX command."""
+
+_VARIANTS = {frozenset(words.split()): variant for variant, (words, _) in FONTS.items()}
+_FONT_WORDS = frozenset().union(*_VARIANTS)
+_LETTERLIKE = "ℂℍℕℙℚℝℤℬℰℱℋℐℒℳℛℯℊℴℭℌℑℜℨℎ"
+"""The letters that Unicode had before it gave the fonts a block of their own."""
+_BLOCK = range(0x1D400, 0x1D800)
+
+
+def _variant(words: str) -> str:
+    """The font that these words name. Italic and upright are no difference."""
+    parts = words.upper().replace("BLACK-LETTER", "FRAKTUR")
+    return _VARIANTS.get(frozenset(word for word in _FONT_WORDS if word in parts), "")
+
+
+def split_font(character: str) -> tuple[str, str]:
+    """The plain character and the `mathvariant` that make up this one."""
+    if ord(character) not in _BLOCK and character not in _LETTERLIKE:
+        return character, ""
+    return unicodedata.normalize("NFKC", character), _variant(unicodedata.name(character, ""))
+
+
+@cache
+def _alphabets() -> dict[tuple[str, str], str]:
+    # Backwards, so that of two characters the first wins: the upright one, and θ rather than ϑ.
+    characters = [*_LETTERLIKE, *map(chr, reversed(_BLOCK))]
+    return {parts: character for character in characters if (parts := split_font(character))[1]}
+
+
+def in_font(character: str, variant: str) -> str:
+    """The character in its own font, if it has one, or else in this `mathvariant`."""
+    plain, own = split_font(character)
+    variant = own or (variant and _variant(variant))
+    return _alphabets().get((plain, variant), plain) if variant else plain

@@ -1,0 +1,104 @@
+"""MathML to layout.
+
+The markup is cut into tags by a pattern, not by an XML parser. That is several times as fast,
+since what a repeated piece such as `<mi>x</mi>` means is remembered; it forgives what web pages
+get wrong, such as undeclared prefixes; and it has no way to reach a file or the network.
+"""
+
+import re
+from functools import lru_cache
+from html import escape, unescape
+from itertools import chain, pairwise
+
+from msgspec import Struct
+
+from mathgrep.formula import content, presentation
+from mathgrep.formula.layout import Box, Row
+from mathgrep.formula.limits import MAX_DEPTH, UnreadableError
+from mathgrep.formula.presentation import Attributes, Builder
+from mathgrep.formula.rows import finish
+from mathgrep.formula.tokens import CACHE_SIZE, GAP, as_function, tokens
+
+_TAG = r"""<[^<>"']*+(?:(?:"[^"]*+"|'[^']*+')[^<>"']*+)*+>"""
+_END_TAG = r"</[^<>]*+>"
+_PIECE = re.compile(rf"{_END_TAG}|{_TAG}(?:(?<!/>)[^<]++{_END_TAG})?|[^<]++|<")
+"""An end tag, an element that holds only text, another tag, or loose text."""
+_PARTS = re.compile(rf"(?=<(?:[\w.-]+:)?([\w.-]+))({_TAG})([^<]*)(<.*)?", re.DOTALL)
+_ATTRIBUTE = re.compile(r"""\s([\w:-]+)\s*=\s*(["'])(.*?)\2""", re.DOTALL)
+_DECLARATION = re.compile(
+    r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<![^\[>]*(?:\[.*?(?:\]|\Z))?[^>]*>?", re.DOTALL
+)
+_ELEMENTS = presentation.ELEMENTS | content.ELEMENTS
+_HTML_VARIANTS = {"b": "bold", "code": "monospace"}
+_WIDE_SPACES = frozenset("\N{EM SPACE}\N{EM QUAD}")
+
+
+class _Start(Struct, frozen=True, gc=False):
+    """A start tag."""
+
+    build: Builder | None
+    attributes: Attributes
+    variant: str
+
+
+def read_mathml(source: str) -> Row:
+    """The layout of Presentation or Content MathML."""
+    if "<!" in source:
+        source = _DECLARATION.sub(lambda match: escape(match[1] or ""), source)
+    pieces = _PIECE.findall(source)
+    # All elements add to one row, from which those with a builder take their children back.
+    boxes: list[Box] = []
+    ends: list[int] = []
+    stack: list[tuple[_Start, list[int], str]] = []
+    variant = ""
+    unclosed = iter(lambda: "</>" if stack else "", "")
+    for piece in chain(pieces, unclosed):
+        meaning = _meaning(piece, variant)
+        if meaning is True:
+            if not stack:
+                continue
+            bounds = ends
+            start, ends, variant = stack.pop()
+            if start.build:
+                first = bounds[0]
+                children = [boxes[a:b] for a, b in pairwise(bounds)]
+                boxes[first:] = start.build(children, start.attributes)
+            ends.append(len(boxes))
+        elif type(meaning) is tuple:
+            boxes += meaning
+            ends.append(len(boxes))
+        elif type(meaning) is _Start:
+            stack.append((meaning, ends, variant))
+            ends, variant = [len(boxes)], meaning.variant
+            if len(stack) > 2 * MAX_DEPTH:
+                raise UnreadableError
+    return finish(boxes)
+
+
+def text_of(source: str) -> str:
+    """The characters of MathML, without its tags."""
+    return unescape(re.sub(_TAG, " ", source))
+
+
+@lru_cache(CACHE_SIZE)
+def _meaning(piece: str, variant: str) -> Row | _Start | bool:
+    """The boxes of a whole element, or a start tag, or True for an end tag, or else False."""
+    if piece.startswith("</"):
+        return True
+    parts = _PARTS.fullmatch(piece)
+    if not parts:
+        ignored = piece.isspace() or piece.startswith("<?")
+        return not ignored and tokens(unescape(piece), variant, prose=True)
+    name, tag, text, end_tag = parts.groups()
+    attributes = {key: unescape(value) for key, _, value in _ATTRIBUTE.findall(tag)}
+    variant = attributes.get("mathvariant") or _HTML_VARIANTS.get(name, variant)
+    build = _ELEMENTS.get(name)
+    if not end_tag and not tag.endswith("/>"):
+        return _Start(build, attributes, variant)
+    text = unescape(text)
+    boxes = tokens(text, variant, prose=name not in ("mi", "ci"))
+    if build:
+        return tuple(build([list(boxes)] if boxes else [], attributes))
+    if name == "mo":
+        boxes = tuple(map(as_function, boxes))
+    return boxes or ((GAP,) if _WIDE_SPACES.intersection(text) else ())

@@ -1,0 +1,107 @@
+"""A calculator's notation to LaTeX: `x^10`, `e^(-x)`, `a*b`, `sqrt(x+1)`, `pi`, `<=`."""
+
+import re
+
+from mathgrep.formula import symbols
+from mathgrep.formula.limits import MAX_NESTING, UnreadableError
+
+_SIGNS = {
+    "<=>": "⇔",
+    "<->": "↔",
+    "<=": "≤",
+    ">=": "≥",
+    "!=": "≠",
+    "<>": "≠",
+    "==": "=",
+    "~=": "≈",
+    "=>": "⇒",
+    "->": "→",
+    "+/-": "±",
+    "**": "^",
+    "*": "⋅",
+    "~": "∼",
+    "\\": "∖",
+    **{sign: "\\" + sign for sign in "{}%#&$"},
+}
+_NAMES = {
+    **{name: rf"\operatorname{{{name}}}" for name in symbols.FUNCTIONS | symbols.LIMITS},
+    **{name: rf"\{name} " for name in (*symbols.GREEK, "sum", "prod", "int", "nabla", "hbar")},
+    **{f"a{name}": rf"\arc{name} " for name in ("sin", "cos", "tan")},
+    **dict.fromkeys(("infinity", "infty", "oo"), "∞"),
+    "mod": r"\bmod ",
+    "sqrt": "√",
+    "cbrt": "∛",
+}
+_BRACKETING = {
+    "abs": ("|", "|"),
+    "norm": ("‖", "‖"),
+    "floor": ("⌊", "⌋"),
+    "ceil": ("⌈", "⌉"),
+    "sqrt": (r"\sqrt{", "}"),
+    "cbrt": (r"\sqrt[3]{", "}"),
+}
+"""Functions that are written around their argument."""
+
+_TOKEN = re.compile(
+    "|".join(map(re.escape, _SIGNS)) + r"|\?[a-zA-Z]|[0-9]+(?:\.[0-9]+)?|[a-zA-Z]+|\S"
+)
+_CALLABLE = symbols.FUNCTIONS | symbols.LIMITS | _BRACKETING.keys()
+
+
+def is_known_name(word: str) -> bool:
+    """Whether plain notation knows this word as a function or a symbol."""
+    return word in _NAMES or word in _BRACKETING
+
+
+def plain_to_latex(text: str) -> str:
+    """The LaTeX for a formula in a calculator's notation."""
+    tokens = [_SIGNS.get(token, token) for token in _TOKEN.findall(text)][::-1]
+    parts = []
+    while tokens:
+        parts.append(_item(tokens, 0))
+    return " ".join(parts)
+
+
+def _item(tokens: list[str], depth: int) -> str:
+    """Takes one sign, name or script from the end of `tokens`."""
+    token = tokens.pop()
+    if token in ("^", "_"):
+        return f"{token}{{{_script(tokens, token, depth + 1)}}}"
+    if token in _BRACKETING and tokens[-1:] == ["("]:
+        return _bracketed(tokens, depth + 1).join(_BRACKETING[token])
+    if token == "(":
+        tokens.append(token)
+        closed = _bracketed(tokens, depth + 1, keep_closer=True)
+        return "(" + closed
+    return _NAMES.get(token, token)
+
+
+def _bracketed(tokens: list[str], depth: int, keep_closer: bool = False) -> str:
+    """Takes a round bracket, and gives what it holds."""
+    if depth > MAX_NESTING:
+        raise UnreadableError
+    tokens.pop()
+    parts = []
+    while tokens and tokens[-1] != ")":
+        parts.append(_item(tokens, depth))
+    closer = tokens.pop() if tokens else ""
+    return " ".join(parts) + (closer if keep_closer else "")
+
+
+def _script(tokens: list[str], place: str, depth: int) -> str:
+    """Takes a script: a signed number, name, call or bracket, and any power of that."""
+    if depth > MAX_NESTING:
+        raise UnreadableError
+    script = tokens.pop() if tokens[-1:] in (["-"], ["+"], ["−"]) else ""
+    if not tokens or tokens[-1] in ")]|,=":
+        return script
+    if tokens[-1] == "(":
+        inside = _bracketed(tokens, depth)
+        powered = place == "^" and tokens[-1:] == ["^"]
+        script += f"({inside})" if script or powered else inside
+    else:
+        called = tokens[-1] in _CALLABLE - _BRACKETING.keys() and tokens[-2:-1] == ["("]
+        script += _item(tokens, depth) + (_item(tokens, depth) if called else "")
+    if place == "^" and tokens[-1:] == ["^"]:
+        script += _item(tokens, depth)
+    return script

@@ -1,0 +1,153 @@
+"""Rewrites LaTeX that math-core would misread or refuse."""
+
+import re
+from collections.abc import Callable
+
+from mathgrep.formula import commands
+from mathgrep.formula.macros import TOKEN
+from mathgrep.formula.tokens import FRACTIONS, MARKS, SUBSCRIPTS, SUPERSCRIPTS, WILDCARD_MARK
+
+Rewrite = Callable[[re.Match[str]], str] | str
+
+_END = "(?![a-zA-Z])"
+_GROUP = r"\{(?:[^{}]|\{[^{}]*+\})*+\}"
+_OPTION = r"\[[^\[\]]*+\]"
+_DIMENSION = r"-?\s*+[\d.]++\s*+(?:pt|em|ex|mu|mm|cm|in|px)"
+_TEXT = r"\\(?:text(?:rm|it|bf|sf|tt|up|normal)?|[mhf]box)"
+_NOT_ESCAPED = r"(?<!\\)((?:\\\\)*+)"
+
+
+def _environment(match: re.Match[str]) -> str:
+    edge, name, arguments = match[1], match[2], match[3] or ""
+    if edge == "begin" and name in commands.ENVIRONMENTS_WITH_ARGUMENT:
+        arguments = ""
+    return rf"\{edge}{{{commands.ENVIRONMENTS.get(name, name)}}}{arguments}"
+
+
+def _percent(match: re.Match[str]) -> str:
+    """A comment needs a line's end. Without one, `%` was meant as itself, as Wikipedia takes it."""
+    return match[1] + (" " if match[2].endswith("\n") else match[2].replace("%", r"\%"))
+
+
+def _in_text(match: re.Match[str]) -> str:
+    return rf"{{\text{{{match[0]}}}}}"
+
+
+_RESPELLINGS: list[tuple[str, str, Rewrite]] = [
+    ("%", _NOT_ESCAPED + r"(%.*+\n?)", _percent),
+    (r"\{,\}", r"(?<=\d)\{,\}(?=\d{3}(?!\d))", ""),
+    (r"\{,\}", r"(?<=\d)\{,\}(?=\d)", "."),
+    (
+        r"\\(?:begin|end)",
+        rf"\\(begin|end)\s*+\{{([a-zA-Z]+)\*?\}}(\s*+(?:\[[tbc]?\])?\s*+{_GROUP})?",
+        _environment,
+    ),
+    (
+        r"\\(?:label|tag|[a-z]*color|require|[hv]space|cline|bbox)",
+        rf"\\(?:label|tag|(?:text|page)?color|require|[hv]space|cline)\*?\s*+(?:{_OPTION})?{_GROUP}"
+        rf"|\\definecolor(?:{_GROUP}){{3}}|\\bbox(?:{_OPTION})?",
+        " ",
+    ),
+    (r"\\[bB]igg?[lrm]?\s*[<.]", r"\\[bB]igg?[lrm]?\s*+\.", " "),
+    ("<", r"\\(left|[bB]igg?l?)\s*+<", r"\\\1\\langle "),
+    (">", r"\\(right|[bB]igg?r?)\s*+>", r"\\\1\\rangle "),
+    # math-core writes ℍ for a fraktur I.
+    ("frak", r"frak(\s*+(?:I|\{[^{}]*+\}))", lambda match: "frak" + match[1].replace("I", "ℑ")),
+    (
+        "[^\0-\x7f]",
+        rf"[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+|[{FRACTIONS}]|\w[{MARKS}]+|[^\w\s\0-\x7f{WILDCARD_MARK}][{MARKS}]*",
+        _in_text,
+    ),
+]
+"""What is rewritten in every formula: a quick test, the pattern, and its replacement."""
+
+_ANY_RESPELLING = re.compile(
+    r"[%\x80-\U0010ffff]|\{,|\\(?:begin|label|tag|[a-z]*color|require|[hv]space|cline|bbox"
+    r"|(?:math)?frak|(?:left|right)\s*[<>]|[bB]ig[glrm]*\s*[<>.]|\\)"
+)
+
+_MEANINGLESS = re.compile(rf"\\(?<!\\\\)(?:{'|'.join(commands.MEANINGLESS)}){_END}")
+
+
+def respell(latex: str) -> str:
+    """The formula without what math-core would take for something else."""
+    if _ANY_RESPELLING.search(latex):
+        for test, pattern, rewrite in _RESPELLINGS:
+            if re.search(test, latex):
+                latex = re.sub(pattern, rewrite, latex)
+        if r"\\" in latex and not re.search(r"\\(?:begin|substack)", latex):
+            latex = _as_lines(latex)
+    return _MEANINGLESS.sub(" ", latex)
+
+
+def mark_wildcards(latex: str) -> str:
+    """The formula with `?a` and `\\qvar{name}` in a form that comes through math-core."""
+
+    def mark(match: re.Match[str]) -> str:
+        name = " ".join((match[1] or match[2]).split())
+        return rf"{{\text{{{WILDCARD_MARK}{name.encode().hex()}{WILDCARD_MARK}}}}}"
+
+    return re.sub(r"\?([a-zA-Z])|\\qvar\s*+\{([^{}]*+)\}", mark, latex)
+
+
+def _as_lines(latex: str) -> str:
+    return rf"\begin{{aligned}}{latex}\end{{aligned}}"
+
+
+def _text_with_mathematics(match: re.Match[str]) -> str:
+    """Text, with what is between dollars in it, and any command, moved out of it."""
+    parts = re.split(r"\$([^$]*)\$|\\\((.*?)\\\)|(\\[a-zA-Z]+|[_^])", match[1][1:-1])
+    texts = [re.sub(r"(?<!\\)([&#])|[{}$]", lambda m: "\\" + m[1] if m[1] else "", p) for p in parts[::4]]
+    parts[::4] = [rf"\text{{{text}}}" if text.strip() else "" for text in texts]
+    return "{" + " ".join(part for part in parts if part) + "}"
+
+
+def _mend_spelling(latex: str) -> str:
+    latex = re.sub(rf"{_TEXT}\s*+({_GROUP})", _text_with_mathematics, latex)
+    latex = re.sub(rf"\\operatorname{_END}\*?(?!\s*+\{{[a-zA-Z]+\}})", r"\\mathrm ", latex)
+    latex = re.sub(rf"\\(?:[hvm]skip|m?kern|raise|lower)\s*+{_DIMENSION}", " ", latex)
+    latex = re.sub(rf"\\\\\s*+\[\s*+{_DIMENSION}\s*+\]", r"\\\\", latex)
+    latex = re.sub(r"\\root([^\\]*+)\\of", r"\\sqrt[\1]", latex)
+    latex = re.sub(r"\^\s*+('+)", lambda match: "^{" + r"\prime" * len(match[1]) + "}", latex)
+    latex = re.sub(_NOT_ESCAPED + r"\$", r"\1 ", latex)
+    return re.sub(_NOT_ESCAPED + "#", r"\1\\#", latex)
+
+
+def _unsize_brackets(latex: str) -> str:
+    """Brackets are paired later anyway, and there they need not balance."""
+    return re.sub(rf"\\(?:left|right){_END}(?:\s*+\.)?", " ", latex)
+
+
+def _balance_braces(latex: str) -> str:
+    kept = []
+    depth = 0
+    for token in TOKEN.findall(latex.rstrip("\\")):
+        if token != "}" or depth:
+            depth += (token == "{") - (token == "}")
+            kept.append(token)
+    return "".join(kept) + "}" * depth
+
+
+def _mend_scripts(latex: str) -> str:
+    """Gives each script a base of its own, and an argument if it has none."""
+    latex = re.sub(r"(?<!\\)([_^])(?=\s*+(?:[_^}&]|\\\\|$))", r"\1{}", latex)
+    return re.sub(rf"((?<!\\)[_^]\s*+(?:{_GROUP}|\\[a-zA-Z]+|[^\\{{])|')\s*+(?=[_^'])", r"\1{}", latex)
+
+
+def _drop_environments(latex: str) -> str:
+    return re.sub(r"\\(?:begin|end)\s*+\{[^{}]*+\}|\\\\|(?<!\\)&", " ", latex) + "{}{}"
+
+
+def _align_stray_tabs(latex: str) -> str:
+    return _as_lines(latex) if "&" in latex else latex
+
+
+REPAIRS = (
+    _mend_spelling,
+    _unsize_brackets,
+    _balance_braces,
+    _mend_scripts,
+    _align_stray_tabs,
+    _drop_environments,
+)
+"""What is tried, one on top of another, on a formula that math-core refuses."""

@@ -1,0 +1,204 @@
+"""Finishes a row: joins the signs that belong together, and settles those that context decides.
+
+A row is matched as the string of its boxes' keys, so most rows cost one search that finds nothing.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from mathgrep.formula import symbols
+from mathgrep.formula.brackets import pair
+from mathgrep.formula.layout import (
+    OPERAND_ENDS,
+    OPERANDS,
+    PRESCRIPTS,
+    SCRIPTS,
+    Box,
+    Role,
+    Row,
+    compound,
+)
+from mathgrep.formula.tokens import NOT, as_function, negated, token, tokens
+
+_APPLY = "\N{FUNCTION APPLICATION}"
+_DIFFERENTIAL = Box(Role.DIFFERENTIAL, Role.DIFFERENTIAL, "d")
+_BARE_NAMES = {name: name for name in symbols.FUNCTIONS | symbols.LIMITS if len(name) > 2}
+_BARE_NAMES |= {"ln": "ln", "mod": "mod", "sqrt": "√"}
+_ELEMENTARY = "|".join(sorted(symbols.ELEMENTARY_FUNCTIONS, key=lambda name: (-len(name), name)))
+_RUN_TOGETHER = re.compile(rf"^.??({_ELEMENTARY}|mod).?$")
+
+Rule = Callable[[list[Box]], Sequence[Box]]
+
+
+def _keys(boxes: Sequence[Box]) -> str:
+    return "".join([box.key for box in boxes])
+
+
+def _text(boxes: Sequence[Box]) -> str:
+    return "".join([box.text for box in boxes])
+
+
+def _number(boxes: list[Box]) -> Row:
+    digits = _text(boxes).replace(",", "")
+    if digits.count(".") > 1:
+        return tuple(boxes)
+    return (token("0" + digits if digits[0] == "." else digits),)
+
+
+def _thousands(boxes: list[Box]) -> Sequence[Box]:
+    """`1,000` is one number, for no list would hold `000`. `1,250` may well be two."""
+    groups = [box.text.partition(".")[0] for box in boxes[2::2]]
+    if all(len(group) == 3 for group in groups) and any(group[0] == "0" for group in groups):
+        return _number(boxes)
+    return boxes
+
+
+def _name(letters: list[Box]) -> Sequence[Box]:
+    """Letters that spell a function's name, written without its backslash."""
+    word = _text(letters)
+    if word in _BARE_NAMES:
+        return (token(_BARE_NAMES[word]),)
+    if match := _RUN_TOGETHER.match(word):
+        return (*letters[: match.start(1)], token(match[1]), *letters[match.end(1) :])
+    return letters
+
+
+def _attached(prescripts: list[Box]) -> list[Box]:
+    roles = dict(zip(PRESCRIPTS, SCRIPTS, strict=True))
+    return [compound(roles[box.role], "", *box.rows) for box in prescripts]
+
+
+def _out_of_place(boxes: list[Box]) -> Row:
+    """What is left of an element, such as `<plus/>` or `<mtr>`, outside the one it belongs in."""
+    (stray,) = boxes
+    return tuple(box for row in stray.rows for box in row) if stray.rows else tokens(stray.text)
+
+
+def _primes(boxes: list[Box]) -> Row:
+    return (compound(Role.SUP, "", tuple(boxes)),)
+
+
+_OPERAND = f"a-zA-Z{OPERANDS}"
+_RULES: dict[str, Rule] = {
+    r"\.\.\.+|⋅⋅⋅+": lambda _: (token("…"),),
+    r"0(?:0|\.0)+|(?<![a-zA-Z.α_^)0])\.0+": _number,
+    r"0(?:,0)+(?![.0])": _thousands,
+    "[a-zA-Z]{3,}|ln": _name,
+    "|".join(symbols.LIGATURES): lambda boxes: (token(symbols.LIGATURES[_text(boxes)]),),
+    f"{NOT}[a-zA-Zα∞×|=<>∀]": lambda boxes: (negated(boxes[1].text),),
+    f"(?<=[{_OPERAND})ƒ_^])′+": _primes,
+    # Scripts on nothing belong to what follows, except as in R^a{}_b, or where nothing does.
+    f"(?<=[_^])[⌞⌜]++(?![A-Z])|(?<=[{_OPERAND})])[⌞⌜]++(?![{_OPERAND}(ƒ∑])": _attached,
+    r"\^[_^]*_": lambda scripts: sorted(scripts, key=lambda box: box.role == Role.SUP),
+    f'"[_^]*{_APPLY}': lambda boxes: (as_function(boxes[0]), *boxes[1:-1]),
+    _APPLY: lambda _: (),
+    f"[{Role.CONTENT}{Role.CELLS}]": _out_of_place,
+}
+"""Patterns over a row's keys, and what becomes of the boxes that each one matches."""
+
+_ANY_RULE = re.compile("|".join(f"({pattern})" for pattern in _RULES))
+_ACTIONS = list(_RULES.values())
+_SUSPECT = re.compile(rf"[ ·.′@▤{NOT}⌞⌜{_APPLY}]|0,?0|[:=<>⋅]{{2}}|\^_|[a-zA-Z]{{3}}|ln")
+"""Found in every row that a rule could change, and far quicker to look for than the rules."""
+_BRACKET = re.compile(r"[()|]")
+_D_OF_VARIABLE = re.compile(r"d(?=\^?[a-zA-Zα∞?○½])")
+_SLASHED_DERIVATIVE = re.compile(r"(d)\^?(?:[a-zA-Zα?○½][_^]*○?)?/(d)[a-zA-Zα?½]")
+
+
+def finish(boxes: list[Box]) -> Row:
+    """The finished row of these boxes."""
+    if len(boxes) == 1 and boxes[0].role in OPERANDS:
+        return (boxes[0],)
+    keys = _keys(boxes)
+    if _SUSPECT.search(keys):
+        if Role.GAP in keys or Role.INVISIBLE in keys:
+            boxes = _without_spaces(boxes)
+            keys = _keys(boxes)
+        while (joined := _apply_rules(boxes, keys)) is not None:
+            boxes, keys = joined, _keys(joined)
+    if _BRACKET.search(keys):
+        boxes = pair(boxes)
+    if "∫" in keys or ("d" in keys and "/" in keys):
+        return _with_differentials(boxes)
+    return tuple(boxes)
+
+
+def _without_spaces(boxes: list[Box]) -> list[Box]:
+    """Drops spaces and invisible products. Between numbers, they become visible products."""
+    kept: list[Box] = []
+    dropped = ""
+    for box in boxes:
+        if box.key in (Role.GAP, Role.INVISIBLE):
+            dropped += box.key
+            continue
+        if dropped and kept:
+            if box.role == kept[-1].role == Role.NUMBER:
+                kept.append(token("⋅"))
+            elif Role.GAP in dropped and not box.level:
+                box = replace(box, spaced=True)
+        kept.append(box)
+        dropped = ""
+    return kept
+
+
+def _apply_rules(boxes: list[Box], keys: str) -> list[Box] | None:
+    """The row after one pass of the rules, or None if they change nothing."""
+    joined: list[Box] = []
+    done = 0
+    for match in _ANY_RULE.finditer(keys):
+        start, end = match.span()
+        old = boxes[start:end]
+        new = _ACTIONS[(match.lastindex or 0) - 1](old)
+        if len(new) != len(old) or _keys(new) != match[0]:
+            joined += boxes[done:start]
+            joined += (replace(new[0], spaced=True), *new[1:]) if old[0].spaced and new else new
+            done = end
+    return joined + boxes[done:] if done else None
+
+
+def _with_differentials(boxes: list[Box]) -> Row:
+    """Marks each d that follows an integral sign, and those of `dy/dx`."""
+    keys = _keys(boxes)
+    for match in _SLASHED_DERIVATIVE.finditer(keys):
+        boxes[match.start(1)] = boxes[match.start(2)] = _DIFFERENTIAL
+    before, integral, _ = keys.partition("∫")
+    start = len(before)
+    return (*boxes[:start], *_integrand(tuple(boxes[start:]))) if integral else tuple(boxes)
+
+
+def _integrand(row: Row) -> Row:
+    return tuple(
+        replace(box, rows=(_differentials(box.rows[0]), box.rows[1]))
+        if box.role == Role.SCHEMA and box.text == "/"
+        else box
+        for box in _differentials(row)
+    )
+
+
+def _differentials(row: Row) -> Row:
+    boxes = list(row)
+    for match in _D_OF_VARIABLE.finditer(_keys(row)):
+        boxes[match.start()] = _DIFFERENTIAL
+    return tuple(boxes)
+
+
+def fraction(above: Row, below: Row) -> Box:
+    """The box of a fraction, which may be a derivative."""
+    if above and len(below) > 1 and above[0].text == below[0].text == "d":
+        marked = _differentials(below)
+        if marked[0] is _DIFFERENTIAL:
+            above, below = (_DIFFERENTIAL, *above[1:]), marked
+    return compound(Role.SCHEMA, "/", above, below)
+
+
+def without_punctuation(row: Sequence[Box]) -> Row:
+    """A row without the punctuation of the sentence that it ends."""
+    end = len(row)
+    while end > 1 and (
+        row[end - 1].text in symbols.SENTENCE_PUNCTUATION
+        or (row[end - 1].text == "?" and row[end - 2].role in OPERAND_ENDS)
+    ):
+        end -= 1
+    return tuple(row[:end])
