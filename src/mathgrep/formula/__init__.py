@@ -1,5 +1,7 @@
 """LaTeX, MathML or a calculator's text to one normalised tree, and back."""
 
+from mathgrep.formula.latex_printer import to_latex
+from mathgrep.formula.mathml_printer import to_mathml
 from mathgrep.formula.layout import Box, Role, Row
 from mathgrep.formula.parsing import Formula, Notation, parse, read
 from mathgrep.formula.plain import is_known_name
@@ -18,4 +20,6 @@ __all__ = [
     "is_known_name",
     "parse",
     "read",
+    "to_latex",
+    "to_mathml",
 ]

@@ -21,6 +21,21 @@ OPERATORS = frozenset(
 
 _OTHER_NAMES = (symbols.FUNCTIONS | symbols.LIMITS) - OPERATORS - {"div", "grad", "Re", "Im", "span"}
 
+SIGN_NAMES = """varpi varrho varsigma varkappa digamma aleph beth gimel daleth ell hbar imath jmath wp
+    infty partial nabla emptyset prime dots vdots ddots angle measuredangle triangle square top
+    dagger ddagger sharp flat natural neg forall exists nexists therefore because surd
+    pm mp cdot times div circ star bullet otimes oplus ominus odot oslash boxplus boxminus boxtimes
+    ltimes rtimes wr diamond amalg smile frown cup cap setminus sqcup sqcap uplus wedge vee veebar
+    le ge ne ll gg lesssim gtrsim equiv approx simeq cong sim asymp doteq triangleq propto prec succ
+    preceq succeq in notin ni subset supset subseteq supseteq subsetneq supsetneq sqsubset sqsupset
+    sqsubseteq sqsupseteq triangleleft triangleright trianglelefteq trianglerighteq perp nmid
+    nparallel bowtie vdash dashv models Vdash to leftarrow leftrightarrow mapsto Rightarrow
+    Leftarrow Leftrightarrow hookrightarrow hookleftarrow twoheadrightarrow rightharpoonup
+    rightleftharpoons rightrightarrows rightsquigarrow uparrow downarrow Uparrow Downarrow nearrow
+    searrow nwarrow swarrow langle rangle lfloor rfloor lceil rceil sum prod coprod bigcup bigcap
+    bigvee bigwedge bigoplus bigotimes bigodot biguplus bigsqcup int iint iiint oint""".split()
+"""The commands that signs are printed as. Any other sign is printed as itself."""
+
 MEANINGLESS = """displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits displaylimits
     nonumber notag hline hdashline hfil hfill strut mathstrut allowbreak nobreak relax protect par
     tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge middle
@@ -34,7 +49,7 @@ STANDARD = {
     **_each("dots ldots cdots dotsb dotsc dotsi dotsm dotso", r"\text{…}"),
     **_signs(
         """smallsetminus ∖ centerdot ⋅ varpropto ∝ thicksim ∼ thickapprox ≈ shortmid | nshortmid ∤
-        shortparallel ‖ smallfrown ⌢ smallsmile ⌣ trianglelefteqslant ⊴ surd √"""
+        shortparallel ‖ smallfrown ⌢ smallsmile ⌣ trianglelefteqslant ⊴ surd √ qed ∎"""
     ),
     "not": rf"\text{{{NOT}}}",
     "cr": r"\\",
@@ -48,7 +63,6 @@ STANDARD = {
 }
 """Commands that any LaTeX renderer knows."""
 
-_ROMAN_LETTERS = "Alpha A Beta B Epsilon E Zeta Z Eta H Iota I Kappa K Mu M Nu N Omicron O Rho P Tau T Chi X"
 
 NONSTANDARD = {
     **{name: rf"\operatorname{{{name}}}" for name in _OTHER_NAMES},
@@ -60,7 +74,8 @@ NONSTANDARD = {
         thetasym ϑ stigma ϛ sampi ϡ koppa ϟ R ℝ reals ℝ Reals ℝ N ℕ natnums ℕ Z ℤ Q ℚ C ℂ cnums ℂ
         Complex ℂ"""
     ),
-    **_signs(_ROMAN_LETTERS),
+    **_signs("Alpha A Beta B Epsilon E Zeta Z Eta H Iota I Kappa K Mu M Nu N Omicron O Rho P"),
+    **_signs("Tau T Chi X"),
     "bold": r"\mathbf{#1}",
     "Bbb": r"\mathbb{#1}",
     "frak": r"\mathfrak{#1}",
@@ -77,7 +92,9 @@ NONSTANDARD = {
     # mathtools.
     "prescript": "{}^{#1}_{#2}#3",
     **_signs("vcentcolon : Coloneqq ≔ eqqcolon ≕"),
-    # physics.
+    # physics, and what many authors define in the same way.
+    "floor": r"\lfloor #1\rfloor",
+    "ceil": r"\lceil #1\rceil",
     "abs": "|#1|",
     "norm": r"\|#1\|",
     "dd": "d",

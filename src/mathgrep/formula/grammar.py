@@ -7,6 +7,9 @@ from mathgrep.formula.tree import Kind, Node
 
 VARIABLE, NUMBER, SYMBOL, TEXT, WILDCARD, FIXED, CALL, CHAIN, BAG = Kind
 
+SYMBOLS = "symbols"
+"""The label of a tree that is only a row of symbols."""
+
 _LEAVES = {
     Role.LETTER: VARIABLE,
     Role.NUMBER: NUMBER,
@@ -38,7 +41,7 @@ def symbols_tree(row: Row) -> Node:
         Node(_LEAVES.get(box.role, SYMBOL), box.text, (), row, i, i + 1)
         for i, box in enumerate(row)
     ]
-    return Node(CHAIN, "", tuple(leaves), row, 0, len(row))
+    return Node(CHAIN, SYMBOLS, tuple(leaves), row, 0, len(row))
 
 
 def _unbracketed(node: Node) -> Node:
@@ -111,7 +114,7 @@ class _Reader:
         while (sign := self.boxes[self.at]).role == Role.SIGN:
             at = self.at
             self.at += 1
-            scripts = self.scripts() if self.boxes[self.at].role in SCRIPTS else ()
+            scripts = self.scripts()
             term = self.expression(Level.OPERATION)
             if scripts or sign.text != "+":
                 term = self.with_scripts(self.branch(FIXED, sign.text, (term,), at), scripts)
@@ -137,7 +140,7 @@ class _Reader:
         runs = []
         while (operator := boxes[self.at]).level == level and operator.role == Role.INFIX:
             self.at += 1
-            scripts = self.scripts() if boxes[self.at].role in SCRIPTS else ()
+            scripts = self.scripts()
             operands = [first, self.expression(level + 1)]
             while (
                 boxes[self.at].text == operator.text
@@ -158,24 +161,27 @@ class _Reader:
                 first = node
         return self.branch(CHAIN, "relations", tuple(runs), start) if len(runs) > 1 else node
 
-    def product_or_quotient(self, node: Node, start: int) -> Node:
-        """Products with a dot or a slash between them."""
-        factors = _factors(node)
+    def product_or_quotient(self, first: Node, start: int) -> Node:
+        """Products with dots and slashes between them, taken from the left."""
+        factors = _factors(first)
         while (operator := self.boxes[self.at]).level == Level.PRODUCT:
-            if operator.text == "/" and len(factors) > 1:
-                factors = [self.branch(BAG, "·", tuple(factors), start)]
             self.at += 1
             scripts = self.scripts()
-            level = self.boxes[self.at].level
-            operand = self.leading_operator(Level.PRODUCT + 1) if level else self.product()
+            operand = self.expression(Level.PRODUCT + 1)
             if operator.text == "/":
-                sides = (_unbracketed(factors[0]), _unbracketed(operand))
-                factors = [self.branch(FIXED, "/", sides, start)]
+                above = _unbracketed(self.multiplied(factors, start))
+                factors = [self.branch(FIXED, "/", (above, _unbracketed(operand)), start)]
             else:
                 factors += _factors(operand)
             if scripts:
-                factors[-1] = self.with_scripts(factors[-1], scripts)
-        return factors[0] if len(factors) == 1 else self.branch(BAG, "·", tuple(factors), start)
+                factors = [self.with_scripts(self.multiplied(factors, start), scripts)]
+        return self.multiplied(factors, start)
+
+    def multiplied(self, factors: list[Node], start: int) -> Node:
+        """The product of one or more factors."""
+        if len(factors) == 1:
+            return factors[0]
+        return Node(BAG, "·", tuple(factors), self.row, start, factors[-1].end)
 
     def product(self, until: str = "") -> Node:
         """Factors side by side, as far as an operator or one of the roles `until`."""
@@ -213,7 +219,8 @@ class _Reader:
             while self.boxes[self.at].role in PRESCRIPTS + SCRIPTS:
                 self.at += 1
             scripts = self.row[start : self.at]
-            node = self.branch(SYMBOL, "", (), self.at) if self.boxes[self.at].level else self.factor()
+            no_base = self.boxes[self.at].level
+            node = self.branch(SYMBOL, "", (), self.at) if no_base else self.factor()
             for script in scripts:
                 label = _SCRIPT_LABELS[script.role]
                 node = self.branch(FIXED, label, (node, read_tree(script.rows[0])), start)

@@ -1,7 +1,6 @@
 """LaTeX to MathML, by math-core, with the rewriting that real formulas need first."""
 
 import re
-from collections.abc import Callable
 from functools import cache, lru_cache
 
 from math_core import LatexError, LatexToMathML
@@ -34,17 +33,23 @@ def _convert(latex: str) -> str | None:
         return None
 
 
+def _convert_safely(latex: str) -> str | None:
+    _check_nesting(latex)
+    return _convert(latex)
+
+
 def to_markup(latex: str) -> str:
     """The MathML of a LaTeX formula. An unknown command is an `<merror>` in it."""
     if DEFINITION.search(latex):
         latex = expand(latex)
     latex = respell(latex)
-    repairs: list[Callable[[str], str]] = [str, *REPAIRS]
-    for repair in repairs:
-        latex = repair(latex)
-        _check_nesting(latex)
-        if markup := _convert(latex):
+    if markup := _convert_safely(latex):
+        return markup
+    for repair in REPAIRS:
+        repaired = repair(latex)
+        if repaired != latex and (markup := _convert_safely(repaired)):
             return markup
+        latex = repaired
     raise UnreadableError
 
 
@@ -84,11 +89,12 @@ def _check_nesting(latex: str) -> None:
 
 
 def is_portable(latex: str) -> bool:
-    """Whether this source would be understood wherever it was pasted."""
+    """Whether this source, which is within the limits, would be understood wherever it was pasted."""
     names = re.findall(r"\\([a-zA-Z]+|.)", latex)
     return (
         latex.isascii()
-        and "$" not in latex.replace(r"\$", "")
+        and not re.search(r"(?<!\\)%|&[a-z]+;|\\\s*\Z", latex)
         and not DEFINITION.search(latex)
         and commands.NONSTANDARD.keys().isdisjoint(names)
+        and _convert(respell(latex)) is not None
     )

@@ -83,6 +83,16 @@ class Box(Struct, frozen=True, gc=False):
 Row = tuple[Box, ...]
 
 
+def is_tall(row: Row) -> bool:
+    """Whether brackets around this row have to grow."""
+    return any(
+        box.role in (Role.TABLE, Role.LARGE)
+        or (box.role == Role.SCHEMA and len(box.rows) > 1)
+        or (box.role == Role.FENCE and is_tall(box.rows[0]))
+        for box in row
+    )
+
+
 def compound(role: str, text: str, *rows: Row) -> Box:
     """A box that holds these rows."""
     return Box(role, role, text, rows)

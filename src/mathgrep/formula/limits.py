@@ -4,7 +4,7 @@ MAX_LENGTH = 2_000_000
 """Characters of source, also once its macros are expanded. What lies beyond is not read."""
 
 MAX_NESTING = 64
-"""Groups and arguments within one another. Each costs math-core up to 2 KB of the thread's stack."""
+"""Groups and arguments within one another. Each costs math-core up to 2 KB of stack."""
 
 MAX_DEPTH = 128
 """Levels of a tree or a layout, so that recursive code can walk any of them."""

@@ -1,6 +1,7 @@
-"""Expands the macros that a formula defines for itself: math-core cannot survive a recursive one."""
+"""Expands the macros that a formula defines: math-core cannot survive a recursive one."""
 
 import re
+from typing import NamedTuple
 
 from mathgrep.formula.limits import MAX_EXPANSIONS, MAX_LENGTH, UnreadableError
 
@@ -10,11 +11,11 @@ DEFINITION = re.compile(
 )
 
 
-class _Macro:
-    """A macro: how many arguments it takes, the first one's default, and its tokens."""
-
-    def __init__(self, arity: int, default: list[str] | None, body: list[str]) -> None:
-        self.arity, self.default, self.body = arity, default, body
+class _Macro(NamedTuple):
+    arity: int
+    default: list[str] | None
+    """Of the first argument, if that is optional."""
+    body: list[str]
 
 
 class _Input:

@@ -6,8 +6,10 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mathgrep.formula.grammar import read_tree, symbols_tree
+from mathgrep.formula.grammar import SYMBOLS, read_tree, symbols_tree
 from mathgrep.formula.latex import command_markup, is_portable, to_markup
+from mathgrep.formula.latex_printer import to_latex
+from mathgrep.formula.mathml_printer import to_mathml
 from mathgrep.formula.layout import OPERAND_ENDS, Box, Role, Row
 from mathgrep.formula.limits import MAX_LENGTH, UnreadableError
 from mathgrep.formula.mathml import read_mathml, text_of
@@ -42,7 +44,14 @@ class Formula(Struct, frozen=True, gc=False):
     @property
     def latex(self) -> str:
         """LaTeX that can be pasted anywhere: the source itself, if that can."""
-        return self.source
+        if self.notation == "latex" and (self.tree.label == SYMBOLS or is_portable(self.source)):
+            return self.source.strip()
+        return to_latex(self.layout)
+
+    @property
+    def mathml(self) -> str:
+        """A `<math>` element in MathML Core that is safe to put in a page."""
+        return to_mathml(self.layout)
 
 
 def parse(source: str, notation: Notation = "latex", *, wildcards: bool = False) -> Formula:

@@ -20,6 +20,7 @@ _SIGNS = {
     "**": "^",
     "*": "⋅",
     "~": "∼",
+    "?": "? ",
     "\\": "∖",
     **{sign: "\\" + sign for sign in "{}%#&$"},
 }
@@ -29,6 +30,7 @@ _NAMES = {
     **{f"a{name}": rf"\arc{name} " for name in ("sin", "cos", "tan")},
     **dict.fromkeys(("infinity", "infty", "oo"), "∞"),
     "mod": r"\bmod ",
+    "partial": "∂",
     "sqrt": "√",
     "cbrt": "∛",
 }
@@ -43,9 +45,10 @@ _BRACKETING = {
 """Functions that are written around their argument."""
 
 _TOKEN = re.compile(
-    "|".join(map(re.escape, _SIGNS)) + r"|\?[a-zA-Z]|[0-9]+(?:\.[0-9]+)?|[a-zA-Z]+|\S"
+    r"\?[a-zA-Z]|[0-9]+(?:\.[0-9]+)?|[a-zA-Z]+|" + "|".join(map(re.escape, _SIGNS)) + r"|\S"
 )
-_CALLABLE = symbols.FUNCTIONS | symbols.LIMITS | _BRACKETING.keys()
+_NO_SCRIPT = frozenset(")]|,=")
+_CALLABLE = symbols.FUNCTIONS | symbols.LIMITS
 
 
 def is_known_name(word: str) -> bool:
@@ -59,48 +62,46 @@ def plain_to_latex(text: str) -> str:
     parts = []
     while tokens:
         parts.append(_item(tokens, 0))
-    return " ".join(parts)
+    return "".join(parts)
 
 
 def _item(tokens: list[str], depth: int) -> str:
     """Takes one sign, name or script from the end of `tokens`."""
+    if depth > MAX_NESTING:
+        raise UnreadableError
     token = tokens.pop()
     if token in ("^", "_"):
         return f"{token}{{{_script(tokens, token, depth + 1)}}}"
     if token in _BRACKETING and tokens[-1:] == ["("]:
-        return _bracketed(tokens, depth + 1).join(_BRACKETING[token])
+        tokens.pop()
+        return _inside(tokens, depth + 1)[0].join(_BRACKETING[token])
     if token == "(":
-        tokens.append(token)
-        closed = _bracketed(tokens, depth + 1, keep_closer=True)
-        return "(" + closed
+        return token + "".join(_inside(tokens, depth + 1))
     return _NAMES.get(token, token)
 
 
-def _bracketed(tokens: list[str], depth: int, keep_closer: bool = False) -> str:
-    """Takes a round bracket, and gives what it holds."""
-    if depth > MAX_NESTING:
-        raise UnreadableError
-    tokens.pop()
+def _inside(tokens: list[str], depth: int) -> tuple[str, str]:
+    """Takes what a round bracket holds, and then its closer, if it has one."""
     parts = []
     while tokens and tokens[-1] != ")":
         parts.append(_item(tokens, depth))
-    closer = tokens.pop() if tokens else ""
-    return " ".join(parts) + (closer if keep_closer else "")
+    return "".join(parts), tokens.pop() if tokens else ""
 
 
 def _script(tokens: list[str], place: str, depth: int) -> str:
     """Takes a script: a signed number, name, call or bracket, and any power of that."""
-    if depth > MAX_NESTING:
-        raise UnreadableError
+    if tokens[-1:] == [_SIGNS["*"]]:
+        tokens[-1] = "*"  # A^* has a star, not a product.
     script = tokens.pop() if tokens[-1:] in (["-"], ["+"], ["−"]) else ""
-    if not tokens or tokens[-1] in ")]|,=":
+    if not tokens or tokens[-1] in _NO_SCRIPT:
         return script
     if tokens[-1] == "(":
-        inside = _bracketed(tokens, depth)
+        tokens.pop()
+        inside, _ = _inside(tokens, depth)
         powered = place == "^" and tokens[-1:] == ["^"]
         script += f"({inside})" if script or powered else inside
     else:
-        called = tokens[-1] in _CALLABLE - _BRACKETING.keys() and tokens[-2:-1] == ["("]
+        called = tokens[-1] in _CALLABLE and tokens[-2:-1] == ["("]
         script += _item(tokens, depth) + (_item(tokens, depth) if called else "")
     if place == "^" and tokens[-1:] == ["^"]:
         script += _item(tokens, depth)

@@ -14,8 +14,6 @@ Children = list[list[Box]]
 Attributes = Mapping[str, str]
 Builder = Callable[[Children, Attributes], Sequence[Box]]
 
-_OVER = {mark: name for name, marks in symbols.OVER_ACCENTS.items() for mark in marks}
-_UNDER = {mark: name for name, marks in symbols.UNDER_ACCENTS.items() for mark in marks}
 _ENCLOSURES = {"radical": "√", "top": "bar", "bottom": "underline"}
 _PRESCRIPTS_FOLLOW = compound(Role.CONTENT, "mprescripts")
 _WIDE_SPACE = 0.9
@@ -61,11 +59,11 @@ def _sup(children: Children, _: Attributes) -> list[Box]:
 
 def _stacked(base: list[Box], below: list[Box], above: list[Box]) -> list[Box]:
     """What stands under or over a base is an accent if it can be, and else a script."""
-    if not (len(base) == 1 and base[0].level and Level.ARROW >= base[0].level):
-        if len(below) == 1 and below[0].text in _UNDER:
-            base, below = [compound(Role.SCHEMA, _UNDER[below[0].text], finish(base))], []
-        if len(above) == 1 and above[0].text in _OVER:
-            base, above = [compound(Role.SCHEMA, _OVER[above[0].text], finish(base))], []
+    if not (len(base) == 1 and 0 < base[0].level <= Level.ARROW):
+        if len(below) == 1 and below[0].text in symbols.UNDER_MARKS:
+            base, below = [compound(Role.SCHEMA, symbols.UNDER_MARKS[below[0].text], finish(base))], []
+        if len(above) == 1 and above[0].text in symbols.OVER_MARKS:
+            base, above = [compound(Role.SCHEMA, symbols.OVER_MARKS[above[0].text], finish(base))], []
     return scripted(base, below, above) if base else below + above
 
 
@@ -138,21 +136,20 @@ def _cells(children: Children, _: Attributes) -> list[Box]:
 
 def table(children: Children, attributes: Attributes) -> list[Box]:
     """A matrix or, for lines that are only aligned, the formula that they spell."""
-    lines = [
-        [[box for box in cell if box is not GAP] for cell in cells]
-        for cells in (
-            child[0].rows if child[0].role == Role.CELLS else (child,) for child in children if child
-        )
-    ]
+    rows = [child[0].rows if child[0].role == Role.CELLS else [child] for child in children if child]
+    lines = [[[box for box in cell if box is not GAP] for cell in cells] for cells in rows]
     lines = [cells for cells in lines if any(cells)]
     if _is_alignment(lines, attributes):
         return _alignment(lines)
-    rows = []
-    for cells in lines:
-        while not cells[-1]:
-            cells.pop()
-        rows.append(compound(Role.CELLS, "", *[without_punctuation(finish(c)) for c in cells]))
-    return [compound(Role.TABLE, "", tuple(rows))] if rows else []
+    finished = tuple([box for box in map(_table_row, lines) if box.rows])
+    return [compound(Role.TABLE, "", finished)] if finished else []
+
+
+def _table_row(line: Children) -> Box:
+    cells = [without_punctuation(finish(cell)) for cell in line]
+    while cells and not cells[-1]:
+        cells.pop()
+    return compound(Role.CELLS, "", *cells)
 
 
 def _is_alignment(lines: list[Children], attributes: Attributes) -> bool:

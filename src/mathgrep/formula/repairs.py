@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
+from html import unescape
 
 from mathgrep.formula import commands
 from mathgrep.formula.macros import TOKEN
-from mathgrep.formula.tokens import FRACTIONS, MARKS, SUBSCRIPTS, SUPERSCRIPTS, WILDCARD_MARK
+from mathgrep.formula.tokens import APPLY, FRACTIONS, MARKS, SUBSCRIPTS, SUPERSCRIPTS, WILDCARD_MARK
 
 Rewrite = Callable[[re.Match[str]], str] | str
 
@@ -15,6 +16,11 @@ _OPTION = r"\[[^\[\]]*+\]"
 _DIMENSION = r"-?\s*+[\d.]++\s*+(?:pt|em|ex|mu|mm|cm|in|px)"
 _TEXT = r"\\(?:text(?:rm|it|bf|sf|tt|up|normal)?|[mhf]box)"
 _NOT_ESCAPED = r"(?<!\\)((?:\\\\)*+)"
+_ANNOTATION = r"\\(?:label|tag|(?:text|page)?color|require|[hv]space|cline)"
+_NOT_ASCII = (
+    rf"[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+|[{FRACTIONS}]|\w[{MARKS}]+"
+    rf"|[^\w\s\0-\x7f{WILDCARD_MARK}][{MARKS}]*"
+)
 
 
 def _environment(match: re.Match[str]) -> str:
@@ -26,54 +32,51 @@ def _environment(match: re.Match[str]) -> str:
 
 def _percent(match: re.Match[str]) -> str:
     """A comment needs a line's end. Without one, `%` was meant as itself, as Wikipedia takes it."""
-    return match[1] + (" " if match[2].endswith("\n") else match[2].replace("%", r"\%"))
-
-
-def _in_text(match: re.Match[str]) -> str:
-    return rf"{{\text{{{match[0]}}}}}"
+    return match[1] + (" " if match[2].endswith("\n") else re.sub(r"\\?%", r"\\%", match[2]))
 
 
 _RESPELLINGS: list[tuple[str, str, Rewrite]] = [
+    # What comes from web pages may still be escaped for them.
+    ("&", r"&(?:amp;)*+(?:lt|gt|#39);|&amp;", lambda match: unescape(unescape(match[0]))),
     ("%", _NOT_ESCAPED + r"(%.*+\n?)", _percent),
-    (r"\{,\}", r"(?<=\d)\{,\}(?=\d{3}(?!\d))", ""),
-    (r"\{,\}", r"(?<=\d)\{,\}(?=\d)", "."),
+    ("{,}", r"(?<=\d)\{,\}(?=\d{3}(?!\d))", ""),
+    ("{,}", r"(?<=\d)\{,\}(?=\d)", "."),
     (
-        r"\\(?:begin|end)",
+        r"\begin",
         rf"\\(begin|end)\s*+\{{([a-zA-Z]+)\*?\}}(\s*+(?:\[[tbc]?\])?\s*+{_GROUP})?",
         _environment,
     ),
-    (
-        r"\\(?:label|tag|[a-z]*color|require|[hv]space|cline|bbox)",
-        rf"\\(?:label|tag|(?:text|page)?color|require|[hv]space|cline)\*?\s*+(?:{_OPTION})?{_GROUP}"
-        rf"|\\definecolor(?:{_GROUP}){{3}}|\\bbox(?:{_OPTION})?",
-        " ",
-    ),
-    (r"\\[bB]igg?[lrm]?\s*[<.]", r"\\[bB]igg?[lrm]?\s*+\.", " "),
+    ("", rf"{_ANNOTATION}{_END}\*?\s*+(?:{_OPTION})?(?:{_GROUP}|\w)", " "),
+    ("", rf"\\(?:definecolor(?:{_GROUP}){{3}}|bbox(?:{_OPTION})?|[bB]igg?[lrm]?\s*+\.)", " "),
     ("<", r"\\(left|[bB]igg?l?)\s*+<", r"\\\1\\langle "),
     (">", r"\\(right|[bB]igg?r?)\s*+>", r"\\\1\\rangle "),
-    # math-core writes ℍ for a fraktur I.
+    # math-core marks a name as a function's only where an argument follows.
+    (r"\operatorname", r"\\operatorname\*?\s*+\{([a-zA-Z]{2,}+)\}", rf"{{\\text{{\1{APPLY}}}}}"),
+    # It takes a star for part of any command before it.
+    ("*", r"(\\(?!operatorname)[a-zA-Z]++)\*", r"\1 *"),
+    # It writes ℍ for a fraktur I.
     ("frak", r"frak(\s*+(?:I|\{[^{}]*+\}))", lambda match: "frak" + match[1].replace("I", "ℑ")),
-    (
-        "[^\0-\x7f]",
-        rf"[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+|[{FRACTIONS}]|\w[{MARKS}]+|[^\w\s\0-\x7f{WILDCARD_MARK}][{MARKS}]*",
-        _in_text,
-    ),
 ]
-"""What is rewritten in every formula: a quick test, the pattern, and its replacement."""
+"""What is rewritten in any formula: text that it must hold, a pattern, and the replacement."""
 
 _ANY_RESPELLING = re.compile(
-    r"[%\x80-\U0010ffff]|\{,|\\(?:begin|label|tag|[a-z]*color|require|[hv]space|cline|bbox"
-    r"|(?:math)?frak|(?:left|right)\s*[<>]|[bB]ig[glrm]*\s*[<>.]|\\)"
+    r"[%&*]|\{,|\\(?:\\|begin|label|tag|[a-z]*color|require|[hv]space|cline|bbox|operatorname"
+    r"|(?:math)?frak|(?:left|right|[bB]ig[glrm]*)\s*+[<>]|[bB]ig[glrm]*\s*+\.)"
 )
-
+"""Found in every formula that `_RESPELLINGS` changes, and in few others."""
 _MEANINGLESS = re.compile(rf"\\(?<!\\\\)(?:{'|'.join(commands.MEANINGLESS)}){_END}")
 
 
 def respell(latex: str) -> str:
     """The formula without what math-core would take for something else."""
+    if latex.endswith("\\"):
+        latex += " "  # A control space whose space was trimmed.
+    if not latex.isascii():
+        # math-core refuses many characters in mathematics, and none in text.
+        latex = re.sub(_NOT_ASCII, r"{\\text{\g<0>}}", latex)
     if _ANY_RESPELLING.search(latex):
-        for test, pattern, rewrite in _RESPELLINGS:
-            if re.search(test, latex):
+        for needed, pattern, rewrite in _RESPELLINGS:
+            if needed in latex:
                 latex = re.sub(pattern, rewrite, latex)
         if r"\\" in latex and not re.search(r"\\(?:begin|substack)", latex):
             latex = _as_lines(latex)
@@ -96,9 +99,10 @@ def _as_lines(latex: str) -> str:
 
 def _text_with_mathematics(match: re.Match[str]) -> str:
     """Text, with what is between dollars in it, and any command, moved out of it."""
-    parts = re.split(r"\$([^$]*)\$|\\\((.*?)\\\)|(\\[a-zA-Z]+|[_^])", match[1][1:-1])
-    texts = [re.sub(r"(?<!\\)([&#])|[{}$]", lambda m: "\\" + m[1] if m[1] else "", p) for p in parts[::4]]
-    parts[::4] = [rf"\text{{{text}}}" if text.strip() else "" for text in texts]
+    inside = re.sub(r"\\[()]", "$", match[1][1:-1])
+    parts = re.split(r"(\$[^$]*+\$|\\[a-zA-Z]+|[_^])", inside)
+    texts = [re.sub(r"(?<!\\)[{}$&#]", " ", text).rstrip("\\") for text in parts[::2]]
+    parts[::2] = [rf"\text{{{text}}}" if text.strip() else "" for text in texts]
     return "{" + " ".join(part for part in parts if part) + "}"
 
 
@@ -131,11 +135,17 @@ def _balance_braces(latex: str) -> str:
 def _mend_scripts(latex: str) -> str:
     """Gives each script a base of its own, and an argument if it has none."""
     latex = re.sub(r"(?<!\\)([_^])(?=\s*+(?:[_^}&]|\\\\|$))", r"\1{}", latex)
-    return re.sub(rf"((?<!\\)[_^]\s*+(?:{_GROUP}|\\[a-zA-Z]+|[^\\{{])|')\s*+(?=[_^'])", r"\1{}", latex)
+    script = rf"(?<!\\)[_^]\s*+(?:{_GROUP}|\\[a-zA-Z]+|[^\\{{])"
+    return re.sub(rf"({script}|')\s*+(?=[_^'])", r"\1{}", latex)
 
 
 def _drop_environments(latex: str) -> str:
-    return re.sub(r"\\(?:begin|end)\s*+\{[^{}]*+\}|\\\\|(?<!\\)&", " ", latex) + "{}{}"
+    return re.sub(r"\\(?:begin|end)\s*+\{[^{}]*+\}|\\\\|(?<!\\)&", " ", latex)
+
+
+def _supply_arguments(latex: str) -> str:
+    """For a formula that was cut short."""
+    return re.sub(r"(?<!\\)\}|\Z", r"{}{}\g<0>", latex)
 
 
 def _align_stray_tabs(latex: str) -> str:
@@ -149,5 +159,6 @@ REPAIRS = (
     _mend_scripts,
     _align_stray_tabs,
     _drop_environments,
+    _supply_arguments,
 )
 """What is tried, one on top of another, on a formula that math-core refuses."""

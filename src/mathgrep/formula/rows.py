@@ -20,9 +20,8 @@ from mathgrep.formula.layout import (
     Row,
     compound,
 )
-from mathgrep.formula.tokens import NOT, as_function, negated, token, tokens
+from mathgrep.formula.tokens import APPLY, NOT, as_function, negated, token, tokens
 
-_APPLY = "\N{FUNCTION APPLICATION}"
 _DIFFERENTIAL = Box(Role.DIFFERENTIAL, Role.DIFFERENTIAL, "d")
 _BARE_NAMES = {name: name for name in symbols.FUNCTIONS | symbols.LIMITS if len(name) > 2}
 _BARE_NAMES |= {"ln": "ln", "mod": "mod", "sqrt": "√"}
@@ -49,10 +48,8 @@ def _number(boxes: list[Box]) -> Row:
 
 def _thousands(boxes: list[Box]) -> Sequence[Box]:
     """`1,000` is one number, for no list would hold `000`. `1,250` may well be two."""
-    groups = [box.text.partition(".")[0] for box in boxes[2::2]]
-    if all(len(group) == 3 for group in groups) and any(group[0] == "0" for group in groups):
-        return _number(boxes)
-    return boxes
+    grouped = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", _text(boxes))
+    return _number(boxes) if grouped and ",0" in grouped[0] else boxes
 
 
 def _name(letters: list[Box]) -> Sequence[Box]:
@@ -66,8 +63,11 @@ def _name(letters: list[Box]) -> Sequence[Box]:
 
 
 def _attached(prescripts: list[Box]) -> list[Box]:
-    roles = dict(zip(PRESCRIPTS, SCRIPTS, strict=True))
-    return [compound(roles[box.role], "", *box.rows) for box in prescripts]
+    return [compound(SCRIPTS[PRESCRIPTS.index(box.role)], "", *box.rows) for box in prescripts]
+
+
+def _detached(scripts: list[Box]) -> list[Box]:
+    return [compound(PRESCRIPTS[SCRIPTS.index(box.role)], "", *box.rows) for box in scripts]
 
 
 def _out_of_place(boxes: list[Box]) -> Row:
@@ -82,25 +82,26 @@ def _primes(boxes: list[Box]) -> Row:
 
 _OPERAND = f"a-zA-Z{OPERANDS}"
 _RULES: dict[str, Rule] = {
-    r"\.\.\.+|⋅⋅⋅+": lambda _: (token("…"),),
+    r"[.…]{2,}|⋅⋅⋅+": lambda _: (token("…"),),
     r"0(?:0|\.0)+|(?<![a-zA-Z.α_^)0])\.0+": _number,
     r"0(?:,0)+(?![.0])": _thousands,
     "[a-zA-Z]{3,}|ln": _name,
     "|".join(symbols.LIGATURES): lambda boxes: (token(symbols.LIGATURES[_text(boxes)]),),
-    f"{NOT}[a-zA-Zα∞×|=<>∀]": lambda boxes: (negated(boxes[1].text),),
+    f"(?<!{NOT}){NOT}++[a-zA-Zα∞×|=<>∀]": lambda boxes: (negated(boxes[-1].text),),
     f"(?<=[{_OPERAND})ƒ_^])′+": _primes,
     # Scripts on nothing belong to what follows, except as in R^a{}_b, or where nothing does.
     f"(?<=[_^])[⌞⌜]++(?![A-Z])|(?<=[{_OPERAND})])[⌞⌜]++(?![{_OPERAND}(ƒ∑])": _attached,
-    r"\^[_^]*_": lambda scripts: sorted(scripts, key=lambda box: box.role == Role.SUP),
-    f'"[_^]*{_APPLY}': lambda boxes: (as_function(boxes[0]), *boxes[1:-1]),
-    _APPLY: lambda _: (),
+    r"(?<=\()[_^]+": _detached,
+    r"(?<!\^)\^++_[_^]*": lambda scripts: sorted(scripts, key=lambda box: box.role == Role.SUP),
+    f'"[_^]*{APPLY}': lambda boxes: (as_function(boxes[0]), *boxes[1:-1]),
+    APPLY: lambda _: (),
     f"[{Role.CONTENT}{Role.CELLS}]": _out_of_place,
 }
 """Patterns over a row's keys, and what becomes of the boxes that each one matches."""
 
 _ANY_RULE = re.compile("|".join(f"({pattern})" for pattern in _RULES))
 _ACTIONS = list(_RULES.values())
-_SUSPECT = re.compile(rf"[ ·.′@▤{NOT}⌞⌜{_APPLY}]|0,?0|[:=<>⋅]{{2}}|\^_|[a-zA-Z]{{3}}|ln")
+_SUSPECT = re.compile(rf"[ ·.′@▤{NOT}⌞⌜{APPLY}]|0,?0|[:=<>⋅…]{{2}}|\^_|\([_^]|[a-zA-Z]{{3}}|ln")
 """Found in every row that a rule could change, and far quicker to look for than the rules."""
 _BRACKET = re.compile(r"[()|]")
 _D_OF_VARIABLE = re.compile(r"d(?=\^?[a-zA-Zα∞?○½])")
@@ -169,11 +170,14 @@ def _with_differentials(boxes: list[Box]) -> Row:
 
 
 def _integrand(row: Row) -> Row:
+    """Marks each d before a variable, here and within brackets and numerators."""
     return tuple(
-        replace(box, rows=(_differentials(box.rows[0]), box.rows[1]))
-        if box.role == Role.SCHEMA and box.text == "/"
-        else box
-        for box in _differentials(row)
+        [
+            replace(box, rows=(_integrand(box.rows[0]), *box.rows[1:]))
+            if box.role == Role.FENCE or (box.role == Role.SCHEMA and box.text == "/")
+            else box
+            for box in _differentials(row)
+        ]
     )
 
 

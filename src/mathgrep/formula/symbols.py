@@ -122,7 +122,7 @@ LIGATURES = {":=": "≔", "=:": "≕", "<=": "≤", ">=": "≥", "<<": "≪", ">
 
 OVER_ACCENTS = {
     "hat": "ˆ^\u0302",
-    "bar": "¯‾ˉ_−\u0304\u0305\u0332",
+    "bar": "‾¯ˉ_−\u0304\u0305\u0332",
     "tilde": "˜∼\u0303",
     "vec": "→⇀\u20d7\u20d1",
     "dot": "˙.⋅\u0307",
@@ -141,6 +141,9 @@ OVER_ACCENTS = {
 """Each accent, by the name of its LaTeX command, and its marks. The first mark is the one shown."""
 
 UNDER_ACCENTS = {"underline": "_¯‾−\u0332", "underbrace": "⏟︸"}
+
+OVER_MARKS = {mark: name for name, marks in OVER_ACCENTS.items() for mark in marks}
+UNDER_MARKS = {mark: name for name, marks in UNDER_ACCENTS.items() for mark in marks}
 
 ELEMENTARY_FUNCTIONS = frozenset(
     """sin cos tan cot sec csc sinh cosh tanh coth sech csch arcsin arccos arctan arccot arcsec
@@ -169,3 +172,10 @@ GREEK = frozenset(
 )
 
 SENTENCE_PUNCTUATION = frozenset(".,;")
+
+
+def sides(brackets: str) -> tuple[str, str]:
+    """The opening and the closing bracket in a fence's label. One of them may be missing."""
+    if len(brackets) == 1 and brackets in SIGNS[Role.CLOSE]:
+        return "", brackets
+    return brackets[0], brackets[1:]

@@ -13,6 +13,7 @@ CACHE_SIZE = 1 << 14
 """Of each cache of spellings: room for all the common ones, and a bound on the rest."""
 
 NEGATION = "\N{COMBINING LONG SOLIDUS OVERLAY}"
+APPLY = "\N{FUNCTION APPLICATION}"
 NOT = "\N{BIG SOLIDUS}"
 """Stands for LaTeX's `\\not`, until it is joined to the next sign."""
 WILDCARD_MARK = "\ufdd0"
@@ -40,9 +41,9 @@ _ROLES |= dict.fromkeys(symbols.FUNCTIONS, Role.FUNCTION) | dict.fromkeys(symbol
 _LEVELS = {sign: level for level, signs in symbols.INFIX.items() for sign in signs}
 _LEVELS["mod"] = Level.MODULO
 _ROLE_LEVELS = {Role.SIGN: Level.SUM, Role.QUANTIFIER: Level.LIST, Role.CONNECTIVE: Level.LIST}
-_ACCENTS = {mark: name for name, marks in symbols.OVER_ACCENTS.items() for mark in marks}
-_OWN_KEYS = frozenset(".,:=<>/′⋅\N{FUNCTION APPLICATION}" + NOT)
+_OWN_KEYS = frozenset(".,:=<>/′⋅…" + APPLY + NOT)
 _DIFFERENTIAL = re.compile("d[rstuvxyz]")
+_GREEK = re.compile("[Α-ω]")
 
 GAP = Box(Role.GAP, Role.GAP)
 LINE_BREAK = Box(Role.INFIX, Role.INFIX, ",", level=Level.LIST, spaced=True)
@@ -53,13 +54,13 @@ LINE_BREAK = Box(Role.INFIX, Role.INFIX, ",", level=Level.LIST, spaced=True)
 def token(text: str) -> Box:
     """The box of one letter, number, sign or name in its standard spelling."""
     role = _role(text)
-    level = _LEVELS[_affirmed(text)] if role == Role.INFIX else _ROLE_LEVELS.get(role, 0)
+    level = _LEVELS[affirmed(text)] if role == Role.INFIX else _ROLE_LEVELS.get(role, 0)
     if text in _OWN_KEYS or (role == Role.LETTER and text.isascii()):
         return Box(role, text, text, level=level)
     return Box(role, "∫" if text in symbols.INTEGRALS else role, text, level=level)
 
 
-def _affirmed(sign: str) -> str:
+def affirmed(sign: str) -> str:
     """A sign without its stroke: ∉ is the same kind of thing as ∈."""
     return unicodedata.normalize("NFD", sign).removesuffix(NEGATION)
 
@@ -67,7 +68,7 @@ def _affirmed(sign: str) -> str:
 def _role(text: str) -> str:
     if text in _ROLES:
         return _ROLES[text]
-    if _affirmed(text) in _LEVELS:
+    if affirmed(text) in _LEVELS:
         return Role.INFIX
     if text.isascii() and text.replace(".", "").isdigit():
         return Role.NUMBER
@@ -94,7 +95,7 @@ def as_function(box: Box) -> Box:
 def tokens(text: str, variant: str = "", *, prose: bool = False) -> Row:
     """The boxes of a text in the font `variant`.
 
-    Several letters in a mathematical font are a product, unless the text is `prose`.
+    Several letters in Greek or in a mathematical font are a product, unless the text is `prose`.
     """
     boxes: list[Box] = []
     for match in _PART.finditer(text.translate(_RESPELL)):
@@ -105,6 +106,8 @@ def tokens(text: str, variant: str = "", *, prose: bool = False) -> Row:
                 boxes.append(Box(Role.WILDCARD, Role.WILDCARD, name))
             case "command":
                 boxes.append(token("\\" + part[1:]))
+            case "number" if len(part) == 1 and in_font(part, variant) in "𝟘𝟙":
+                boxes.append(token(in_font(part, variant)))  # A zero or an identity, not a number.
             case "number":
                 boxes.append(token(re.sub(r"[,\s]", "", _plain(part))))
             case "sup" | "sub" as place:
@@ -134,7 +137,8 @@ def _words(text: str, variant: str, prose: bool) -> Row:
     words = "".join(split_font(letter)[0] for letter in text).translate(_RESPELL).split()
     if "".join(words) in symbols.LIMITS:
         return (token("".join(words)),)
-    if (styled and not prose) or _DIFFERENTIAL.fullmatch(words[0]):
+    product = not prose and (styled or _GREEK.search("".join(words)))
+    if product or _DIFFERENTIAL.fullmatch(words[0]):
         return _letter_by_letter(text, variant)
     if len(words) == 2 and token(words[0]).role not in (Role.WORD, Role.CONNECTIVE):
         return token(words[0]), token(words[1])
@@ -150,8 +154,8 @@ def _character(text: str, variant: str) -> Box:
         base = _plain(base)[0]
     plain = split_font(base)[0].translate(_RESPELL)
     box = token(in_font(base, variant).translate(_RESPELL) if plain.isalpha() else plain)
-    if not all(mark in _ACCENTS for mark in marks):
+    if not all(mark in symbols.OVER_MARKS for mark in marks):
         return token(unicodedata.normalize("NFC", text))
-    for accent in dict.fromkeys(_ACCENTS[mark] for mark in marks):
+    for accent in dict.fromkeys(symbols.OVER_MARKS[mark] for mark in marks):
         box = compound(Role.SCHEMA, accent, (box,))
     return box
