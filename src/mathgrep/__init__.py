@@ -1,1 +1,37 @@
-"""A search engine for mathematics."""
+"""A search engine for mathematics.
+
+>>> import mathgrep
+>>> mathgrep.compare(r"\\sin a", r"\\sin b").same_form
+True
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from mathgrep.errors import Error
+
+if TYPE_CHECKING:
+    from mathgrep.comparison import Comparison, compare
+    from mathgrep.index import Index
+    from mathgrep.search.hits import Hit, Hits
+
+__all__ = ["Comparison", "Error", "Hit", "Hits", "Index", "compare"]
+
+# Each name is imported when it is first used, so that `mathgrep --help` starts at once.
+_HOMES = {
+    "Comparison": "comparison",
+    "compare": "comparison",
+    "Index": "index",
+    "Hit": "search.hits",
+    "Hits": "search.hits",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mathgrep' has no attribute {name!r}")
+    return getattr(import_module(f"mathgrep.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

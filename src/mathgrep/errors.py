@@ -1,5 +1,22 @@
 """The errors that mathgrep raises."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class Error(Exception):
     """Bad input or an unusable index. The message is one line that names the cause."""
+
+
+def cause_of(problem: Exception) -> str:
+    """A failure in a few words, without the file name and number that the system adds."""
+    return getattr(problem, "strerror", None) or str(problem)
+
+
+@contextmanager
+def about(subject: object) -> Iterator[None]:
+    """Begin the message of any error in this block with its subject, such as a file."""
+    try:
+        yield
+    except (Error, OSError) as problem:
+        raise Error(f"{subject}: {cause_of(problem)}") from None

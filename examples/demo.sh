@@ -1,0 +1,24 @@
+#!/bin/sh
+# Indexes this folder and shows a few searches. `make demo` runs it.
+set -eu
+cd "$(dirname "$0")"
+export MATHGREP_INDEX=.mathgrep
+
+show() {
+    printf '\n# %s\n$ mathgrep' "$1"
+    shift
+    for word; do
+        case $word in
+        *[!a-z0-9./-]*) printf " '%s'" "$word" ;;
+        *) printf ' %s' "$word" ;;
+        esac
+    done
+    echo
+    mathgrep "$@"
+}
+
+show "Index the examples. The first run also compiles the search code." index .
+show "The shape is enough, whatever the letters." search 'p² + q² = s²' -k 3
+show "A part finds the whole, typed as on a calculator." search 'b^2 - 4*a*c' -k 2
+show "LaTeX works too." search '\int e^{-x^2} dx' -k 2
+show "How are two formulas related?" compare '\frac{1}{\sin x}' '5/sin(t)'

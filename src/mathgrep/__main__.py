@@ -1,0 +1,3 @@
+from mathgrep.cli import main
+
+main()

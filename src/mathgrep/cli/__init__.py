@@ -1,0 +1,51 @@
+"""The `mathgrep` command. Each subcommand imports what it needs when it runs."""
+
+import sys
+
+import click
+
+from mathgrep.cli import comparing, evaluating, indexing, searching
+from mathgrep.cli.output import ERROR, INTERRUPTED, tell
+from mathgrep.errors import Error, cause_of
+
+
+@click.group(
+    commands=[
+        indexing.index,
+        indexing.info,
+        searching.search,
+        comparing.compare,
+        evaluating.run,
+        evaluating.evaluate,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="mathgrep")
+def mathgrep() -> None:
+    """A search engine for mathematics.
+
+    \b
+    Example:
+      mathgrep index formulas.jsonl
+      mathgrep search 'x^2 + y^2 = z^2'
+    """
+
+
+def main() -> None:
+    """Run a command. The exit status is grep's: 0 success, 1 no hits, 2 an error."""
+    try:
+        sys.exit(mathgrep.main(prog_name="mathgrep", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as no_command:
+        no_command.show()
+    except click.NoSuchOption as problem:
+        tell(f"{problem.format_message()} A formula that begins with a minus goes after `--`.")
+    except click.ClickException as problem:
+        tell(problem.format_message())
+    except Error as problem:
+        tell(str(problem))
+    except OSError as problem:
+        tell(cause_of(problem))
+    except click.Abort:
+        tell("interrupted")
+        sys.exit(INTERRUPTED)
+    sys.exit(ERROR)

@@ -1,0 +1,65 @@
+"""The commands that change an index and tell what it holds."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+import mathgrep
+from mathgrep.cli.options import index_option, json_option
+from mathgrep.cli.output import counted, plain, progress_bar, show, show_json, show_table, tell
+
+if TYPE_CHECKING:
+    from mathgrep.indexing.update import Changes
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(readable=False))
+@index_option
+@json_option
+def index(paths: tuple[str, ...], location: str | None, as_json: bool) -> None:
+    """Create the index, or bring it up to date with these files and folders.
+
+    \b
+    Example:
+      mathgrep index formulas.jsonl.gz
+    """
+    target = mathgrep.Index(location)
+    with progress_bar("Indexing") as progress:
+        changes = target.add(*paths, progress=progress)
+    _report(target, changes, as_json)
+
+
+@click.command()
+@index_option
+@json_option
+def info(location: str | None, as_json: bool) -> None:
+    """Report what the index holds.
+
+    \b
+    Example:
+      mathgrep info --json
+    """
+    target = mathgrep.Index(location)
+    totals = target.info()._asdict()
+    if as_json:
+        show_json({"index": str(target.location), **totals})
+    else:
+        figures = {name: f"{number:,}" for name, number in totals.items()}
+        show_table({"index": plain(str(target.location)), **figures})
+
+
+def _report(target: "mathgrep.Index", changes: "Changes", as_json: bool) -> None:
+    totals = target.info()
+    for path, reason in changes.warnings:
+        tell(f"{path}: {reason}")
+    for path, reason in changes.skipped:
+        tell(f"skipped {path}: {reason}")
+    if as_json:
+        show_json(totals._asdict() | changes.as_json())
+        return
+    unparsed = f" ({totals.unparsed:,} not parsed in full)" if totals.unparsed else ""
+    show(
+        f"{counted(totals.documents, 'document')}, {counted(totals.formulas, 'formula')}{unparsed}:"
+        f" {changes.added:,} added, {changes.updated:,} updated, {changes.removed:,} removed,"
+        f" {changes.unchanged:,} unchanged"
+    )

@@ -1,0 +1,89 @@
+"""Trees as flat arrays, which is how the compiled kernels read them."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mathgrep.compiled import kernel
+from mathgrep.formula.tree import CLOSE, Kind
+
+Nodes = NDArray[Any]
+Indices = NDArray[np.int64]
+Scores = NDArray[np.float64]
+
+NODE = np.dtype(
+    [
+        ("label", np.int64),  # A hash. A call has the label of the function that it calls.
+        ("parent", np.int32),  # Counted from the tree's root, whose own parent is -1.
+        ("size", np.int32),  # Of its subtree, so the next sibling is this many nodes on.
+        ("arity", np.int32),
+        ("position", np.int32),  # Among its siblings.
+        ("kind", np.int32),
+    ],
+    align=True,
+)
+_FIRST_PRINTABLE = 0x20
+_END_OF_TREE = 0x1F
+_SEPARATOR = bytes([_END_OF_TREE])
+_FNV_OFFSET, _FNV_PRIME = 0x4BF29CE484222325, 0x100000001B3
+
+
+class Forest(NamedTuple):
+    """The nodes of several trees, each from its root down. Tree `t` begins at `starts[t]`."""
+
+    nodes: Nodes
+    starts: Indices
+
+    @property
+    def sizes(self) -> Indices:
+        return self.starts[1:] - self.starts[:-1]
+
+
+def plant(codes: Sequence[bytes]) -> Forest:
+    """Decode trees from their codes."""
+    text = np.frombuffer(_SEPARATOR.join([*codes, b""]), np.uint8)
+    nodes = np.empty(len(text), NODE)
+    starts = np.zeros(len(codes) + 1, np.int64)
+    _decode(text, nodes, starts)
+    return Forest(nodes[: starts[-1]], starts)
+
+
+@kernel
+def _decode(text: NDArray[np.uint8], nodes: Nodes, starts: Indices) -> None:
+    # The codes come from disk, and compiled code checks no bounds: whatever the bytes are, the
+    # result is a well-formed forest.
+    count = root = tree = 0
+    branch = -1
+    for byte in text:
+        if byte >= _FIRST_PRINTABLE:
+            if count > root:
+                nodes[count - 1]["label"] = (nodes[count - 1]["label"] ^ byte) * _FNV_PRIME
+        elif byte in (CLOSE, _END_OF_TREE):
+            while branch >= 0:
+                node = nodes[root + branch]
+                node["size"] = count - root - branch
+                if node["kind"] == Kind.CALL:
+                    head = root + branch
+                    while nodes[head]["arity"]:
+                        head += 1
+                    node["label"] = nodes[head]["label"] + 1
+                branch = node["parent"]
+                if byte == CLOSE:
+                    break
+            if byte == _END_OF_TREE and tree + 1 < len(starts):
+                tree += 1
+                starts[tree] = root = count
+        elif branch >= 0 or count == root:
+            node = nodes[count]
+            # A branch never has the label of a leaf with the same sign.
+            node["label"] = _FNV_OFFSET + (byte >= Kind.FIXED)
+            node["kind"], node["parent"], node["size"] = byte, branch, 1
+            node["arity"] = node["position"] = 0
+            if branch >= 0:
+                node["position"] = nodes[root + branch]["arity"]
+                nodes[root + branch]["arity"] += 1
+            if byte >= Kind.FIXED:
+                branch = count - root
+            count += 1

@@ -1,0 +1,71 @@
+"""Finds the files to index, and tells whether they have changed."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import Struct, msgpack
+
+from mathgrep.errors import Error, cause_of
+from mathgrep.names import Names
+from mathgrep.readers import formats
+
+
+class File(NamedTuple):
+    path: Path
+    root: Path
+    """The folder that was given or, for a file given by itself, its own."""
+    given: bool
+    """Whether it was named itself, and not found in a folder."""
+
+
+def existing(path: str | os.PathLike[str]) -> Path:
+    """A given path, made absolute."""
+    try:
+        return Path(path).resolve(strict=True)
+    except (OSError, RuntimeError, ValueError) as problem:
+        raise Error(f"{path}: {cause_of(problem)}") from None
+
+
+def files_at(path: Path) -> Iterator[File]:
+    if not path.is_dir():
+        yield File(path, path.parent, given=True)
+        return
+    for folder, folders, names in os.walk(path):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        for found in map(Path(folder).joinpath, names):
+            if formats.is_known(found):
+                yield File(found, path, given=False)
+
+
+Signature = tuple[int, int, int] | None
+
+
+def signature(path: Path) -> Signature:
+    """What changes whenever a file does, even if its modification time is set back."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+class Stamp(Struct, frozen=True, array_like=True):
+    """What a file's documents were read from."""
+
+    signatures: dict[str, Signature]
+    """Of the file and those that it depends on. Empty if it has to be read again anyway."""
+    warnings: tuple[str, ...] = ()
+
+    def holds(self, names: Names) -> bool:
+        return bool(self.signatures) and all(
+            signature(names.path(file)) == known for file, known in self.signatures.items()
+        )
+
+    def encode(self) -> bytes:
+        return msgpack.encode(self)
+
+    @staticmethod
+    def decode(stamp: bytes) -> "Stamp":
+        return msgpack.decode(stamp, type=Stamp)

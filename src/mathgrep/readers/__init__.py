@@ -1,0 +1,1 @@
+"""One file format each, to documents. Readers find formulas; they do not parse them."""

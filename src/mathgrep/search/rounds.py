@@ -1,0 +1,58 @@
+"""Ranks in rounds of growing depth, so that a hit's rank never depends on how many are wanted.
+
+Each round takes its own candidates and fixes the next stretch of the list. The first is small,
+since it is the one that most searches need.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mathgrep.search.ranking import Ranker
+from mathgrep.store.protocol import Candidate
+
+
+class Round(NamedTuple):
+    hits: int
+    """The length of the list after this round."""
+    candidates: int
+    postings: int
+
+
+FIRST_ROUND = Round(hits=10, candidates=100, postings=40_000)
+SECOND_ROUND = Round(hits=1000, candidates=1300, postings=150_000)
+
+
+def _rounds() -> Iterator[Round]:
+    yield FIRST_ROUND
+    later = SECOND_ROUND
+    while True:
+        yield later
+        later = Round(*(10 * figure for figure in later))
+
+
+def best_formulas(rankers: Sequence[Ranker], count: int) -> list[tuple[float, Candidate]]:
+    """The best `count` formulas, with falling scores. With several rankers, by their mean."""
+    ranked: list[tuple[float, Candidate]] = []
+    rounds = _rounds()
+    while len(ranked) < count:
+        this = next(rounds)
+        pool = {
+            found.code: found
+            for ranker in rankers
+            for found in ranker.candidates(this.candidates, this.postings)
+        }
+        for _, found in ranked:
+            pool.pop(found.code, None)
+        if not pool:
+            break
+        codes = list(pool)
+        scores = np.sum([ranker.scores(codes) for ranker in rankers], axis=0) / len(rankers)
+        order = np.argsort(-scores, kind="stable")[: min(this.hits, count) - len(ranked)]
+        # A formula that an earlier round missed may score more than one that it kept.
+        falling = np.minimum(scores[order], ranked[-1][0] if ranked else np.inf)
+        ranked += zip(falling.tolist(), [pool[codes[i]] for i in order.tolist()], strict=True)
+        if len(ranked) < this.hits:
+            break
+    return ranked

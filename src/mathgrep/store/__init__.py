@@ -1,0 +1,1 @@
+"""Keeps terms and records, and returns candidates. It knows no mathematics."""

@@ -1,0 +1,97 @@
+"""The index's folder: whose it is, which format it has, and its latest commit."""
+
+import json
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import tantivy
+
+from mathgrep.errors import Error
+from mathgrep.store.embedded.failures import UNWRITABLE, damaged, explained
+from mathgrep.store.embedded.rows import SCHEMA
+from mathgrep.store.embedded.snapshot import EmbeddedSnapshot
+from mathgrep.store.embedded.writer import EmbeddedWriter
+from mathgrep.store.protocol import TermsOf
+
+FORMAT = 1
+"""Any change to the rows, the terms or the normalisation of formulas is a new format."""
+
+# The data lies in a subfolder named for its format, which one rename puts in place whole.
+_DATA = "mathgrep-format-{}"
+_UNFINISHED = "mathgrep-unfinished-"
+_BLOCK_BYTES = 1024
+"""Fetching a row unpacks its whole block: this is four times as fast as tantivy's 16 KB."""
+
+
+class EmbeddedStore:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._data = folder / _DATA.format(FORMAT)
+        self._commit_file = self._data / "meta.json"
+        self._latest: tuple[tuple[int, int, int], EmbeddedSnapshot] | None = None
+
+    @explained()
+    def snapshot(self) -> EmbeddedSnapshot:
+        try:
+            status = self._commit_file.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            if self._exists():
+                raise damaged(self.folder, "meta.json is missing") from None
+            raise Error(f"no index at {self.folder}; `mathgrep index PATH` makes one") from None
+        commit = status.st_ino, status.st_mtime_ns, status.st_size
+        latest = self._latest
+        if latest is None or latest[0] != commit:
+            latest = self._latest = commit, EmbeddedSnapshot(self.folder, self._open().searcher())
+        return latest[1]
+
+    @contextmanager
+    def update(self, terms_of: TermsOf) -> Iterator[EmbeddedWriter]:
+        self._create()
+        writer = EmbeddedWriter(self.folder, self._open(), terms_of)
+        try:
+            yield writer
+            writer.commit()
+        except BaseException:
+            writer.abandon()
+            raise
+        finally:
+            self._latest = None
+
+    @explained()
+    def _open(self) -> tantivy.Index:
+        index = tantivy.Index.open(str(self._data))
+        index.config_reader("manual")
+        return index
+
+    def _exists(self) -> bool:
+        """Whether there is an index here. A place that holds anything else is an error."""
+        if not self.folder.exists():
+            return False
+        if not self.folder.is_dir():
+            raise Error(f"{self.folder} is a file, but an index is a folder")
+        names = [path.name for path in self.folder.iterdir()]
+        formats = [found[1] for name in names if (found := re.match(_DATA.format(r"(\d+)$"), name))]
+        if any(int(found) > FORMAT for found in formats):
+            raise Error(f"the index at {self.folder} is from a newer mathgrep; upgrade to read it")
+        if not formats and not all(name.startswith(_UNFINISHED) for name in names):
+            raise Error(f"{self.folder} holds other files and no index; name a new or empty folder")
+        return bool(formats)
+
+    @explained(UNWRITABLE)
+    def _create(self) -> None:
+        if self._exists():
+            return
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=_UNFINISHED, dir=self.folder) as unfinished:
+            data = Path(unfinished, "data")
+            data.mkdir()
+            (data / ".gitignore").write_text("*\n")
+            tantivy.Index(SCHEMA, str(data)).config_reader("manual")
+            # The Python binding has no argument for this setting.
+            meta = json.loads((data / "meta.json").read_bytes())
+            meta["index_settings"]["docstore_blocksize"] = _BLOCK_BYTES
+            (data / "meta.json").write_text(json.dumps(meta))
+            data.rename(self._data)

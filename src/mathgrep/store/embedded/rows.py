@@ -1,0 +1,111 @@
+"""The rows of the one tantivy index. Keeping all kinds in it gives an update one commit point.
+
+| Row        | Stored                       | Found by                    |
+| ---------- | ---------------------------- | --------------------------- |
+| formula    | `Candidate`                  | its key, its terms          |
+| occurrence | `Occurrence`                 | its formula, its document   |
+| passage    | `StoredPassage`              | its document                |
+| document   | `Header`                     | its key, its file, its name |
+| file       | `Stamp`                      | its file                    |
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Generic, TypeVar
+
+import msgspec
+import tantivy
+from msgspec import Struct
+from tantivy import DocAddress, Occur, Query, Searcher
+
+from mathgrep.document import Document, Passage
+from mathgrep.store.protocol import Candidate, Occurrence, Place
+
+Value = TypeVar("Value")
+
+
+class Header(Struct, frozen=True, array_like=True, gc=False):
+    file: str
+    digest: int
+    document: Document
+
+
+class StoredPassage(Struct, frozen=True, array_like=True, gc=False):
+    index: int
+    passage: Passage
+
+
+class Stamp(Struct, frozen=True, array_like=True, gc=False):
+    file: str
+    stamp: bytes
+
+
+def _schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    builder.add_bytes_field("value", stored=True)
+    builder.add_text_field("terms", tokenizer_name="whitespace", index_option="basic")
+    builder.add_text_field("order", fast=True, tokenizer_name="raw", index_option="basic")
+    builder.add_unsigned_field("holds", indexed=True, fast=True)
+    for name in ("kind", "formula", "document", "file", "record"):
+        builder.add_unsigned_field(name, indexed=True)
+    return builder.build()
+
+
+SCHEMA = _schema()
+_encode = msgspec.msgpack.Encoder().encode
+
+
+def having(field: str, value: int) -> Query:
+    return Query.term_query(SCHEMA, field, value, "basic")
+
+
+def having_any(field: str, values: Iterable[int]) -> Query:
+    return Query.term_set_query(SCHEMA, field, list(values))
+
+
+def both(first: Query, second: Query) -> Query:
+    return Query.boolean_query([(Occur.Must, first), (Occur.Must, second)])
+
+
+def count(searcher: Searcher, query: Query) -> int:
+    # The type stubs lack this attribute.
+    return int(searcher.search(query, 1).count)  # type: ignore[attr-defined]
+
+
+def every(searcher: Searcher, query: Query) -> list[tuple[Any, DocAddress]]:
+    return searcher.search(query, count(searcher, query) or 1, count=False).hits
+
+
+def order_of(place: Place) -> str:
+    """Text that sorts as the places do."""
+    return f"{place.file}\0{place.start:010}{place.name}\0{place.number:09}"
+
+
+class Kind(Generic[Value]):
+    """One kind of row, and the type of the value that it stores."""
+
+    def __init__(self, number: int, value_type: type[Value]) -> None:
+        self.number = number
+        self.all = having("kind", number)
+        self._decode: Callable[[Any], Value] = msgspec.msgpack.Decoder(value_type).decode
+
+    def row(self, value: Value) -> tantivy.Document:
+        row = tantivy.Document()
+        row.add_unsigned("kind", self.number)
+        row.add_bytes("value", _encode(value))
+        return row
+
+    def load(self, searcher: Searcher, hits: Iterable[tuple[Any, DocAddress]]) -> list[Value]:
+        decode, fetch = self._decode, searcher.doc
+        return [decode(fetch(address).get_first("value")) for _, address in hits]
+
+    def find(self, searcher: Searcher, query: Query) -> list[Value]:
+        return self.load(searcher, every(searcher, both(query, self.all)))
+
+
+FORMULA = Kind(1, Candidate)
+OCCURRENCE = Kind(2, Occurrence)
+PASSAGE = Kind(3, StoredPassage)
+DOCUMENT = Kind(4, Header)
+FILE = Kind(5, Stamp)
+UNPARSED = 6
+"""A second kind that an occurrence has if its formula was not parsed in full."""

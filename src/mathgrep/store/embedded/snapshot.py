@@ -1,0 +1,74 @@
+"""Reading one commit."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from tantivy import Occur, Order, Query, Searcher
+
+from mathgrep.document import Document
+from mathgrep.store.embedded import rows
+from mathgrep.store.embedded.failures import explained
+from mathgrep.store.embedded.rows import DOCUMENT, FILE, FORMULA, OCCURRENCE, SCHEMA, having
+from mathgrep.store.protocol import Candidate, Occurrence, Totals, Version, key_of
+
+
+class EmbeddedSnapshot:
+    def __init__(self, folder: Path, searcher: Searcher) -> None:
+        self.folder = folder
+        self.searcher = searcher
+
+    @explained()
+    def totals(self) -> Totals:
+        kinds = DOCUMENT.all, OCCURRENCE.all, FORMULA.all, having("kind", rows.UNPARSED)
+        return Totals(*(rows.count(self.searcher, kind) for kind in kinds))
+
+    @explained()
+    def frequencies(self, terms: Sequence[str]) -> tuple[list[int], int]:
+        # Both figures count deleted rows until their segment is merged, so their ratio holds.
+        frequency = self.searcher.doc_freq
+        return [frequency("terms", term) for term in terms], frequency("kind", FORMULA.number)
+
+    @explained()
+    def candidates(self, terms: Sequence[tuple[str, float]], limit: int) -> list[Candidate]:
+        should, term_query, boost = Occur.Should, Query.term_query, Query.boost_query
+        query = Query.boolean_query(
+            [
+                (should, boost(term_query(SCHEMA, "terms", term, "basic"), weight))
+                for term, weight in terms
+            ]
+        )
+        limit = min(limit, self.searcher.num_docs + 1)
+        return FORMULA.load(self.searcher, self.searcher.search(query, limit, count=False).hits)
+
+    @explained()
+    def occurrences(self, formula: int, limit: int) -> tuple[list[Occurrence], int]:
+        query = having("holds", formula)
+        total = rows.count(self.searcher, query)
+        found = self.searcher.search(
+            query, max(1, min(limit, total)), count=False, order_by_field="order", order=Order.Asc
+        )
+        return OCCURRENCE.load(self.searcher, found.hits), total
+
+    @explained()
+    def header(self, document: int) -> Document:
+        (header,) = DOCUMENT.find(self.searcher, having("document", document))
+        return header.document
+
+    @explained()
+    def stamps(self) -> dict[str, bytes]:
+        return {row.file: row.stamp for row in FILE.find(self.searcher, FILE.all)}
+
+    @explained()
+    def versions(self, file: str) -> dict[str, Version]:
+        headers = DOCUMENT.find(self.searcher, having("file", key_of(file.encode())))
+        return {row.document.name: Version(row.digest, row.document.line) for row in headers}
+
+    @explained()
+    def count_documents(self, file: str) -> int:
+        in_file = having("file", key_of(file.encode()))
+        return rows.count(self.searcher, rows.both(in_file, DOCUMENT.all))
+
+    @explained()
+    def records_named(self, name: str) -> dict[str, Version]:
+        headers = DOCUMENT.find(self.searcher, having("record", key_of(name.encode())))
+        return {row.file: Version(row.digest, row.document.line) for row in headers}

@@ -1,0 +1,232 @@
+"""What the inverted index knows of a tree: hashes of its symbols, paths and subtrees.
+
+Most terms come in two versions: an exact one, and a general one in which all variables are
+alike and all numbers are alike.
+"""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mathgrep.compiled import kernel, step
+from mathgrep.forest import Forest, Indices, Nodes, Scores
+from mathgrep.formula.tree import Kind
+
+
+class Family(IntEnum):
+    """What a term describes. It is kept in the hash's lowest bits."""
+
+    SYMBOL = 0
+    """A node's label."""
+    PATH = 1
+    """A leaf and up to `PATH_EDGES` edges above it."""
+    GENERAL_PATH = 2
+    BRANCH_PATH = 3
+    """A branch and the edge above it."""
+    SUBTREE = 4
+    GENERAL_SUBTREE = 5
+    NEIGHBOURS = 6
+    """Two operands that stand side by side."""
+    REPETITION = 7
+    """Where one variable stands twice, whatever its name."""
+
+
+PATH_EDGES = 3
+_FAMILY_BITS = 3
+_MOST_PER_NODE = 2 * PATH_EDGES + 5
+_TOKEN_LENGTH = 6  # Of six bits each.
+_FIRST_DIGIT = ord("0")
+_SPACE, _NEWLINE = ord(" "), ord("\n")
+_OPEN = 0
+"""In place of the hash of a subtree that holds a wildcard."""
+
+
+class Terms(NamedTuple):
+    """The terms of several trees, with repeats. Those of tree `t` begin at `starts[t]`.
+
+    The last term of a tree without wildcards is its whole self.
+    """
+
+    hashes: Indices
+    starts: Indices
+
+    @property
+    def families(self) -> Indices:
+        return self.hashes & ((1 << _FAMILY_BITS) - 1)
+
+
+def extract(forest: Forest) -> Terms:
+    """Find the terms of each tree."""
+    hashes = np.empty(len(forest.nodes) * _MOST_PER_NODE, np.int64)
+    starts = np.zeros(len(forest.starts), np.int64)
+    scratch = np.empty((5, len(forest.nodes)), np.int64)
+    _extract(forest.nodes, forest.starts, hashes, starts, scratch)
+    return Terms(hashes[: starts[-1]], starts)
+
+
+def spell(terms: Terms) -> list[str]:
+    """Write each tree's terms as words, with spaces between them.
+
+    The second copy of a term is another word than the first, and so on. An index that only
+    knows whether a word is there can then still count what two trees share.
+    """
+    text = np.empty(len(terms.hashes) * (_TOKEN_LENGTH + 1) + len(terms.starts), np.uint8)
+    longest = int((terms.starts[1:] - terms.starts[:-1]).max())
+    _spell(terms.hashes, terms.starts, text, _table(longest))
+    return str(text[:-1].data, "ascii").splitlines()
+
+
+def shared(query: Terms, weights: Scores, others: Terms) -> Scores:
+    """For each of the other trees, the total weight of the one query's terms that it has."""
+    totals = np.zeros(len(others.starts) - 1)
+    links = np.empty((2, len(weights)), np.int64)
+    # A sparse table: most of the others' terms then miss at the first look.
+    table = _table(8 * len(weights))
+    _share(query.hashes, weights, others.hashes, others.starts, totals, table, links)
+    return totals
+
+
+def _table(entries: int) -> Indices:
+    """An empty hash table: rows of a key and a value, in which a value of 0 marks a free row."""
+    return np.zeros((2 << entries.bit_length(), 2), np.int64)
+
+
+@step
+def _row(table: Indices, mask: int, key: int) -> int:
+    row = (key >> 24) & mask
+    while table[row, 1] and table[row, 0] != key:
+        row = (row + 1) & mask
+    return row
+
+
+@step
+def _mix(first: int, second: int) -> int:
+    mixed = (first * 0x2545F4914F6CDD1D + second) * 0x5851F42D4C957F2D
+    return mixed ^ ((mixed >> 32) & 0xFFFFFFFF)
+
+
+@step
+def _put(hashes: Indices, count: int, family: int, value: int) -> int:
+    hashes[count] = (value << _FAMILY_BITS) | family
+    return count + 1
+
+
+@kernel
+def _extract(
+    nodes: Nodes, tree_starts: Indices, hashes: Indices, starts: Indices, scratch: Indices
+) -> None:
+    edge, exact, general = scratch[0], scratch[1], scratch[2]
+    seen_label, seen_edge = scratch[3], scratch[4]
+    count = 0
+    for tree in range(len(tree_starts) - 1):
+        root, end = tree_starts[tree], tree_starts[tree + 1]
+        variables = 0
+        for at in range(root, end):
+            node = nodes[at]
+            kind, label = node["kind"], node["label"]
+            edge[at] = 0
+            if at > root:
+                parent = nodes[root + node["parent"]]
+                role = node["position"] if parent["kind"] < Kind.CHAIN else -1
+                edge[at] = _mix(parent["label"], role)
+            if kind == Kind.WILDCARD:
+                continue
+            count = _put(hashes, count, Family.SYMBOL, _mix(label, 0))
+            path, general_path, above = label, int(kind), at
+            for _ in range(1 if kind >= Kind.FIXED else PATH_EDGES):
+                if above == root:
+                    break
+                path = _mix(path, edge[above])
+                family = Family.BRANCH_PATH if kind >= Kind.FIXED else Family.PATH
+                count = _put(hashes, count, family, path)
+                if kind <= Kind.NUMBER:
+                    general_path = _mix(general_path, edge[above])
+                    count = _put(hashes, count, Family.GENERAL_PATH, general_path)
+                above = root + nodes[above]["parent"]
+            if kind == Kind.VARIABLE and at > root:
+                place = _mix(edge[at], edge[root + node["parent"]])
+                known = 0
+                while known < variables and seen_label[known] != label:
+                    known += 1
+                if known < variables:
+                    count = _put(hashes, count, Family.REPETITION, _mix(seen_edge[known], place))
+                variables = max(variables, known + 1)
+                seen_label[known], seen_edge[known] = label, place
+        for at in range(end - 1, root - 1, -1):
+            node = nodes[at]
+            kind, label = node["kind"], node["label"]
+            exact[at] = label
+            general[at] = kind if kind <= Kind.NUMBER else label
+            closed = kind != Kind.WILDCARD
+            child, previous = at + 1, _OPEN
+            for _ in range(node["arity"]):
+                closed &= exact[child] != _OPEN
+                exact[at] = _mix(exact[at], exact[child])
+                if kind == Kind.BAG:
+                    general[at] += _mix(general[child], label)
+                else:
+                    general[at] = _mix(general[at], general[child])
+                if kind >= Kind.CHAIN and previous != _OPEN and exact[child] != _OPEN:
+                    pair = _mix(_mix(label, previous), exact[child])
+                    count = _put(hashes, count, Family.NEIGHBOURS, pair)
+                previous = exact[child]
+                child += nodes[child]["size"]
+            if not closed:
+                exact[at] = _OPEN
+                continue
+            if kind >= Kind.FIXED:
+                count = _put(hashes, count, Family.GENERAL_SUBTREE, _mix(general[at], 0))
+            if kind >= Kind.FIXED or at == root:
+                count = _put(hashes, count, Family.SUBTREE, _mix(exact[at], 0))
+        starts[tree + 1] = count
+
+
+@kernel
+def _spell(hashes: Indices, starts: Indices, text: NDArray[np.uint8], copies: Indices) -> None:
+    length = 0
+    for tree in range(len(starts) - 1):
+        mask = 1
+        while mask < 2 * (starts[tree + 1] - starts[tree]):
+            mask = 2 * mask + 1
+        for at in range(starts[tree], starts[tree + 1]):
+            row = _row(copies, mask, hashes[at])
+            copies[row, 0] = hashes[at]
+            copies[row, 1] += 1
+            word = _mix(hashes[at], copies[row, 1])
+            for digit in range(_TOKEN_LENGTH):
+                text[length + digit] = _FIRST_DIGIT + ((word >> (6 * digit)) & 63)
+            text[length + _TOKEN_LENGTH] = _SPACE
+            length += _TOKEN_LENGTH + 1
+        text[length] = _NEWLINE
+        length += 1
+        for row in range(mask + 1):
+            copies[row, 1] = 0
+
+
+@kernel
+def _share(
+    query: Indices,
+    weights: Scores,
+    hashes: Indices,
+    starts: Indices,
+    totals: Scores,
+    table: Indices,
+    links: Indices,
+) -> None:
+    # The table gives a term's first copy in the query, counted from 1; `following` the next.
+    following, unused = links[0], links[1]
+    mask = len(table) - 1
+    for at in range(len(query) - 1, -1, -1):
+        row = _row(table, mask, query[at])
+        following[at] = table[row, 1] - 1
+        table[row, 0], table[row, 1] = query[at], at + 1
+    for tree in range(len(totals)):
+        for at in range(len(query)):
+            unused[at] = at
+        for at in range(starts[tree], starts[tree + 1]):
+            first = table[_row(table, mask, hashes[at]), 1] - 1
+            if first >= 0 and unused[first] >= 0:
+                totals[tree] += weights[unused[first]]
+                unused[first] = following[unused[first]]

@@ -1,0 +1,46 @@
+import pytest
+
+from mathgrep import Error
+from mathgrep.formula import parse
+from mathgrep.search.query import LONGEST_QUERY, read_query
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "formulas"),
+    [
+        (r"variance of $\sum_i X_i$", "variance of", [r"\sum_i X_i"]),
+        (r"$$a$$ or \(b\) or \[c\]", "or or", ["a", "b", "c"]),
+        ("root <math><msqrt><mi>x</mi></msqrt></math>", "root", [r"\sqrt x"]),
+        (r"$\text{if $x$}$", "", [r"\text{if $x$}"]),
+        ("x^2+y^2", "", ["x^2+y^2"]),
+        (r"\alpha", "", [r"\alpha"]),
+        ("sin(x)/x", "", [r"\frac{\sin x}{x}"]),
+        ("E=mc^2", "", ["E=mc^2"]),
+        ("x^10", "", ["x^{10}"]),
+        ("$x^10$", "", ["x^{1}0"]),
+        ("a-b", "", ["a-b"]),
+        ("n!", "", ["n!"]),
+        ("f(x)", "", ["f(x)"]),
+        ("x²", "", ["x^2"]),
+        ("k-means", "k means", []),
+        ("learning rate", "learning rate", []),
+        ("Bayes' theorem (proof)", "Bayes theorem proof", []),
+        ("pi", "pi", [r"\pi"]),
+        ("log n", "log n", [r"\log n"]),
+    ],
+)
+def test_words_are_told_from_formulas(text, words, formulas):
+    query = read_query(text)
+    assert query.words == tuple(words.split())
+    assert [found.code for found in query.formulas] == [parse(latex).code for latex in formulas]
+
+
+@pytest.mark.parametrize("text", ["", " \n", "$$ $$", r"$\,$", "<math></math>"])
+def test_an_empty_query_is_an_error(text):
+    with pytest.raises(Error, match="empty"):
+        read_query(text)
+
+
+def test_an_overlong_query_is_refused():
+    with pytest.raises(Error, match="longer than"):
+        read_query("x" * (LONGEST_QUERY + 1))
