@@ -22,6 +22,10 @@ threading.Thread(target=main).start()
 NESTINGS = [
     *[("latex", piece) for piece in ("{", "(", ")", "-", "a/", "x^", "x^{", "|(", "√", "¬", "x!")],
     *[("latex", piece) for piece in (r"\sqrt", r"\sqrt[", r"\frac a", r"\left(", r"\sin", r"\rm")],
+    *[
+        ("latex", piece)
+        for piece in ("[", r"\{", r"\langle ", r"\sin(", r"\tg_a", r"\sum", r"\sin_a")
+    ],
     *[("latex", piece) for piece in (r"\text{", r"\begin{matrix}", r"\abs", r"\def\a{\a}\a")],
     *[("plain", piece) for piece in ("(", "2^", "2^(", "sqrt(")],
     *[("mathml", piece) for piece in ("<mrow>", "<msqrt>", "<apply><abs/>", "<mo>(</mo>")],

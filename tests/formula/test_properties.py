@@ -10,22 +10,33 @@ from mathgrep.formula import Kind, form, parse, to_latex
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
 
-LEAVES = r"p q x y 1 20 0.5 \alpha \pi \infty \mathbb{R} \text{rate} \dots".split()
-TEMPLATES = r"""@+@ @-@ -@ @\cdot@ @\,@ @=@ @\le@ @,@ @/@ @\to@ @\cup@ (@) [@) \{@\} (|@|) (@)! (@)'
-    \frac{@}{@} \binom{@}{@} \sqrt{@} \sqrt[n]{@} (@)^{@} x_{@} \hat{@} \underline{@} \sin(@)
-    \operatorname{Pic}(@) \sum_{@}^{@}@ \int@\,dt \lim_{@}@ \forall@ @\pmod{@}
-    \begin{pmatrix}@&@\\@&@\end{pmatrix} \begin{cases}@&@\end{cases}""".split()
+
+def scraps(text):
+    return text.split()
+
+
+LEAVES = scraps(r"p q x y 1 20 0.5 \alpha \pi \infty \mathbb{R} \text{rate} \dots")
+TEMPLATES = scraps(
+    r"""@+@ @-@ -@ @\cdot@ @\,@ @=@ @\le@ @,@ @/@ @\to@ @\cup@ (@) [@) \{@\} (|@|) (@)! (@)'
+    \frac{@}{@} \binom{@}{@} \sqrt{@} \sqrt[n]{@} (@)^{@} x_{@} \hat{@} \underline{@}
+    \sin(@) \operatorname{Pic}(@) \sum_{@}^{@}@ \int@\,dt \lim_{@}@ \forall@ @\pmod{@}
+    \begin{pmatrix}@&@\\@&@\end{pmatrix} \begin{cases}@&@\end{cases}"""
+)
 SCRAPS = {
-    "latex": r"""{ } ( ) [ ] | ^ _ ' & \\ $ % # ? ?a . , = - / d e 1 x ² √ \ \frac \sqrt \left
-        \right \not \text \sin \int \forall \foo \def \over \begin{align} \end{align} \begin{cases}
-        \end{cases} \qvar{a} \text{if} \langle \rangle""".split(),
-    "plain": "( ) ^ _ * ** / - | , ! = < > ? x 10 sqrt abs sin pi mod ²".split(),
+    "latex": scraps(
+        r"""{ } ( ) [ ] | ^ _ ' & \\ $ % # ? ?a . , = - / d e 1 x ² √ \ \frac \sqrt \left \right
+    \not \text \sin \int \forall \foo \def \over \begin{align} \end{align} \begin{cases}
+    \end{cases} \qvar{a} \text{if} \langle \rangle"""
+    ),
+    "plain": scraps("( ) ^ _ * ** / - | , ! = < > ? x 10 sqrt abs sin pi mod ²"),
     "mathml": [
-        *"<mi>x</mi> <mo>(</mo> <mo>|</mo> <mo>′</mo> <mn>1</mn> <mo>=</mo> </a> < & x".split(),
+        *scraps("<mi>x</mi> <mo>(</mo> <mo>|</mo> <mo>′</mo> <mn>1</mn> <mo>=</mo> </a> < & x"),
         *[
             f"<{name}{end}>"
-            for name in """mrow msub msubsup mover mfrac mroot mtable mtr mtd mfenced mmultiscripts
-            mprescripts apply plus minus power int diff bvar degree cn csymbol set piece""".split()
+            for name in scraps(
+                """mrow msub msubsup mover mfrac mroot mtable mtr mtd mfenced mmultiscripts mprescripts
+    apply plus minus power int diff bvar degree cn csymbol set piece"""
+            )
             for end in ("", "/")
         ],
     ],
@@ -46,8 +57,8 @@ formulas = st.recursive(
 @st.composite
 def rubbish(draw):
     notation = draw(st.sampled_from(sorted(SCRAPS)))
-    scraps = st.sampled_from(SCRAPS[notation])
-    return "".join(draw(st.lists(scraps | scraps | st.characters(), max_size=25))), notation
+    piece = st.sampled_from(SCRAPS[notation])
+    return "".join(draw(st.lists(piece | piece | st.characters(), max_size=25))), notation
 
 
 def walk(node):

@@ -97,7 +97,7 @@ IDENTICAL = [
         r"\begin{align*}a&=b\\&=c.\end{align*}",
         r"\begin{eqnarray}a&=&b\nonumber\\&=&c\end{eqnarray}",
         r"\begin{equation}\label{e}\begin{split}a&=b\\[2pt]&=c\end{split}\end{equation}",
-        r"a&=b=c",
+        "$a&=b=c$",
     ),
     ("a=b,c=d", r"\begin{gather}a=b,\\c=d\end{gather}", r"a=b\\c=d", r"a=b,\qquad c=d"),
     (r"x<y", "$x &lt; y$", "$x<y % a comment\n$", r"\def\s#1#2{#1<#2}\s xy", r"x<y\ "),

@@ -8,41 +8,57 @@ def _each(names: str, meaning: str) -> dict[str, str]:
     return dict.fromkeys(names.split(), meaning)
 
 
+def _between(opener: str, inside: str, closer: str) -> str:
+    """Brackets are given as text, since math-core is slow to give up on one without a partner."""
+    return rf"\text{{{opener}}}{inside}\text{{{closer}}}"
+
+
 def _signs(table: str) -> dict[str, str]:
     """Commands that stand for one character each. math-core takes any character in text."""
     return {name: rf"\text{{{sign}}}" for name, sign in symbols.pairs(table).items()}
 
 
-OPERATORS = frozenset(
-    """arccos arcsin arctan arg cos cosh cot coth csc deg det dim exp gcd hom inf ker lg lim liminf
-    limsup ln log max min Pr sec sin sinh sup tan tanh""".split()
+OPERATORS = symbols.words(
+    """arccos arcsin arctan arg cos cosh cot coth csc deg det dim exp gcd hom inf ker lg
+    lim liminf limsup ln log max min Pr sec sin sinh sup tan tanh"""
 )
 """The function names that LaTeX itself has commands for."""
 
-_OTHER_NAMES = (symbols.FUNCTIONS | symbols.LIMITS) - OPERATORS - {"div", "grad", "Re", "Im", "span"}
+_OTHER_NAMES = (
+    (symbols.FUNCTIONS | symbols.LIMITS) - OPERATORS - {"div", "grad", "Re", "Im", "span"}
+)
 
-SIGN_NAMES = """varpi varrho varsigma varkappa digamma aleph beth gimel daleth ell hbar imath jmath wp
-    infty partial nabla emptyset prime dots vdots ddots angle measuredangle triangle square top
-    dagger ddagger sharp flat natural neg forall exists nexists therefore because surd
-    pm mp cdot times div circ star bullet otimes oplus ominus odot oslash boxplus boxminus boxtimes
-    ltimes rtimes wr diamond amalg smile frown cup cap setminus sqcup sqcap uplus wedge vee veebar
-    le ge ne ll gg lesssim gtrsim equiv approx simeq cong sim asymp doteq triangleq propto prec succ
-    preceq succeq in notin ni subset supset subseteq supseteq subsetneq supsetneq sqsubset sqsupset
-    sqsubseteq sqsupseteq triangleleft triangleright trianglelefteq trianglerighteq perp nmid
-    nparallel bowtie vdash dashv models Vdash to leftarrow leftrightarrow mapsto Rightarrow
-    Leftarrow Leftrightarrow hookrightarrow hookleftarrow twoheadrightarrow rightharpoonup
-    rightleftharpoons rightrightarrows rightsquigarrow uparrow downarrow Uparrow Downarrow nearrow
-    searrow nwarrow swarrow langle rangle lfloor rfloor lceil rceil sum prod coprod bigcup bigcap
-    bigvee bigwedge bigoplus bigotimes bigodot biguplus bigsqcup int iint iiint oint""".split()
+SIGN_NAMES = symbols.words(
+    """varpi varrho varsigma varkappa digamma aleph beth gimel daleth ell hbar imath jmath
+    wp infty partial nabla emptyset prime dots vdots ddots angle measuredangle triangle
+    square top dagger ddagger sharp flat natural neg forall exists nexists therefore
+    because surd pm mp cdot times div circ star bullet otimes oplus ominus odot oslash
+    boxplus boxminus boxtimes ltimes rtimes wr diamond amalg smile frown cup cap
+    setminus sqcup sqcap uplus wedge vee veebar le ge ne ll gg lesssim gtrsim equiv
+    approx simeq cong sim asymp doteq triangleq propto prec succ preceq succeq in notin
+    ni subset supset subseteq supseteq subsetneq supsetneq sqsubset sqsupset sqsubseteq
+    sqsupseteq triangleleft triangleright trianglelefteq trianglerighteq perp nmid
+    nparallel bowtie vdash dashv models Vdash to leftarrow leftrightarrow mapsto
+    Rightarrow Leftarrow Leftrightarrow hookrightarrow hookleftarrow twoheadrightarrow
+    rightharpoonup rightleftharpoons rightrightarrows rightsquigarrow uparrow downarrow
+    Uparrow Downarrow nearrow searrow nwarrow swarrow langle rangle lfloor rfloor lceil
+    rceil sum prod coprod bigcup bigcap bigvee bigwedge bigoplus bigotimes bigodot
+    biguplus bigsqcup int iint iiint oint"""
+)
 """The commands that signs are printed as. Any other sign is printed as itself."""
 
-MEANINGLESS = """displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits displaylimits
-    nonumber notag hline hdashline hfil hfill strut mathstrut allowbreak nobreak relax protect par
-    tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge middle
-    big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm biggm Biggm""".split()
+MEANINGLESS = symbols.words(
+    """displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits displaylimits
+    nonumber notag hline hdashline hfil hfill strut mathstrut allowbreak nobreak relax
+    protect par tiny scriptsize footnotesize small normalsize large Large LARGE huge
+    Huge middle begingroup endgroup bgroup egroup big Big bigg Bigg bigl Bigl biggl
+    Biggl bigr Bigr biggr Biggr bigm Bigm biggm Biggm"""
+)
 """Commands without arguments that change only how a formula looks."""
 
 STANDARD = {
+    **{name: rf"\text{{{name}}}" for name in OPERATORS},
+    "operatorname": r"\mathrm{#1}",
     **_each("mathop mathbin mathrel mathord mathopen mathclose mathpunct mathinner", "{#1}"),
     **_each("smash mathclap mathllap mathrlap boxed vcenter ensuremath", "{#1}"),
     **_each("mbox hbox fbox textnormal textrm textup textit textsl emph", r"\text{#1}"),
@@ -52,6 +68,10 @@ STANDARD = {
         shortparallel ‖ smallfrown ⌢ smallsmile ⌣ trianglelefteqslant ⊴ surd √ qed ∎"""
     ),
     "not": rf"\text{{{NOT}}}",
+    "pmod": _between("(", r"\bmod{#1}", ")"),
+    "pod": _between("(", "{#1}", ")"),
+    "overbrace": r"{\overset{\text{⏞}}{#1}}",
+    "underbrace": r"{\underset{\text{⏟}}{#1}}",
     "cr": r"\\",
     "substack": r"\begin{matrix}#1\end{matrix}",
     "multicolumn": "{#3}",
@@ -65,7 +85,7 @@ STANDARD = {
 
 
 NONSTANDARD = {
-    **{name: rf"\operatorname{{{name}}}" for name in _OTHER_NAMES},
+    **{name: rf"\text{{{name}}}" for name in _OTHER_NAMES},
     # Wikipedia's texvc.
     **_signs(
         """and ∧ or ∨ part ∂ sdot ⋅ ang ∠ euro € lang ⟨ rang ⟩ infin ∞ exist ∃ empty ∅ isin ∈ sub ⊂
@@ -93,25 +113,30 @@ NONSTANDARD = {
     "prescript": "{}^{#1}_{#2}#3",
     **_signs("vcentcolon : Coloneqq ≔ eqqcolon ≕"),
     # physics, and what many authors define in the same way.
-    "floor": r"\lfloor #1\rfloor",
-    "ceil": r"\lceil #1\rceil",
+    "floor": _between("⌊", "{#1}", "⌋"),
+    "ceil": _between("⌈", "{#1}", "⌉"),
     "abs": "|#1|",
     "norm": r"\|#1\|",
     "dd": "d",
     "dv": r"\frac{d#1}{d#2}",
     "pdv": r"\frac{\partial #1}{\partial #2}",
-    "expval": r"\langle #1\rangle",
-    "ketbra": r"|#1\rangle\langle #2|",
-    "comm": "[#1,#2]",
+    "expval": _between("⟨", "{#1}", "⟩"),
+    "ketbra": r"\ket{#1}\bra{#2}",
+    "comm": _between("[", "#1,#2", "]"),
     "va": r"\vec{#1}",
     "vu": r"\hat{\boldsymbol{#1}}",
     **_signs("cross × vdot ⋅ grad ∇"),
+    # braket.
+    **_each("bra Bra", _between("⟨", "{#1}", "|")),
+    **_each("ket Ket", _between("|", "{#1}", "⟩")),
+    **_each("braket Braket", _between("⟨", "{#1}", "⟩")),
+    **_each("set Set", _between(r"\{", "{#1}", r"\}")),
     # siunitx.
     "num": "{#1}",
     **_each("si unit", r"\mathrm{#1}"),
     "SI": r"{#1}\,\mathrm{#2}",
 }
-"""Commands that need a package or a particular site, so that a source with one cannot be pasted."""
+"""Commands that need a package or a particular site: a source with one cannot be pasted."""
 
 ENVIRONMENTS = {
     **_each(
@@ -125,4 +150,4 @@ ENVIRONMENTS = {
 }
 """Environments, and those that stand in for them."""
 
-ENVIRONMENTS_WITH_ARGUMENT = frozenset("array subarray darray tabular alignat alignedat".split())
+ENVIRONMENTS_WITH_ARGUMENT = symbols.words("array subarray darray tabular alignat alignedat")

@@ -33,12 +33,12 @@ _CONSTANTS = pairs(
 )
 _FUNCTIONS = pairs("determinant det real Re imaginary Im divergence div variance Var")
 _FUNCTIONS |= {name: name for name in symbols.FUNCTIONS | symbols.LIMITS}
-_FUNCTIONS |= {name: name for name in "arcsech arccsch arccoth median mode".split()}
+_FUNCTIONS |= {name: name for name in symbols.words("arcsech arccsch arccoth median mode")}
 _BRACKETS = pairs("abs || card || floor ⌊⌋ ceiling ⌈⌉")
 _LARGE = pairs("sum ∑ product ∏ int ∫ limit lim")
 _QUANTIFIERS = pairs("forall ∀ exists ∃")
 _CLOSURES = pairs("closed [] open () open-closed (] closed-open [)")
-_QUALIFIERS = "bvar lowlimit uplimit degree logbase condition domainofapplication".split()
+_QUALIFIERS = symbols.words("bvar lowlimit uplimit degree logbase condition domainofapplication")
 _ATOM = Level.PRODUCT + 1
 
 
@@ -217,7 +217,11 @@ def _number(children: Children, attributes: Attributes) -> list[Box]:
 
 
 def _set(children: Children, _: Attributes) -> list[Box]:
-    held = {c[0].text: list(c[0].rows[0]) for c in children if c and c[0].role == Role.CONTENT and c[0].rows}
+    held = {
+        c[0].text: list(c[0].rows[0])
+        for c in children
+        if c and c[0].role == Role.CONTENT and c[0].rows
+    }
     if "condition" in held:
         return _fence("{}", [*held.get("bvar", []), token("|"), *held["condition"]])
     return _fence("{}", _between(",", children))

@@ -4,8 +4,8 @@ import re
 from functools import cache
 
 from mathgrep.formula import commands, symbols
+from mathgrep.formula.converter import command_markup
 from mathgrep.formula.fonts import FONTS, split_font
-from mathgrep.formula.latex import command_markup
 from mathgrep.formula.layout import PRESCRIPTS, SCRIPTS, Box, Role, Row, is_tall
 from mathgrep.formula.mathml import text_of
 from mathgrep.formula.tokens import NEGATION, affirmed, tokens
@@ -130,6 +130,6 @@ def _sign(text: str) -> str:
 @cache
 def _commands() -> dict[str, str]:
     """The command for each sign that has one, as math-core reads them."""
-    names = [f"\\{name}" for name in (*sorted(symbols.GREEK), *commands.SIGN_NAMES)]
+    names = [f"\\{name}" for name in sorted(symbols.GREEK | commands.SIGN_NAMES)]
     signs = [tokens(text_of(command_markup(name) or "")) for name in names]
     return {sign[0].text: name for sign, name in zip(signs, names, strict=True) if len(sign) == 1}

@@ -58,10 +58,8 @@ class Role:
 
 SCRIPTS: Final = Role.SUB + Role.SUP
 PRESCRIPTS: Final = Role.PRE_SUB + Role.PRE_SUP
-OPERANDS: Final = "".join(
-    (Role.LETTER, Role.NUMBER, Role.SYMBOL, Role.DIFFERENTIAL, Role.WORD, Role.WILDCARD)
-    + (Role.SCHEMA, Role.FENCE, Role.TABLE)
-)
+_LEAVES = Role.LETTER + Role.NUMBER + Role.SYMBOL + Role.DIFFERENTIAL + Role.WORD + Role.WILDCARD
+OPERANDS: Final = _LEAVES + Role.SCHEMA + Role.FENCE + Role.TABLE
 OPERAND_ENDS: Final = OPERANDS + SCRIPTS + Role.POSTFIX + Role.CLOSE
 """The roles with which an operand can end."""
 

@@ -6,13 +6,14 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from mathgrep.formula.converter import command_markup
 from mathgrep.formula.grammar import SYMBOLS, read_tree, symbols_tree
-from mathgrep.formula.latex import command_markup, is_portable, to_markup
+from mathgrep.formula.latex import is_portable, to_markup
 from mathgrep.formula.latex_printer import to_latex
-from mathgrep.formula.mathml_printer import to_mathml
 from mathgrep.formula.layout import OPERAND_ENDS, Box, Role, Row
 from mathgrep.formula.limits import MAX_LENGTH, UnreadableError
 from mathgrep.formula.mathml import read_mathml, text_of
+from mathgrep.formula.mathml_printer import to_mathml
 from mathgrep.formula.plain import plain_to_latex
 from mathgrep.formula.repairs import mark_wildcards
 from mathgrep.formula.rows import without_punctuation

@@ -25,7 +25,7 @@ _SIGNS = {
     **{sign: "\\" + sign for sign in "{}%#&$"},
 }
 _NAMES = {
-    **{name: rf"\operatorname{{{name}}}" for name in symbols.FUNCTIONS | symbols.LIMITS},
+    **{name: rf"\text{{{name}}}" for name in symbols.FUNCTIONS | symbols.LIMITS},
     **{name: rf"\{name} " for name in (*symbols.GREEK, "sum", "prod", "int", "nabla", "hbar")},
     **{f"a{name}": rf"\arc{name} " for name in ("sin", "cos", "tan")},
     **dict.fromkeys(("infinity", "infty", "oo"), "∞"),

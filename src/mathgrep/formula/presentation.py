@@ -61,9 +61,15 @@ def _stacked(base: list[Box], below: list[Box], above: list[Box]) -> list[Box]:
     """What stands under or over a base is an accent if it can be, and else a script."""
     if not (len(base) == 1 and 0 < base[0].level <= Level.ARROW):
         if len(below) == 1 and below[0].text in symbols.UNDER_MARKS:
-            base, below = [compound(Role.SCHEMA, symbols.UNDER_MARKS[below[0].text], finish(base))], []
+            base, below = (
+                [compound(Role.SCHEMA, symbols.UNDER_MARKS[below[0].text], finish(base))],
+                [],
+            )
         if len(above) == 1 and above[0].text in symbols.OVER_MARKS:
-            base, above = [compound(Role.SCHEMA, symbols.OVER_MARKS[above[0].text], finish(base))], []
+            base, above = (
+                [compound(Role.SCHEMA, symbols.OVER_MARKS[above[0].text], finish(base))],
+                [],
+            )
     return scripted(base, below, above) if base else below + above
 
 
@@ -136,7 +142,9 @@ def _cells(children: Children, _: Attributes) -> list[Box]:
 
 def table(children: Children, attributes: Attributes) -> list[Box]:
     """A matrix or, for lines that are only aligned, the formula that they spell."""
-    rows = [child[0].rows if child[0].role == Role.CELLS else [child] for child in children if child]
+    rows = [
+        child[0].rows if child[0].role == Role.CELLS else [child] for child in children if child
+    ]
     lines = [[[box for box in cell if box is not GAP] for cell in cells] for cells in rows]
     lines = [cells for cells in lines if any(cells)]
     if _is_alignment(lines, attributes):

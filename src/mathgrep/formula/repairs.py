@@ -30,6 +30,10 @@ def _environment(match: re.Match[str]) -> str:
     return rf"\{edge}{{{commands.ENVIRONMENTS.get(name, name)}}}{arguments}"
 
 
+def _operator_name(match: re.Match[str]) -> str:
+    return rf"{{\text{{{match[1]}{APPLY}}}}}"
+
+
 def _percent(match: re.Match[str]) -> str:
     """A comment needs a line's end. Without one, `%` was meant as itself, as Wikipedia takes it."""
     return match[1] + (" " if match[2].endswith("\n") else re.sub(r"\\?%", r"\\%", match[2]))
@@ -48,12 +52,14 @@ _RESPELLINGS: list[tuple[str, str, Rewrite]] = [
     ),
     ("", rf"{_ANNOTATION}{_END}\*?\s*+(?:{_OPTION})?(?:{_GROUP}|\w)", " "),
     ("", rf"\\(?:definecolor(?:{_GROUP}){{3}}|bbox(?:{_OPTION})?|[bB]igg?[lrm]?\s*+\.)", " "),
+    (r"\root", r"\\root([^\\]*+)\\of", r"\\sqrt[\1]"),
+    (r"\\", rf"\\\\\s*+\[\s*+{_DIMENSION}\s*+\]", r"\\\\"),
     ("<", r"\\(left|[bB]igg?l?)\s*+<", r"\\\1\\langle "),
     (">", r"\\(right|[bB]igg?r?)\s*+>", r"\\\1\\rangle "),
-    # math-core marks a name as a function's only where an argument follows.
-    (r"\operatorname", r"\\operatorname\*?\s*+\{([a-zA-Z]{2,}+)\}", rf"{{\\text{{\1{APPLY}}}}}"),
-    # It takes a star for part of any command before it.
-    ("*", r"(\\(?!operatorname)[a-zA-Z]++)\*", r"\1 *"),
+    (r"\operatorname", r"\\operatorname\*?\s*+\{((?:[a-zA-Z ]|\\[,; ])++)\}", _operator_name),
+    # math-core takes a star for part of any command before it.
+    ("*", r"\\operatorname\*", r"\\operatorname "),
+    ("*", r"(\\[a-zA-Z]++)\*", r"\1 *"),
     # It writes ℍ for a fraktur I.
     ("frak", r"frak(\s*+(?:I|\{[^{}]*+\}))", lambda match: "frak" + match[1].replace("I", "ℑ")),
 ]
@@ -61,7 +67,7 @@ _RESPELLINGS: list[tuple[str, str, Rewrite]] = [
 
 _ANY_RESPELLING = re.compile(
     r"[%&*]|\{,|\\(?:\\|begin|label|tag|[a-z]*color|require|[hv]space|cline|bbox|operatorname"
-    r"|(?:math)?frak|(?:left|right|[bB]ig[glrm]*)\s*+[<>]|[bB]ig[glrm]*\s*+\.)"
+    r"|root|(?:math)?frak|(?:left|right|[bB]ig[glrm]*)\s*+[<>]|[bB]ig[glrm]*\s*+\.)"
 )
 """Found in every formula that `_RESPELLINGS` changes, and in few others."""
 _MEANINGLESS = re.compile(rf"\\(?<!\\\\)(?:{'|'.join(commands.MEANINGLESS)}){_END}")
@@ -108,10 +114,7 @@ def _text_with_mathematics(match: re.Match[str]) -> str:
 
 def _mend_spelling(latex: str) -> str:
     latex = re.sub(rf"{_TEXT}\s*+({_GROUP})", _text_with_mathematics, latex)
-    latex = re.sub(rf"\\operatorname{_END}\*?(?!\s*+\{{[a-zA-Z]+\}})", r"\\mathrm ", latex)
     latex = re.sub(rf"\\(?:[hvm]skip|m?kern|raise|lower)\s*+{_DIMENSION}", " ", latex)
-    latex = re.sub(rf"\\\\\s*+\[\s*+{_DIMENSION}\s*+\]", r"\\\\", latex)
-    latex = re.sub(r"\\root([^\\]*+)\\of", r"\\sqrt[\1]", latex)
     latex = re.sub(r"\^\s*+('+)", lambda match: "^{" + r"\prime" * len(match[1]) + "}", latex)
     latex = re.sub(_NOT_ESCAPED + r"\$", r"\1 ", latex)
     return re.sub(_NOT_ESCAPED + "#", r"\1\\#", latex)

@@ -5,10 +5,15 @@ from typing import Final
 from mathgrep.formula.layout import Role
 
 
+def words(text: str) -> frozenset[str]:
+    """A set that is written as its members."""
+    return frozenset(text.split())
+
+
 def pairs(text: str) -> dict[str, str]:
     """A table that is written as a key, its value, the next key, and so on."""
-    words = text.split()
-    return dict(zip(words[::2], words[1::2], strict=True))
+    parts = text.split()
+    return dict(zip(parts[::2], parts[1::2], strict=True))
 
 
 class Level:
@@ -145,30 +150,31 @@ UNDER_ACCENTS = {"underline": "_¯‾−\u0332", "underbrace": "⏟︸"}
 OVER_MARKS = {mark: name for name, marks in OVER_ACCENTS.items() for mark in marks}
 UNDER_MARKS = {mark: name for name, marks in UNDER_ACCENTS.items() for mark in marks}
 
-ELEMENTARY_FUNCTIONS = frozenset(
-    """sin cos tan cot sec csc sinh cosh tanh coth sech csch arcsin arccos arctan arccot arcsec
-    arccsc arsinh arcosh artanh arcsinh arccosh arctanh cosec exp log ln""".split()
+ELEMENTARY_FUNCTIONS = words(
+    """sin cos tan cot sec csc sinh cosh tanh coth sech csch arcsin arccos arctan arccot
+    arcsec arccsc arsinh arcosh artanh arcsinh arccosh arctanh cosec exp log ln"""
 )
 """Functions whose names are recognised even when run together with a letter, as in `sinx`."""
 
-FUNCTIONS = ELEMENTARY_FUNCTIONS | frozenset(
-    """arg deg det dim gcd hom ker lcm sgn sign erf erfc sinc rank trace diag span card curl grad
-    div coker Aut End Hom Ext Tor Gal Spec Var Cov Res Log Arg lg tr Tr Re Im Pr""".split()
+FUNCTIONS = ELEMENTARY_FUNCTIONS | words(
+    """arg deg det dim gcd hom ker lcm sgn sign erf erfc sinc rank trace diag span card
+    curl grad div coker Aut End Hom Ext Tor Gal Spec Var Cov Res Log Arg lg tr Tr Re Im
+    Pr"""
 )
 
-LIMITS = frozenset("lim liminf limsup max min sup inf argmax argmin colim".split())
+LIMITS = words("lim liminf limsup max min sup inf argmax argmin colim")
 """Names that take limits as a large operator does."""
 
-CONNECTIVES = frozenset(
-    """and or if iff then else for where when whenever with such otherwise unless since because so
-    as but hence thus implies provided subject""".split()
+CONNECTIVES = words(
+    """and or if iff then else for where when whenever with such otherwise unless since
+    because so as but hence thus implies provided subject"""
 )
 """Words which, at the start of a text, part it from the statements on either side."""
 
-GREEK = frozenset(
-    """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi
-    pi rho sigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon
-    Phi Psi Omega""".split()
+GREEK = words(
+    """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda
+    mu nu xi pi rho sigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda
+    Xi Pi Sigma Upsilon Phi Psi Omega"""
 )
 
 SENTENCE_PUNCTUATION = frozenset(".,;")

@@ -37,7 +37,9 @@ _PART = re.compile(
 _RESPELL = {ord(other): sign for sign, others in symbols.SPELLINGS.items() for other in others}
 _RESPELL |= dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0xFFFE, 0xFFFF], " ")
 _ROLES = {sign: role for role, signs in symbols.SIGNS.items() for sign in signs}
-_ROLES |= dict.fromkeys(symbols.FUNCTIONS, Role.FUNCTION) | dict.fromkeys(symbols.LIMITS, Role.LARGE)
+_ROLES |= dict.fromkeys(symbols.FUNCTIONS, Role.FUNCTION) | dict.fromkeys(
+    symbols.LIMITS, Role.LARGE
+)
 _LEVELS = {sign: level for level, signs in symbols.INFIX.items() for sign in signs}
 _LEVELS["mod"] = Level.MODULO
 _ROLE_LEVELS = {Role.SIGN: Level.SUM, Role.QUANTIFIER: Level.LIST, Role.CONNECTIVE: Level.LIST}
@@ -147,7 +149,7 @@ def _words(text: str, variant: str, prose: bool) -> Row:
 
 def _character(text: str, variant: str) -> Box:
     """The box of one character and the combining marks on it."""
-    base, *marks = unicodedata.normalize("NFD", text)
+    base, *marks = list(unicodedata.normalize("NFD", text))
     if marks == [NEGATION]:
         return negated(base)
     if unicodedata.east_asian_width(base) == "F":

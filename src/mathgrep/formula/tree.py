@@ -67,6 +67,9 @@ class Node(Struct, frozen=True, gc=False, eq=False):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Node) and self.code == other.code
 
+    def __ne__(self, other: object) -> bool:
+        return not self == other  # A Struct's own would go by identity.
+
     def __hash__(self) -> int:
         return hash(self.code)
 
