@@ -49,6 +49,15 @@ def test_a_large_matrix_is_read_in_full():
     assert [len(row.children) for row in formula.tree.children] == [100] * 100
 
 
+def test_a_long_formula_is_read_as_its_parts_are():
+    part = r"\left\{\sum_i\sqrt[n]{[a)!}\right\}\xrightarrow[b]{}\lfloor\hat{x}\rfloor\not\in\{\}"
+    assert parse(";".join([part] * 20)).tree.children == (parse(part).tree,) * 20
+
+
+def test_scripts_on_operators_are_read_once():
+    assert parse("=^{" * 25 + "x" + "}x" * 25).parsed
+
+
 def test_mixed_relations_cannot_multiply_without_end():
     formula = parse("(a<" * 40 + "x" + r"\le b)" * 40)
     assert (formula.parsed, formula.tree.label) == (False, "symbols")

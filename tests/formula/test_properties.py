@@ -22,6 +22,10 @@ TEMPLATES = scraps(
     \sin(@) \operatorname{Pic}(@) \sum_{@}^{@}@ \int@\,dt \lim_{@}@ \forall@ @\pmod{@}
     \begin{pmatrix}@&@\\@&@\end{pmatrix} \begin{cases}@&@\end{cases}"""
 )
+ELEMENTS = scraps(
+    """mrow msub msubsup mover mfrac mroot mtable mtr mtd mfenced mmultiscripts mprescripts
+    apply plus minus power int diff bvar degree cn csymbol set piece"""
+)
 SCRAPS = {
     "latex": scraps(
         r"""{ } ( ) [ ] | ^ _ ' & \\ $ % # ? ?a . , = - / d e 1 x ² √ \ \frac \sqrt \left \right
@@ -31,14 +35,7 @@ SCRAPS = {
     "plain": scraps("( ) ^ _ * ** / - | , ! = < > ? x 10 sqrt abs sin pi mod ²"),
     "mathml": [
         *scraps("<mi>x</mi> <mo>(</mo> <mo>|</mo> <mo>′</mo> <mn>1</mn> <mo>=</mo> </a> < & x"),
-        *[
-            f"<{name}{end}>"
-            for name in scraps(
-                """mrow msub msubsup mover mfrac mroot mtable mtr mtd mfenced mmultiscripts mprescripts
-    apply plus minus power int diff bvar degree cn csymbol set piece"""
-            )
-            for end in ("", "/")
-        ],
+        *[f"<{name}{end}>" for name in ELEMENTS for end in ("", "/")],
     ],
 }
 

@@ -65,13 +65,18 @@ STANDARD = {
     **_each("dots ldots cdots dotsb dotsc dotsi dotsm dotso", r"\text{…}"),
     **_signs(
         """smallsetminus ∖ centerdot ⋅ varpropto ∝ thicksim ∼ thickapprox ≈ shortmid | nshortmid ∤
-        shortparallel ‖ smallfrown ⌢ smallsmile ⌣ trianglelefteqslant ⊴ surd √ qed ∎"""
+        shortparallel ‖ smallfrown ⌢ smallsmile ⌣ trianglelefteqslant ⊴ surd √ qed ∎
+        nshortparallel ∦ AA Å O ∅"""
     ),
     "not": rf"\text{{{NOT}}}",
     "pmod": _between("(", r"\bmod{#1}", ")"),
     "pod": _between("(", "{#1}", ")"),
-    "overbrace": r"{\overset{\text{⏞}}{#1}}",
-    "underbrace": r"{\underset{\text{⏟}}{#1}}",
+    # math-core nests each of these in the next, by their scripts, which `converter` cannot see.
+    **{
+        side + shape: rf"{{\{side}set{{\text{{{accents[side + shape][0]}}}}}{{#1}}}}"
+        for side, accents in (("over", symbols.OVER_ACCENTS), ("under", symbols.UNDER_ACCENTS))
+        for shape in ("brace", "bracket", "paren")
+    },
     "cr": r"\\",
     "substack": r"\begin{matrix}#1\end{matrix}",
     "multicolumn": "{#3}",
@@ -96,7 +101,7 @@ NONSTANDARD = {
     ),
     **_signs("Alpha A Beta B Epsilon E Zeta Z Eta H Iota I Kappa K Mu M Nu N Omicron O Rho P"),
     **_signs("Tau T Chi X"),
-    "bold": r"\mathbf{#1}",
+    "bold": r"\mathbf",
     "Bbb": r"\mathbb{#1}",
     "frak": r"\mathfrak{#1}",
     "scr": r"\mathcal{#1}",
@@ -109,6 +114,8 @@ NONSTANDARD = {
     **_each("bm pmb vb", r"\boldsymbol{#1}"),
     **_each("mathbbm mathds", r"\mathbb{#1}"),
     **_each("nicefrac sfrac", r"\frac{#1}{#2}"),
+    # upgreek.
+    **{f"up{name}": f"\\{name}" for name in symbols.GREEK},
     # mathtools.
     "prescript": "{}^{#1}_{#2}#3",
     **_signs("vcentcolon : Coloneqq ≔ eqqcolon ≕"),

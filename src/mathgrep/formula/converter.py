@@ -25,6 +25,7 @@ _SIGN = r"[()\[\]!]|\\[a-zA-Z]++|\\."
 _SIGN_IN_CONTEXT = re.compile(
     rf"(?P<kept>\\(?:left|right)(?![a-zA-Z])\s*+(?:{_SIGN}))"
     r"|(?P<command>\\(?:sqrt|x[a-zA-Z]++))\s*+\[(?P<option>[^\[\]]*+)\]"
+    r"|(?P<spaces>(?:(?:\\[ ,;:!>]|\\q?quad|~)\s*+){8,}+)"
     rf"|{_SIGN}"
 )
 _LONE_SIGN = re.compile(r"<math><mo[^>]*>([^<&\\]+)</mo></math>")
@@ -67,6 +68,8 @@ def _hidden(match: re.Match[str]) -> str:
     """A sign as text, around which math-core builds nothing. It is read the same either way."""
     if match["command"]:
         return f"{match['command']}[{_SIGN_IN_CONTEXT.sub(_hidden, match['option'])}]"
+    if match["spaces"]:
+        return r"\quad "  # Its time grows with the square of a run of spaces.
     return match["kept"] or _as_text(match[0])
 
 

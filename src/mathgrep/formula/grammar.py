@@ -88,17 +88,18 @@ class _Reader:
         start = self.at
         box = self.boxes[start]
         if box is not _END:
-            operator = self.suffixes(self.sign(TEXT if box.role == Role.CONNECTIVE else SYMBOL))
-            following = self.boxes[self.at]
+            end = self.past_scripts(start + 1)
+            following = self.boxes[end]
             alone = following is _END or following.role == Role.INFIX
             if box.level == Level.LIST and box.role != Role.INFIX:
-                return operator if alone else self.clause(operator)
-            if box.role == Role.SIGN and not alone and not operator.children:
+                opening = self.suffixes(self.sign(TEXT if box.role == Role.CONNECTIVE else SYMBOL))
+                return opening if alone else self.clause(opening)
+            if box.role == Role.SIGN and not alone and end == start + 1:
+                self.at = end
                 operand = self.expression(max(loosest, Level.OPERATION))
                 return self.branch(FIXED, box.text, (operand,), start)
             if alone and following.level <= box.level and box.level >= min(loosest, Level.SET):
-                return operator  # It is spoken of and not used, as in f(⋅, x) and A^*.
-            self.at = start
+                return self.suffixes(self.sign(SYMBOL))  # Spoken of, not used: f(⋅, x), A^*.
         return self.branch(SYMBOL, "", (), start)
 
     def clause(self, opening: Node) -> Node:
@@ -274,11 +275,16 @@ class _Reader:
                 node = Node(FIXED, box.text, (node,), row, start, self.at)
         return node
 
+    def past_scripts(self, at: int) -> int:
+        """The first place from `at` onwards that holds no script."""
+        while self.boxes[at].role in SCRIPTS:
+            at += 1
+        return at
+
     def scripts(self) -> Row:
         """The scripts that come next."""
         start = self.at
-        while self.boxes[self.at].role in SCRIPTS:
-            self.at += 1
+        self.at = self.past_scripts(start)
         return self.row[start : self.at]
 
     def with_scripts(self, node: Node, scripts: Row) -> Node:
@@ -289,10 +295,7 @@ class _Reader:
 
     def is_called(self) -> bool:
         """Whether the word that comes next is a name before a bracket."""
-        at = self.at + 1
-        while self.boxes[at].role in SCRIPTS:
-            at += 1
-        return self.boxes[at].text == "()"
+        return self.boxes[self.past_scripts(self.at + 1)].text == "()"
 
     def call(self) -> Node:
         """A function or a large operator, and what it is applied to."""

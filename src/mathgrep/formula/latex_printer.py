@@ -33,7 +33,8 @@ def to_latex(row: Row) -> str:
         if box.role in _SCRIPT_MARKS:
             _add_script(items, box, previous)
         else:
-            items.append(_box(box))
+            thin = box.role == Role.DIFFERENTIAL and items and items[-1] != "/"
+            items.append((r"\," if thin else "") + _box(box))
         if box.spaced:
             items.insert(len(items) - (not box.level), r"\quad ")
         previous = box.role
@@ -124,6 +125,8 @@ def _sign(text: str) -> str:
     if text != affirmed(text) and NEGATION not in affirmed(text):
         return _joined([r"\not", _sign(affirmed(text))])
     plain, variant = split_font(text[0])
+    if variant == "bold" and not plain.isascii():
+        return rf"\boldsymbol{{{_sign(plain)}}}"
     return f"{FONTS[variant][1]}{{{_sign(plain)}}}" if variant else text
 
 

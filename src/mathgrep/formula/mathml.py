@@ -51,7 +51,7 @@ def read_mathml(source: str) -> Row:
     ends: list[int] = []
     stack: list[tuple[_Start, list[int], str]] = []
     variant = ""
-    unclosed = iter(lambda: "</>" if stack else "", "")
+    unclosed = iter(lambda: "</>" if stack else "", "")  # The end tags that a cut-off text lacks.
     for piece in chain(pieces, unclosed):
         meaning = _meaning(piece, variant)
         if meaning is True:

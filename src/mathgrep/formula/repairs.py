@@ -45,6 +45,7 @@ _RESPELLINGS: list[tuple[str, str, Rewrite]] = [
     ("%", _NOT_ESCAPED + r"(%.*+\n?)", _percent),
     ("{,}", r"(?<=\d)\{,\}(?=\d{3}(?!\d))", ""),
     ("{,}", r"(?<=\d)\{,\}(?=\d)", "."),
+    ("matrix*", r"(?<=matrix\*\})\s*+\[[lcr]\]", ""),
     (
         r"\begin",
         rf"\\(begin|end)\s*+\{{([a-zA-Z]+)\*?\}}(\s*+(?:\[[tbc]?\])?\s*+{_GROUP})?",
@@ -70,7 +71,7 @@ _ANY_RESPELLING = re.compile(
     r"|root|(?:math)?frak|(?:left|right|[bB]ig[glrm]*)\s*+[<>]|[bB]ig[glrm]*\s*+\.)"
 )
 """Found in every formula that `_RESPELLINGS` changes, and in few others."""
-_MEANINGLESS = re.compile(rf"\\(?<!\\\\)(?:{'|'.join(commands.MEANINGLESS)}){_END}")
+_MEANINGLESS = re.compile(rf"\\(?:(\\)|(?:{'|'.join(sorted(commands.MEANINGLESS))}){_END})")
 
 
 def respell(latex: str) -> str:
@@ -86,7 +87,7 @@ def respell(latex: str) -> str:
                 latex = re.sub(pattern, rewrite, latex)
         if r"\\" in latex and not re.search(r"\\(?:begin|substack)", latex):
             latex = _as_lines(latex)
-    return _MEANINGLESS.sub(" ", latex)
+    return _MEANINGLESS.sub(lambda match: match[0] if match[1] else " ", latex)
 
 
 def mark_wildcards(latex: str) -> str:
@@ -105,7 +106,7 @@ def _as_lines(latex: str) -> str:
 
 def _text_with_mathematics(match: re.Match[str]) -> str:
     """Text, with what is between dollars in it, and any command, moved out of it."""
-    inside = re.sub(r"\\[()]", "$", match[1][1:-1])
+    inside = re.sub(r"\\[()]", "$", re.sub(_TEXT + _END, "", match[1][1:-1]))
     parts = re.split(r"(\$[^$]*+\$|\\[a-zA-Z]+|[_^])", inside)
     texts = [re.sub(r"(?<!\\)[{}$&#]", " ", text).rstrip("\\") for text in parts[::2]]
     parts[::2] = [rf"\text{{{text}}}" if text.strip() else "" for text in texts]
@@ -117,6 +118,7 @@ def _mend_spelling(latex: str) -> str:
     latex = re.sub(rf"\\(?:[hvm]skip|m?kern|raise|lower)\s*+{_DIMENSION}", " ", latex)
     latex = re.sub(r"\^\s*+('+)", lambda match: "^{" + r"\prime" * len(match[1]) + "}", latex)
     latex = re.sub(_NOT_ESCAPED + r"\$", r"\1 ", latex)
+    latex = re.sub(_NOT_ESCAPED + r"\\([=.^'])", r"\1 \2", latex)  # Accents that only text has.
     return re.sub(_NOT_ESCAPED + "#", r"\1\\#", latex)
 
 

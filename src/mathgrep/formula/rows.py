@@ -76,8 +76,13 @@ def _out_of_place(boxes: list[Box]) -> Row:
     return tuple(box for row in stray.rows for box in row) if stray.rows else tokens(stray.text)
 
 
-def _primes(boxes: list[Box]) -> Row:
-    return (compound(Role.SUP, "", tuple(boxes)),)
+def _raised(marks: list[Box]) -> Row:
+    """Primes and the degree sign are superscripts, even if not written as such."""
+    return (compound(Role.SUP, "", finish(marks)),)
+
+
+def _two_word_name(names: list[Box]) -> Sequence[Box]:
+    return (token(_text(names)),) if _text(names) in symbols.LIMITS else names
 
 
 _OPERAND = f"a-zA-Z{OPERANDS}"
@@ -88,10 +93,12 @@ _RULES: dict[str, Rule] = {
     "[a-zA-Z]{3,}|ln": _name,
     "|".join(symbols.LIGATURES): lambda boxes: (token(symbols.LIGATURES[_text(boxes)]),),
     f"(?<!{NOT}){NOT}++[a-zA-Zα∞×|=<>∀]": lambda boxes: (negated(boxes[-1].text),),
-    f"(?<=[{_OPERAND})ƒ_^])′+": _primes,
+    f"(?<=[{_OPERAND})ƒ_^])(?:′+|°)": _raised,
+    "°": lambda _: (token("∘"),),
+    "[ƒ∑]∑": _two_word_name,
     # Scripts on nothing belong to what follows, except as in R^a{}_b, or where nothing does.
     f"(?<=[_^])[⌞⌜]++(?![A-Z])|(?<=[{_OPERAND})])[⌞⌜]++(?![{_OPERAND}(ƒ∑])": _attached,
-    r"(?<=\()[_^]+": _detached,
+    r"(?<![^(])[_^]+": _detached,
     r"(?<!\^)\^++_[_^]*": lambda scripts: sorted(scripts, key=lambda box: box.role == Role.SUP),
     f'"[_^]*{APPLY}': lambda boxes: (as_function(boxes[0]), *boxes[1:-1]),
     APPLY: lambda _: (),
@@ -101,7 +108,9 @@ _RULES: dict[str, Rule] = {
 
 _ANY_RULE = re.compile("|".join(f"({pattern})" for pattern in _RULES))
 _ACTIONS = list(_RULES.values())
-_SUSPECT = re.compile(rf"[ ·.′@▤{NOT}⌞⌜{APPLY}]|0,?0|[:=<>⋅…]{{2}}|\^_|\([_^]|[a-zA-Z]{{3}}|ln")
+_SUSPECT = re.compile(
+    rf"[ ·.′°@▤{NOT}⌞⌜{APPLY}]|0,?0|[ƒ∑]∑|[:=<>⋅…]{{2}}|\^_|(?:^|\()[_^]|[a-zA-Z]{{3}}|ln"
+)
 """Found in every row that a rule could change, and far quicker to look for than the rules."""
 _BRACKET = re.compile(r"[()|]")
 _D_OF_VARIABLE = re.compile(r"d(?=\^?[a-zA-Zα∞?○½])")

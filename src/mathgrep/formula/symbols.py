@@ -57,7 +57,7 @@ SIGNS = {
     Role.LARGE: "∑∏∐⋃⋂⋁⋀⨁⨂⨀⨄⨆⨅⨉∫∬∭⨌∮∯∰∱∲∳⨍",
     Role.PREFIX: "¬",
     Role.RADICAL: "√∛∜",
-    Role.POSTFIX: "!",
+    Role.POSTFIX: "!°",
     Role.QUANTIFIER: "∀∃∄",
     Role.OPEN: "([{⟨⌊⌈⟦",
     Role.CLOSE: ")]}⟩⌋⌉⟧",
@@ -73,7 +73,7 @@ SPELLINGS = {
     "⋅": "·⸱",
     "∗": "*",
     "∙": "•",
-    "∘": "◦°",
+    "∘": "◦",
     "×": "⨯✕",
     "/": "∕⁄",
     "∖": "\\⧵",
@@ -142,10 +142,17 @@ OVER_ACCENTS = {
     "overleftarrow": "←\u20d6",
     "overleftrightarrow": "↔\u20e1",
     "overbrace": "⏞︷",
+    "overbracket": "⎴",
+    "overparen": "⏜⌢",
 }
 """Each accent, by the name of its LaTeX command, and its marks. The first mark is the one shown."""
 
-UNDER_ACCENTS = {"underline": "_¯‾−\u0332", "underbrace": "⏟︸"}
+UNDER_ACCENTS = {
+    "underline": "_¯‾−\u0332",
+    "underbrace": "⏟︸",
+    "underbracket": "⎵",
+    "underparen": "⏝",
+}
 
 OVER_MARKS = {mark: name for name, marks in OVER_ACCENTS.items() for mark in marks}
 UNDER_MARKS = {mark: name for name, marks in UNDER_ACCENTS.items() for mark in marks}

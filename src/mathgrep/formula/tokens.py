@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from mathgrep.formula import symbols
+from mathgrep.formula.brackets import pair
 from mathgrep.formula.fonts import in_font, split_font
 from mathgrep.formula.layout import Box, Role, Row, compound
 from mathgrep.formula.symbols import Level
@@ -34,6 +35,7 @@ _PART = re.compile(
     | \S[{MARKS}]*""",
     re.VERBOSE,
 )
+"""The parts of a text that has been respelt, so that a command's backslash is now ∖."""
 _RESPELL = {ord(other): sign for sign, others in symbols.SPELLINGS.items() for other in others}
 _RESPELL |= dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0xFFFE, 0xFFFF], " ")
 _ROLES = {sign: role for role, signs in symbols.SIGNS.items() for sign in signs}
@@ -43,7 +45,7 @@ _ROLES |= dict.fromkeys(symbols.FUNCTIONS, Role.FUNCTION) | dict.fromkeys(
 _LEVELS = {sign: level for level, signs in symbols.INFIX.items() for sign in signs}
 _LEVELS["mod"] = Level.MODULO
 _ROLE_LEVELS = {Role.SIGN: Level.SUM, Role.QUANTIFIER: Level.LIST, Role.CONNECTIVE: Level.LIST}
-_OWN_KEYS = frozenset(".,:=<>/′⋅…" + APPLY + NOT)
+_OWN_KEYS = frozenset(".,:=<>/′°⋅…" + APPLY + NOT)
 _DIFFERENTIAL = re.compile("d[rstuvxyz]")
 _GREEK = re.compile("[Α-ω]")
 
@@ -114,7 +116,8 @@ def tokens(text: str, variant: str = "", *, prose: bool = False) -> Row:
                 boxes.append(token(re.sub(r"[,\s]", "", _plain(part))))
             case "sup" | "sub" as place:
                 role = Role.SUP if place == "sup" else Role.SUB
-                boxes.append(compound(role, "", _letter_by_letter(_plain(part), "")))
+                script = pair(_letter_by_letter(_plain(part), ""))
+                boxes.append(compound(role, "", tuple(script)))
             case "fraction":
                 above, below = _plain(part).split("\N{FRACTION SLASH}")
                 boxes.append(compound(Role.SCHEMA, "/", tokens(above), tokens(below)))
