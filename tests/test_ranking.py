@@ -90,7 +90,8 @@ def test_ranks_do_not_depend_on_how_many_hits_are_wanted(corpus):
 def test_pruned_search_is_nearly_as_good_as_scoring_every_formula(corpus, monkeypatch):
     index, formulas = corpus
     # This corpus is small, so the budget has to shrink with it to prune anything.
-    monkeypatch.setattr(rounds, "FIRST_ROUND", rounds.FIRST_ROUND._replace(postings=5_000))
+    effort = rounds.FIRST_ROUND.effort._replace(postings=5_000)
+    monkeypatch.setattr(rounds, "FIRST_ROUND", rounds.FIRST_ROUND._replace(effort=effort))
     codes = list({formula.parse(latex).code for latex in formulas})
     random = Random(4)
     shares = []

@@ -26,16 +26,18 @@ class Family(IntEnum):
     BRANCH_PATH = 3
     """A branch and the edge above it."""
     SUBTREE = 4
+    """A branch and all below it, up to `LARGEST_SUBTREE` nodes."""
     GENERAL_SUBTREE = 5
-    NEIGHBOURS = 6
-    """Two operands that stand side by side."""
-    REPETITION = 7
+    REPETITION = 6
     """Where one variable stands twice, whatever its name."""
 
 
 PATH_EDGES = 3
+LARGEST_SUBTREE = 12
+"""Larger ones are nearly all unique: they would swell the index, and find nothing more."""
+_IS_EXACT = np.isin(list(Family), [Family.SYMBOL, Family.PATH, Family.BRANCH_PATH, Family.SUBTREE])
 _FAMILY_BITS = 3
-_MOST_PER_NODE = 2 * PATH_EDGES + 5
+_MOST_PER_NODE = 2 * PATH_EDGES + 2
 _TOKEN_LENGTH = 6  # Of six bits each.
 _FIRST_DIGIT = ord("0")
 _SPACE, _NEWLINE = ord(" "), ord("\n")
@@ -44,10 +46,7 @@ _OPEN = 0
 
 
 class Terms(NamedTuple):
-    """The terms of several trees, with repeats. Those of tree `t` begin at `starts[t]`.
-
-    The last term of a tree without wildcards is its whole self.
-    """
+    """The terms of several trees, with repeats. Those of tree `t` begin at `starts[t]`."""
 
     hashes: Indices
     starts: Indices
@@ -64,6 +63,15 @@ def extract(forest: Forest) -> Terms:
     scratch = np.empty((5, len(forest.nodes)), np.int64)
     _extract(forest.nodes, forest.starts, hashes, starts, scratch)
     return Terms(hashes[: starts[-1]], starts)
+
+
+def essential(query: Forest, terms: Terms) -> NDArray[np.bool_]:
+    """Which of the one query's terms every formula that contains it must have."""
+    marks: NDArray[np.bool_] = _IS_EXACT[terms.families]
+    if query.nodes["kind"][0] >= Kind.CHAIN and len(query.nodes) <= LARGEST_SUBTREE:
+        # A chain may be a part of a longer one. The root's subtree is the last term, if any is.
+        marks[-1:] &= terms.families[-1:] != Family.SUBTREE
+    return marks
 
 
 def spell(terms: Terms) -> list[str]:
@@ -160,7 +168,7 @@ def _extract(
             exact[at] = label
             general[at] = kind if kind <= Kind.NUMBER else label
             closed = kind != Kind.WILDCARD
-            child, previous = at + 1, _OPEN
+            child = at + 1
             for _ in range(node["arity"]):
                 closed &= exact[child] != _OPEN
                 exact[at] = _mix(exact[at], exact[child])
@@ -168,17 +176,11 @@ def _extract(
                     general[at] += _mix(general[child], label)
                 else:
                     general[at] = _mix(general[at], general[child])
-                if kind >= Kind.CHAIN and previous != _OPEN and exact[child] != _OPEN:
-                    pair = _mix(_mix(label, previous), exact[child])
-                    count = _put(hashes, count, Family.NEIGHBOURS, pair)
-                previous = exact[child]
                 child += nodes[child]["size"]
             if not closed:
                 exact[at] = _OPEN
-                continue
-            if kind >= Kind.FIXED:
+            elif kind >= Kind.FIXED and node["size"] <= LARGEST_SUBTREE:
                 count = _put(hashes, count, Family.GENERAL_SUBTREE, _mix(general[at], 0))
-            if kind >= Kind.FIXED or at == root:
                 count = _put(hashes, count, Family.SUBTREE, _mix(exact[at], 0))
         starts[tree + 1] = count
 

@@ -7,83 +7,112 @@ import numpy as np
 
 from mathgrep import terms
 from mathgrep.forest import Scores, plant
+from mathgrep.formula import Kind
 from mathgrep.similarity.alignment import Credits, Fit, align
-from mathgrep.store.protocol import Candidate, Snapshot
+from mathgrep.store.protocol import Candidate, Snapshot, key_of
+from mathgrep.terms import Family
 
 
 class Tuning(NamedTuple):
     """The ranking's constants. `benchmarks/sweep.py` shows what each is worth."""
 
-    coverage: float = 0.8
-    alignment: float = 0.5
-    rarity: float = 1.0
-    node_rarity: float = 0.0
-    renamed: float = 0.8
+    coverage: float = 0.85
+    """How much more it matters to cover the query than to hold nothing else."""
+    alignment: float = 0.65
+    """The alignment's share of the score; the shared terms have the rest."""
+    symbols: float = 2.0
+    """The weight of a symbol's term, beside 1 for a path."""
+    general: float = 0.5
+    """The weight of a subtree's term, and of a path's in which names are ignored."""
+    renamed: float = 0.9
     unlike: float = 0.4
-    skipped: float = 0.8
-    reordered: float = 0.9
-    loose: float = 0.0
-    exact: float = 0.0
-    whole: float = 0.0
-    first_rarity: float = 1.0
-    power: float = 1.0
-    short: float = 0.0
-    number: float = 0.4
-    chain: float = 0.4
-    cross: float = 0.4
-    branch: float = 1.0
-    sym: float = 1.0
-    f0: float = 1.0
-    f1: float = 1.0
-    f2: float = 1.0
-    f3: float = 1.0
-    f4: float = 1.0
-    f5: float = 1.0
-    f6: float = 1.0
-    f7: float = 1.0
+    skipped: float = 0.95
+    reordered: float = 0.8
+    # These four are the alignment's `Credits`.
+
+
+TUNING = Tuning()
+
+# Each fit has a band of scores to itself, so that no resemblance outranks a formula that holds
+# the query. By `Fit`, whose UNKNOWN comes last.
+_FLOORS = np.array([0.0, 0.75, 0.85, 0.9, 0.0])
+_BANDS = np.array([0.75, 0.1, 0.05, 0.1, 0.75])
+_MOST_TERMS = 200
+_MOST_ESSENTIAL_TERMS = 8
+
+
+class Effort(NamedTuple):
+    """How hard to look."""
+
+    postings: int
+    """The rarest terms are looked up, until their lists are this long together."""
+    resembling: int
+    """Candidates that share most terms with the query."""
+    containing: int
+    """Candidates that may contain it; these can be too long to be among the others."""
+    aligned: int
+    """Candidates whose trees are aligned; the rest are scored by their terms alone."""
 
 
 class Ranker:
     """Finds and scores the formulas that are like one formula."""
 
-    def __init__(self, snapshot: Snapshot, code: bytes, tuning: Tuning = Tuning()) -> None:
+    def __init__(self, snapshot: Snapshot, code: bytes, tuning: Tuning = TUNING) -> None:
         self._snapshot, self._code, self._tuning = snapshot, code, tuning
         self._tree = plant([code])
         self._terms = terms.extract(self._tree)
-        self._words = terms.spell(self._terms)[0].split()
-        frequencies, self._total = snapshot.frequencies(self._words)
-        self._frequencies = np.array(frequencies)
-        self._idf = np.log(1 + (self._total + 1) / (self._frequencies + 1))
-        self._family = np.array(tuning[-8:])[self._terms.families]
-        self._weights = self._family * self._idf**tuning.rarity
+        self._words = np.array(terms.spell(self._terms)[0].split(), object)
+        frequencies, total = snapshot.frequencies(self._words.tolist())
+        self._frequencies = np.array(frequencies, np.int64)
+        self._rarest_first = np.argsort(self._frequencies, kind="stable")
 
-    def candidates(self, limit: int, postings: int) -> list[Candidate]:
-        """Ask the store with the rarest terms, as many as fit in a budget of postings."""
-        order = np.argsort(self._frequencies, kind="stable")
-        order = order[self._frequencies[order] > 0]
-        chosen = order[: np.searchsorted(self._frequencies[order].cumsum(), postings) + 1]
-        weights = self._family * self._idf ** (self._tuning.first_rarity - 1)
-        weights[-1] += self._tuning.whole * weights[chosen].sum()
-        weights = weights.tolist()
-        return self._snapshot.candidates(
-            [(self._words[i], weights[i]) for i in chosen.tolist()], limit
-        )
+        families = self._terms.families
+        rarity = np.log(1 + (total + 1) / (self._frequencies + 1))
+        by_family = np.full(len(Family), tuning.general)
+        by_family[Family.SYMBOL] = tuning.symbols
+        by_family[Family.PATH] = by_family[Family.BRANCH_PATH] = by_family[Family.REPETITION] = 1
+        self._boosts = by_family[families]
+        self._term_weights = self._boosts * rarity
+        # Every node but a wildcard has one term for its symbol, and they come in order.
+        self._node_weights = np.ones(len(self._tree.nodes))
+        is_symbol = self._tree.nodes["kind"] != Kind.WILDCARD
+        self._node_weights[is_symbol] = rarity[families == Family.SYMBOL]
 
-    def scores(self, codes: Sequence[bytes]) -> Scores:
+    def candidates(self, effort: Effort) -> list[Candidate]:
+        identical = self._snapshot.formula(key_of(self._code))
+        return identical + self._containing(effort) + self._resembling(effort)
+
+    def _containing(self, effort: Effort) -> list[Candidate]:
+        order = self._rarest_first
+        order = order[terms.essential(self._tree, self._terms)[order]]
+        if not len(order) or not (fewest := self._frequencies[order[0]]):
+            return []
+        # An intersection takes a step in every list for each entry of the shortest.
+        count = min(max(1, effort.postings // (2 * fewest)), _MOST_ESSENTIAL_TERMS)
+        return self._snapshot.having_all(self._words[order[:count]].tolist(), effort.containing)
+
+    def _resembling(self, effort: Effort) -> list[Candidate]:
+        order = self._rarest_first
+        order = order[self._frequencies[order] > 0][:_MOST_TERMS]
+        affordable = np.searchsorted(self._frequencies[order].cumsum(), effort.postings)
+        order = order[: affordable + 1]
+        weighted = zip(self._words[order].tolist(), self._boosts[order].tolist(), strict=True)
+        return self._snapshot.candidates(list(weighted), effort.resembling)
+
+    def scores(self, codes: Sequence[bytes], aligned: int | None = None) -> Scores:
+        """From 0 to 1, which only the identical formula gets."""
         tuning, forest = self._tuning, plant(codes)
-        overlap = (
-            terms.shared(self._terms, self._weights, terms.extract(forest)) / self._weights.sum()
-        )
-        node_weights = self._idf[self._terms.families == 0] ** tuning.node_rarity
-        kinds = self._tree.nodes['kind']
-        node_weights = node_weights * np.where(kinds >= 6, tuning.branch, np.where(kinds == 3, tuning.sym, 1))
-        credits = Credits(tuning.renamed, tuning.unlike, tuning.skipped, tuning.reordered, tuning.number, tuning.chain, tuning.cross)
-        matched, fits = align(self._tree, node_weights, forest, credits)
-        aligned = np.where(fits == Fit.UNKNOWN, overlap, matched / node_weights.sum())
-        covered = tuning.alignment * aligned + (1 - tuning.alignment) * overlap
-        excess = np.maximum(forest.sizes / len(self._tree.nodes), covered)
-        likeness = covered / (tuning.coverage + (1 - tuning.coverage) * excess**tuning.power)
-        likeness *= np.minimum(1, forest.sizes / len(self._tree.nodes)) ** tuning.short
-        return (
-            likeness + (fits == Fit.LOOSELY) * tuning.loose + (fits == Fit.EXACTLY) * tuning.exact
-        )
+        shared = terms.shared(self._terms, self._term_weights, terms.extract(forest))
+        shared /= self._term_weights.sum() or 1
+        promising = np.argsort(-shared, kind="stable")[:aligned]
+        credits = Credits(*tuning[-len(Credits._fields) :])
+        matched, fits = align(self._tree, self._node_weights, forest, credits, promising)
+        matched = np.where(fits == Fit.UNKNOWN, shared, matched / self._node_weights.sum())
+
+        covered = tuning.alignment * matched + (1 - tuning.alignment) * shared
+        length = np.maximum(forest.sizes / len(self._tree.nodes), covered)
+        likeness = covered / (tuning.coverage + (1 - tuning.coverage) * length)
+        scores: Scores = np.minimum(_FLOORS[fits] + _BANDS[fits] * likeness, 0.999)
+        if self._code in codes:
+            scores[codes.index(self._code)] = 1
+        return scores

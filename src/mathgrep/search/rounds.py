@@ -9,19 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mathgrep.search.ranking import Ranker
+from mathgrep.search.ranking import Effort, Ranker
 from mathgrep.store.protocol import Candidate
 
 
 class Round(NamedTuple):
     hits: int
     """The length of the list after this round."""
-    candidates: int
-    postings: int
+    effort: Effort
 
 
-FIRST_ROUND = Round(hits=10, candidates=100, postings=40_000)
-SECOND_ROUND = Round(hits=1000, candidates=1300, postings=150_000)
+FIRST_ROUND = Round(10, Effort(postings=40_000, resembling=80, containing=20, aligned=50))
+SECOND_ROUND = Round(1000, Effort(postings=150_000, resembling=1200, containing=200, aligned=300))
 
 
 def _rounds() -> Iterator[Round]:
@@ -29,7 +28,7 @@ def _rounds() -> Iterator[Round]:
     later = SECOND_ROUND
     while True:
         yield later
-        later = Round(*(10 * figure for figure in later))
+        later = Round(10 * later.hits, Effort(*(10 * figure for figure in later.effort)))
 
 
 def best_formulas(rankers: Sequence[Ranker], count: int) -> list[tuple[float, Candidate]]:
@@ -41,14 +40,14 @@ def best_formulas(rankers: Sequence[Ranker], count: int) -> list[tuple[float, Ca
         pool = {
             found.code: found
             for ranker in rankers
-            for found in ranker.candidates(this.candidates, this.postings)
+            for found in ranker.candidates(this.effort)
         }
         for _, found in ranked:
             pool.pop(found.code, None)
         if not pool:
             break
         codes = list(pool)
-        scores = np.sum([ranker.scores(codes) for ranker in rankers], axis=0) / len(rankers)
+        scores = np.mean([ranker.scores(codes, this.effort.aligned) for ranker in rankers], axis=0)
         order = np.argsort(-scores, kind="stable")[: min(this.hits, count) - len(ranked)]
         # A formula that an earlier round missed may score more than one that it kept.
         falling = np.minimum(scores[order], ranked[-1][0] if ranked else np.inf)

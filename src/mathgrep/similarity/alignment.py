@@ -26,9 +26,11 @@ class Fit(IntEnum):
 
     UNKNOWN = -1
     PARTLY = 0
-    LOOSELY = 1
-    """All of it in one piece, with variables renamed one to one or operands in another order."""
-    EXACTLY = 2
+    RENAMED = 1
+    """All of it in one piece, with the variables renamed one to one."""
+    REORDERED = 2
+    """All of it in one piece, with the same symbols in another order."""
+    EXACTLY = 3
 
 
 class Credits(NamedTuple):
@@ -42,9 +44,6 @@ class Credits(NamedTuple):
     """Everything below a node that the other tree lacks."""
     reordered: float
     """The operands of a sum or a product in another order."""
-    number: float = 0.4
-    chain: float = 0.4
-    cross: float = 0.4
 
 
 class Alignments(NamedTuple):
@@ -53,14 +52,17 @@ class Alignments(NamedTuple):
     fits: Indices
 
 
-def align(query: Forest, weights: Scores, others: Forest, credits: Credits) -> Alignments:
-    """Align the one query, whose nodes have these weights, with each of the other trees."""
+def align(
+    query: Forest, weights: Scores, others: Forest, credits: Credits, chosen: Indices | None = None
+) -> Alignments:
+    """Align the one query, whose nodes have these weights, with the other trees or some of them."""
     sizes = others.sizes
     height, width = len(query.nodes), int(sizes.max())
     tables = np.empty((3, min(height * width, MOST_PAIRS)))
     lists = np.empty((4, height + width), np.int64)
-    result = Alignments(np.zeros(len(sizes)), np.zeros(len(sizes), np.int64))
-    _align(query.nodes, weights, *others, credits, tables, lists, *result)
+    result = Alignments(np.zeros(len(sizes)), np.full(len(sizes), Fit.UNKNOWN, np.int64))
+    chosen = np.arange(len(sizes)) if chosen is None else chosen
+    _align(query.nodes, weights, *others, chosen, credits, tables, lists, *result)
     return result
 
 
@@ -79,18 +81,19 @@ def _align(
     weights: Scores,
     nodes: Nodes,
     starts: Indices,
+    chosen: Indices,
     credits: Credits,
     tables: Scores,
     lists: Indices,
     matched: Scores,
     fits: Indices,
 ) -> None:
-    for number in range(len(matched)):
+    for number in chosen:
         tree = nodes[starts[number] : starts[number + 1]]
         width = len(tree)
         if not 0 < len(query) * width <= MOST_PAIRS:
-            fits[number] = Fit.UNKNOWN
             continue
+        fits[number] = Fit.PARTLY
         top, top_score = 0, 0.0
         for i in range(len(query) - 1, -1, -1):
             row, arity = i * width, query[i]["arity"]
@@ -126,15 +129,8 @@ def _likeness(query: Nodes, i: int, tree: Nodes, j: int, credits: Credits) -> fl
         return 1.0
     if kind == Kind.VARIABLE and other == Kind.VARIABLE:
         return _TIE
-    if kind == Kind.NUMBER and other == Kind.NUMBER:
-        return credits.number
-    if max(kind, other) <= Kind.TEXT:
-        return credits.cross
-    if kind == other and kind == Kind.CALL:
-        return credits.unlike
-    if min(kind, other) >= Kind.CHAIN:
-        return credits.chain
-    return 0.0
+    both_leaves, both_chains = max(kind, other) <= Kind.TEXT, min(kind, other) >= Kind.CHAIN
+    return credits.unlike if both_leaves or both_chains or kind == other == Kind.CALL else 0.0
 
 
 @step
@@ -252,7 +248,7 @@ def _judge(
             if lists[_LEFT, known] != node["label"] or lists[_RIGHT, known] != other["label"]:
                 credit, fit = credits.unlike, Fit.PARTLY.value
             elif credit < 1:
-                credit, fit = credits.renamed, min(fit, Fit.LOOSELY.value)
+                credit, fit = credits.renamed, min(fit, Fit.RENAMED.value)
         elif credit < 1:
             fit = Fit.PARTLY.value
         earned += weights[i] * credit
@@ -266,7 +262,7 @@ def _judge(
         if node["parent"] == 0:
             first, last = min(first, other["position"]), max(last, other["position"])
         if i and other["position"] != node["position"] + (first if node["parent"] == 0 else 0):
-            fit = min(fit, Fit.LOOSELY.value)
+            fit = min(fit, Fit.REORDERED.value)
     if last - first >= query[0]["arity"] > 0:
         fit = Fit.PARTLY.value
     return earned / expected, fit

@@ -101,6 +101,12 @@ class Snapshot(Protocol):
     def candidates(self, terms: Sequence[tuple[str, float]], limit: int) -> list[Candidate]:
         """The formulas that have most of these weighted terms for their size, the best first."""
 
+    def having_all(self, terms: Sequence[str], limit: int) -> list[Candidate]:
+        """The formulas that have every one of these terms, the smallest first."""
+
+    def formula(self, key: int) -> list[Candidate]:
+        """The formula whose code has this key, if there is one."""
+
     def occurrences(self, formula: int, limit: int) -> tuple[list[Occurrence], int]:
         """A formula's first occurrences, and how many it has."""
 

@@ -15,7 +15,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 import tantivy
 from msgspec import Struct
-from tantivy import DocAddress, Occur, Query, Searcher
+from tantivy import DocAddress, Filter, Occur, Query, Searcher
 
 from mathgrep.document import Document, Passage
 from mathgrep.store.protocol import Candidate, Occurrence, Place
@@ -39,11 +39,22 @@ class Stamp(Struct, frozen=True, array_like=True, gc=False):
     stamp: bytes
 
 
+_UNSEARCHED = "unsearched"
+
+
+def prepare(index: tantivy.Index) -> None:
+    """Make `order` a column only: the binding has no text field that is not also searchable."""
+    whole = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.raw())
+    index.register_fast_field_tokenizer(_UNSEARCHED, whole.build())
+    nothing = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.raw()).filter(Filter.remove_long(0))
+    index.register_tokenizer(_UNSEARCHED, nothing.build())
+
+
 def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_bytes_field("value", stored=True)
     builder.add_text_field("terms", tokenizer_name="whitespace", index_option="basic")
-    builder.add_text_field("order", fast=True, tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("order", fast=True, tokenizer_name=_UNSEARCHED, index_option="basic")
     builder.add_unsigned_field("holds", indexed=True, fast=True)
     for name in ("kind", "formula", "document", "file", "record"):
         builder.add_unsigned_field(name, indexed=True)

@@ -37,6 +37,19 @@ class EmbeddedSnapshot:
                 for term, weight in terms
             ]
         )
+        return self._best(query, limit)
+
+    @explained()
+    def having_all(self, terms: Sequence[str], limit: int) -> list[Candidate]:
+        clauses = [(Occur.Must, Query.term_query(SCHEMA, "terms", term, "basic")) for term in terms]
+        return self._best(Query.boolean_query(clauses), limit)
+
+    @explained()
+    def formula(self, key: int) -> list[Candidate]:
+        return self._best(having("formula", key), 1)
+
+    def _best(self, query: Query, limit: int) -> list[Candidate]:
+        """By BM25, which for terms that are only present or absent is rarity over length."""
         limit = min(limit, self.searcher.num_docs + 1)
         return FORMULA.load(self.searcher, self.searcher.search(query, limit, count=False).hits)
 

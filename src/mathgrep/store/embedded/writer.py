@@ -19,6 +19,9 @@ from mathgrep.store.protocol import Candidate, Entry, Place, TermsOf, key_of
 
 _HEAP_BYTES = 900_000_000
 """One thread fills one segment up to this size; every further segment slows each search."""
+_BALLAST = " -" * 80
+"""BM25 sets a row's length against the mean of all rows, most of which have no terms, and so
+favours short formulas too much. Its `b` cannot be set; adding to every length does the same."""
 _BATCH = 200
 """Formulas whose terms are found in one call."""
 
@@ -38,6 +41,7 @@ class EmbeddedWriter:
 
     @explained(UNWRITABLE)
     def _lock(self, index: tantivy.Index) -> tuple[tantivy.IndexWriter, EmbeddedSnapshot]:
+        rows.prepare(index)
         writer = index.writer(_HEAP_BYTES, num_threads=1)
         index.reload()  # Another writer may have committed since the index was opened.
         return writer, EmbeddedSnapshot(self.folder, index.searcher())
@@ -72,7 +76,7 @@ class EmbeddedWriter:
                 write(row)
                 if formula not in seen:
                     seen.add(formula)
-                    if self._was_empty or not self._stored(formula):
+                    if self._was_empty or not self.before.formula(formula):
                         self._add_formula(formula, Candidate(mention.code, place))
                     else:
                         self._rivals[formula] = place
@@ -112,10 +116,6 @@ class EmbeddedWriter:
             self._writer.garbage_collect_files()
         del self._writer
 
-    def _stored(self, formula: int) -> list[Candidate]:
-        searcher = self.before.searcher
-        return FORMULA.load(searcher, searcher.search(having("formula", formula), 1, False).hits)
-
     def _vacated(self) -> set[int]:
         """The formulas that lose an occurrence."""
         searcher = self.before.searcher
@@ -125,7 +125,7 @@ class EmbeddedWriter:
 
     def _settle(self, formula: int) -> None:
         """Give a stored formula its new first place, or drop it if it has none."""
-        (stored,) = self._stored(formula)
+        (stored,) = self.before.formula(formula)
         places = [self._first_survivor(formula, stored.first), self._rivals.get(formula)]
         first = min(filter(None, places), default=None)
         if first != stored.first:
@@ -156,6 +156,6 @@ class EmbeddedWriter:
         for (key, formula), terms in zip(self._unwritten.items(), all_terms, strict=True):
             row = FORMULA.row(formula)
             row.add_unsigned("formula", key)
-            row.add_text("terms", terms)
+            row.add_text("terms", terms + _BALLAST)
             self._writer.add_document(row)
         self._unwritten.clear()
