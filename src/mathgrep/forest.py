@@ -21,6 +21,7 @@ NODE = np.dtype(
         ("arity", np.int32),
         ("position", np.int32),  # Among its siblings.
         ("kind", np.int32),
+        ("kin", np.int32),  # Equal in nodes that could stand in for each other: = and ≤, 2 and x.
     ],
     align=True,
 )
@@ -28,6 +29,7 @@ _FIRST_PRINTABLE = 0x20
 _END_OF_TREE = 0x1F
 _SEPARATOR = bytes([_END_OF_TREE])
 _FNV_OFFSET, _FNV_PRIME = 0x4BF29CE484222325, 0x100000001B3
+_ARITHMETIC = ord("+"), "·".encode()[-1]
 
 
 class Forest(NamedTuple):
@@ -60,6 +62,9 @@ def _decode(text: NDArray[np.uint8], nodes: Nodes, starts: Indices) -> None:
         if byte >= _FIRST_PRINTABLE:
             if count > root:
                 nodes[count - 1]["label"] = (nodes[count - 1]["label"] ^ byte) * _FNV_PRIME
+                last = nodes[count - 1]
+                if last["kind"] == Kind.FIXED or (last["kind"] == Kind.BAG and byte in _ARITHMETIC):
+                    last["kin"] = last["label"] | 16
         elif byte in (CLOSE, _END_OF_TREE):
             while branch >= 0:
                 node = nodes[root + branch]
@@ -80,6 +85,7 @@ def _decode(text: NDArray[np.uint8], nodes: Nodes, starts: Indices) -> None:
             # A branch never has the label of a leaf with the same sign.
             node["label"] = _FNV_OFFSET + (byte >= Kind.FIXED)
             node["kind"], node["parent"], node["size"] = byte, branch, 1
+            node["kin"] = Kind.VARIABLE.value if byte <= Kind.TEXT else min(byte, Kind.CHAIN.value)
             node["arity"] = node["position"] = 0
             if branch >= 0:
                 node["position"] = nodes[root + branch]["arity"]

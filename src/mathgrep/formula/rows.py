@@ -81,6 +81,11 @@ def _raised(marks: list[Box]) -> Row:
     return (compound(Role.SUP, "", finish(marks)),)
 
 
+def _angled(boxes: list[Box]) -> Row:
+    """`<a,b>` where no relation could stand: angle brackets as a keyboard has them."""
+    return token("⟨"), *boxes[1:-1], token("⟩")
+
+
 def _two_word_name(names: list[Box]) -> Sequence[Box]:
     return (token(_text(names)),) if _text(names) in symbols.LIMITS else names
 
@@ -91,6 +96,7 @@ _RULES: dict[str, Rule] = {
     r"0(?:0|\.0)+|(?<![a-zA-Z.α_^)0])\.0+": _number,
     r"0(?:,0)+(?![.0])": _thousands,
     "[a-zA-Z]{3,}|ln": _name,
+    f"(?<![^=×±(,])<[{_OPERAND}][^<>=]*+>(?![{_OPERAND}])": _angled,
     "|".join(symbols.LIGATURES): lambda boxes: (token(symbols.LIGATURES[_text(boxes)]),),
     f"(?<!{NOT}){NOT}++[a-zA-Zα∞×|=<>∀]": lambda boxes: (negated(boxes[-1].text),),
     f"(?<=[{_OPERAND})ƒ_^])(?:′+|°)": _raised,
@@ -110,6 +116,7 @@ _ANY_RULE = re.compile("|".join(f"({pattern})" for pattern in _RULES))
 _ACTIONS = list(_RULES.values())
 _SUSPECT = re.compile(
     rf"[ ·.′°@▤{NOT}⌞⌜{APPLY}]|0,?0|[ƒ∑]∑|[:=<>⋅…]{{2}}|\^_|(?:^|\()[_^]|[a-zA-Z]{{3}}|ln"
+    "|(?<![^×±(,])<"
 )
 """Found in every row that a rule could change, and far quicker to look for than the rules."""
 _BRACKET = re.compile(r"[()|]")

@@ -58,8 +58,8 @@ def align(
     """Align the one query, whose nodes have these weights, with the other trees or some of them."""
     sizes = others.sizes
     height, width = len(query.nodes), int(sizes.max())
-    tables = np.empty((3, min(height * width, MOST_PAIRS)))
-    lists = np.empty((4, height + width), np.int64)
+    tables = np.empty((4, min(height * width, MOST_PAIRS)))
+    lists = np.empty((3, height + width), np.int64)
     result = Alignments(np.zeros(len(sizes)), np.full(len(sizes), Fit.UNKNOWN, np.int64))
     chosen = np.arange(len(sizes)) if chosen is None else chosen
     _align(query.nodes, weights, *others, chosen, credits, tables, lists, *result)
@@ -69,10 +69,10 @@ def align(
 # Rows of `tables`. The first two hold query node i and tree node j at i * len(tree) + j.
 _PLACED = 0  # The score of i's subtree with i placed on j.
 _BEST = 1  # The same where i or j may be passed over.
-_GRID = 2  # Scratch, for pairing two nodes' children.
+_GRID, _FREE = 2, 3  # Scratch, for pairing two nodes' children.
 # Rows of `lists`.
 _PARTNER = 0  # For each query node, its tree node.
-_LEFT, _RIGHT, _TAKEN = 1, 2, 3  # Scratch.
+_LEFT, _RIGHT = 1, 2  # Scratch.
 
 
 @kernel
@@ -96,26 +96,9 @@ def _align(
         fits[number] = Fit.PARTLY
         top, top_score = 0, 0.0
         for i in range(len(query) - 1, -1, -1):
-            row, arity = i * width, query[i]["arity"]
-            for j in range(width):
-                tables[_BEST, row + j] = 0
-            child = i + 1
-            for _ in range(arity):
-                for j in range(width):
-                    below = tables[_BEST, child * width + j]
-                    tables[_BEST, row + j] = max(tables[_BEST, row + j], below)
-                child += query[child]["size"]
-            for j in range(width - 1, -1, -1):
-                score = weights[i] * _likeness(query, i, tree, j, credits)
-                if arity and score:
-                    score += _pair_children(query, i, tree, j, credits, tables, lists)
-                best = max(score, credits.skipped * tables[_BEST, row + j])
-                tables[_PLACED, row + j], tables[_BEST, row + j] = score, best
-                if j:
-                    above = row + tree[j]["parent"]
-                    tables[_BEST, above] = max(tables[_BEST, above], best)
-                if score >= top_score:
-                    top, top_score = row + j, score
+            j = _fill_row(query, i, weights[i], tree, credits, tables, lists)
+            if tables[_PLACED, i * width + j] >= top_score:
+                top, top_score = i * width + j, tables[_PLACED, i * width + j]
         if top_score:
             _trace(query, tree, top, credits, tables, lists)
             share, fits[number] = _judge(query, weights, tree, credits, lists)
@@ -123,68 +106,106 @@ def _align(
 
 
 @step
+def _fill_row(
+    query: Nodes,
+    i: int,
+    weight: float,
+    tree: Nodes,
+    credits: Credits,
+    tables: Scores,
+    lists: Indices,
+) -> int:
+    """Score query node i on every node of the tree, and return the one where it does best."""
+    width = len(tree)
+    placed, best = tables[_PLACED][i * width :], tables[_BEST][i * width :]
+    for j in range(width):
+        placed[j] = best[j] = weight * _likeness(query, i, tree, j, credits)
+    if query[i]["arity"]:
+        for j in range(width):
+            if placed[j]:
+                placed[j] += _pair_children(query, i, tree, j, credits, tables, lists, False)
+                best[j] = placed[j]
+    child = i + 1
+    for _ in range(query[i]["arity"]):
+        below = tables[_BEST][child * width :]
+        for j in range(width):
+            best[j] = max(best[j], credits.skipped * below[j])
+        child += query[child]["size"]
+    top, top_score = 0, placed[0]
+    for back in range(1, width):
+        j = np.uintp(width - back)  # Unsigned indices spare numba the test for negative ones.
+        above = np.uintp(tree[j]["parent"])
+        best[above] = max(best[above], credits.skipped * best[j])
+        top, top_score = width - back if placed[j] >= top_score else top, max(top_score, placed[j])
+    return top
+
+
+@step
 def _likeness(query: Nodes, i: int, tree: Nodes, j: int, credits: Credits) -> float:
-    kind, other = query[i]["kind"], tree[j]["kind"]
-    if query[i]["label"] == tree[j]["label"] or kind == Kind.WILDCARD:
-        return 1.0
-    if kind == Kind.VARIABLE and other == Kind.VARIABLE:
-        return _TIE
-    both_leaves, both_chains = max(kind, other) <= Kind.TEXT, min(kind, other) >= Kind.CHAIN
-    return credits.unlike if both_leaves or both_chains or kind == other == Kind.CALL else 0.0
+    # Written without branches, which a processor cannot predict here.
+    node, other = query[i], tree[j]
+    same = (node["label"] == other["label"]) | (node["kind"] == Kind.WILDCARD)
+    renamed = (node["kind"] == Kind.VARIABLE) & (other["kind"] == Kind.VARIABLE)
+    return float(max(1.0 * same, _TIE * renamed, credits.unlike * (node["kin"] == other["kin"])))
 
 
 @step
 def _pair_children(
-    query: Nodes, i: int, tree: Nodes, j: int, credits: Credits, tables: Scores, lists: Indices
+    query: Nodes,
+    i: int,
+    tree: Nodes,
+    j: int,
+    credits: Credits,
+    tables: Scores,
+    lists: Indices,
+    tracing: bool,
 ) -> float:
-    """Give i's children partners among j's, and return what they score together."""
+    """What i's children score on j's. When `tracing`, they are also given their partners."""
     width, rows, columns = len(tree), query[i]["arity"], tree[j]["arity"]
     tie = 1.0 if rows == columns else _TIE
-    child = j + 1
-    for column in range(columns):
-        lists[_RIGHT, column], lists[_TAKEN, column] = child, False
-        child += tree[child]["size"]
-    child, score = i + 1, 0.0
-    for row in range(rows):
-        lists[_LEFT, row], lists[_PARTNER, child] = child, _NONE
-        if query[i]["kind"] < Kind.CHAIN and row < columns:
-            lists[_PARTNER, child] = lists[_RIGHT, row]
-            score += tables[_BEST, child * width + lists[_RIGHT, row]]
-        child += query[child]["size"]
+    child, other, score = i + 1, j + 1, 0.0
     if query[i]["kind"] < Kind.CHAIN:
+        for _ in range(min(rows, columns)):
+            if tracing:
+                lists[_PARTNER, child] = other
+            score += tables[_BEST, child * width + other]
+            child, other = child + query[child]["size"], other + tree[other]["size"]
         return tie * score
 
     # In any order, greedily; and in order, as a heaviest common subsequence.
-    stride = columns + 1
-    for column in range(stride):
-        tables[_GRID, column] = 0
+    for column in range(columns):
+        lists[_RIGHT, column] = other
+        tables[_FREE, column], tables[_GRID, column] = 1, 0
+        other += tree[other]["size"]
+    ordered = 0.0
     for row in range(rows):
-        child, cell = lists[_LEFT, row], (row + 1) * stride
-        tables[_GRID, cell] = 0
-        choice, gain = _NONE, 0.0
+        choice = 0
+        gain = ordered = diagonal = 0.0
         for column in range(columns):
             value = tables[_BEST, child * width + lists[_RIGHT, column]]
-            if value > gain and not lists[_TAKEN, column]:
-                choice, gain = column, value
-            cell += 1
-            without = max(tables[_GRID, cell - 1], tables[_GRID, cell - stride])
-            tables[_GRID, cell] = max(without, tables[_GRID, cell - stride - 1] + value)
-        if gain:
-            lists[_TAKEN, choice], lists[_PARTNER, child] = True, lists[_RIGHT, choice]
-            score += gain
-    ordered = tables[_GRID, rows * stride + columns]
-    if query[i]["kind"] == Kind.BAG and credits.reordered * score > ordered:
-        return tie * credits.reordered * score
-    column = columns
-    for row in range(rows, 0, -1):
-        cell = row * stride
-        while column and tables[_GRID, cell + column] == tables[_GRID, cell + column - 1]:
-            column -= 1
-        lists[_PARTNER, lists[_LEFT, row - 1]] = _NONE
-        if tables[_GRID, cell + column] > tables[_GRID, cell - stride + column]:
-            column -= 1
-            lists[_PARTNER, lists[_LEFT, row - 1]] = lists[_RIGHT, column]
-    return float(tie * ordered)
+            free = value * tables[_FREE, column]
+            choice, gain = column if free > gain else choice, max(free, gain)
+            above = tables[_GRID, row * columns + column]
+            ordered, diagonal = max(ordered, above, diagonal + value), above
+            tables[_GRID, (row + 1) * columns + column] = ordered
+        tables[_FREE, choice] *= gain == 0
+        score += gain
+        if tracing:
+            lists[_LEFT, row] = child
+            lists[_PARTNER, child] = lists[_RIGHT, choice] if gain else _NONE
+        child += query[child]["size"]
+    score *= credits.reordered * (query[i]["kind"] == Kind.BAG)
+    if tracing and ordered >= score:
+        column = columns - 1
+        for row in range(rows - 1, -1, -1):
+            cell = (row + 1) * columns
+            while column > 0 and tables[_GRID, cell + column] == tables[_GRID, cell + column - 1]:
+                column -= 1
+            lists[_PARTNER, lists[_LEFT, row]] = _NONE
+            if column >= 0 and tables[_GRID, cell + column] > tables[_GRID, cell - columns + column]:
+                lists[_PARTNER, lists[_LEFT, row]] = lists[_RIGHT, column]
+                column -= 1
+    return tie * max(score, ordered)
 
 
 @step
@@ -217,7 +238,7 @@ def _trace(
             j = cell % width if cell // width == i else _NONE
         lists[_PARTNER, i] = j
         if j != _NONE and query[i]["arity"]:
-            _pair_children(query, i, tree, j, credits, tables, lists)
+            _pair_children(query, i, tree, j, credits, tables, lists, True)
 
 
 @step
