@@ -54,7 +54,7 @@ IDENTICAL = [
     (r"\|x\|", r"\lVert x\rVert", "||x||", r"\left\Vert x\right\Vert", r"\norm{x}", "‖x‖"),
     (r"\big|x\big|", "abs(x)", r"\vert x\vert", r"\abs{x}"),
     (r"\lfloor x\rfloor", "floor(x)", "⌊x⌋"),
-    (r"\langle a,b\rangle", r"\left<a,b\right>", r"\lang a,b\rang", r"\big<a,b\big>"),
+    (r"\langle a,b\rangle", r"\left<a,b\right>", r"\lang a,b\rang", r"\big<a,b\big>", "<a,b>"),
     (r"\{x\mid x>0\}", r"\left\{x\,\middle|\,x>0\right\}", r"\lbrace x|x\gt0\rbrace"),
     (r"(a)", r"\Bigl(a\Bigr)", r"\big{(}a\big{)}", r"\left( a \right)"),
     (r"\mathbb R^n", r"\R^n", "ℝⁿ", r"\mathds{R}^n", r"{\Bbb R}^n"),

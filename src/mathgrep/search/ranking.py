@@ -16,17 +16,17 @@ from mathgrep.terms import Family
 class Tuning(NamedTuple):
     """The ranking's constants. `benchmarks/sweep.py` shows what each is worth."""
 
-    coverage: float = 0.85
+    coverage: float = 0.8
     """How much more it matters to cover the query than to hold nothing else."""
-    alignment: float = 0.65
+    alignment: float = 0.6
     """The alignment's share of the score; the shared terms have the rest."""
-    symbols: float = 2.0
+    symbols: float = 1.5
     """The weight of a symbol's term, beside 1 for a path."""
     general: float = 0.5
     """The weight of a subtree's term, and of a path's in which names are ignored."""
     renamed: float = 0.9
-    unlike: float = 0.4
-    skipped: float = 0.95
+    unlike: float = 0.45
+    skipped: float = 0.92
     reordered: float = 0.8
     # These four are the alignment's `Credits`.
 
@@ -36,8 +36,8 @@ TUNING = Tuning()
 # Each fit has a band of scores to itself, so that no resemblance outranks a formula that holds
 # the query. By `Fit`, whose UNKNOWN comes last.
 _FLOORS = np.array([0.0, 0.75, 0.85, 0.9, 0.0])
-_BANDS = np.array([0.75, 0.1, 0.05, 0.1, 0.75])
-_MOST_TERMS = 200
+_BANDS = np.array([0.75, 0.1, 0.05, 0.09, 0.75])
+_MOST_TERMS = 500
 _MOST_ESSENTIAL_TERMS = 8
 
 
@@ -57,8 +57,8 @@ class Effort(NamedTuple):
 class Ranker:
     """Finds and scores the formulas that are like one formula."""
 
-    def __init__(self, snapshot: Snapshot, code: bytes, tuning: Tuning = TUNING) -> None:
-        self._snapshot, self._code, self._tuning = snapshot, code, tuning
+    def __init__(self, snapshot: Snapshot, code: bytes) -> None:
+        self._snapshot, self._code = snapshot, code
         self._tree = plant([code])
         self._terms = terms.extract(self._tree)
         self._words = np.array(terms.spell(self._terms)[0].split(), object)
@@ -68,8 +68,8 @@ class Ranker:
 
         families = self._terms.families
         rarity = np.log(1 + (total + 1) / (self._frequencies + 1))
-        by_family = np.full(len(Family), tuning.general)
-        by_family[Family.SYMBOL] = tuning.symbols
+        by_family = np.full(len(Family), TUNING.general)
+        by_family[Family.SYMBOL] = TUNING.symbols
         by_family[Family.PATH] = by_family[Family.BRANCH_PATH] = by_family[Family.REPETITION] = 1
         self._boosts = by_family[families]
         self._term_weights = self._boosts * rarity
@@ -101,18 +101,18 @@ class Ranker:
 
     def scores(self, codes: Sequence[bytes], aligned: int | None = None) -> Scores:
         """From 0 to 1, which only the identical formula gets."""
-        tuning, forest = self._tuning, plant(codes)
+        forest = plant(codes)
         shared = terms.shared(self._terms, self._term_weights, terms.extract(forest))
         shared /= self._term_weights.sum() or 1
         promising = np.argsort(-shared, kind="stable")[:aligned]
-        credits = Credits(*tuning[-len(Credits._fields) :])
+        credits = Credits(*TUNING[-len(Credits._fields) :])
         matched, fits = align(self._tree, self._node_weights, forest, credits, promising)
         matched = np.where(fits == Fit.UNKNOWN, shared, matched / self._node_weights.sum())
 
-        covered = tuning.alignment * matched + (1 - tuning.alignment) * shared
+        covered = TUNING.alignment * matched + (1 - TUNING.alignment) * shared
         length = np.maximum(forest.sizes / len(self._tree.nodes), covered)
-        likeness = covered / (tuning.coverage + (1 - tuning.coverage) * length)
-        scores: Scores = np.minimum(_FLOORS[fits] + _BANDS[fits] * likeness, 0.999)
+        likeness = covered / (TUNING.coverage + (1 - TUNING.coverage) * length)
+        scores: Scores = _FLOORS[fits] + _BANDS[fits] * likeness
         if self._code in codes:
             scores[codes.index(self._code)] = 1
         return scores

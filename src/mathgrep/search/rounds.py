@@ -19,8 +19,8 @@ class Round(NamedTuple):
     effort: Effort
 
 
-FIRST_ROUND = Round(10, Effort(postings=40_000, resembling=80, containing=20, aligned=50))
-SECOND_ROUND = Round(1000, Effort(postings=150_000, resembling=1200, containing=200, aligned=300))
+FIRST_ROUND = Round(10, Effort(postings=30_000, resembling=80, containing=20, aligned=50))
+SECOND_ROUND = Round(1000, Effort(postings=60_000, resembling=1010, containing=100, aligned=250))
 
 
 def _rounds() -> Iterator[Round]:
@@ -37,21 +37,17 @@ def best_formulas(rankers: Sequence[Ranker], count: int) -> list[tuple[float, Ca
     rounds = _rounds()
     while len(ranked) < count:
         this = next(rounds)
-        pool = {
-            found.code: found
-            for ranker in rankers
-            for found in ranker.candidates(this.effort)
-        }
+        pool = {found.code: found for ranker in rankers for found in ranker.candidates(this.effort)}
         for _, found in ranked:
             pool.pop(found.code, None)
         if not pool:
             break
-        codes = list(pool)
+        codes, formulas = list(pool), list(pool.values())
         scores = np.mean([ranker.scores(codes, this.effort.aligned) for ranker in rankers], axis=0)
         order = np.argsort(-scores, kind="stable")[: min(this.hits, count) - len(ranked)]
         # A formula that an earlier round missed may score more than one that it kept.
         falling = np.minimum(scores[order], ranked[-1][0] if ranked else np.inf)
-        ranked += zip(falling.tolist(), [pool[codes[i]] for i in order.tolist()], strict=True)
+        ranked += zip(falling.tolist(), map(formulas.__getitem__, order.tolist()), strict=True)
         if len(ranked) < this.hits:
             break
     return ranked

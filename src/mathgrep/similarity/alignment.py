@@ -133,10 +133,10 @@ def _fill_row(
         child += query[child]["size"]
     top, top_score = 0, placed[0]
     for back in range(1, width):
-        j = np.uintp(width - back)  # Unsigned indices spare numba the test for negative ones.
-        above = np.uintp(tree[j]["parent"])
-        best[above] = max(best[above], credits.skipped * best[j])
-        top, top_score = width - back if placed[j] >= top_score else top, max(top_score, placed[j])
+        at = np.uintp(width - back)  # Unsigned indices spare numba the test for negative ones.
+        above, score = np.uintp(tree[at]["parent"]), placed[at]
+        best[above] = max(best[above], credits.skipped * best[at])
+        top, top_score = width - back if score >= top_score else top, max(top_score, score)
     return top
 
 
@@ -202,7 +202,10 @@ def _pair_children(
             while column > 0 and tables[_GRID, cell + column] == tables[_GRID, cell + column - 1]:
                 column -= 1
             lists[_PARTNER, lists[_LEFT, row]] = _NONE
-            if column >= 0 and tables[_GRID, cell + column] > tables[_GRID, cell - columns + column]:
+            if (
+                column >= 0
+                and tables[_GRID, cell + column] > tables[_GRID, cell - columns + column]
+            ):
                 lists[_PARTNER, lists[_LEFT, row]] = lists[_RIGHT, column]
                 column -= 1
     return tie * max(score, ordered)

@@ -1,20 +1,24 @@
 """The rows of the one tantivy index. Keeping all kinds in it gives an update one commit point.
 
-| Row        | Stored                       | Found by                    |
-| ---------- | ---------------------------- | --------------------------- |
-| formula    | `Candidate`                  | its key, its terms          |
-| occurrence | `Occurrence`                 | its formula, its document   |
-| passage    | `StoredPassage`              | its document                |
-| document   | `Header`                     | its key, its file, its name |
-| file       | `Stamp`                      | its file                    |
+| Row        | Stored                        | Found by                    |
+| ---------- | ----------------------------- | --------------------------- |
+| formula    | its slot in a page            | its key, its terms          |
+| page       | a `Candidate` in each slot    | its number                  |
+| occurrence | `Occurrence`                  | its formula, its document   |
+| passage    | `StoredPassage`               | its document                |
+| document   | `Header`                      | its key, its file, its name |
+| file       | `Stamp`                       | its file                    |
+
+A search needs up to a thousand formulas' trees, and fetching each as a row would be its largest
+cost. So they lie in pages, which a snapshot keeps in memory once it has read them.
 """
 
 from collections.abc import Callable, Iterable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 import msgspec
 import tantivy
-from msgspec import Struct
+from msgspec import Raw, Struct
 from tantivy import DocAddress, Filter, Occur, Query, Searcher
 
 from mathgrep.document import Document, Passage
@@ -56,13 +60,17 @@ def _schema() -> tantivy.Schema:
     builder.add_text_field("terms", tokenizer_name="whitespace", index_option="basic")
     builder.add_text_field("order", fast=True, tokenizer_name=_UNSEARCHED, index_option="basic")
     builder.add_unsigned_field("holds", indexed=True, fast=True)
-    for name in ("kind", "formula", "document", "file", "record"):
+    builder.add_unsigned_field("slot", fast=True)
+    for name in ("kind", "formula", "page", "document", "file", "record"):
         builder.add_unsigned_field(name, indexed=True)
     return builder.build()
 
 
 SCHEMA = _schema()
-_encode = msgspec.msgpack.Encoder().encode
+PAGE_SLOTS = 64
+EMPTY_SLOT = Raw(msgspec.msgpack.encode(None))
+decode_candidate = msgspec.msgpack.Decoder(Candidate).decode
+encode = msgspec.msgpack.Encoder().encode
 
 
 def having(field: str, value: int) -> Query:
@@ -86,6 +94,10 @@ def every(searcher: Searcher, query: Query) -> list[tuple[Any, DocAddress]]:
     return searcher.search(query, count(searcher, query) or 1, count=False).hits
 
 
+def column(searcher: Searcher, name: str, hits: Iterable[tuple[Any, DocAddress]]) -> list[int]:
+    return cast(list[int], searcher.fast_field_values(name, [address for _, address in hits]))
+
+
 def order_of(place: Place) -> str:
     """Text that sorts as the places do."""
     return f"{place.file}\0{place.start:010}{place.name}\0{place.number:09}"
@@ -102,7 +114,7 @@ class Kind(Generic[Value]):
     def row(self, value: Value) -> tantivy.Document:
         row = tantivy.Document()
         row.add_unsigned("kind", self.number)
-        row.add_bytes("value", _encode(value))
+        row.add_bytes("value", encode(value))
         return row
 
     def load(self, searcher: Searcher, hits: Iterable[tuple[Any, DocAddress]]) -> list[Value]:
@@ -113,10 +125,12 @@ class Kind(Generic[Value]):
         return self.load(searcher, every(searcher, both(query, self.all)))
 
 
-FORMULA = Kind(1, Candidate)
+PAGE = Kind(1, list[Raw])
+"""A slot holds nil once its formula is gone."""
 OCCURRENCE = Kind(2, Occurrence)
 PASSAGE = Kind(3, StoredPassage)
 DOCUMENT = Kind(4, Header)
 FILE = Kind(5, Stamp)
-UNPARSED = 6
+FORMULA = 6
+UNPARSED = 7
 """A second kind that an occurrence has if its formula was not parsed in full."""

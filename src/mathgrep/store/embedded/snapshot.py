@@ -1,32 +1,51 @@
 """Reading one commit."""
 
 from collections.abc import Sequence
+from functools import lru_cache, partial
 from pathlib import Path
 
+from msgspec import Raw
 from tantivy import Occur, Order, Query, Searcher
 
 from mathgrep.document import Document
 from mathgrep.store.embedded import rows
 from mathgrep.store.embedded.failures import explained
-from mathgrep.store.embedded.rows import DOCUMENT, FILE, FORMULA, OCCURRENCE, SCHEMA, having
+from mathgrep.store.embedded.rows import (
+    DOCUMENT,
+    FILE,
+    OCCURRENCE,
+    PAGE,
+    PAGE_SLOTS,
+    SCHEMA,
+    having,
+)
 from mathgrep.store.protocol import Candidate, Occurrence, Totals, Version, key_of
+
+_CACHED_PAGES = 8192
+"""Half a million formulas, in about 100 MB."""
+
+
+def _read_page(searcher: Searcher, number: int) -> list[Raw]:
+    (page,) = PAGE.load(searcher, searcher.search(having("page", number), 1, False).hits)
+    return page
 
 
 class EmbeddedSnapshot:
     def __init__(self, folder: Path, searcher: Searcher) -> None:
         self.folder = folder
         self.searcher = searcher
+        self.page = lru_cache(_CACHED_PAGES)(partial(_read_page, searcher))
 
     @explained()
     def totals(self) -> Totals:
-        kinds = DOCUMENT.all, OCCURRENCE.all, FORMULA.all, having("kind", rows.UNPARSED)
-        return Totals(*(rows.count(self.searcher, kind) for kind in kinds))
+        kinds = DOCUMENT.number, OCCURRENCE.number, rows.FORMULA, rows.UNPARSED
+        return Totals(*(rows.count(self.searcher, having("kind", kind)) for kind in kinds))
 
     @explained()
     def frequencies(self, terms: Sequence[str]) -> tuple[list[int], int]:
         # Both figures count deleted rows until their segment is merged, so their ratio holds.
         frequency = self.searcher.doc_freq
-        return [frequency("terms", term) for term in terms], frequency("kind", FORMULA.number)
+        return [frequency("terms", term) for term in terms], frequency("kind", rows.FORMULA)
 
     @explained()
     def candidates(self, terms: Sequence[tuple[str, float]], limit: int) -> list[Candidate]:
@@ -51,7 +70,9 @@ class EmbeddedSnapshot:
     def _best(self, query: Query, limit: int) -> list[Candidate]:
         """By BM25, which for terms that are only present or absent is rarity over length."""
         limit = min(limit, self.searcher.num_docs + 1)
-        return FORMULA.load(self.searcher, self.searcher.search(query, limit, count=False).hits)
+        slots = rows.column(self.searcher, "slot", self.searcher.search(query, limit, False).hits)
+        page, decode = self.page, rows.decode_candidate
+        return [decode(page(slot // PAGE_SLOTS)[slot % PAGE_SLOTS]) for slot in slots]
 
     @explained()
     def occurrences(self, formula: int, limit: int) -> tuple[list[Occurrence], int]:
