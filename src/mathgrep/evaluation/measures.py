@@ -9,7 +9,7 @@ from typing import TypeVar
 from ir_measures import AP, Bpref, P, nDCG, pytrec_eval
 
 from mathgrep.errors import Error, about
-from mathgrep.readers.decoding import decode, unpacked
+from mathgrep.readers.decoding import read_text
 
 Number = TypeVar("Number", int, float)
 Judgments = Mapping[str, Mapping[str, int]]
@@ -61,8 +61,8 @@ def _read_table(
 ) -> dict[str, dict[str, Number]]:
     columns = heading.split()
     table: dict[str, dict[str, Number]] = defaultdict(dict)
-    with about(path), path.open("rb") as file, unpacked(file, path.suffix) as stream:
-        for number, line in enumerate(decode(stream.read()).splitlines(), 1):
+    with about(path):
+        for number, line in enumerate(read_text(path).splitlines(), 1):
             if not line.strip():
                 continue
             try:

@@ -35,7 +35,7 @@ def files_at(path: Path) -> Iterator[File]:
     for folder, folders, names in os.walk(path):
         folders[:] = [name for name in folders if not name.startswith(".")]
         for found in map(Path(folder).joinpath, names):
-            if formats.is_known(found):
+            if formats.is_document(found):
                 yield File(found, path, given=False)
 
 

@@ -191,7 +191,7 @@ def _reading_jobs(
     for file, found in files.items():
         end, failure = 0, None
         try:
-            for read, end in formats.pieces(found.path):
+            for read, end in formats.pieces(found.path, found.root):
                 yield (file, end), partial(analysis.read, read)
         except (Error, OSError) as problem:
             failure = cause_of(problem)

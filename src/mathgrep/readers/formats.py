@@ -1,31 +1,58 @@
-"""Which reader takes which file."""
+"""Which reader takes which file. Each is imported when its first file turns up.
 
-from collections.abc import Callable, Iterator
+A reader has `read(path, root) -> Reading` or, if its files can be too long to hold at once,
+`pieces(path, root) -> Iterator[Piece]`. `root` is the folder beyond which it may not look.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from mathgrep.errors import Error
-from mathgrep.readers import records
 from mathgrep.readers.decoding import UNPACKERS
 from mathgrep.readers.piece import Piece
 
-_READERS: dict[str, Callable[[Path], Iterator[Piece]]] = {
-    ".jsonl": records.pieces,
-    ".ndjson": records.pieces,
+_SUFFIXES = {
+    "records": ".jsonl .ndjson",
+    "text": ".txt .text",
+    "latex": ".tex .ltx .latex",
+    "archive": ".tar .tgz",
+    "markdown": ".md .markdown .mdx .myst .qmd .rmd",
+    "notebook": ".ipynb",
+    "html": ".html .htm .xhtml",
+    "xml": ".xml .nxml .jats .cnxml .mml .mathml",
+    "epub": ".epub",
+    "word": ".docx",
+}
+_READERS = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_NO_MARKUP = "holds no formula markup; index its source instead"
+_REFUSALS = {
+    ".pdf": f"a PDF {_NO_MARKUP}",
+    ".djvu": f"a DjVu file {_NO_MARKUP}",
+    ".doc": "an old Word file; save it as .docx",
+    ".odt": "an OpenDocument file; save it as .docx",
 }
 
 
 def holds_records(path: Path) -> bool:
-    return _READERS.get(_suffix(path)) is records.pieces
+    return _READERS.get(_suffix(path)) == "records"
 
 
-def is_known(path: Path) -> bool:
-    return _suffix(path) in _READERS
+def is_document(path: Path) -> bool:
+    """Whether someone who indexes the file's folder expects it to be read, or to hear why not."""
+    return _suffix(path) in _READERS or _suffix(path) in _REFUSALS
 
 
-def pieces(path: Path) -> Iterator[Piece]:
-    if not is_known(path):
-        raise Error("not a kind of file that mathgrep reads")
-    return _READERS[_suffix(path)](path)
+def pieces(path: Path, root: Path) -> Iterator[Piece]:
+    suffix = _suffix(path)
+    if suffix not in _READERS:
+        raise Error(_REFUSALS.get(suffix, "not a kind of file that mathgrep reads"))
+    reader = import_module(f"mathgrep.readers.{_READERS[suffix]}")
+    if hasattr(reader, "pieces"):
+        yield from reader.pieces(path, root)
+    else:
+        yield Piece(partial(reader.read, path, root), path.stat().st_size)
 
 
 def _suffix(path: Path) -> str:

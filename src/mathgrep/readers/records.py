@@ -27,7 +27,7 @@ class _Record(msgspec.Struct, gc=False):
     url: str | None = None
 
 
-def pieces(path: Path) -> Iterator[Piece]:
+def pieces(path: Path, root: Path) -> Iterator[Piece]:
     for first, lines, end in _chunks(path):
         yield Piece(partial(_read, first, lines), end)
 
@@ -51,9 +51,7 @@ def document_of(fields: Mapping[str, object] | object, line: int | None = None) 
     if not contents or len(contents) - contents.count("") > 1:
         raise Error(f"record {name!r} needs exactly one of `latex`, `mathml` and `text`")
     if record.text:
-        return Document(
-            passages_of(record.text, lines=False), name, "record", line, title, record.url
-        )
+        return Document(passages_of(record.text), name, "record", line, title, record.url)
     math = Math(record.mathml.strip(), "mathml") if record.mathml else _latex(record.latex or "")
     return Document((Passage((math,)),), name, "formula", line, title, record.url)
 
@@ -62,7 +60,7 @@ def _latex(source: str) -> Math:
     """A `latex` field's formula. People often leave the delimiters on."""
     source = source.strip()
     if source.startswith(("$", "\\(", "\\[")):
-        match passages_of(source, lines=False):
+        match passages_of(source):
             case [Passage(parts=[Math() as math])]:
                 return math
     return Math(source)

@@ -1,0 +1,70 @@
+"""Gathers what a reader finds, in reading order, into passages."""
+
+import re
+
+from mathgrep.document import Math, Passage
+from mathgrep.readers.delimiters import formulas_in
+
+_BLANK_LINES = re.compile(r"\n\s*\n")
+
+
+class Passages:
+    """A line is where the text given begins, or None if the format has no lines."""
+
+    def __init__(self) -> None:
+        self.cell: int | None = None
+        """The notebook's cell that is being read."""
+        self._passages: list[Passage] = []
+        self._parts: list[str | Math] = []
+        self._words: list[str] = []
+        self._line: int | None = None
+
+    def words(self, text: str, line: int | None) -> None:
+        """Plain text, free of markup, with the spaces that stand around it."""
+        self._words.append(text)
+        if self._line is None and text and not text.isspace():
+            self._line = line
+
+    def latex(self, source: str, line: int | None) -> None:
+        """A formula as the author wrote it, without dollars or the like."""
+        self._add(Math(source.strip(), "latex", line))
+
+    def mathml(self, source: str, line: int | None) -> None:
+        self._add(Math(source, "mathml", line))
+
+    def prose(self, text: str, line: int | None) -> None:
+        """Plain text with delimited formulas in it. A blank line ends a passage."""
+        position = 0
+        for span in [*formulas_in(text), None]:
+            end = span.start if span else len(text)
+            for gap in _BLANK_LINES.finditer(text, position, end):
+                self.words(text[position : gap.start()], line)
+                self.end()
+                line, position = line and line + text.count("\n", position, gap.end()), gap.end()
+            self.words(text[position:end], line)
+            if span:
+                line = line and line + text.count("\n", position, end)
+                (self.latex if span.notation == "latex" else self.mathml)(span.source, line)
+                line, position = line and line + text.count("\n", end, span.end), span.end
+
+    def end(self) -> None:
+        """End the passage: a paragraph, a heading, a list's item, a table's row."""
+        self._flush_words()
+        if any(isinstance(part, Math) or not part.isspace() for part in self._parts):
+            self._passages.append(Passage(tuple(self._parts), self._line, self.cell))
+        self._parts, self._line = [], None
+
+    def finish(self) -> tuple[Passage, ...]:
+        self.end()
+        return tuple(self._passages)
+
+    def _add(self, math: Math) -> None:
+        if math.source:
+            self._flush_words()
+            self._parts.append(math)
+            self._line = self._line or math.line
+
+    def _flush_words(self) -> None:
+        if text := "".join(self._words):
+            self._parts.append(text)
+        self._words.clear()
