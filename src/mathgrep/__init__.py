@@ -13,15 +13,17 @@ from mathgrep.errors import Error
 if TYPE_CHECKING:
     from mathgrep.comparison import Comparison, compare
     from mathgrep.index import Index
+    from mathgrep.indexing.extraction import extract
     from mathgrep.search.hits import Hit, Hits
 
-__all__ = ["Comparison", "Error", "Hit", "Hits", "Index", "compare"]
+__all__ = ["Comparison", "Error", "Hit", "Hits", "Index", "compare", "extract"]
 
 # Each name is imported when it is first used, so that `mathgrep --help` starts at once.
 _HOMES = {
     "Comparison": "comparison",
     "compare": "comparison",
     "Index": "index",
+    "extract": "indexing.extraction",
     "Hit": "search.hits",
     "Hits": "search.hits",
 }

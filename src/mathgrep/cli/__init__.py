@@ -12,7 +12,9 @@ from mathgrep.errors import Error, cause_of
 @click.group(
     commands=[
         indexing.index,
+        indexing.remove,
         indexing.info,
+        indexing.extract,
         searching.search,
         comparing.compare,
         evaluating.run,
@@ -26,7 +28,7 @@ def mathgrep() -> None:
 
     \b
     Example:
-      mathgrep index formulas.jsonl
+      mathgrep index thesis/
       mathgrep search 'x^2 + y^2 = z^2'
     """
 

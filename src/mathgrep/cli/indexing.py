@@ -21,12 +21,41 @@ def index(paths: tuple[str, ...], location: str | None, as_json: bool) -> None:
 
     \b
     Example:
-      mathgrep index formulas.jsonl.gz
+      mathgrep index thesis/ notes.md
     """
     target = mathgrep.Index(location)
     with progress_bar("Indexing") as progress:
         changes = target.add(*paths, progress=progress)
     _report(target, changes, as_json)
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(readable=False))
+@index_option
+@json_option
+def remove(paths: tuple[str, ...], location: str | None, as_json: bool) -> None:
+    """Drop the documents at or under these paths, or with these ids. No file is touched.
+
+    \b
+    Example:
+      mathgrep remove drafts/
+    """
+    target = mathgrep.Index(location)
+    _report(target, target.remove(*paths), as_json)
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(readable=False))
+@click.option("--json", is_flag=True, hidden=True, expose_value=False)
+def extract(paths: tuple[str, ...]) -> None:
+    """Print each formula of these files as indexing sees it, as JSON Lines.
+
+    \b
+    Example:
+      mathgrep extract paper.tex
+    """
+    for formula in mathgrep.extract(*paths, warn=tell):
+        show_json(formula._asdict())
 
 
 @click.command()

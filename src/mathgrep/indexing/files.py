@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct, msgpack
 
 from mathgrep.errors import Error, cause_of
+from mathgrep.indexing.walk import walk
 from mathgrep.names import Names
 from mathgrep.readers import formats
 
@@ -32,11 +33,10 @@ def files_at(path: Path) -> Iterator[File]:
     if not path.is_dir():
         yield File(path, path.parent, given=True)
         return
-    for folder, folders, names in os.walk(path):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        for found in map(Path(folder).joinpath, names):
-            if formats.is_document(found):
-                yield File(found, path, given=False)
+    for found in walk(path):
+        is_lock_file = found.name.startswith("~$")  # Word's, beside a document that is open.
+        if (formats.is_document(found) and not is_lock_file) or os.path.isdir(found):  # noqa: PTH112
+            yield File(found, path, given=False)
 
 
 Signature = tuple[int, int, int] | None

@@ -4,6 +4,7 @@ A reader has `read(path, root) -> Reading` or, if its files can be too long to h
 `pieces(path, root) -> Iterator[Piece]`. `root` is the folder beyond which it may not look.
 """
 
+import stat
 from collections.abc import Iterator
 from functools import partial
 from importlib import import_module
@@ -45,14 +46,16 @@ def is_document(path: Path) -> bool:
 
 
 def pieces(path: Path, root: Path) -> Iterator[Piece]:
-    suffix = _suffix(path)
+    suffix, status = _suffix(path), path.stat()
+    if not stat.S_ISREG(status.st_mode):  # Reading a pipe could wait for ever.
+        raise Error("cannot be opened" if path.is_dir() else "not an ordinary file")
     if suffix not in _READERS:
         raise Error(_REFUSALS.get(suffix, "not a kind of file that mathgrep reads"))
     reader = import_module(f"mathgrep.readers.{_READERS[suffix]}")
     if hasattr(reader, "pieces"):
         yield from reader.pieces(path, root)
     else:
-        yield Piece(partial(reader.read, path, root), path.stat().st_size)
+        yield Piece(partial(reader.read, path, root), status.st_size)
 
 
 def _suffix(path: Path) -> str:

@@ -1,0 +1,57 @@
+"""Reads a document: its formulas' trees, its words, and what the words say about each formula."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from mathgrep import formula
+from mathgrep.context import words
+from mathgrep.document import Document, Math
+
+
+class Parsed(NamedTuple):
+    code: bytes
+    parsed: bool
+
+
+class Sighting(NamedTuple):
+    """A formula in its document."""
+
+    math: Math
+    number: int
+    passage: int
+    code: bytes
+    parsed: bool
+
+
+def parse(math: Math) -> formula.Formula:
+    return formula.parse(math.expanded or math.source, math.notation)
+
+
+def language_of(document: Document) -> str:
+    sample = [document.title or ""]
+    room = words.SAMPLE_CHARACTERS
+    for passage in document.passages:
+        for part in passage.parts:
+            if isinstance(part, str):
+                sample.append(part[:room])
+                room -= len(part)
+                if room <= 0:
+                    return words.language_of(" ".join(sample))
+    return words.language_of(" ".join(sample))
+
+
+def sightings(document: Document) -> Iterator[Sighting]:
+    """The formulas in reading order, but for those that are empty."""
+    number = 0
+    for passage, math in document.formulas():
+        code, parsed = _parsed(math.expanded or math.source, math.notation)
+        if code:
+            number += 1
+            yield Sighting(math, number, passage, code, parsed)
+
+
+@lru_cache(maxsize=1 << 16)
+def _parsed(source: str, notation: formula.Notation) -> Parsed:
+    found = formula.parse(source, notation)
+    return Parsed(found.code, found.parsed)
