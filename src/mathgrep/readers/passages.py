@@ -3,15 +3,20 @@
 import re
 
 from mathgrep.document import Math, Passage
+from mathgrep.readers.alignments import rows
 from mathgrep.readers.delimiters import formulas_in
+from mathgrep.tex import Macros, RunawayError
 
 _BLANK_LINES = re.compile(r"\n\s*\n")
+_HAS_ROWS_OR_LABELS = re.compile(r"\\(?:begin|label|no(?:number|tag))")
 
 
 class Passages:
     """A line is where the text given begins, or None if the format has no lines."""
 
-    def __init__(self) -> None:
+    def __init__(self, macros: Macros | None = None) -> None:
+        self.macros = macros or Macros()
+        """Those defined so far."""
         self.cell: int | None = None
         """The notebook's cell that is being read."""
         self._passages: list[Passage] = []
@@ -26,8 +31,23 @@ class Passages:
             self._line = line
 
     def latex(self, source: str, line: int | None) -> None:
-        """A formula as the author wrote it, without dollars or the like."""
-        self._add(Math(source.strip(), "latex", line))
+        """A formula as the author wrote it, without dollars or the like.
+
+        Each row of an alignment becomes a formula, and definitions hold from here on.
+        """
+        if _HAS_ROWS_OR_LABELS.search(source):
+            counted = 0
+            for start, row in rows(source):
+                line, counted = line and line + source.count("\n", counted, start), start
+                self._add_latex(row, line)
+        else:
+            if line and "\n" in source:
+                line += source.count("\n", 0, len(source) - len(source.lstrip()))
+            self._add_latex(source.strip(), line)
+
+    def define(self, text: str) -> None:
+        """Take in the definitions in a piece of TeX, for the formulas that follow."""
+        self.macros.learn(text)
 
     def mathml(self, source: str, line: int | None) -> None:
         self._add(Math(source, "mathml", line))
@@ -58,6 +78,16 @@ class Passages:
         self.end()
         return tuple(self._passages)
 
+    def _add_latex(self, source: str, line: int | None) -> None:
+        try:
+            expanded = self.macros.expand(source) if "\\" in source else source
+        except RunawayError:
+            expanded = source
+        if expanded == source:
+            self._add(Math(source, "latex", line))
+        elif expanded.strip("{} \n"):
+            self._add(Math(source, "latex", line, expanded))
+
     def _add(self, math: Math) -> None:
         if math.source:
             self._flush_words()
@@ -66,5 +96,6 @@ class Passages:
 
     def _flush_words(self) -> None:
         if text := "".join(self._words):
-            self._parts.append(text)
+            # The bars keep one space at either end from being split off.
+            self._parts.append(" ".join(f"|{text}|".split())[1:-1])
         self._words.clear()

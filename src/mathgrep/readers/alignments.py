@@ -1,0 +1,74 @@
+"""Takes a displayed formula out of its environment, row by row."""
+
+import re
+from collections.abc import Iterator
+
+ALIGNMENTS = frozenset(
+    """align alignat xalignat xxalignat flalign eqnarray IEEEeqnarray gather aligned alignedat
+    split gathered""".split()  # noqa: SIM905
+)
+"""Each of their rows is a formula."""
+WRAPPERS = frozenset(
+    ["equation", "displaymath", "math", "multline", "dmath", "subequations", "empheq"]
+)
+"""They hold one formula, though `multline` breaks it into lines."""
+
+_MOST_WRAPPERS = 4
+_WITH_ARGUMENT = ("alignat", "alignedat", "IEEEeqnarray", "empheq")
+_ASIDE = r"\\label\s*+\{[^{}]*+\}|\\(?:nonumber|notag|displaybreak)(?![a-zA-Z])"
+_LEADING = re.compile(rf"(?:\s++|{_ASIDE}|%.*+\n)*+")
+_TRAILING = re.compile(_ASIDE)
+_NOTHING = re.compile(rf"(?:[\s&.,;]++|{_ASIDE}|\\tag\*?\{{[^{{}}]*+\}}|\\\\|%.*+)*+")
+_BEGIN = re.compile(r"(?:\\displaystyle\s*+)?\\begin\s*+\{([a-zA-Z]++)\*?\}(?:\[[tbc]\])?")
+_ARGUMENT = re.compile(r"\s*+(?:\[[^\[\]]*+\])?\{[^{}]*+\}")
+_STRUCTURE = re.compile(
+    r"(?P<open>\{|\\begin\s*+\{[^{}]*+\})|(?P<close>\})|(?P<end>\\end\s*+\{[^{}]*+\})"
+    r"|(?P<row>\\\\\*?(?:\[\s*+-?[\d.]*+\s*+(?:[a-z]{2}|\\[a-zA-Z]++)\s*+\])?)|\\.|%.*+"
+)
+
+
+def rows(source: str, wrappers: int = 0) -> Iterator[tuple[int, str]]:
+    """The formulas in a source, each after its offset, without the labels at their ends."""
+    start = _end_of(_LEADING, source, 0)
+    spans = _spans(source, start) if wrappers < _MOST_WRAPPERS else None
+    if spans is None:
+        yield start, _without_trailing_asides(source[start:])
+        return
+    for start, end in spans:
+        if _end_of(_NOTHING, row := source[start:end], 0) < len(row):
+            yield from ((start + offset, formula) for offset, formula in rows(row, wrappers + 1))
+
+
+def _spans(source: str, start: int) -> list[tuple[int, int]] | None:
+    """Where the rows are, if all of the source is one alignment or wrapper."""
+    opening = _BEGIN.match(source, start)
+    if not opening or not (opening[1] in ALIGNMENTS or opening[1] in WRAPPERS):
+        return None
+    name, start = opening[1], opening.end()
+    if name.endswith(_WITH_ARGUMENT):
+        start = _end_of(_ARGUMENT, source, start)
+    spans, depth = [], 0
+    for token in _STRUCTURE.finditer(source, start):
+        kind = token.lastgroup
+        if kind == "end" and not depth:
+            is_all = _end_of(_NOTHING, source, token.end()) == len(source)
+            return [*spans, (start, token.start())] if is_all else None
+        if kind == "row" and not depth and name in ALIGNMENTS:
+            spans.append((start, token.start()))
+            start = token.end()
+        depth = max(0, depth + (kind == "open") - (kind in ("close", "end")))
+    return None
+
+
+def _without_trailing_asides(row: str) -> str:
+    end = len(row)
+    for aside in reversed(list(_TRAILING.finditer(row))):
+        if row[aside.end() : end].strip():
+            break
+        end = aside.start()
+    return row[:end].rstrip()
+
+
+def _end_of(pattern: re.Pattern[str], text: str, position: int) -> int:
+    match = pattern.match(text, position)
+    return match.end() if match else position
