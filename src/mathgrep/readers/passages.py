@@ -52,6 +52,10 @@ class Passages:
     def mathml(self, source: str, line: int | None) -> None:
         self._add(Math(source, "mathml", line))
 
+    def converted(self, tex: str, mathml: str, line: int | None) -> None:
+        """A formula whose TeX uses macros that only its MathML resolves."""
+        self._add(Math(tex, "mathml", line, mathml))
+
     def prose(self, text: str, line: int | None) -> None:
         """Plain text with delimited formulas in it. A blank line ends a passage."""
         position = 0
