@@ -7,9 +7,10 @@ from math_core import LatexError, LatexToMathML
 
 from mathgrep.formula import commands
 from mathgrep.formula.limits import MAX_LENGTH, MAX_NESTING, UnreadableError
-from mathgrep.formula.macros import DEFINITION, TOKEN
 from mathgrep.formula.tokens import CACHE_SIZE
+from mathgrep.tex import DEFINITION
 
+TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
 _MOST_ARGUMENTS = 6
 _GROUP = -1
 _OPTION = -2

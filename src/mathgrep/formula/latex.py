@@ -4,15 +4,15 @@ import re
 
 from mathgrep.formula import commands
 from mathgrep.formula.converter import convert
-from mathgrep.formula.limits import UnreadableError
-from mathgrep.formula.macros import DEFINITION, expand
+from mathgrep.formula.limits import MAX_LENGTH, UnreadableError
 from mathgrep.formula.repairs import REPAIRS, respell
+from mathgrep.tex import DEFINITION, Macros, RunawayError
 
 
 def to_markup(latex: str) -> str:
     """The MathML of a LaTeX formula. An unknown command is an `<merror>` in it."""
     if DEFINITION.search(latex):
-        latex = expand(latex)
+        latex = _expanded(latex)
     latex = respell(latex)
     if markup := convert(latex):
         return markup
@@ -22,6 +22,17 @@ def to_markup(latex: str) -> str:
             return markup
         latex = repaired
     raise UnreadableError
+
+
+def _expanded(latex: str) -> str:
+    """math-core has macros too, but cannot survive a recursive one."""
+    try:
+        latex = Macros().expand(latex)
+    except RunawayError:
+        raise UnreadableError from None
+    if len(latex) > MAX_LENGTH or DEFINITION.search(latex.replace(r"\\", " ")):
+        raise UnreadableError
+    return latex
 
 
 def is_portable(latex: str) -> bool:

@@ -12,9 +12,6 @@ MAX_DEPTH = 128
 MAX_NODES = 500_000
 """Nodes of a tree."""
 
-MAX_EXPANSIONS = 2_000
-"""Uses of the macros that a formula defines for itself."""
-
 
 class UnreadableError(Exception):
     """The formula is past a limit or beyond repair. This error never leaves the package."""

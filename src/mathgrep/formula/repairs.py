@@ -5,7 +5,7 @@ from collections.abc import Callable
 from html import unescape
 
 from mathgrep.formula import commands
-from mathgrep.formula.macros import TOKEN
+from mathgrep.formula.converter import TOKEN
 from mathgrep.formula.tokens import APPLY, FRACTIONS, MARKS, SUBSCRIPTS, SUPERSCRIPTS, WILDCARD_MARK
 
 Rewrite = Callable[[re.Match[str]], str] | str

@@ -10,6 +10,10 @@ from mathgrep.tex.parameters import Parameter
 from mathgrep.tex.source import COMMAND, Source, joined
 
 _REFERENCE = re.compile(r"\\.|##|#[1-9]")
+_DRAWING = re.compile(
+    r"\\(?:math(?:char|accent|palette|code|hexbox)|radical|delimiter|setbox|sbox|[oi]+align|halign"
+    r"|fontdimen|catcode|@bsphack)(?![a-zA-Z])"
+)
 _BRACE = re.compile(r"[{}]")
 _SPACE = re.compile(r"%\n[ \t]*+|\s++")
 
@@ -49,6 +53,7 @@ def macro_table(rows: Mapping[str, tuple[str, str]]) -> dict[str, Macro]:
 
 def _name(source: Source) -> str:
     source.accept("*")
+    source.accept(r"\expandafter")
     name = source.argument().strip()
     return "\\" + source.until(r"\endcsname").strip() if name == r"\csname" else name
 
@@ -170,8 +175,10 @@ DEFINERS: dict[str, Definer] = {
 DEFINITION = re.compile(rf"\\(?:{'|'.join(name[1:] for name in DEFINERS)})(?![a-zA-Z@])")
 
 
-def can_be_defined(name: str) -> bool:
-    """Not what gives a text its structure: authors redefine that only to change its looks."""
+def is_useful(name: str, macro: Macro) -> bool:
+    """Not if it draws a sign, whose name says more, or restyles what gives a text its structure."""
+    if _DRAWING.search(macro.body):
+        return False
     if name.startswith((r"\begin{", r"\end{")):
         return True
     fixed = name in DEFINERS or name in (r"\begin", r"\end", r"\\", r"\(", r"\)", r"\[", r"\]")

@@ -1,9 +1,10 @@
 """The macros in force, and their expansion within bounds."""
 
 import re
+from collections.abc import Sequence
 
-from mathgrep.tex.definitions import DEFINERS, Macro, Table, can_be_defined
-from mathgrep.tex.primitives import IN_FORMULAS
+from mathgrep.tex.definitions import DEFINERS, Macro, Table, is_useful
+from mathgrep.tex.primitives import IN_FORMULAS, Primitive
 from mathgrep.tex.source import COMMAND, Source, joined
 
 MAX_DEPTH = 256
@@ -47,7 +48,9 @@ class Macros:
         if command not in DEFINERS:
             return False
         defined = DEFINERS[command](source, self.known)
-        self.known.update((name, macro) for name, macro in defined.items() if can_be_defined(name))
+        self.known.update(
+            (name, macro) for name, macro in defined.items() if is_useful(name, macro)
+        )
         return True
 
     def name_at(self, command: str, source: Source) -> str:
@@ -64,7 +67,12 @@ class Macros:
             raise RunawayError
         self.insert(macro.pieces(source), source, depth + 1)
 
-    def insert(self, pieces: list[str], source: Source, depth: int) -> None:
+    def choose(self, primitive: Primitive, source: Source) -> None:
+        """Has the text that a primitive chooses read next."""
+        depth = source.depth
+        self.insert([primitive(source)], source, depth)
+
+    def insert(self, pieces: Sequence[str], source: Source, depth: int) -> None:
         """Has these read next, at the cost of their length."""
         self._spend(pieces)
         source.push(joined(pieces), depth)
@@ -86,8 +94,7 @@ class Macros:
             if macro := self.known.get(name):
                 self._write(name, macro, source, output)
             elif name in IN_FORMULAS:
-                depth = source.depth
-                self.insert([IN_FORMULAS[name](source)], source, depth)
+                self.choose(IN_FORMULAS[name], source)
             elif not self.define(name, source):
                 output.append(name)
         return joined(output).strip()
@@ -102,7 +109,7 @@ class Macros:
         else:
             self.use(name, macro, source)
 
-    def _spend(self, pieces: list[str]) -> None:
+    def _spend(self, pieces: Sequence[str]) -> None:
         cost = GROWTH + sum(map(len, pieces))
         if cost > self._allowance:
             self._allowance = 0

@@ -1,0 +1,91 @@
+"""What LaTeX's commands and environments do to the words of a text.
+
+Any other command vanishes, and what it has in braces stays.
+"""
+
+from mathgrep.readers.alignments import ALIGNMENTS, WRAPPERS
+from mathgrep.tex import macro_table
+
+
+def _pairs(table: str) -> dict[str, str]:
+    items = table.split()
+    return {"\\" + name: text for name, text in zip(items[::2], items[1::2], strict=True)}
+
+
+def _names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+STRUCTURE = macro_table(
+    {
+        """part chapter section subsection subsubsection paragraph subparagraph caption frametitle
+        framesubtitle subtitle""": ("s o m", r"\par#3\par "),
+        "item": ("O{}", r"\par#1 "),
+        "bibitem": ("o m", r"\par "),
+        "footnote footnotetext marginpar": ("o m", " (#2)"),
+        """cite citep citet citealp citealt citeauthor citeyear autocite parencite textcite footcite
+        nocite""": ("s o o m", ""),
+        """label ref eqref pageref autoref nameref cref Cref vref index glossary url path
+        includegraphics epsfig epsfbox bibliography bibliographystyle addbibresource author address
+        email date thanks affiliation institute subjclass pagestyle thispagestyle pagenumbering
+        color pagecolor rowcolor cellcolor hspace vspace phantom hphantom vphantom cline cmidrule
+        theoremstyle stepcounter refstepcounter arabic roman Roman alph Alph value newlength newif
+        markright hypersetup geometry tikzset psset lstset usetikzlibrary graphicspath includeonly
+        externaldocument xyoption lstinputlisting verbatiminput linespread hyphenation
+        enlargethispage ProvidesFile""": ("s o m", ""),
+        """setlength addtolength setcounter addtocounter numberwithin markboth rule fontsize
+        crefrange Crefrange addtocontents inputminted""": ("o m m", ""),
+        "addcontentsline definecolor crefname Crefname": ("m m m", ""),
+        "DeclareMathSymbol": ("m m m m", ""),
+        "newtheorem": ("s m o m o", ""),
+        "newcounter": ("m o", ""),
+        "maketitle tableofcontents listoffigures listoftables printindex": ("", ""),
+        "linebreak pagebreak nopagebreak footnotemark printbibliography": ("o", " "),
+        "hyperref": ("o", ""),
+        """href hyperlink hypertarget textcolor colorbox foreignlanguage scalebox rotatebox
+        IfFileExists""": ("o m", ""),
+        "raisebox": ("m o o", ""),
+        "makebox framebox": ("o o", ""),
+        "parbox": ("o o o m", ""),
+        "multicolumn multirow resizebox fcolorbox": ("s m m", ""),
+        "texorpdfstring": ("m m", "#1"),
+    }
+)
+"""These keep their meaning, as authors redefine them only to change their looks."""
+
+ENVIRONMENT_ARGUMENTS = macro_table(
+    {
+        "begin{tabular} begin{longtable} begin{array}": ("o m", ""),
+        "begin{tabular*} begin{tabularx} begin{list} begin{wrapfigure}": ("o m o m", ""),
+        "begin{minipage} begin{subfigure}": ("o o o m", ""),
+        "begin{thebibliography} begin{multicols} begin{spacing} begin{otherlanguage}": ("m o", ""),
+        """begin{figure} begin{figure*} begin{table} begin{table*} begin{enumerate} begin{itemize}
+        begin{description} begin{frame} begin{algorithm} begin{algorithmic}""": ("o", ""),
+    }
+)
+"""Environments whose arguments are no words. Any other may have a title in square brackets."""
+
+FORMULAS = (ALIGNMENTS | WRAPPERS | _names("tikzcd xy CD mathpar")) - {"subequations"}
+FORMULA_ENDINGS = ("equation", "eqnarray", "multline", "align", "gather")
+"""An environment that is defined nowhere in reach is taken for the one that its name ends in."""
+DRAWINGS = _names("tikzpicture pspicture picture pgfpicture circuitikz")
+"""Only the formulas in them are read."""
+TABLES = _names("tabular tabularx longtable tabbing")
+"""Each of their rows is a passage."""
+
+ACCENTS = _pairs(
+    """` \u0300 ' \u0301 ^ \u0302 ~ \u0303 = \u0304 u \u0306 . \u0307 " \u0308 r \u030a H \u030b
+    v \u030c d \u0323 c \u0327 k \u0328 b \u0331"""
+)
+LETTERS = _pairs("ss ß ae æ AE Æ oe œ OE Œ o ø O Ø aa å AA Å l ł L Ł i ı j ȷ dh ð th þ dj đ DJ Đ")
+SIGNS = {
+    **_pairs(
+        """$ $ % % & & # # _ _ { { } } S § P ¶ dag † ddag ‡ dots … ldots … textellipsis …
+        textendash – textemdash — textbackslash \\ slash / copyright © pounds £ euro € textdollar $
+        textdegree ° textless < textgreater > textquoteleft ‘ textquoteright ’ TeX TeX
+        LaTeX LaTeX"""
+    ),
+    **dict.fromkeys(["\\ ", "\\\n", "\\\t", *(f"\\{name}" for name in ",;:")], " "),
+    **dict.fromkeys((r"\quad", r"\qquad", r"\newline", r"\space", r"\hfill", r"\and"), " "),
+}
+PUNCTUATION = {"~": " ", "&": " ", "``": "“", "''": "”", "`": "‘", "--": "–", "---": "—"}

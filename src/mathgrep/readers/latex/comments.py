@@ -1,0 +1,26 @@
+"""Removes what TeX does not read as TeX: comments and verbatim text."""
+
+import re
+
+_UNREAD = re.compile(
+    r"""%.*+
+    | \\(?: (?P<kept> [\\%] | (?:url|href|path)\{[^{}\n]*+\} )
+      | (?:verb\*?|lstinline(?:\[[^\[\]\n]*+\])?|mintinline\{\w*+\})
+        (?: \{[^}\n]*+\}? | (?P<mark>[^a-zA-Z\s]) .*? (?:(?P=mark)|(?=\n)|\Z) )
+      | begin[ ]*+\{
+        (?P<name>(?:[BL]?[vV]erbatim|lstlisting|minted|comment|filecontents|alltt)\*?) \}
+        (?s:.*?) (?:\\end[ ]*+\{(?P=name)\}|\Z)
+      | (?<![^\n]\\) endinput (?![a-zA-Z]) (?s:.*) )""",
+    re.VERBOSE,
+)
+
+
+def without_comments(text: str) -> str:
+    """Every line keeps its number. One that was cut short ends in `%`, so it is no blank line."""
+    return _UNREAD.sub(_remainder, text)
+
+
+def _remainder(match: re.Match[str]) -> str:
+    if match["kept"]:
+        return match[0]
+    return "%" if match[0][0] == "%" else "%\n" * match[0].count("\n")
