@@ -6,7 +6,7 @@ import pytest
 
 import mathgrep
 from mathgrep import formula
-from mathgrep.search import rounds
+from mathgrep.search.formulas import FIRST_EFFORT
 from mathgrep.search.ranking import Ranker
 
 
@@ -90,8 +90,8 @@ def test_ranks_do_not_depend_on_how_many_hits_are_wanted(corpus):
 def test_pruned_search_is_nearly_as_good_as_scoring_every_formula(corpus, monkeypatch):
     index, formulas = corpus
     # This corpus is small, so the budget has to shrink with it to prune anything.
-    effort = rounds.FIRST_ROUND.effort._replace(postings=5_000)
-    monkeypatch.setattr(rounds, "FIRST_ROUND", rounds.FIRST_ROUND._replace(effort=effort))
+    effort = FIRST_EFFORT._replace(postings=5_000)
+    monkeypatch.setattr("mathgrep.search.formulas.FIRST_EFFORT", effort)
     codes = list({formula.parse(latex).code for latex in formulas})
     random = Random(4)
     shares = []

@@ -10,7 +10,9 @@ class Error(Exception):
 
 def cause_of(problem: Exception) -> str:
     """A failure in a few words, without the file name and number that the system adds."""
-    return getattr(problem, "strerror", None) or str(problem)
+    if isinstance(problem, Error | OSError):
+        return getattr(problem, "strerror", None) or str(problem)
+    return f"{type(problem).__name__}: {problem}"
 
 
 @contextmanager

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from mathgrep.errors import Error
+from mathgrep.choices import By
 from mathgrep.names import Names
-from mathgrep.store.embedded import EmbeddedStore
-from mathgrep.store.protocol import Store, Totals
+from mathgrep.store.embedded import IN_MEMORY, EmbeddedStore, MemoryStore
+from mathgrep.store.protocol import Store
+from mathgrep.store.values import Totals
 
 if TYPE_CHECKING:
-    from mathgrep.indexing.update import Changes
+    from mathgrep.indexing.changes import Changes
     from mathgrep.search.hits import Hits
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -25,6 +26,7 @@ class Index:
 
     `location` is a folder, which the first `add` creates. It defaults to `MATHGREP_INDEX`, else
     to the nearest `.mathgrep` at or above the current folder, else to a new one here.
+    `":memory:"` is an index that leaves nothing behind.
     """
 
     # The two pipelines are imported by the methods that run them, so that neither waits for
@@ -32,7 +34,8 @@ class Index:
 
     def __init__(self, location: PathLike | None = None) -> None:
         self.location = Path(location or os.environ.get("MATHGREP_INDEX") or _nearest()).absolute()
-        self._store: Store = EmbeddedStore(self.location)
+        in_memory = location == IN_MEMORY
+        self._store: Store = MemoryStore() if in_memory else EmbeddedStore(self.location)
         self._names = Names(self.location)
 
     def __repr__(self) -> str:
@@ -56,20 +59,32 @@ class Index:
         records = [document_of(one) for one in given if not isinstance(one, str | os.PathLike)]
         return update(self._store, self._names, paths, records, progress)
 
-    def search(self, query: str, *, k: int = 10, offset: int = 0) -> "Hits":
-        """The best `k` hits for a query, after passing over the first `offset`."""
-        from mathgrep.search.hits import Hit, Hits
-        from mathgrep.search.query import read_query
-        from mathgrep.search.ranking import Ranker
-        from mathgrep.search.rounds import best_formulas
+    def remove(self, *paths: PathLike) -> "Changes":
+        """Drop the documents at or under these paths, or the records with these ids."""
+        from mathgrep.indexing.update import remove
 
-        if not (isinstance(k, int) and isinstance(offset, int) and k > 0 and offset >= 0):
-            raise Error("k must be a whole number from 1, and offset one from 0")
-        asked = read_query(query)
-        snapshot, names = self._store.snapshot(), self._names
-        rankers = [Ranker(snapshot, formula.code) for formula in asked.formulas]
-        ranked = best_formulas(rankers, offset + k)[offset:]
-        return Hits(asked, [Hit(score, found, snapshot, names) for score, found in ranked])
+        return remove(self._store, self._names, paths)
+
+    def search(
+        self,
+        query: str,
+        *,
+        k: int = 10,
+        offset: int = 0,
+        in_: PathLike | None = None,
+        by: By | None = None,
+        min: float | None = None,
+    ) -> "Hits":
+        """The best `k` hits after the first `offset`. The keywords are the command's options."""
+        from mathgrep.search.options import checked
+        from mathgrep.search.query import read_query
+        from mathgrep.search.searching import search
+
+        options, asked = checked(k=k, offset=offset, by=by, min=min), read_query(query)
+        snapshot = self._store.snapshot()
+        if in_ is not None:
+            snapshot = snapshot.within(self._names.scope(snapshot, in_))
+        return search(snapshot, self._names, asked, options)
 
     def info(self) -> Totals:
         """What the index holds."""

@@ -3,7 +3,9 @@
 import os
 from pathlib import Path, PurePath
 
-from mathgrep.store.protocol import NO_FILE, Place
+from mathgrep.errors import Error
+from mathgrep.store.protocol import Snapshot
+from mathgrep.store.values import NO_FILE, Place, Scope
 
 
 class Names:
@@ -32,6 +34,30 @@ class Names:
         if place.kind == "formula":
             return place.name
         return f"{self.document_id(place)}#{place.number}"
+
+    def passage_id(self, place: Place, index: int) -> str:
+        return place.name if place.kind == "formula" else f"{self.document_id(place)}#p{index + 1}"
+
+    def scope(self, snapshot: Snapshot, given: str | os.PathLike[str]) -> Scope:
+        """The documents at or under a path, which may lead into an archive, or with an id."""
+        text = os.fspath(given)
+        path = Path(os.path.realpath(text))
+        files, documents = set(), set()
+        for file in snapshot.stamps():
+            home = self.path(file)
+            if home.is_relative_to(path) or home.is_relative_to(Path(text).absolute()):
+                files.add(file)
+            elif path.is_relative_to(home):
+                inside = path.relative_to(home)
+                names = filter(
+                    lambda n: PurePath(n).is_relative_to(inside), snapshot.versions(file)
+                )
+                documents |= {(file, name) for name in names}
+        if not files:
+            documents |= {(file, text) for file in snapshot.records_named(text)}
+        if not (files or documents):
+            raise Error(f"{text}: nothing is indexed there")
+        return Scope(frozenset(files), frozenset(documents))
 
 
 def shown(path: Path) -> str:

@@ -4,6 +4,7 @@ Most terms come in two versions: an exact one, and a general one in which all va
 alike and all numbers are alike.
 """
 
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -72,6 +73,11 @@ def essential(query: Forest, terms: Terms) -> NDArray[np.bool_]:
         # A chain may be a part of a longer one. The root's subtree is the last term, if any is.
         marks[-1:] &= terms.families[-1:] != Family.SUBTREE
     return marks
+
+
+def pooled(terms: Terms, counts: Sequence[int]) -> Terms:
+    """The same terms, with each run of so many trees taken as one."""
+    return Terms(terms.hashes, terms.starts[np.cumsum([0, *counts])])
 
 
 def spell(terms: Terms) -> list[str]:

@@ -9,7 +9,7 @@ from mathgrep.cli.options import index_option, json_option
 from mathgrep.cli.output import counted, plain, progress_bar, show, show_json, show_table, tell
 
 if TYPE_CHECKING:
-    from mathgrep.indexing.update import Changes
+    from mathgrep.indexing.changes import Changes
 
 
 @click.command()
@@ -24,9 +24,7 @@ def index(paths: tuple[str, ...], location: str | None, as_json: bool) -> None:
       mathgrep index thesis/ notes.md
     """
     target = mathgrep.Index(location)
-    with progress_bar("Indexing") as progress:
-        changes = target.add(*paths, progress=progress)
-    _report(target, changes, as_json)
+    _report(target, add_to(target, paths), as_json)
 
 
 @click.command()
@@ -77,12 +75,19 @@ def info(location: str | None, as_json: bool) -> None:
         show_table({"index": plain(str(target.location)), **figures})
 
 
-def _report(target: "mathgrep.Index", changes: "Changes", as_json: bool) -> None:
-    totals = target.info()
+def add_to(target: "mathgrep.Index", paths: tuple[str, ...]) -> "Changes":
+    """Index files, showing the progress and then what could not be read."""
+    with progress_bar("Indexing") as progress:
+        changes = target.add(*paths, progress=progress)
     for path, reason in changes.warnings:
         tell(f"{path}: {reason}")
     for path, reason in changes.skipped:
         tell(f"skipped {path}: {reason}")
+    return changes
+
+
+def _report(target: "mathgrep.Index", changes: "Changes", as_json: bool) -> None:
+    totals = target.info()
     if as_json:
         show_json(totals._asdict() | changes.as_json())
         return

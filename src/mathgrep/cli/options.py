@@ -1,9 +1,11 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import click
+
+from mathgrep.choices import By
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -26,6 +28,13 @@ def search_options(hits: int) -> Callable[[Command], Command]:
         click.option(
             "--offset", type=click.IntRange(0), default=0, metavar="N", help="Hits to pass over."
         ),
+        click.option("--in", "in_", metavar="PATH", help="Only documents at or under this path."),
+        click.option(
+            "--by",
+            type=click.Choice(get_args(By)),
+            help="What a hit is: a passage if the query has words, else a distinct formula.",
+        ),
+        click.option("--min", type=float, metavar="N", help="Only hits that score at least N."),
     ]
 
     def decorate(command: Command) -> Command:

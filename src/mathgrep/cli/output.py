@@ -14,9 +14,14 @@ NO_HITS, ERROR, INTERRUPTED = 1, 2, 130
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def plain(text: str, longest: int | None = None) -> str:
+def printable(text: str) -> str:
     """Someone's text as one line that a terminal cannot take for a command."""
-    line = _UNSAFE.sub("\ufffd", " ".join(text.split()))
+    return _UNSAFE.sub("\ufffd", re.sub(r"\s+", " ", text))
+
+
+def plain(text: str, longest: int | None = None) -> str:
+    """The same, trimmed and cut to length."""
+    line = printable(text).strip()
     return line if longest is None or len(line) <= longest else line[: longest - 1] + "…"
 
 

@@ -2,32 +2,47 @@
 
 import shutil
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import mathgrep
+from mathgrep.cli.indexing import add_to
 from mathgrep.cli.options import index_option, json_option, search_options
-from mathgrep.cli.output import NO_HITS, counted, plain, show, show_json, tell
+from mathgrep.cli.output import ERROR, NO_HITS, counted, plain, printable, show, show_json, tell
+
+if TYPE_CHECKING:
+    from mathgrep.search.snippets import Fragment
 
 _LONGEST_LINE = 400
 
 
 @click.command()
 @click.argument("query")
+@click.argument("paths", nargs=-1, type=click.Path(readable=False))
 @index_option
 @search_options(hits=10)
 @json_option
-def search(query: str, location: str | None, as_json: bool, **options: Any) -> int:
-    """Search for a formula in LaTeX, plain text or MathML.
+def search(
+    query: str, paths: tuple[str, ...], location: str | None, as_json: bool, **options: Any
+) -> int:
+    """Search the index or, given PATHS, those files directly.
+
+    QUERY is a formula in LaTeX, plain text or MathML, or words with formulas between dollars.
 
     \b
     Examples:
       mathgrep search 'sqrt(b^2 - 4ac)'
-      mathgrep search '\\int e^{-x^2} dx' -k 3
+      mathgrep search '\\int e^{-x^2} dx' notes/
+      mathgrep search 'variance $\\sum (x_i-\\mu)^2$' -k 3
       mathgrep search -- '-b/(2a)'
     """
-    hits = mathgrep.Index(location).search(query, **options)
+    index = mathgrep.Index(":memory:" if paths else location)
+    if paths:
+        index.search(query)  # A bad query is better heard of before the files are read.
+        if add_to(index, paths).skipped and not index.info().documents:
+            return ERROR
+    hits = index.search(query, **options)
     if as_json:
         show_json(hits.as_json())
     elif not hits:
@@ -45,7 +60,11 @@ def _show_hit(hit: "mathgrep.Hit") -> None:
     name = hit.document if hit.document != hit.path else ""
     name = name.removeprefix(f"{hit.path}/")
     title = hit.title if hit.title != name else None
-    elsewhere = f", and {counted(hit.count - 1, 'other place')}" if hit.count > 1 else ""
+    elsewhere = (
+        f", and {counted(hit.count - 1, 'other place')}"
+        if hit.by == "formula" and hit.count > 1
+        else ""
+    )
     heading = [
         click.style(plain(place), fg="magenta") if place else "",
         plain(name, 60),
@@ -53,4 +72,12 @@ def _show_hit(hit: "mathgrep.Hit") -> None:
         click.style(f"({hit.score:.2f}{elsewhere})", dim=True),
     ]
     show("  ".join(filter(None, heading)))
-    show("  " + click.style(plain(hit.latex, room), bold=True))
+    if hit.latex and (hit.by == "formula" or not hit.snippet):
+        show("  " + click.style(plain(hit.latex, room), bold=True))
+    if hit.by != "formula" and hit.snippet:
+        show("  " + "".join(_styled(part) for part in hit.excerpt))
+
+
+def _styled(part: "Fragment") -> str:
+    text = printable(str(part))
+    return click.style(text, fg="red", bold=True) if part.marked else text

@@ -1,12 +1,15 @@
 """Reads a document: its formulas' trees, its words, and what the words say about each formula."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from mathgrep import formula
 from mathgrep.context import words
 from mathgrep.document import Document, Math
+
+WINDOW = 10
+"""MCAT's context window: this many words before a formula, and as many after it."""
 
 
 class Parsed(NamedTuple):
@@ -18,6 +21,8 @@ class Sighting(NamedTuple):
     """A formula in its document."""
 
     math: Math
+    position: int
+    """Among all the document's formulas, empty ones too."""
     number: int
     passage: int
     code: bytes
@@ -44,11 +49,26 @@ def language_of(document: Document) -> str:
 def sightings(document: Document) -> Iterator[Sighting]:
     """The formulas in reading order, but for those that are empty."""
     number = 0
-    for passage, math in document.formulas():
+    for index, (passage, math) in enumerate(document.formulas()):
         code, parsed = _parsed(math.expanded or math.source, math.notation)
         if code:
             number += 1
-            yield Sighting(math, number, passage, code, parsed)
+            yield Sighting(math, index, number, passage, code, parsed)
+
+
+def windows(document: Document, split: Callable[[str], list[str]]) -> list[list[str]]:
+    """For each formula, the words around it. A formula record has its title."""
+    if document.kind == "formula":
+        return [split(document.title or "")]
+    running: list[str] = []
+    positions = []
+    for passage in document.passages:
+        for part in passage.parts:
+            if isinstance(part, str):
+                running += split(part)
+            else:
+                positions.append(len(running))
+    return [running[max(0, at - WINDOW) : at + WINDOW] for at in positions]
 
 
 @lru_cache(maxsize=1 << 16)

@@ -47,9 +47,9 @@ def tokens(text: str, language: str) -> list[str]:
     return _stemmer(language).analyze(text)
 
 
-def is_common(word: str, language: str) -> bool:
-    """Whether a word is one like "the", which says nothing of a text's subject."""
-    return language in _TOLD_BY_COMMON_WORDS and not _uncommon(language).analyze(word)
+def telling(text: str, language: str) -> list[str]:
+    """A text's words, without those like "the" that say nothing of its subject."""
+    return _uncommon(language if language in _TOLD_BY_COMMON_WORDS else ENGLISH).analyze(text)
 
 
 def language_of(sample: str) -> str:
@@ -74,7 +74,9 @@ def language_of(sample: str) -> str:
 
 def _characters_and_pairs(run: re.Match[str]) -> str:
     text = run[0]
-    return " ".join(["", *(f"{text[i]} {text[i : i + 2]}" for i in range(len(text) - 1)), text[-1], ""])
+    return " ".join(
+        ["", *(f"{text[i]} {text[i : i + 2]}" for i in range(len(text) - 1)), text[-1], ""]
+    )
 
 
 @cache

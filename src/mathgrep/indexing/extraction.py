@@ -12,7 +12,7 @@ from mathgrep.errors import Error, cause_of
 from mathgrep.indexing.files import existing, files_at
 from mathgrep.names import Names, shown
 from mathgrep.readers import formats
-from mathgrep.store.protocol import Place
+from mathgrep.store.values import Place
 
 
 class Extracted(NamedTuple):
@@ -39,7 +39,7 @@ def extract(
                     warn(f"{shown(file.path)}: {gap}")
                 for document in documents:
                     yield from _formulas(names, names.stored(file.path), document)
-        except (Error, OSError) as problem:
+        except Exception as problem:
             if file.given and len(paths) == 1:
                 raise Error(f"{shown(file.path)}: {cause_of(problem)}") from None
             warn(f"skipped {shown(file.path)}: {cause_of(problem)}")

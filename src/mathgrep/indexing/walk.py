@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from pathspec import GitIgnoreSpec
 
@@ -67,7 +68,7 @@ def _repository_above(folder: Path) -> list[Path]:
 
 
 def _with_own_rules(folder: Path, rules: Rules) -> Rules:
-    patterns = []
+    patterns: list[Any] = []
     with suppress(OSError):
         for line in read_text(folder / ".gitignore").splitlines():
             with suppress(ValueError):  # As git does, pass over a line that is no pattern.

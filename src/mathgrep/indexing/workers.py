@@ -8,9 +8,9 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from typing import Self, TypeVar
-
-from mathgrep.errors import Error
+from contextlib import suppress
+from itertools import starmap
+from typing import Any, Self, TypeVar, cast
 
 Tag = TypeVar("Tag")
 Result = TypeVar("Result")
@@ -30,13 +30,7 @@ class Workers:
     """
 
     def __init__(self, input_bytes: int) -> None:
-        self._pool = None
-        if input_bytes >= _WORTH_A_POOL:
-            import loky
-
-            count = min(loky.cpu_count(), _MOST_WORKERS)
-            self._window = count * _JOBS_PER_WORKER
-            self._pool = loky.ProcessPoolExecutor(count, initializer=_begin, initargs=[os.getpid()])
+        self._pool = _new_pool() if input_bytes >= _WORTH_A_POOL else None
 
     def __enter__(self) -> Self:
         return self
@@ -45,22 +39,55 @@ class Workers:
         if self._pool:
             self._pool.shutdown(kill_workers=failure is not None)
 
-    def run(self, jobs: Iterable[tuple[Tag, Callable[[], Result]]]) -> Iterator[tuple[Tag, Result]]:
-        """Each job's tag and result, in order. Only a few jobs are taken ahead."""
+    def run(
+        self, jobs: Iterable[tuple[Tag, Callable[[], Result]]]
+    ) -> Iterator[tuple[Tag, Result | None]]:
+        """Each job's tag and result, in order; None for a job that ends its worker."""
         if self._pool is None:
             yield from ((tag, job()) for tag, job in jobs)
             return
-        running: deque[tuple[Tag, Future[Result]]] = deque()
+        ahead = _JOBS_PER_WORKER * _worker_count()
+        running: deque[tuple[Tag, Callable[[], Result], Future[Result]]] = deque()
+        for tag, job in jobs:
+            running.append((tag, job, self._submit(job)))
+            if len(running) > ahead:
+                yield _outcome(*running.popleft())
+        yield from starmap(_outcome, running)
+
+    def _submit(self, job: Callable[[], Result]) -> Future[Result]:
+        assert self._pool is not None
         try:
-            for tag, job in jobs:
-                running.append((tag, self._pool.submit(job)))
-                if len(running) > self._window:
-                    tag, future = running.popleft()
-                    yield tag, future.result()
-            for tag, future in running:
-                yield tag, future.result()
-        except BrokenExecutor as failure:
-            raise Error("a worker process died; the index is as it was before") from failure
+            return cast(Future[Result], self._pool.submit(job))
+        except BrokenExecutor:
+            self._pool = _new_pool()
+            return cast(Future[Result], self._pool.submit(job))
+
+
+def _outcome(
+    tag: Tag, job: Callable[[], Result], future: Future[Result]
+) -> tuple[Tag, Result | None]:
+    with suppress(BrokenExecutor):
+        return tag, future.result()
+    # One death fails every job in the pool. By itself, a job shows whether it was the cause.
+    with suppress(BrokenExecutor), _new_pool(1) as pool:
+        return tag, pool.submit(job).result()
+    return tag, None
+
+
+def _worker_count() -> int:
+    import loky
+
+    return min(int(loky.cpu_count()), _MOST_WORKERS)
+
+
+def _new_pool(size: int | None = None) -> Any:
+    import loky
+
+    # numpy would otherwise start a thread for every core in every worker.
+    quiet = {"OPENBLAS_NUM_THREADS": "1"}
+    return loky.ProcessPoolExecutor(
+        size or _worker_count(), initializer=_begin, initargs=[os.getpid()], env=quiet
+    )
 
 
 def _begin(parent: int) -> None:

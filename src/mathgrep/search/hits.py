@@ -1,15 +1,55 @@
 """What a search returns. A hit fetches its text only when that is asked for."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from mathgrep import formula
-from mathgrep.document import Document
+import numpy as np
+
+from mathgrep.choices import By
+from mathgrep.context import words
+from mathgrep.context.reading import parse
+from mathgrep.document import Document, Math
+from mathgrep.formula import Formula
 from mathgrep.names import Names
+from mathgrep.search import snippets, texts
 from mathgrep.search.query import Query
-from mathgrep.store.protocol import Candidate, Occurrence, Snapshot, key_of
+from mathgrep.search.ranking import Ranker
+from mathgrep.store.protocol import Snapshot
+from mathgrep.store.values import Candidate, Occurrence, Paragraph, Place, key_of
 
 LISTED_OCCURRENCES = 5
+
+
+@dataclass
+class Setting:
+    """What the hits of one search have in common."""
+
+    snapshot: Snapshot
+    names: Names
+    query: Query
+    by: By
+
+    @cached_property
+    def rankers(self) -> list[Ranker]:
+        return [Ranker(self.snapshot, formula.code) for formula in self.query.formulas]
+
+    def is_asked_for(self, word: str) -> bool:
+        return any(
+            token in self._stems
+            for language in self._languages
+            for token in words.tokens(word, language)
+        )
+
+    @cached_property
+    def _languages(self) -> list[str]:
+        return texts.languages_of(self.snapshot)
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        return set(texts.stems_of(self.query, self._languages))
 
 
 class Location(NamedTuple):
@@ -22,44 +62,48 @@ class Location(NamedTuple):
     cell: int | None
 
 
-class Hit:
-    """A formula that was found. Its place is that of its first occurrence."""
+class Hit(ABC):
+    """A formula, a passage or a document that was found.
+
+    The last two have the fields of their best formula, or None where they have none.
+    """
 
     FIELDS = (
         "id", "score", "latex", "source", "mathml", "document", "title", "url", "path", "line",
         "cell", "count", "occurrences", "bindings", "descriptions", "snippet",
     )  # fmt: skip
 
-    def __init__(self, score: float, found: Candidate, snapshot: Snapshot, names: Names) -> None:
-        self.score = score
-        self._found = found
-        self._snapshot = snapshot
-        self._names = names
+    score: float
+    _setting: Setting
 
     def __repr__(self) -> str:
         return f"Hit(id={self.id!r}, score={self.score:.3f}, latex={self.latex!r})"
 
     @property
-    def id(self) -> str:
-        return self._names.formula_id(self._found.first)
+    @abstractmethod
+    def id(self) -> str: ...
 
     @property
-    def latex(self) -> str:
+    def by(self) -> By:
+        return self._setting.by
+
+    @property
+    def latex(self) -> str | None:
         """With the author's macros expanded, so that it can be pasted anywhere."""
-        return self._formula.latex
+        return self._formula.latex if self._formula else None
 
     @property
-    def source(self) -> str:
+    def source(self) -> str | None:
         """As the author wrote it, without delimiters."""
-        return self._first.math.source
+        return self._occurrence.math.source if self._occurrence else None
 
     @property
-    def mathml(self) -> str:
-        return self._formula.mathml
+    def mathml(self) -> str | None:
+        return self._formula.mathml if self._formula else None
 
     @property
     def document(self) -> str:
-        return self._names.document_id(self._found.first)
+        return self._setting.names.document_id(self._part.place)
 
     @property
     def title(self) -> str | None:
@@ -72,15 +116,18 @@ class Hit:
     @property
     def path(self) -> str | None:
         """The file, or None for a record that was added directly."""
-        return self._names.shown(self._found.first.file)
+        return self._setting.names.shown(self._part.place.file)
 
     @property
     def line(self) -> int | None:
-        return self._locate(self._first).line
+        part = self._occurrence or self._part
+        own = part.math.line if isinstance(part, Occurrence) else part.passage.line
+        return own or part.place.start or None
 
     @property
     def cell(self) -> int | None:
-        return self._first.cell
+        part = self._part
+        return part.cell if isinstance(part, Occurrence) else part.passage.cell
 
     @property
     def count(self) -> int:
@@ -89,8 +136,10 @@ class Hit:
 
     @property
     def occurrences(self) -> list[Location]:
-        """The first few."""
-        return [self._locate(occurrence) for occurrence in self._occurrences[0]]
+        """This one, and the first few others."""
+        others = [one for one in self._occurrences[0] if one != self._occurrence]
+        listed = [self._occurrence, *others][:LISTED_OCCURRENCES]
+        return [self._locate(occurrence) for occurrence in listed if occurrence]
 
     @property
     def bindings(self) -> dict[str, str]:
@@ -98,59 +147,140 @@ class Hit:
 
     @property
     def descriptions(self) -> list[str]:
-        return []
+        return list(self._occurrence.descriptions) if self._occurrence else []
 
     @property
     def snippet(self) -> str | None:
-        return None
+        """The text around the hit, with what matched between double stars."""
+        return snippets.as_text(self.excerpt) or None
+
+    @cached_property
+    def excerpt(self) -> list[snippets.Fragment]:
+        """The snippet in parts."""
+        part, setting, own = self._part, self._setting, self._occurrence and self._occurrence.math
+        if part.place.kind == "formula":
+            return []
+        if isinstance(part, Occurrence):
+            (part,) = setting.snapshot.paragraphs(part.place.document, part.passage)
+
+        def is_marked(piece: str | Math) -> bool:
+            return setting.is_asked_for(piece) if isinstance(piece, str) else piece == own
+
+        return snippets.excerpt(part.passage, is_marked)
 
     def ids(self, limit: int) -> list[str]:
-        """The ids of the formula's first occurrences, up to `limit`."""
-        occurrences, _ = self._snapshot.occurrences(key_of(self._found.code), limit)
-        return [self._names.formula_id(occurrence.place) for occurrence in occurrences]
+        """What a TREC run lists for this hit."""
+        return [self.id]
 
     def as_json(self) -> dict[str, Any]:
         fields = {name: getattr(self, name) for name in self.FIELDS}
         return fields | {"occurrences": [place._asdict() for place in fields["occurrences"]]}
 
-    def _locate(self, occurrence: Occurrence) -> Location:
-        place, names = occurrence.place, self._names
-        return Location(
-            names.formula_id(place),
-            names.document_id(place),
-            names.shown(place.file),
-            occurrence.math.line or place.start or None,
-            occurrence.cell,
-        )
+    @property
+    @abstractmethod
+    def _part(self) -> Occurrence | Paragraph:
+        """The part of the document that was found."""
+
+    @cached_property
+    def _occurrence(self) -> Occurrence | None:
+        """The formula that was found or, in a paragraph, the one that is most like the query's."""
+        part, setting = self._part, self._setting
+        if isinstance(part, Occurrence):
+            return part
+        here = setting.snapshot.occurrences_in(part.place.document, part.index)
+        if not (here and setting.rankers):
+            return here[0] if here and part.place.kind == "formula" else None
+        codes = [parse(occurrence.math).code for occurrence in here]
+        scores = np.max([ranker.scores(codes) for ranker in setting.rankers], axis=0)
+        return here[int(scores.argmax())] if scores.any() else None
+
+    @cached_property
+    def _formula(self) -> Formula | None:
+        return parse(self._occurrence.math) if self._occurrence else None
 
     @cached_property
     def _occurrences(self) -> tuple[list[Occurrence], int]:
-        return self._snapshot.occurrences(key_of(self._found.code), LISTED_OCCURRENCES)
-
-    @property
-    def _first(self) -> Occurrence:
-        return self._occurrences[0][0]
+        if not self._formula:
+            return [], 0
+        return self._setting.snapshot.occurrences(key_of(self._formula.code), LISTED_OCCURRENCES)
 
     @cached_property
     def _header(self) -> Document:
-        return self._snapshot.header(self._found.first.document)
+        return self._setting.snapshot.header(self._part.place.document)
+
+    def _locate(self, occurrence: Occurrence) -> Location:
+        place, names = occurrence.place, self._setting.names
+        line = occurrence.math.line or place.start or None
+        ids = names.formula_id(place), names.document_id(place)
+        return Location(*ids, names.shown(place.file), line, occurrence.cell)
+
+
+class FormulaHit(Hit):
+    """Its place is the occurrence whose text matched the query's words, else the first."""
+
+    def __init__(
+        self,
+        score: float,
+        found: Candidate,
+        setting: Setting,
+        load: Callable[[], Occurrence] | None = None,
+    ) -> None:
+        self.score = score
+        self._found = found
+        self._setting = setting
+        self._load = load
+
+    @property
+    def id(self) -> str:
+        place: Place = self._part.place if self._load else self._found.first
+        return self._setting.names.formula_id(place)
+
+    def ids(self, limit: int) -> list[str]:
+        occurrences, _ = self._setting.snapshot.occurrences(key_of(self._found.code), limit)
+        return [self._setting.names.formula_id(occurrence.place) for occurrence in occurrences]
 
     @cached_property
-    def _formula(self) -> formula.Formula:
-        math = self._first.math
-        return formula.parse(math.expanded or math.source, math.notation)
+    def _part(self) -> Occurrence:
+        return self._load() if self._load else self._occurrences[0][0]
+
+    @cached_property
+    def _occurrences(self) -> tuple[list[Occurrence], int]:
+        return self._setting.snapshot.occurrences(key_of(self._found.code), LISTED_OCCURRENCES)
+
+
+class PassageHit(Hit):
+    """A passage, or a document by its best passage."""
+
+    def __init__(
+        self, score: float, load: Callable[[], Occurrence | Paragraph], setting: Setting
+    ) -> None:
+        self.score = score
+        self._load = load
+        self._setting = setting
+
+    @property
+    def id(self) -> str:
+        if self.by == "document":
+            return self.document
+        part = self._part
+        index = part.passage if isinstance(part, Occurrence) else part.index
+        return self._setting.names.passage_id(part.place, index)
+
+    @cached_property
+    def _part(self) -> Occurrence | Paragraph:
+        return self._load()
 
 
 class Hits(list[Hit]):
     """The hits, best first, and the query as it was read."""
 
-    def __init__(self, query: Query, hits: list[Hit]) -> None:
+    def __init__(self, query: Query, hits: Iterable[Hit]) -> None:
         super().__init__(hits)
         self.query = query
 
     def as_json(self) -> dict[str, Any]:
-        words, formulas = list(self.query.words), [found.latex for found in self.query.formulas]
+        formulas = [found.latex for found in self.query.formulas]
         return {
-            "query": {"words": words, "formulas": formulas},
+            "query": {"words": list(self.query.words), "formulas": formulas},
             "hits": [hit.as_json() for hit in self],
         }

@@ -1,9 +1,11 @@
 """Reads a query: which of it is words, and which is formulas."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from mathgrep import formula
+from mathgrep.context.words import without_tex_accents
 from mathgrep.errors import Error
 from mathgrep.formula import Formula
 from mathgrep.readers.delimiters import formulas_in
@@ -14,16 +16,19 @@ _WORD = re.compile(r"[^\W_]+")
 _NAME = re.compile(r"[^\W\d_⁰-₟²³¹¼-¾]+")
 # Commands, their textual arguments, and scripts: letters there say nothing about prose.
 _MARKUP = re.compile(r"\\(?:text\w*|mbox|mathrm|operatorname|begin|end|qvar)\s*\{[^{}]*\}|\\\w+")
-_ACCENT = re.compile(r"""\\["'`^~=.](?:\{(\w)\}|(\w))""")
+_PHRASE = re.compile(r'["“„]([^"“”„]+)["”“]')
 _SIGNS = re.compile(r"""[^\w\s.,;:!?'’"“”()\-–]|_|[⁰-₟²³¹¼-¾]|\w\(""")
 
 
 class Query(NamedTuple):
     words: tuple[str, ...]
     formulas: tuple[Formula, ...]
+    phrases: tuple[str, ...]
 
 
 def read_query(text: str) -> Query:
+    if not isinstance(text, str):
+        raise Error(f"the query must be text, not {type(text).__name__}")
     if len(text) > LONGEST_QUERY:
         raise Error(f"the query is longer than {LONGEST_QUERY:,} characters")
     text = text.encode(errors="replace").decode().strip()
@@ -36,7 +41,9 @@ def read_query(text: str) -> Query:
         is_formula, is_prose = _readings_of_bare(text)
         prose = text if is_prose else ""
         formulas = [formula.read(text, wildcards=True)] if is_formula else []
-    query = Query(tuple(_WORD.findall(prose)), tuple(found for found in formulas if found.code))
+    prose = unicodedata.normalize("NFC", without_tex_accents(prose))
+    formulas = [found for found in formulas if found.code]
+    query = Query(tuple(_WORD.findall(prose)), tuple(formulas), tuple(_PHRASE.findall(prose)))
     if not (query.words or query.formulas):
         raise Error("the query is empty")
     return query
@@ -44,7 +51,7 @@ def read_query(text: str) -> Query:
 
 def _readings_of_bare(text: str) -> tuple[bool, bool]:
     """Whether text without delimiters can be a formula, and whether it can be words."""
-    text = _ACCENT.sub(r"\1\2", text)
+    text = without_tex_accents(text)
     names = _NAME.findall(_MARKUP.sub(" ", text))
     strangers = [name for name in names if _could_be_word(name)]
     if _SIGNS.search(text):

@@ -9,7 +9,8 @@ from mathgrep import terms
 from mathgrep.forest import Scores, plant
 from mathgrep.formula import Kind
 from mathgrep.similarity.alignment import Credits, Fit, align
-from mathgrep.store.protocol import Candidate, Snapshot, key_of
+from mathgrep.store.protocol import Snapshot
+from mathgrep.store.values import Candidate, Field, key_of
 from mathgrep.terms import Family
 
 
@@ -62,7 +63,7 @@ class Ranker:
         self._tree = plant([code])
         self._terms = terms.extract(self._tree)
         self._words = np.array(terms.spell(self._terms)[0].split(), object)
-        frequencies, total = snapshot.frequencies(self._words.tolist())
+        frequencies, total = snapshot.frequencies(Field.TERMS, self._words.tolist())
         self._frequencies = np.array(frequencies, np.int64)
         self._rarest_first = np.argsort(self._frequencies, kind="stable")
 
@@ -79,7 +80,7 @@ class Ranker:
         self._node_weights[is_symbol] = rarity[families == Family.SYMBOL]
 
     def candidates(self, effort: Effort) -> list[Candidate]:
-        identical = self._snapshot.formula(key_of(self._code))
+        identical = self._snapshot.formulas([key_of(self._code)])
         return identical + self._containing(effort) + self._resembling(effort)
 
     def _containing(self, effort: Effort) -> list[Candidate]:

@@ -4,50 +4,36 @@ Each round takes its own candidates and fixes the next stretch of the list. The 
 since it is the one that most searches need.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+import math
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import count
+from typing import TypeVar
 
-import numpy as np
-
-from mathgrep.search.ranking import Effort, Ranker
-from mathgrep.store.protocol import Candidate
-
-
-class Round(NamedTuple):
-    hits: int
-    """The length of the list after this round."""
-    effort: Effort
+Item = TypeVar("Item")
+Round = tuple[Iterable[tuple[float, Hashable, Item]], bool]
+"""Each item's score and identity with the item, the best first; and whether there are no more."""
 
 
-FIRST_ROUND = Round(10, Effort(postings=30_000, resembling=80, containing=20, aligned=50))
-SECOND_ROUND = Round(1000, Effort(postings=60_000, resembling=1010, containing=100, aligned=250))
+def quota(depth: int) -> int:
+    """The length of the list after a round: 10, then 1,000, 10,000 and so on."""
+    return int(100 * 10**depth) if depth else 10
 
 
-def _rounds() -> Iterator[Round]:
-    yield FIRST_ROUND
-    later = SECOND_ROUND
-    while True:
-        yield later
-        later = Round(10 * later.hits, Effort(*(10 * figure for figure in later.effort)))
-
-
-def best_formulas(rankers: Sequence[Ranker], count: int) -> list[tuple[float, Candidate]]:
-    """The best `count` formulas, with falling scores. With several rankers, by their mean."""
-    ranked: list[tuple[float, Candidate]] = []
-    rounds = _rounds()
-    while len(ranked) < count:
-        this = next(rounds)
-        pool = {found.code: found for ranker in rankers for found in ranker.candidates(this.effort)}
-        for _, found in ranked:
-            pool.pop(found.code, None)
-        if not pool:
-            break
-        codes, formulas = list(pool), list(pool.values())
-        scores = np.mean([ranker.scores(codes, this.effort.aligned) for ranker in rankers], axis=0)
-        order = np.argsort(-scores, kind="stable")[: min(this.hits, count) - len(ranked)]
-        # A formula that an earlier round missed may score more than one that it kept.
-        falling = np.minimum(scores[order], ranked[-1][0] if ranked else np.inf)
-        ranked += zip(falling.tolist(), map(formulas.__getitem__, order.tolist()), strict=True)
-        if len(ranked) < this.hits:
-            break
-    return ranked
+def in_rounds(rank: Callable[[int], Round[Item]]) -> Iterator[tuple[float, Item]]:
+    """Items with falling scores. `rank` is given the round's depth, from 0."""
+    seen: set[Hashable] = set()
+    ceiling = math.inf
+    for depth in count():
+        (ranked, is_last), wanted = rank(depth), quota(depth)
+        for score, identity, item in ranked:
+            if identity not in seen:
+                seen.add(identity)
+                # An item that an earlier round missed may score more than one that it kept.
+                if score < ceiling:
+                    ceiling = score
+                yield ceiling, item
+                if len(seen) == wanted:
+                    break
+        else:
+            if is_last:
+                return

@@ -1,5 +1,6 @@
 """The store in a local folder, on tantivy."""
 
 from mathgrep.store.embedded.folder import EmbeddedStore
+from mathgrep.store.embedded.memory import IN_MEMORY, MemoryStore
 
-__all__ = ["EmbeddedStore"]
+__all__ = ["IN_MEMORY", "EmbeddedStore", "MemoryStore"]

@@ -50,15 +50,9 @@ class EmbeddedStore:
     @contextmanager
     def update(self, terms_of: TermsOf) -> Iterator[EmbeddedWriter]:
         self._create()
-        writer = EmbeddedWriter(self.folder, self._open(), terms_of)
-        try:
+        with EmbeddedWriter(self.folder, self._open(), terms_of) as writer:
             yield writer
-            writer.commit()
-        except BaseException:
-            writer.abandon()
-            raise
-        finally:
-            self._latest = None
+        self._latest = None
 
     @explained()
     def _open(self) -> tantivy.Index:

@@ -13,7 +13,8 @@ from msgspec import Raw
 from mathgrep.store.embedded import rows
 from mathgrep.store.embedded.rows import EMPTY_SLOT, OCCURRENCE, PAGE, PAGE_SLOTS, having
 from mathgrep.store.embedded.snapshot import EmbeddedSnapshot
-from mathgrep.store.protocol import Candidate, Place, TermsOf
+from mathgrep.store.protocol import TermsOf
+from mathgrep.store.values import Candidate, Place
 
 _BALLAST = " -" * 80
 """BM25 sets a row's length against the mean of all rows, most of which have no terms, and so
@@ -49,7 +50,7 @@ class FormulaWriter:
         """Bring the stored formulas up to date, now that these documents are gone."""
         self._write_new()
         searcher = self._before.searcher
-        lost = rows.both(rows.having_any("document", removed), OCCURRENCE.all)
+        lost = rows.all_of(rows.having_any("document", removed), OCCURRENCE.all)
         pages: dict[int, list[Raw]] = {}
         for key in {*self._rivals, *rows.column(searcher, "holds", rows.every(searcher, lost))}:
             number, slot = divmod(self._slots(key)[0], PAGE_SLOTS)
@@ -69,7 +70,7 @@ class FormulaWriter:
 
     def _slots(self, key: int) -> list[int]:
         searcher = self._before.searcher
-        return rows.column(searcher, "slot", searcher.search(having("formula", key), 1, False).hits)
+        return rows.column(searcher, "slot", rows.first(searcher, having("formula", key)))
 
     def _first_survivor(self, key: int, first: Place, removed: set[int]) -> Place | None:
         places, total = [first], 2

@@ -1,13 +1,13 @@
 """The rows of the one tantivy index. Keeping all kinds in it gives an update one commit point.
 
-| Row        | Stored                        | Found by                    |
-| ---------- | ----------------------------- | --------------------------- |
-| formula    | its slot in a page            | its key, its terms          |
-| page       | a `Candidate` in each slot    | its number                  |
-| occurrence | `Occurrence`                  | its formula, its document   |
-| passage    | `StoredPassage`               | its document                |
-| document   | `Header`                      | its key, its file, its name |
-| file       | `Stamp`                       | its file                    |
+| Row        | Stored                     | Found by                                |
+| ---------- | -------------------------- | --------------------------------------- |
+| formula    | its slot in a page         | its key, its terms                      |
+| page       | a `Candidate` in each slot | its number                              |
+| occurrence | `Occurrence`               | its formula, its place, its context     |
+| paragraph  | `Paragraph`                | its formulas, its place, words and math |
+| document   | `Header`                   | its key, its file, a record's id        |
+| file       | `Stamp`                    | its file                                |
 
 A search needs up to a thousand formulas' trees, and fetching each as a row would be its largest
 cost. So they lie in pages, which a snapshot keeps in memory once it has read them.
@@ -19,12 +19,20 @@ from typing import Any, Generic, TypeVar, cast
 import msgspec
 import tantivy
 from msgspec import Raw, Struct
-from tantivy import DocAddress, Filter, Occur, Query, Searcher
+from tantivy import DocAddress, Filter, Occur, Query, Searcher, TextAnalyzerBuilder, Tokenizer
 
-from mathgrep.document import Document, Passage
-from mathgrep.store.protocol import Candidate, Occurrence, Place
+from mathgrep.document import Document
+from mathgrep.store.values import PHRASE_FIELDS, Candidate, Field, Occurrence, Paragraph, Place
 
 Value = TypeVar("Value")
+Found = list[tuple[Any, DocAddress]]
+
+PAGE_SLOTS = 64
+EMPTY_SLOT = Raw(msgspec.msgpack.encode(None))
+_UNSEARCHED = "unsearched"
+
+encode = msgspec.msgpack.Encoder().encode
+decode_candidate = msgspec.msgpack.Decoder(Candidate).decode
 
 
 class Header(Struct, frozen=True, array_like=True, gc=False):
@@ -33,47 +41,40 @@ class Header(Struct, frozen=True, array_like=True, gc=False):
     document: Document
 
 
-class StoredPassage(Struct, frozen=True, array_like=True, gc=False):
-    index: int
-    passage: Passage
-
-
 class Stamp(Struct, frozen=True, array_like=True, gc=False):
     file: str
     stamp: bytes
 
 
-_UNSEARCHED = "unsearched"
-
-
-def prepare(index: tantivy.Index) -> None:
-    """Make `order` a column only: the binding has no text field that is not also searchable."""
-    whole = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.raw())
-    index.register_fast_field_tokenizer(_UNSEARCHED, whole.build())
-    nothing = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.raw()).filter(Filter.remove_long(0))
-    index.register_tokenizer(_UNSEARCHED, nothing.build())
-
-
 def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_bytes_field("value", stored=True)
-    builder.add_text_field("terms", tokenizer_name="whitespace", index_option="basic")
+    for field in Field:
+        detail = "position" if field in PHRASE_FIELDS else "basic"
+        builder.add_text_field(field, tokenizer_name="whitespace", index_option=detail)
+    builder.add_text_field("trait", tokenizer_name="raw", index_option="basic")
     builder.add_text_field("order", fast=True, tokenizer_name=_UNSEARCHED, index_option="basic")
-    builder.add_unsigned_field("holds", indexed=True, fast=True)
-    builder.add_unsigned_field("slot", fast=True)
-    for name in ("kind", "formula", "page", "document", "file", "record"):
+    builder.add_float_field("weight", fast=True)
+    for name in "slot", "owner":
+        builder.add_unsigned_field(name, fast=True)
+    for name in "holds", "passage":
+        builder.add_unsigned_field(name, indexed=True, fast=True)
+    for name in "kind", "formula", "page", "mentions", "document", "file", "record":
         builder.add_unsigned_field(name, indexed=True)
     return builder.build()
 
 
 SCHEMA = _schema()
-PAGE_SLOTS = 64
-EMPTY_SLOT = Raw(msgspec.msgpack.encode(None))
-decode_candidate = msgspec.msgpack.Decoder(Candidate).decode
-encode = msgspec.msgpack.Encoder().encode
 
 
-def having(field: str, value: int) -> Query:
+def prepare(index: tantivy.Index) -> None:
+    """Make `order` a column only: the binding has no text field that is not also searchable."""
+    index.register_fast_field_tokenizer(_UNSEARCHED, TextAnalyzerBuilder(Tokenizer.raw()).build())
+    nothing = TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.remove_long(0))
+    index.register_tokenizer(_UNSEARCHED, nothing.build())
+
+
+def having(field: str, value: int | str) -> Query:
     return Query.term_query(SCHEMA, field, value, "basic")
 
 
@@ -81,8 +82,12 @@ def having_any(field: str, values: Iterable[int]) -> Query:
     return Query.term_set_query(SCHEMA, field, list(values))
 
 
-def both(first: Query, second: Query) -> Query:
-    return Query.boolean_query([(Occur.Must, first), (Occur.Must, second)])
+def all_of(*queries: Query) -> Query:
+    return Query.boolean_query([(Occur.Must, query) for query in queries])
+
+
+def any_of(*queries: Query) -> Query:
+    return Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
 def count(searcher: Searcher, query: Query) -> int:
@@ -90,12 +95,16 @@ def count(searcher: Searcher, query: Query) -> int:
     return int(searcher.search(query, 1).count)  # type: ignore[attr-defined]
 
 
-def every(searcher: Searcher, query: Query) -> list[tuple[Any, DocAddress]]:
+def first(searcher: Searcher, query: Query) -> Found:
+    return searcher.search(query, 1, count=False).hits
+
+
+def every(searcher: Searcher, query: Query) -> Found:
     return searcher.search(query, count(searcher, query) or 1, count=False).hits
 
 
-def column(searcher: Searcher, name: str, hits: Iterable[tuple[Any, DocAddress]]) -> list[int]:
-    return cast(list[int], searcher.fast_field_values(name, [address for _, address in hits]))
+def column(searcher: Searcher, name: str, found: Found) -> list[int]:
+    return cast(list[int], searcher.fast_field_values(name, [address for _, address in found]))
 
 
 def order_of(place: Place) -> str:
@@ -117,18 +126,17 @@ class Kind(Generic[Value]):
         row.add_bytes("value", encode(value))
         return row
 
-    def load(self, searcher: Searcher, hits: Iterable[tuple[Any, DocAddress]]) -> list[Value]:
+    def load(self, searcher: Searcher, found: Found) -> list[Value]:
         decode, fetch = self._decode, searcher.doc
-        return [decode(fetch(address).get_first("value")) for _, address in hits]
+        return [decode(fetch(address).get_first("value")) for _, address in found]
 
-    def find(self, searcher: Searcher, query: Query) -> list[Value]:
-        return self.load(searcher, every(searcher, both(query, self.all)))
+    def find(self, searcher: Searcher, *queries: Query) -> list[Value]:
+        return self.load(searcher, every(searcher, all_of(*queries, self.all)))
 
 
 PAGE = Kind(1, list[Raw])
-"""A slot holds nil once its formula is gone."""
 OCCURRENCE = Kind(2, Occurrence)
-PASSAGE = Kind(3, StoredPassage)
+PARAGRAPH = Kind(3, Paragraph)
 DOCUMENT = Kind(4, Header)
 FILE = Kind(5, Stamp)
 FORMULA = 6

@@ -1,7 +1,10 @@
 """Reading one commit."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from copy import copy
 from functools import lru_cache, partial
+from itertools import starmap
+from operator import attrgetter
 from pathlib import Path
 
 from msgspec import Raw
@@ -16,18 +19,32 @@ from mathgrep.store.embedded.rows import (
     OCCURRENCE,
     PAGE,
     PAGE_SLOTS,
+    PARAGRAPH,
     SCHEMA,
+    Value,
+    all_of,
+    any_of,
     having,
+    having_any,
 )
-from mathgrep.store.protocol import Candidate, Occurrence, Totals, Version, key_of
+from mathgrep.store.values import (
+    PARAGRAPH_FIELDS,
+    Candidate,
+    Field,
+    Matches,
+    Occurrence,
+    Paragraph,
+    Scope,
+    TextQuery,
+    Totals,
+    Version,
+    document_key,
+    file_key,
+    key_of,
+)
 
 _CACHED_PAGES = 8192
 """Half a million formulas, in about 100 MB."""
-
-
-def _read_page(searcher: Searcher, number: int) -> list[Raw]:
-    (page,) = PAGE.load(searcher, searcher.search(having("page", number), 1, False).hits)
-    return page
 
 
 class EmbeddedSnapshot:
@@ -35,53 +52,125 @@ class EmbeddedSnapshot:
         self.folder = folder
         self.searcher = searcher
         self.page = lru_cache(_CACHED_PAGES)(partial(_read_page, searcher))
+        self._traits = frozenset(trait for trait, _ in searcher.terms_with_prefix("trait", ""))
+        # Filters that only a snapshot with a scope has.
+        self._places: list[Query] = []
+        self._formulas: list[Query] = []
+
+    @explained()
+    def within(self, scope: Scope) -> "EmbeddedSnapshot":
+        files = having_any("file", map(file_key, scope.files))
+        places = any_of(files, having_any("document", starmap(document_key, scope.documents)))
+        occurrences = rows.every(self.searcher, all_of(places, OCCURRENCE.all))
+        formulas = having_any("formula", set(rows.column(self.searcher, "holds", occurrences)))
+        scoped = copy(self)
+        scoped._places, scoped._formulas = [_filter(places)], [_filter(formulas)]
+        return scoped
 
     @explained()
     def totals(self) -> Totals:
         kinds = DOCUMENT.number, OCCURRENCE.number, rows.FORMULA, rows.UNPARSED
         return Totals(*(rows.count(self.searcher, having("kind", kind)) for kind in kinds))
 
+    def traits(self) -> frozenset[str]:
+        return self._traits
+
     @explained()
-    def frequencies(self, terms: Sequence[str]) -> tuple[list[int], int]:
+    def frequencies(self, field: Field, tokens: Sequence[str]) -> tuple[list[int], int]:
         # Both figures count deleted rows until their segment is merged, so their ratio holds.
-        frequency = self.searcher.doc_freq
-        return [frequency("terms", term) for term in terms], frequency("kind", rows.FORMULA)
+        frequency, name = self.searcher.doc_freq, field.value
+        kind = PARAGRAPH if field in PARAGRAPH_FIELDS else OCCURRENCE
+        total = frequency("kind", rows.FORMULA if field is Field.TERMS else kind.number)
+        return [frequency(name, token) for token in tokens], total
 
     @explained()
     def candidates(self, terms: Sequence[tuple[str, float]], limit: int) -> list[Candidate]:
         should, term_query, boost = Occur.Should, Query.term_query, Query.boost_query
-        query = Query.boolean_query(
-            [
-                (should, boost(term_query(SCHEMA, "terms", term, "basic"), weight))
-                for term, weight in terms
-            ]
-        )
-        return self._best(query, limit)
+        clauses = [
+            (should, boost(term_query(SCHEMA, "terms", term, "basic"), weight))
+            for term, weight in terms
+        ]
+        return self._best_formulas(Query.boolean_query(clauses), limit)
 
     @explained()
     def having_all(self, terms: Sequence[str], limit: int) -> list[Candidate]:
-        clauses = [(Occur.Must, Query.term_query(SCHEMA, "terms", term, "basic")) for term in terms]
-        return self._best(Query.boolean_query(clauses), limit)
+        clauses = [having("terms", term) for term in terms] or [having("kind", rows.FORMULA)]
+        return self._best_formulas(all_of(*clauses), limit)
 
     @explained()
-    def formula(self, key: int) -> list[Candidate]:
-        return self._best(having("formula", key), 1)
+    def formulas(self, keys: Collection[int]) -> list[Candidate]:
+        query = having("formula", *keys) if len(keys) == 1 else having_any("formula", keys)
+        return self._best_formulas(query, len(keys) or 1)
 
-    def _best(self, query: Query, limit: int) -> list[Candidate]:
+    def _best_formulas(self, query: Query, limit: int) -> list[Candidate]:
         """By BM25, which for terms that are only present or absent is rarity over length."""
-        limit = min(limit, self.searcher.num_docs + 1)
-        slots = rows.column(self.searcher, "slot", self.searcher.search(query, limit, False).hits)
+        query = all_of(query, *self._formulas) if self._formulas else query
+        found = self.searcher.search(query, self._capped(limit), count=False).hits
         page, decode = self.page, rows.decode_candidate
-        return [decode(page(slot // PAGE_SLOTS)[slot % PAGE_SLOTS]) for slot in slots]
+        formulas = [
+            decode(page(slot // PAGE_SLOTS)[slot % PAGE_SLOTS])
+            for slot in rows.column(self.searcher, "slot", found)
+        ]
+        if not self._places:
+            return formulas
+        codes = [formula.code for formula in formulas]
+        return [Candidate(code, self.occurrences(key_of(code), 1)[0][0].place) for code in codes]
 
     @explained()
     def occurrences(self, formula: int, limit: int) -> tuple[list[Occurrence], int]:
-        query = having("holds", formula)
-        total = rows.count(self.searcher, query)
-        found = self.searcher.search(
-            query, max(1, min(limit, total)), count=False, order_by_field="order", order=Order.Asc
+        query = all_of(having("holds", formula), *self._places)
+        found = rows.every(self.searcher, query)
+        total = len(found)
+        if total > limit:
+            found = self.searcher.search(query, limit, False, "order", order=Order.Asc).hits
+        return sorted(OCCURRENCE.load(self.searcher, found), key=attrgetter("place")), total
+
+    @explained()
+    def occurrences_in(self, document: int, passage: int | None = None) -> list[Occurrence]:
+        found = OCCURRENCE.find(self.searcher, *_at(document, passage))
+        return sorted(found, key=attrgetter("place"))
+
+    @explained()
+    def paragraphs(self, document: int, passage: int | None = None) -> list[Paragraph]:
+        found = PARAGRAPH.find(self.searcher, *_at(document, passage))
+        return sorted(found, key=attrgetter("index"))
+
+    def matching_occurrences(self, query: TextQuery, limit: int) -> Matches[Occurrence]:
+        return self._matches(OCCURRENCE, "holds", query, limit)
+
+    def matching_paragraphs(self, query: TextQuery, limit: int) -> Matches[Paragraph]:
+        return self._matches(PARAGRAPH, "mentions", query, limit)
+
+    @explained()
+    def _matches(
+        self, kind: rows.Kind[Value], formula_field: str, query: TextQuery, limit: int
+    ) -> Matches[Value]:
+        searcher, should, weighted = self.searcher, Occur.Should, Query.const_score_query
+        clauses = [
+            (should, weighted(Query.term_query(SCHEMA, field, token, "basic"), weight))
+            for field, token, weight in query.tokens
+        ]
+        required = [any_of(*(_phrase(field, one) for one in ways)) for field, ways in query.phrases]
+        if query.formulas is not None:
+            required.append(having_any(formula_field, query.formulas))
+        clauses += [(Occur.Must, one) for one in (*map(_filter, required), *self._places)]
+        whole = Query.boolean_query(clauses, minimum_number_should_match=1)
+        found = searcher.search(whole, self._capped(limit), False, weight_by_field="weight").hits
+        return Matches(
+            scores=[score for score, _ in found],
+            documents=rows.column(searcher, "owner", found),
+            passages=rows.column(searcher, "passage", found),
+            formulas=rows.column(searcher, "holds", found) if formula_field == "holds" else (),
+            row=lambda at: self._row(kind, found[at : at + 1]),
         )
-        return OCCURRENCE.load(self.searcher, found.hits), total
+
+    @explained()
+    def _row(self, kind: rows.Kind[Value], found: rows.Found) -> Value:
+        return kind.load(self.searcher, found)[0]
+
+    def _capped(self, limit: int) -> int:
+        """tantivy sets room aside for as many rows as it is asked for."""
+        return min(limit, self.searcher.num_docs + 1)
 
     @explained()
     def header(self, document: int) -> Document:
@@ -90,19 +179,38 @@ class EmbeddedSnapshot:
 
     @explained()
     def stamps(self) -> dict[str, bytes]:
-        return {row.file: row.stamp for row in FILE.find(self.searcher, FILE.all)}
+        return {row.file: row.stamp for row in FILE.find(self.searcher)}
 
     @explained()
     def versions(self, file: str) -> dict[str, Version]:
-        headers = DOCUMENT.find(self.searcher, having("file", key_of(file.encode())))
+        headers = DOCUMENT.find(self.searcher, having("file", file_key(file)))
         return {row.document.name: Version(row.digest, row.document.line) for row in headers}
 
     @explained()
     def count_documents(self, file: str) -> int:
-        in_file = having("file", key_of(file.encode()))
-        return rows.count(self.searcher, rows.both(in_file, DOCUMENT.all))
+        return rows.count(self.searcher, all_of(having("file", file_key(file)), DOCUMENT.all))
 
     @explained()
     def records_named(self, name: str) -> dict[str, Version]:
         headers = DOCUMENT.find(self.searcher, having("record", key_of(name.encode())))
         return {row.file: Version(row.digest, row.document.line) for row in headers}
+
+
+def _read_page(searcher: Searcher, number: int) -> list[Raw]:
+    (page,) = PAGE.load(searcher, rows.first(searcher, having("page", number)))
+    return page
+
+
+def _filter(query: Query) -> Query:
+    return Query.const_score_query(query, 0)
+
+
+def _at(document: int, passage: int | None) -> list[Query]:
+    here = [] if passage is None else [having("passage", passage)]
+    return [having("document", document), *here]
+
+
+def _phrase(field: Field, tokens: Sequence[str]) -> Query:
+    if len(tokens) == 1:
+        return having(field, tokens[0])
+    return Query.phrase_query(SCHEMA, field, list(tokens))

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Self
 
 import tantivy
-from msgspec.structs import replace
 
 from mathgrep.store.embedded import rows
 from mathgrep.store.embedded.failures import UNWRITABLE, explained
 from mathgrep.store.embedded.formulas import FormulaWriter
-from mathgrep.store.embedded.rows import DOCUMENT, FILE, OCCURRENCE, PASSAGE, having
+from mathgrep.store.embedded.rows import DOCUMENT, FILE, OCCURRENCE, PARAGRAPH, having
 from mathgrep.store.embedded.snapshot import EmbeddedSnapshot
-from mathgrep.store.protocol import Entry, TermsOf, key_of
+from mathgrep.store.protocol import TermsOf
+from mathgrep.store.values import Entry, Text, file_key, key_of
 
 _HEAP_BYTES = 900_000_000
 """One thread fills one segment up to this size; every further segment slows each search."""
@@ -26,6 +27,23 @@ class EmbeddedWriter:
         self._changed = False
         self._removed: set[int] = set()
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        try:
+            if failure is None:
+                self._commit()
+        finally:
+            # This frees the space that a failed update took, and the lock. It only tidies up:
+            # a full disk must not turn a finished update into an error.
+            with suppress(ValueError, RuntimeError):
+                if self._changed:
+                    self._writer.rollback()
+                self._writer.garbage_collect_files()
+                self._writer.wait_merging_threads()
+            del self._writer, self._formulas
+
     @explained(UNWRITABLE)
     def _lock(self, index: tantivy.Index) -> tuple[tantivy.IndexWriter, EmbeddedSnapshot]:
         rows.prepare(index)
@@ -35,33 +53,47 @@ class EmbeddedWriter:
 
     @explained(UNWRITABLE)
     def add(self, entries: Sequence[Entry]) -> None:
-        write, note = self._writer.add_document, self._formulas.note
-        file_keys = {file: key_of(file.encode()) for file in {entry.file for entry in entries}}
+        files = {file: file_key(file) for file in {entry.file for entry in entries}}
         for entry in entries:
             self._changed = True
-            document = entry.document
-            row = DOCUMENT.row(
-                rows.Header(entry.file, entry.digest, replace(document, passages=()))
-            )
+            self._add(entry, files[entry.file])
+
+    def _add(self, entry: Entry, file: int) -> None:
+        def write(row: tantivy.Document, text: Text | None = None) -> None:
             row.add_unsigned("document", entry.key)
-            row.add_unsigned("file", file_keys[entry.file])
-            if document.kind != "file":
-                row.add_unsigned("record", key_of(document.name.encode()))
-            write(row)
-            for index, passage in enumerate(document.passages):
-                row = PASSAGE.row(rows.StoredPassage(index, passage))
-                row.add_unsigned("document", entry.key)
-                write(row)
-            for mention in entry.mentions:
-                place, formula = mention.occurrence.place, mention.formula
-                row = OCCURRENCE.row(mention.occurrence)
-                row.add_unsigned("document", entry.key)
-                row.add_unsigned("holds", formula)
-                row.add_text("order", rows.order_of(place))
-                if not mention.parsed:
-                    row.add_unsigned("kind", rows.UNPARSED)
-                write(row)
-                note(formula, mention.code, place)
+            row.add_unsigned("file", file)
+            if text:
+                row.add_unsigned("owner", entry.key)
+                # tantivy multiplies a score by log2(2 + this).
+                row.add_float("weight", 2**text.weight - 2)
+                for field, tokens in text.tokens.items():
+                    row.add_text(field, tokens)
+            self._writer.add_document(row)
+
+        row = DOCUMENT.row(rows.Header(entry.file, entry.digest, entry.header))
+        for trait in entry.traits:
+            row.add_text("trait", trait)
+        if entry.header.kind != "file":
+            row.add_unsigned("record", key_of(entry.header.name.encode()))
+        write(row)
+        held: dict[int, set[int]] = {}
+        for mention in entry.mentions:
+            occurrence, formula = mention.occurrence, mention.formula
+            row = OCCURRENCE.row(occurrence)
+            row.add_unsigned("holds", formula)
+            row.add_unsigned("passage", occurrence.passage)
+            row.add_text("order", rows.order_of(occurrence.place))
+            if not mention.parsed:
+                row.add_unsigned("kind", rows.UNPARSED)
+            write(row, mention.text)
+            held.setdefault(occurrence.passage, set()).add(formula)
+            self._formulas.note(formula, mention.code, occurrence.place)
+        for paragraph, text in entry.paragraphs:
+            row = PARAGRAPH.row(paragraph)
+            row.add_unsigned("passage", paragraph.index)
+            for formula in held.get(paragraph.index, ()):
+                row.add_unsigned("mentions", formula)
+            write(row, text)
 
     @explained(UNWRITABLE)
     def remove(self, document: int) -> None:
@@ -72,26 +104,16 @@ class EmbeddedWriter:
     @explained(UNWRITABLE)
     def stamp(self, file: str, stamp: bytes | None) -> None:
         self._changed = True
-        key = key_of(file.encode())
-        self._writer.delete_documents_by_query(rows.both(having("file", key), FILE.all))
+        key = file_key(file)
+        self._writer.delete_documents_by_query(rows.all_of(having("file", key), FILE.all))
         if stamp is not None:
             row = FILE.row(rows.Stamp(file, stamp))
             row.add_unsigned("file", key)
             self._writer.add_document(row)
 
     @explained(UNWRITABLE)
-    def commit(self) -> None:
+    def _commit(self) -> None:
         if self._changed:
             self._formulas.finish(self._removed)
             self._writer.commit()
-        # What follows only tidies up: a full disk must not turn a finished update into an error.
-        with suppress(ValueError):
-            self._writer.garbage_collect_files()
-            self._writer.wait_merging_threads()
-
-    def abandon(self) -> None:
-        """Leave the last commit as it is, free the space that this update took, and unlock."""
-        with suppress(ValueError, RuntimeError):
-            self._writer.rollback()
-            self._writer.garbage_collect_files()
-        del self._writer, self._formulas
+            self._changed = False

@@ -1,0 +1,5 @@
+"""The values of the search options, apart so that `--help` needs no more than these."""
+
+from typing import Literal
+
+By = Literal["formula", "passage", "document"]

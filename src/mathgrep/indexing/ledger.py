@@ -1,0 +1,80 @@
+"""Makes an update's changes to the store, and keeps count of them."""
+
+from collections.abc import Iterable, Sequence
+
+from mathgrep.indexing.changes import Changes, Problem
+from mathgrep.indexing.files import Stamp
+from mathgrep.names import Names
+from mathgrep.store.protocol import Writer
+from mathgrep.store.values import Entry, Scope, Version, document_key
+
+_READ_AGAIN = Stamp({}).encode()
+
+
+class Ledger:
+    def __init__(self, writer: Writer, names: Names) -> None:
+        self.changes = Changes()
+        self.before = writer.before
+        self.stamps = {file: Stamp.decode(stamp) for file, stamp in self.before.stamps().items()}
+        self._writer, self._names = writer, names
+        self._replacing: dict[int, tuple[int, Version]] = {}
+        self._failed: set[str] = set()
+
+    def is_current(self, file: str) -> bool:
+        """Whether a file is as it was when last read. If so, it is counted."""
+        stamp = self.stamps.get(file)
+        if not (stamp and stamp.holds(self._names)):
+            return False
+        self.changes.unchanged += self.before.count_documents(file)
+        self._warn(file, stamp)
+        return True
+
+    def will_replace(self, file: str, name: str, home: str, stored: Version) -> None:
+        """The document stored under `home` is to go when its successor is ready, not before."""
+        self._replacing[document_key(file, name)] = document_key(home, name), stored
+
+    def add(self, entries: Sequence[Entry]) -> None:
+        for entry in entries:
+            if entry.key not in self._replacing:
+                self.changes.added += 1
+                continue
+            key, stored = self._replacing.pop(entry.key)
+            self._writer.remove(key)
+            if stored.digest == entry.digest:
+                self.changes.unchanged += 1  # It has only moved within its file.
+            else:
+                self.changes.updated += 1
+        self._writer.add(entries)
+
+    def finish(self, file: str, stamp: Stamp, gone: Iterable[str]) -> None:
+        """A file has been read to its end, and lacks these documents that it had."""
+        self._remove(file, gone)
+        self._warn(file, stamp)
+        if file not in self._failed:
+            self._writer.stamp(file, stamp.encode())
+
+    def fail(self, file: str, reason: str, *, has_documents: bool) -> None:
+        self._failed.add(file)
+        self.changes.skipped.append(Problem(self._names.shown(file) or "records", reason))
+        if has_documents:
+            self._writer.stamp(file, _READ_AGAIN)
+
+    def drop(self, scopes: Sequence[Scope]) -> None:
+        files = {file for scope in scopes for file in scope.files}
+        for file in files:
+            self._remove(file, self.before.versions(file))
+            self._writer.stamp(file, None)
+        for file, name in {document for scope in scopes for document in scope.documents}:
+            if file not in files:
+                self._remove(file, [name])
+                if file in self.stamps:
+                    self._writer.stamp(file, _READ_AGAIN)
+
+    def _remove(self, file: str, names: Iterable[str]) -> None:
+        for name in names:
+            self._writer.remove(document_key(file, name))
+            self.changes.removed += 1
+
+    def _warn(self, file: str, stamp: Stamp) -> None:
+        for warning in stamp.warnings:
+            self.changes.warnings.append(Problem(str(self._names.shown(file)), warning))

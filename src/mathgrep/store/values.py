@@ -1,0 +1,165 @@
+"""What goes into a store, and what comes out."""
+
+from collections.abc import Callable, Collection, Sequence
+from enum import StrEnum
+from hashlib import blake2b
+from typing import Generic, NamedTuple, TypeVar
+
+from msgspec import Struct
+
+from mathgrep.document import Document, DocumentKind, Math, Passage
+
+Row = TypeVar("Row")
+
+NO_FILE = ""
+"""The file of records that were handed over directly."""
+
+
+def key_of(content: bytes) -> int:
+    """A hash that stands for some content, in the 63 bits that every engine can hold."""
+    return int.from_bytes(blake2b(content, digest_size=8).digest()) >> 1
+
+
+def file_key(file: str) -> int:
+    return key_of(file.encode())
+
+
+def document_key(file: str, name: str) -> int:
+    return key_of(f"{file}\0{name}".encode())
+
+
+class Field(StrEnum):
+    """Where tokens are searched for. A store splits them at spaces, and does nothing else."""
+
+    TERMS = "terms"  # Of a distinct formula.
+    WORDS = "words"  # This and the next two are a paragraph's.
+    MATH = "math"
+    TITLE = "title"
+    CONTEXT = "context"  # The rest are an occurrence's.
+    DESCRIPTIONS = "descriptions"
+    INHERITED = "inherited"
+    OPATHS = "opaths"
+    UPATHS = "upaths"
+    SISTERS = "sisters"
+
+
+PARAGRAPH_FIELDS = Field.WORDS, Field.MATH, Field.TITLE
+PHRASE_FIELDS = Field.WORDS, Field.CONTEXT
+"""Those that keep the tokens' order."""
+
+
+class Place(Struct, frozen=True, array_like=True, order=True, gc=False):
+    """Where a formula stands. Places sort in reading order."""
+
+    file: str
+    start: int
+    """The document's line in the file, or 0."""
+    name: str
+    kind: DocumentKind
+    number: int
+    """Among the document's formulas, from 1; or 0 for a place that is no formula's."""
+
+    @property
+    def document(self) -> int:
+        return document_key(self.file, self.name)
+
+
+class Candidate(Struct, frozen=True, array_like=True, gc=False):
+    """A distinct formula."""
+
+    code: bytes
+    first: Place
+
+
+class Occurrence(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    place: Place
+    math: Math
+    passage: int = 0
+    descriptions: tuple[str, ...] = ()
+    cell: int | None = None
+
+
+class Paragraph(Struct, frozen=True, array_like=True, gc=False):
+    """A passage, and which of which document it is."""
+
+    place: Place
+    index: int
+    passage: Passage
+
+
+class Text(Struct, frozen=True, array_like=True, gc=False):
+    """What a paragraph or an occurrence is found by."""
+
+    tokens: dict[Field, str]
+    weight: float
+    """From 1 to 30, a factor on its every score."""
+
+
+class Mention(Struct, frozen=True, array_like=True, gc=False):
+    """An occurrence, and the distinct formula that occurs there."""
+
+    occurrence: Occurrence
+    formula: int
+    code: bytes
+    parsed: bool
+    text: Text | None
+
+
+class Entry(Struct, frozen=True, array_like=True, gc=False):
+    """A document that is ready to be stored."""
+
+    file: str
+    key: int
+    digest: int
+    header: Document
+    traits: tuple[str, ...]
+    """What a search has to know that the index holds, such as the document's language."""
+    paragraphs: list[tuple[Paragraph, Text]]
+    mentions: list[Mention]
+
+
+class Version(Struct, frozen=True, gc=False):
+    """Enough of a stored document to tell whether it has changed or moved."""
+
+    digest: int
+    line: int | None
+
+
+class Totals(NamedTuple):
+    documents: int
+    formulas: int
+    """Occurrences."""
+    distinct: int
+    unparsed: int
+    """Occurrences with an unknown command, or kept as symbols only."""
+
+
+class Scope(NamedTuple):
+    files: frozenset[str]
+    documents: frozenset[tuple[str, str]]
+    """Others, each as its file and its name."""
+
+
+class TextQuery(NamedTuple):
+    """A row scores the weights of the tokens that it has, times its own weight.
+
+    The engines' own BM25 is no use here: tantivy sets a row's length against the mean over rows
+    of all kinds.
+    """
+
+    tokens: Sequence[tuple[Field, str, float]]
+    phrases: Sequence[tuple[Field, Sequence[Sequence[str]]]] = ()
+    """Each must be there, in one of its spellings."""
+    formulas: Collection[int] | None = None
+    """If given, one of these must be there."""
+
+
+class Matches(NamedTuple, Generic[Row]):
+    """Rows by falling score, as columns. A whole row is fetched only when it is wanted."""
+
+    scores: Sequence[float]
+    documents: Sequence[int]
+    passages: Sequence[int]
+    formulas: Sequence[int]
+    """Of occurrences only."""
+    row: Callable[[int], Row]
