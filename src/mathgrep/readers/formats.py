@@ -42,7 +42,11 @@ def holds_records(path: Path) -> bool:
 
 def is_document(path: Path) -> bool:
     """Whether someone who indexes the file's folder expects it to be read, or to hear why not."""
-    return _suffix(path) in _READERS or _suffix(path) in _REFUSALS
+    return is_readable(path) or _suffix(path) in _REFUSALS
+
+
+def is_readable(path: Path) -> bool:
+    return _suffix(path) in _READERS
 
 
 def pieces(path: Path, root: Path) -> Iterator[Piece]:
