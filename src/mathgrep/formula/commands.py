@@ -52,7 +52,9 @@ MEANINGLESS = symbols.words(
     nonumber notag hline hdashline hfil hfill strut mathstrut allowbreak nobreak relax
     protect par tiny scriptsize footnotesize small normalsize large Large LARGE huge
     Huge middle begingroup endgroup bgroup egroup big Big bigg Bigg bigl Bigl biggl
-    Biggl bigr Bigr biggr Biggr bigm Bigm biggm Biggm"""
+    Biggl bigr Bigr biggr Biggr bigm Bigm biggm Biggm qedhere sc em sl mit boldmath unboldmath
+    upshape itshape scshape normalfont enskip smallskip medskip bigskip noindent centering hss
+    omit xspace"""
 )
 """Commands without arguments that change only how a formula looks."""
 
@@ -60,8 +62,12 @@ STANDARD = {
     **{name: rf"\text{{{name}}}" for name in OPERATORS},
     "operatorname": r"\mathrm{#1}",
     **_each("mathop mathbin mathrel mathord mathopen mathclose mathpunct mathinner", "{#1}"),
-    **_each("smash mathclap mathllap mathrlap boxed vcenter ensuremath", "{#1}"),
-    **_each("mbox hbox fbox textnormal textrm textup textit textsl emph", r"\text{#1}"),
+    **_each("smash mathclap mathllap mathrlap boxed vcenter ensuremath lefteqn mathnormal", "{#1}"),
+    **_each(
+        "mbox hbox fbox textnormal textrm textup textit textsl textmd emph",
+        r"\text{#1}",
+    ),
+    **_each("intertext shortintertext", r"\text{#1}"),
     **_each("dots ldots cdots dotsb dotsc dotsi dotsm dotso", r"\text{…}"),
     **_signs(
         """smallsetminus ∖ centerdot ⋅ varpropto ∝ thicksim ∼ thickapprox ≈ shortmid | nshortmid ∤
@@ -110,13 +116,18 @@ NONSTANDARD = {
     "pmatrix": r"\begin{pmatrix}#1\end{pmatrix}",
     "matrix": r"\begin{matrix}#1\end{matrix}",
     "cases": r"\begin{cases}#1\end{cases}",
-    # bm, bbm, dsfont and nicefrac.
-    **_each("bm pmb vb", r"\boldsymbol{#1}"),
-    **_each("mathbbm mathds", r"\mathbb{#1}"),
+    "bordermatrix": r"\begin{pmatrix}#1\end{pmatrix}",
+    **_signs(r"arrowvert | Arrowvert ‖ hdots … slash / i ı j ȷ ss ß L Ł l ł textbackslash ∖"),
+    # bm, bbm, dsfont, euscript and nicefrac.
+    "EuScript": r"\mathcal{#1}",
+    **_each("bm pmb vb vectorbold", r"\boldsymbol{#1}"),
+    **_each("mathbbm mathbbmss mathbbmtt mathds", r"\mathbb{#1}"),
     **_each("nicefrac sfrac", r"\frac{#1}{#2}"),
     # upgreek.
     **{f"up{name}": f"\\{name}" for name in symbols.GREEK},
     # mathtools.
+    **_each("splitfrac splitdfrac", "{#1}{#2}"),
+    **_each("mathmbox mathmakebox cramped shoveleft shoveright Aboxed", "{#1}"),
     "prescript": "{}^{#1}_{#2}#3",
     **_signs("vcentcolon : Coloneqq ≔ eqqcolon ≕"),
     # physics, and what many authors define in the same way.
@@ -124,31 +135,33 @@ NONSTANDARD = {
     "ceil": _between("⌈", "{#1}", "⌉"),
     "abs": "|#1|",
     "norm": r"\|#1\|",
-    "dd": "d",
-    "dv": r"\frac{d#1}{d#2}",
-    "pdv": r"\frac{\partial #1}{\partial #2}",
-    "expval": _between("⟨", "{#1}", "⟩"),
-    "ketbra": r"\ket{#1}\bra{#2}",
-    "comm": _between("[", "#1,#2", "]"),
+    **_each("comm commutator", _between("[", "#1,#2", "]")),
+    **_each("acomm anticommutator pb poissonbracket", _between(r"\{", "#1,#2", r"\}")),
+    "pqty": _between("(", "{#1}", ")"),
+    "bqty": _between("[", "{#1}", "]"),
+    **_each("vqty absolutevalue", "|#1|"),
+    **_each("eval evaluated", "{#1}|"),
+    "order": r"\mathcal{O}" + _between("(", "{#1}", ")"),
+    "flatfrac": "{#1}/{#2}",
+    "curl": r"\nabla\times",
+    "divergence": r"\nabla\cdot",
+    "laplacian": r"\nabla^2",
     "va": r"\vec{#1}",
     "vu": r"\hat{\boldsymbol{#1}}",
-    **_signs("cross × vdot ⋅ grad ∇"),
+    **_signs("cross × crossproduct × cp × vdot ⋅ dotproduct ⋅ grad ∇ gradient ∇"),
     # braket.
     **_each("bra Bra", _between("⟨", "{#1}", "|")),
     **_each("ket Ket", _between("|", "{#1}", "⟩")),
-    **_each("braket Braket", _between("⟨", "{#1}", "⟩")),
-    **_each("set Set", _between(r"\{", "{#1}", r"\}")),
-    # siunitx.
-    "num": "{#1}",
-    **_each("si unit", r"\mathrm{#1}"),
-    "SI": r"{#1}\,\mathrm{#2}",
+    **_each("set Set Bqty", _between(r"\{", "{#1}", r"\}")),
+    # stmaryrd, wasysym and textcomp.
+    **_signs("ocircle ○ sslash ⫽ mapsfrom ↤ mathsection § textvisiblespace ␣ qedsymbol ∎"),
 }
 """Commands that need a package or a particular site: a source with one cannot be pasted."""
 
 ENVIRONMENTS = {
     **_each(
         """align aligned alignat alignedat flalign eqnarray split gather gathered multline multlined
-        equation displaymath math""",
+        equation displaymath math xalignat IEEEeqnarray dmath mathpar""",
         "aligned",
     ),
     **_each("array subarray darray tabular smallmatrix", "matrix"),
@@ -157,4 +170,6 @@ ENVIRONMENTS = {
 }
 """Environments, and those that stand in for them."""
 
-ENVIRONMENTS_WITH_ARGUMENT = symbols.words("array subarray darray tabular alignat alignedat")
+ENVIRONMENTS_WITH_ARGUMENT = symbols.words(
+    "array subarray darray tabular alignat alignedat xalignat IEEEeqnarray"
+)

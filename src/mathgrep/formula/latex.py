@@ -2,17 +2,16 @@
 
 import re
 
-from mathgrep.formula import commands
+from mathgrep.formula import commands, packages
 from mathgrep.formula.converter import convert
-from mathgrep.formula.limits import MAX_LENGTH, UnreadableError
+from mathgrep.formula.limits import UnreadableError
 from mathgrep.formula.repairs import REPAIRS, respell
-from mathgrep.tex import DEFINITION, Macros, RunawayError
 
 
 def to_markup(latex: str) -> str:
     """The MathML of a LaTeX formula. An unknown command is an `<merror>` in it."""
-    if DEFINITION.search(latex):
-        latex = _expanded(latex)
+    if packages.needs_expanding(latex):
+        latex = packages.expand(latex)
     latex = respell(latex)
     if markup := convert(latex):
         return markup
@@ -24,24 +23,13 @@ def to_markup(latex: str) -> str:
     raise UnreadableError
 
 
-def _expanded(latex: str) -> str:
-    """math-core has macros too, but cannot survive a recursive one."""
-    try:
-        latex = Macros().expand(latex)
-    except RunawayError:
-        raise UnreadableError from None
-    if len(latex) > MAX_LENGTH or DEFINITION.search(latex.replace(r"\\", " ")):
-        raise UnreadableError
-    return latex
-
-
 def is_portable(latex: str) -> bool:
     """Whether this source, which is within the limits, would be understood anywhere."""
     names = re.findall(r"\\([a-zA-Z]+|.)", latex)
     return (
         latex.isascii()
         and not re.search(r"(?<!\\)%|&[a-z]+;|\\\s*\Z", latex)
-        and not DEFINITION.search(latex)
+        and not packages.needs_expanding(latex)
         and commands.NONSTANDARD.keys().isdisjoint(names)
         and convert(respell(latex)) is not None
     )

@@ -11,12 +11,17 @@ from mathgrep.formula.tokens import APPLY, FRACTIONS, MARKS, SUBSCRIPTS, SUPERSC
 Rewrite = Callable[[re.Match[str]], str] | str
 
 _END = "(?![a-zA-Z])"
-_GROUP = r"\{(?:[^{}]|\{[^{}]*+\})*+\}"
+_GROUP_DEPTH = 8
+_GROUP = r"\{(?:[^{}]|" * _GROUP_DEPTH + r"\{[^{}]*+\}" + r")*+\}" * _GROUP_DEPTH
 _OPTION = r"\[[^\[\]]*+\]"
 _DIMENSION = r"-?\s*+[\d.]++\s*+(?:pt|em|ex|mu|mm|cm|in|px)"
-_TEXT = r"\\(?:text(?:rm|it|bf|sf|tt|up|normal)?|[mhf]box)"
+_TEXT = r"\\(?:text(?:rm|it|bf|sf|tt|up|normal|sc|sl|md)?|[mhf]box|emph|(?:short)?intertext)"
 _NOT_ESCAPED = r"(?<!\\)((?:\\\\)*+)"
-_ANNOTATION = r"\\(?:label|tag|(?:text|page)?color|require|[hv]space|cline)"
+_REFERENCE = "label|tag|(?:eq|auto|[cC])?ref|cite|footnote"
+_ANNOTATION = rf"\\(?:{_REFERENCE}|(?:text|page)?color|require|[hv]space|cline)"
+_SIZED = "abs|norm|floor|ceil|bra|ket|set|a?comm|eval|order|v[abu]"
+"""Commands whose star, or size in square brackets, changes only their looks."""
+_TEXT_ACCENTS = {'"': r"\ddot ", "`": r"\grave ", "~": r"\tilde "}
 _NOT_ASCII = (
     rf"[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+|[{FRACTIONS}]|\w[{MARKS}]+"
     rf"|[^\w\s\0-\x7f{WILDCARD_MARK}][{MARKS}]*"
@@ -53,11 +58,15 @@ _RESPELLINGS: list[tuple[str, str, Rewrite]] = [
     ),
     ("", rf"{_ANNOTATION}{_END}\*?\s*+(?:{_OPTION})?(?:{_GROUP}|\w)", " "),
     ("", rf"\\(?:definecolor(?:{_GROUP}){{3}}|bbox(?:{_OPTION})?|[bB]igg?[lrm]?\s*+\.)", " "),
+    ("\\/", _NOT_ESCAPED + r"\\/", r"\1 "),
+    ("eqno", r"\\l?eqno(?![a-zA-Z]).*+", " "),
+    ("\\\n", _NOT_ESCAPED + r"\\\n", r"\1\\ "),
     (r"\root", r"\\root([^\\]*+)\\of", r"\\sqrt[\1]"),
     (r"\\", rf"\\\\\s*+\[\s*+{_DIMENSION}\s*+\]", r"\\\\"),
     ("<", r"\\(left|[bB]igg?l?)\s*+<", r"\\\1\\langle "),
     (">", r"\\(right|[bB]igg?r?)\s*+>", r"\\\1\\rangle "),
     (r"\operatorname", r"\\operatorname\*?\s*+\{((?:[a-zA-Z ]|\\[,; ])++)\}", _operator_name),
+    ("", rf"\\({_SIZED}){_END}(?:\*|\[\\[bB]igg?\])", r"\\\1 "),
     # math-core takes a star for part of any command before it.
     ("*", r"\\operatorname\*", r"\\operatorname "),
     ("*", r"(\\[a-zA-Z]++)\*", r"\1 *"),
@@ -67,10 +76,12 @@ _RESPELLINGS: list[tuple[str, str, Rewrite]] = [
 """What is rewritten in any formula: text that it must hold, a pattern, and the replacement."""
 
 _ANY_RESPELLING = re.compile(
-    r"[%&*]|\{,|\\(?:\\|begin|label|tag|[a-z]*color|require|[hv]space|cline|bbox|operatorname"
-    r"|root|(?:math)?frak|(?:left|right|[bB]ig[glrm]*)\s*+[<>]|[bB]ig[glrm]*\s*+\.)"
+    rf"[%&*]|\{{,|\\(?:[\\\n/]|begin|{_REFERENCE}|l?eqno|[a-z]*color|require|[hv]space|cline|bbox"
+    r"|operatorname|root|(?:math)?frak|(?:left|right|[bB]ig[glrm]*)\s*+[<>]"
+    r"|[bB]ig[glrm]*\s*+[.\]])"
 )
 """Found in every formula that `_RESPELLINGS` changes, and in few others."""
+_TAB = re.compile(r"(?<!\\)&")
 _MEANINGLESS = re.compile(rf"\\(?:(\\)|(?:{'|'.join(sorted(commands.MEANINGLESS))}){_END})")
 
 
@@ -85,7 +96,7 @@ def respell(latex: str) -> str:
         for needed, pattern, rewrite in _RESPELLINGS:
             if needed in latex:
                 latex = re.sub(pattern, rewrite, latex)
-        if r"\\" in latex and not re.search(r"\\(?:begin|substack)", latex):
+        if (r"\\" in latex or _TAB.search(latex)) and not re.search(r"\\(?:begin|substack)", latex):
             latex = _as_lines(latex)
     return _MEANINGLESS.sub(lambda match: match[0] if match[1] else " ", latex)
 
@@ -114,11 +125,12 @@ def _text_with_mathematics(match: re.Match[str]) -> str:
 
 
 def _mend_spelling(latex: str) -> str:
-    latex = re.sub(rf"{_TEXT}\s*+({_GROUP})", _text_with_mathematics, latex)
     latex = re.sub(rf"\\(?:[hvm]skip|m?kern|raise|lower)\s*+{_DIMENSION}", " ", latex)
+    latex = re.sub(rf"{_TEXT}\s*+({_GROUP})", _text_with_mathematics, latex)
     latex = re.sub(r"\^\s*+('+)", lambda match: "^{" + r"\prime" * len(match[1]) + "}", latex)
     latex = re.sub(_NOT_ESCAPED + r"\$", r"\1 ", latex)
     latex = re.sub(_NOT_ESCAPED + r"\\([=.^'])", r"\1 \2", latex)  # Accents that only text has.
+    latex = re.sub(_NOT_ESCAPED + r'\\(["`~])', lambda m: m[1] + _TEXT_ACCENTS[m[2]], latex)
     return re.sub(_NOT_ESCAPED + "#", r"\1\\#", latex)
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 ALIGNMENTS = frozenset(
-    """align alignat xalignat xxalignat flalign eqnarray IEEEeqnarray gather aligned alignedat
-    split gathered""".split()  # noqa: SIM905
+    {"align", "alignat", "xalignat", "xxalignat", "flalign", "eqnarray", "IEEEeqnarray", "gather"}
+    | {"aligned", "alignedat", "split", "gathered"}
 )
 """Each of their rows is a formula."""
 WRAPPERS = frozenset(
@@ -47,7 +47,8 @@ def _spans(source: str, start: int) -> list[tuple[int, int]] | None:
     name, start = opening[1], opening.end()
     if name.endswith(_WITH_ARGUMENT):
         start = _end_of(_ARGUMENT, source, start)
-    spans, depth = [], 0
+    spans: list[tuple[int, int]] = []
+    depth = 0
     for token in _STRUCTURE.finditer(source, start):
         kind = token.lastgroup
         if kind == "end" and not depth:

@@ -15,7 +15,8 @@ _DRAWING = re.compile(
     r"|fontdimen|catcode|@bsphack)(?![a-zA-Z])"
 )
 _BRACE = re.compile(r"[{}]")
-_SPACE = re.compile(r"%\n[ \t]*+|\s++")
+_COMMENT_LEFT = re.compile(r"(?<!\\)%\n[ \t]*+")
+_LINE_END = re.compile(r"\n\s*+")
 
 
 class Macro(NamedTuple):
@@ -28,7 +29,8 @@ class Macro(NamedTuple):
         """Reads the arguments, and gives the body with them in their places."""
         arguments = [value for read in self.parameters if (value := read(source)) is not None]
         values = {"##": "#"} | {f"#{number}": value for number, value in enumerate(arguments, 1)}
-        pieces, end = [], 0
+        pieces: list[str] = []
+        end = 0
         for reference in _REFERENCE.finditer(self.body) if "#" in self.body else ():
             if reference[0] in values:
                 pieces += self.body[end : reference.start()], values[reference[0]]
@@ -60,11 +62,7 @@ def _name(source: Source) -> str:
 
 def _body(source: Source) -> str:
     """On one line, so that the line ends in an expansion are those of its arguments."""
-    parts, end, text = [], 0, source.argument()
-    for space in _SPACE.finditer(text):
-        parts += text[end : space.start()], "" if space[0][0] == "%" else " "
-        end = space.end()
-    return joined([*parts, text[end:]])
+    return joined(_LINE_END.sub(" ", part) for part in _COMMENT_LEFT.split(source.argument()))
 
 
 def _counted(source: Source) -> tuple[Parameter, ...]:
@@ -97,7 +95,9 @@ def _let(source: Source, known: Table) -> Table:
     name = _name(source)
     source.accept("=")
     meaning = _name(source)
-    return {name: known.get(meaning) or Macro(meaning, final=True)}
+    return {
+        name: known.get(meaning) or Macro(meaning, final=COMMAND.fullmatch(meaning) is not None)
+    }
 
 
 def _operator(source: Source, _: Table) -> Table:

@@ -1,7 +1,7 @@
 """The macros in force, and their expansion within bounds."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from mathgrep.tex.definitions import DEFINERS, Macro, Table, is_useful
 from mathgrep.tex.primitives import IN_FORMULAS, Primitive
@@ -86,6 +86,10 @@ class Macros:
             and not (r"\begin" in commands and self._has_own_environment(latex))
         ):
             return latex
+        return self.write_out(latex, {})
+
+    def write_out(self, latex: str, primitives: Mapping[str, Primitive]) -> str:
+        """As `expand`, with more commands that are carried out."""
         self.allow_for(latex)
         source = Source(_without_comments(latex))
         output: list[str] = []
@@ -93,8 +97,8 @@ class Macros:
             name = self.name_at(command, source)
             if macro := self.known.get(name):
                 self._write(name, macro, source, output)
-            elif name in IN_FORMULAS:
-                self.choose(IN_FORMULAS[name], source)
+            elif primitive := IN_FORMULAS.get(name) or primitives.get(name):
+                self.choose(primitive, source)
             elif not self.define(name, source):
                 output.append(name)
         return joined(output).strip()

@@ -53,6 +53,17 @@ STRUCTURE = macro_table(
 )
 """These keep their meaning, as authors redefine them only to change their looks."""
 
+QUANTITIES = macro_table(
+    {
+        "ce": ("m", r"\ensuremath{\ce{#1}}"),
+        **{
+            name: ("o m", rf"\ensuremath{{\{name}{{#2}}}}") for name in ("si", "unit", "num", "ang")
+        },
+        **{name: ("o m m", rf"\ensuremath{{\{name}{{#2}}{{#3}}}}") for name in ("SI", "qty")},
+    }
+)
+"""These are formulas even among words, unless the author has given them another meaning."""
+
 ENVIRONMENT_ARGUMENTS = macro_table(
     {
         "begin{tabular} begin{longtable} begin{array}": ("o m", ""),

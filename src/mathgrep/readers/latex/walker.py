@@ -49,7 +49,6 @@ class Walker:
             r"\par": self._passages.end,
             "\\\\": self._line_break,
             r"\ensuremath": self._ensure_math,
-            r"\xymatrix": self._diagram,
             r"\ifmmode": lambda: skip_branch(self._source),
             r"\title": self._title,
             r"\end@intertext": self._resume_formula,
@@ -142,6 +141,10 @@ class Walker:
             self._include(name)
         elif (macro := macros.known.get(name)) and not (macro.final and macro.body == name):
             macros.use(name, macro, source)
+        elif name in commands.QUANTITIES:
+            macros.use(name, commands.QUANTITIES[name], source)
+        elif name.partition("@")[0] == r"\xymatrix":
+            self._diagram(name)
         elif name in CHOICES:
             macros.choose(CHOICES[name], source)
         elif name in commands.ACCENTS:
@@ -205,9 +208,9 @@ class Walker:
         line = self._source.line()
         self._latex(self._source.argument(), line)
 
-    def _diagram(self) -> None:
+    def _diagram(self, command: str) -> None:
         line, options = self._source.line(), self._source.take(_DIAGRAM_OPTIONS)
-        self._latex(rf"\xymatrix{options[0] if options else ''}{{{self._source.argument()}}}", line)
+        self._latex(f"{command}{options[0] if options else ''}{{{self._source.argument()}}}", line)
 
     def _latex(self, text: str, line: int) -> None:
         self._passages.latex(_COMMENT_LEFT.sub(r"\1", text) if "%" in text else text, line)
