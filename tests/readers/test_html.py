@@ -81,6 +81,15 @@ def test_tex_with_lost_macros_is_shown_and_its_mathml_parsed(formulas):
     assert formulas(annotated(r"\Hom")) == [Math(r"\Hom", "mathml", 1, mathml)]
 
 
+def test_only_a_style_around_the_whole_formula_is_dropped(passages):
+    assert passages(annotated(r"{\displaystyle a}+{b}")) == [r"[{\displaystyle a}+{b}]"]
+
+
+def test_an_environment_needs_no_delimiters(formulas):
+    found = formulas("<p>So\n\\begin{align}\na &amp;= b \\\\\nc &amp;= d\n\\end{align}")
+    assert [(math.source[0], math.line) for math in found] == [("a", 3), ("c", 4)]
+
+
 def test_drawn_scripts_come_in_mathml_order(formulas):
     def glyphs(*codes):
         return "".join(f'<g data-mml-node="mn"><use data-c="{code}"></use></g>' for code in codes)

@@ -63,6 +63,7 @@ def _characters(token: Element) -> str:
         _CODE.search(glyph.get("data-c") or glyph.get("class") or "") for glyph in token.iter()
     )
     text = "".join(chr(int(code[1], 16)) for code in codes if code) or text_of(token)
+    text = text.encode(errors="ignore").decode()  # A surrogate's code names no character.
     pieces = [_BRACKETS[piece] for piece in text if piece in _BRACKETS]
     return pieces[0] if pieces else "".join(map(_upright, text.strip()))
 

@@ -7,7 +7,7 @@ formulas that stand for all of it. A formula in neither notation is one that can
 import re
 from collections.abc import Callable, Sequence
 from copy import deepcopy
-from itertools import islice
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from lxml import etree
@@ -38,6 +38,8 @@ _MOST_FORMS = 8
 _STYLED = re.compile(r"\{\\(?:display|text|script)style\b(.*)\}", re.DOTALL)
 _CONVERTERS_ADDITIONS = re.compile(r"(\\[\\%])|%\n|\A\\displaystyle(?![a-zA-Z])")
 _TIDIED_BREAK = re.compile(r"(?<!\\)% ")
+_BRACE = re.compile(r"\\.|[{}]")
+_BRACE_STEPS = {"{": 1, "}": -1}
 _CDATA = re.compile(r"(?:% ?)?(?:<!\[CDATA\[|\]\]>)")
 _UNREAD_ATTRIBUTES = ("alttext", "altimg", "class", "id", "style", "xref")
 _UNREAD_MARKUP = re.compile(r"""\ xmlns(?::[\w.-]++)?="[^"]*+"|(?<=>)\ *+\n\s*+(?=<)""")
@@ -151,9 +153,15 @@ def _as_written(tex: str) -> str:
     tex = tex.strip()
     if "\n" not in tex:  # A tidied page has spaces for those line breaks.
         tex = _TIDIED_BREAK.sub("", tex)
-    if styled := _STYLED.fullmatch(tex):
+    if (styled := _STYLED.fullmatch(tex)) and _is_one_group(styled[1]):
         tex = styled[1]
     return _CONVERTERS_ADDITIONS.sub(r"\1", tex).strip()
+
+
+def _is_one_group(inside: str) -> bool:
+    """Whether braces around this pair with each other, as those of `{a}+{b}` do not."""
+    steps = (_BRACE_STEPS.get(token, 0) for token in _BRACE.findall(inside))
+    return min(accumulate(steps), default=0) >= 0
 
 
 def _undelimited(text: str) -> Found:

@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from mathgrep.readers.escaping import math_latex
 from mathgrep.readers.markup import Element, name_of, text_of
 
 _MOST_ELEMENTS = 100
@@ -15,9 +16,7 @@ _COMMANDS = {
 _PLAIN = frozenset(["", "br", "code", "em", "emphasis", "hi", "i", "italic", "span", "var"])
 _LABEL = "label"
 _IS_TEX = re.compile(r"[\\^_$]")
-_NEEDS_BACKSLASH = re.compile(
-    r"[{}%#&]|\b(?:(?:arc)?(?:sin|cos|tan)h?|det|dim|exp|gcd|ker|lim|ln|log|max|min)\b"
-)
+_FUNCTION = re.compile(r"\b(?:(?:arc)?(?:sin|cos|tan)h?|det|dim|exp|gcd|ker|lim|ln|log|max|min)\b")
 
 
 def tex_of(element: Element) -> str | None:
@@ -42,7 +41,8 @@ def _is_typography(element: Element) -> bool:
 
 def _tex(element: Element, *, escaping: bool) -> str:
     def text(characters: str | None) -> str:
-        return _NEEDS_BACKSLASH.sub(r"\\\g<0> ", characters or "") if escaping else characters or ""
+        characters = characters or ""
+        return _FUNCTION.sub(r"\\\g<0> ", math_latex(characters)) if escaping else characters
 
     parts = [text(element.text)]
     for child in element:
