@@ -4,14 +4,66 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+_ENVIRONMENT = r"""
+    (?: equation | math | displaymath | eqnarray | IEEEeqnarray | multline | dmath | split | CD
+      | (?:fl)?align | x{0,2}alignat | aligned(?:at)? | gather(?:ed)? | subequations
+      | array | [pbBvV]?(?:small)?matrix | d?r?cases ) \*?
+"""
 _OPENER = re.compile(
-    r"""\\[\\$] | (?P<tex> \$\$? | \\[(\[] ) | (?P<mathml> <(?P<tag>(?:\w+:)?math)[\s>] )""",
+    rf"""
+    \\[\\$] | \$\$? | \\[(\[]
+    | \\begin[ ]?\{{ (?P<environment> {_ENVIRONMENT} ) \}}
+    | < (?P<tag> (?:m:|mml:|mathml:)? math ) (?=[\s>])
+    """,
     re.VERBOSE,
 )
 _CLOSERS = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]"}
+_INLINE = ("$", r"\(")
+
+# Three levels of braces, and no more, so that an unclosed one is searched past only a few times.
+_GROUP = r"\{(?:[^{}\\]++|\\.|\{(?:[^{}\\]++|\\.|\{[^{}]*+\})*+\})*+\}"
+# What can end a formula, and the text and groups whose dollars cannot.
 _INSIDE = re.compile(
-    r"(?P<text>\\(?:text[a-z]*|[hm]box|tag\*?)\s*\{)|\\.|[{}$]|(?P<gap>\n[ \t]*\n)", re.DOTALL
+    rf"""
+    (?: \\(?:text[a-z]*+|[fhm]box)\s*+ | (?=\{{[^{{}}$\n]*+\$) ) {_GROUP}
+    | \\[\\$(){{\[\]] | \$ | \\(?:begin|end)[ ]?\{{[A-Za-z*]++\}}
+    | \n(?:[ \t>]*+\n)++  # Blank lines, also in a quotation.
+    """,
+    re.VERBOSE,
 )
+_CJK = r"[\u3000-\u9fff]"
+_SENTENCE = re.compile(rf"[^\\$\n]*?(?:(?:\b[^\W\d_]{{2,}}+,? ){{2}}[^\W\d_]{{2}}|{_CJK})|#+ ")
+_REST_OF_LINE = re.compile(r"[ \t.,;]*+(?:$|[({])", re.MULTILINE)
+
+_TEX = re.compile(r"\\[a-zA-Z]|\^|_\{")
+_AMOUNT = r"[ ]?[-−]?\.?\d"
+_NAME = r"(?: [A-Z][A-Z\d_]+ | [a-z_]\w{2} | [{(][A-Za-z_]{2} )"
+_WORD = rf"(?: [ ][^\W\d_]{{2,}}+[ ,.] | {_CJK} )"
+_NOT_FORMULAS = (
+    # What stands just before the first dollar, between the two, and just after the second.
+    ("", r"\s*", ""),
+    ("", rf"{_AMOUNT} .* (?: [-–—/,;:(~|>] | [A-Z]{{2}} | {_CJK} )", _AMOUNT),  # $5-$10
+    ("", r"\.?\d .* [\s(]", r"[^\s,.;:)]"),  # $5 or $x$
+    ("", rf"(?={_AMOUNT}) (?=.*{_WORD}) .* [\s(]", ""),  # $5 a day, paid in $.
+    (r"[A-Z]", rf"{_AMOUNT} .* \s [A-Z]{{1,3}}", _AMOUNT),  # R$ 5 and R$ 6
+    (r"\d[ ]?", rf"(?: [-–/,.;)] | (?={_WORD}) ) .* \d[ ]?", r"(?!\w)"),  # 5$ or 6$
+    ("", rf"{_NAME} .* [\s/:;,=(\"'._-]", _NAME),  # $HOME/$USER
+    (r"\w", r"[A-Za-z_]\w (?=.*[\s,~]) .* \w", r"[A-Za-z_]\w"),  # table$left and table$right
+    (r"\(", r"\) .+", ""),  # Price ($) and cost ($)
+    (r"[\"'“‘]", r"[\"'”’] [\s,.] .*", ""),  # Type "$" or "$$"
+    ("", rf"(?=[ ,.]) (?=.*{_WORD}) .* [\s(]", r"[\w\\]"),  # in $ for each $x$
+    ("", r".* \n[ ]*+ (?: [*\#]++ | \d++\. | -(?=[ ][^\W\d_]{3}) ) [ ] .*", ""),  # Two list items.
+)
+_PROSE = re.compile(
+    "|".join(
+        rf"[^\0]*? {before} \0 (?:{between}) \0 {after}" for before, between, after in _NOT_FORMULAS
+    ),
+    re.VERBOSE | re.DOTALL,
+)
+_AROUND = 3
+"""How many characters on either side tell what two dollars are."""
+_LONGEST_PLAIN_FORMULA = 500
+"""More characters than this between two dollars, with no sign of TeX, are prose."""
 
 
 class Span(NamedTuple):
@@ -20,6 +72,7 @@ class Span(NamedTuple):
     start: int
     end: int
     source: str
+    """Without dollars or brackets, but with the `\\begin` and `\\end` of a bare environment."""
     notation: Literal["latex", "mathml"] = "latex"
 
 
@@ -28,50 +81,55 @@ def formulas_in(text: str) -> Iterator[Span]:
     unclosed_until: dict[str, int] = {}  # So that no stretch is searched twice in vain.
     while opening := _OPENER.search(text, position):
         start, position = opening.span()
-        opener = opening["tex"] or opening["tag"]
-        if not opener or start < unclosed_until.get(opener, 0):
+        opener, tag, environment = opening[0], opening["tag"], opening["environment"]
+        closer = f"</{tag}>" if tag else _CLOSERS.get(opener)
+        if environment:
+            closer = opener.replace("begin", "end")
+        if not closer or start < unclosed_until.get(opener, 0):
             continue
-        if opening["tag"]:
-            closer = f"</{opener}>"
-            end = text.find(closer, position) % (len(text) + 1)
+        if tag:
+            stop = text.find(closer, position) % (len(text) + 1)
         else:
-            closer = _CLOSERS[opener]
-            end = _end_of_tex(text, position, closer)
-        if not text.startswith(closer, end):
-            unclosed_until[opener] = end
-        elif opening["tag"]:
-            position = end + len(closer)
-            yield Span(start, position, text[start:position], "mathml")
-        elif opener != "$" or not _is_prose(text, start, end):
-            yield Span(start, end + len(closer), text[position:end].strip())
-            position = end + len(closer)
+            stop = _end_of_tex(text, position, opener, closer)
+        end = stop + len(closer)
+        if not text.startswith(closer, stop) or (opener == "$" and _is_prose(text, start, stop)):
+            unclosed_until[opener] = stop
+        else:
+            source = text[start:end] if tag or environment else text[position:stop].strip()
+            yield Span(start, end, source, "mathml" if tag else "latex")
+            position = end
 
 
-def _end_of_tex(text: str, position: int, closer: str) -> int:
-    """Where the closer stands or, without one, where the paragraph ends."""
-    depth = 0  # Of braces within \text, where a dollar opens a formula of its own.
-    inner_closer = None
+def _end_of_tex(text: str, position: int, opener: str, closer: str) -> int:
+    """Where the closer stands or, without one, where the formula can go no further."""
+    depth = 0
+    gap = None
     for token in _INSIDE.finditer(text, position):
-        if token["gap"] and len(closer) == 1:
-            return inner_closer or token.start()
-        if text.startswith(closer, token.start()):
+        at = token.start()
+        if text[at] == "\n":
+            # TeX allows no blank line in a formula, but people leave them in displayed ones.
+            if opener in _INLINE or _SENTENCE.match(text, token.end()):
+                return at
+            gap = at
+        elif text.startswith(closer, at):
+            if gap and closer == "$$" and not _REST_OF_LINE.match(text, at + len(closer)):
+                return gap  # These dollars open the next formula.
             if not depth:
-                return token.start()
-            inner_closer = inner_closer or token.start()
-        elif token["text"] or (depth and token[0] == "{"):
-            depth += 1
-        elif depth and token[0] == "}":
+                return at
             depth -= 1
-            inner_closer = inner_closer if depth else None
-    return inner_closer or len(text)
+        elif token[0] == opener:
+            if opener in _CLOSERS:
+                return at
+            depth += 1
+    return len(text)
 
 
-def _is_prose(text: str, start: int, end: int) -> bool:
+def _is_prose(text: str, first: int, second: int) -> bool:
     """Whether two dollars are currency signs or the like, and not one formula's delimiters."""
-    before, content, after = text[start - 1 : start], text[start + 1 : end], text[end + 1 : end + 2]
-    if not content.strip():
+    between = text[first + 1 : second]
+    if _TEX.search(between):
+        return False
+    if len(between) > _LONGEST_PLAIN_FORMULA:
         return True
-    opens_again = content[-1].isspace() and not content[0].isspace() and after.isalnum()
-    two_prices = content[0].isdigit() and after.isdigit()
-    signs_follow = before.isdigit() and content[-1].isdigit() and content[0] in " ,.;-–"
-    return opens_again or two_prices or signs_follow
+    before, after = text[max(first - _AROUND, 0) : first], text[second + 1 : second + 1 + _AROUND]
+    return bool(_PROSE.match(f"{before}\0{between}\0{after}"))
