@@ -3,7 +3,6 @@
 import io
 import re
 from collections.abc import Callable, Mapping
-from functools import partial
 from html.entities import html5
 from typing import Any, NamedTuple
 
@@ -13,16 +12,9 @@ from mathgrep.errors import Error
 from mathgrep.readers.decoding import decode
 
 Element = etree._Element
-_NewParser = Callable[..., Any]
 
 _COUNTED_LINES = 65_000
 """libxml2 keeps an element's line in 16 bits."""
-# `collect_ids` stays on, since turning it off makes libxml2 load the external DTD.
-_xml_parser: _NewParser = partial(
-    etree.XMLParser, encoding="utf-8", resolve_entities="internal", no_network=True
-)
-# Tags left open nest deeply on ordinary pages; `huge_tree` allows 2,048 levels instead of 256.
-_html_parser: _NewParser = partial(etree.HTMLParser, encoding="utf-8", huge_tree=True)
 
 _DECLARED = re.compile(r"""<!ENTITY\s++([\w.:-]++)\s++["']""")
 _PARAMETER = re.compile(r"%[\w.:-]++;")
@@ -84,6 +76,18 @@ def text_of(element: Element) -> str:
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
 
 
+def _xml_parser(**options: Any) -> Any:
+    # `collect_ids` stays on, since turning it off makes libxml2 load the external DTD.
+    return etree.XMLParser(
+        encoding="utf-8", resolve_entities="internal", no_network=True, **options
+    )
+
+
+def _html_parser(**options: Any) -> Any:
+    # Tags left open nest deeply on ordinary pages; `huge_tree` allows 2,048 levels instead of 256.
+    return etree.HTMLParser(encoding="utf-8", huge_tree=True, **options)
+
+
 class _StartLines:
     """A parser's target that notes on which line each element starts."""
 
@@ -98,7 +102,7 @@ class _StartLines:
         return self.lines
 
 
-def _with_lines(root: Element, data: bytes, new_parser: _NewParser) -> Tree:
+def _with_lines(root: Element, data: bytes, new_parser: Callable[..., Any]) -> Tree:
     """A long file is parsed again, a line at a time. Building its tree that way is quadratic."""
     if data.count(b"\n") < _COUNTED_LINES:
         return Tree(root, {})
