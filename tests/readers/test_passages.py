@@ -85,4 +85,4 @@ def test_each_row_is_a_formula_at_its_own_line(source, rows):
 def test_runs_of_white_space_become_one_space():
     passages = Passages()
     passages.prose("a \n\tb  $x$\n c", 1)
-    assert passages.finish()[0].parts == ("a b ", Math("x", line=1), " c")
+    assert passages.finish()[0].parts == ("a b ", Math("x", line=2), " c")

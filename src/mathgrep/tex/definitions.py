@@ -9,6 +9,9 @@ from mathgrep.tex import parameters
 from mathgrep.tex.parameters import Parameter
 from mathgrep.tex.source import COMMAND, Source, joined
 
+MAX_BODY = 10_000
+"""Characters of a macro's body. One that is longer is not taken in."""
+
 _REFERENCE = re.compile(r"\\.|##|#[1-9]")
 _DRAWING = re.compile(
     r"\\(?:math(?:char|accent|palette|code|hexbox)|radical|delimiter|setbox|sbox|[oi]+align|halign"
@@ -177,7 +180,7 @@ DEFINITION = re.compile(rf"\\(?:{'|'.join(name[1:] for name in DEFINERS)})(?![a-
 
 def is_useful(name: str, macro: Macro) -> bool:
     """Not if it draws a sign, whose name says more, or restyles what gives a text its structure."""
-    if _DRAWING.search(macro.body):
+    if len(macro.body) > MAX_BODY or _DRAWING.search(macro.body):
         return False
     if name.startswith((r"\begin{", r"\end{")):
         return True

@@ -34,13 +34,13 @@ STRUCTURE = macro_table(
         externaldocument xyoption lstinputlisting verbatiminput linespread hyphenation
         enlargethispage ProvidesFile""": ("s o m", ""),
         """setlength addtolength setcounter addtocounter numberwithin markboth rule fontsize
-        crefrange Crefrange addtocontents inputminted""": ("o m m", ""),
+        crefrange Crefrange crefformat Crefformat addtocontents inputminted""": ("o m m", ""),
         "addcontentsline definecolor crefname Crefname": ("m m m", ""),
         "DeclareMathSymbol": ("m m m m", ""),
         "newtheorem": ("s m o m o", ""),
         "newcounter": ("m o", ""),
         "maketitle tableofcontents listoffigures listoftables printindex": ("", ""),
-        "linebreak pagebreak nopagebreak footnotemark printbibliography": ("o", " "),
+        "linebreak pagebreak nopagebreak footnotemark printbibliography addlinespace": ("o", " "),
         "hyperref": ("o", ""),
         """href hyperlink hypertarget textcolor colorbox foreignlanguage scalebox rotatebox
         IfFileExists""": ("o m", ""),
@@ -78,7 +78,7 @@ ENVIRONMENT_ARGUMENTS = macro_table(
 
 FORMULAS = (ALIGNMENTS | WRAPPERS | _names("tikzcd xy CD mathpar")) - {"subequations"}
 FORMULA_ENDINGS = ("equation", "eqnarray", "multline", "align", "gather")
-"""An environment that is defined nowhere in reach is taken for the one that its name ends in."""
+"""A command or environment that is defined nowhere is taken for what its name ends in."""
 DRAWINGS = _names("tikzpicture pspicture picture pgfpicture circuitikz")
 """Only the formulas in them are read."""
 TABLES = _names("tabular tabularx longtable tabbing")

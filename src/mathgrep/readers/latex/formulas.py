@@ -44,8 +44,6 @@ def _closes_soon(closer: str, source: Source) -> bool:
 
 
 def _closes(body: str, opener: str, closer: str, macros: Macros) -> bool:
-    if len(body) > _LOOK_AHEAD:
-        return False
     if alias := macros.known.get(body.strip()):
         body = alias.body
     if opener == closer:

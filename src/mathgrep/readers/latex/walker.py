@@ -26,6 +26,7 @@ _SETTING = re.compile(
     r"[ ]?(?:pt|em|ex|mm|cm|in|pc|fil{1,3})\b)++|=[ ]*+-?\d++"
 )
 """What a command such as `\\vskip` or `\\parindent` is given without braces."""
+_NEXT_ARGUMENT = re.compile(r"\{(?=\w)")
 _ROW_OPTIONS = re.compile(r"\*?(?:\[[^\[\]\n]{0,40}+\])?")
 _DIAGRAM_OPTIONS = re.compile(r"[^{}$]{0,80}+")
 _COMMENT_LEFT = re.compile(r"(\\.)|%")
@@ -124,6 +125,8 @@ class Walker:
         elif token[0] == "%":
             if self._source.text.startswith("\n", self._source.position):
                 self._passages.end()
+        elif token == "}" and self._source.take(_NEXT_ARGUMENT):
+            self._say(" ")  # Two arguments of an unknown command are not one word.
         elif token in commands.PUNCTUATION:
             self._say(commands.PUNCTUATION[token])
 
@@ -154,8 +157,14 @@ class Walker:
             source.skip_spaces()
         elif name in commands.SIGNS:
             self._say(commands.SIGNS[name])
-        elif not macros.define(name, source) and name[-1].isalpha():
-            source.take(_SETTING)
+        elif not macros.define(name, source):
+            self._unknown(name)
+
+    def _unknown(self, name: str) -> None:
+        if name.endswith(commands.FORMULA_ENDINGS) and self._source.peek() == "{":
+            self._ensure_math()
+        elif name[-1].isalpha():
+            self._source.take(_SETTING)
 
     def _environment(self, edge: str) -> None:
         begins = edge.startswith(r"\begin")
