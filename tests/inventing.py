@@ -19,7 +19,7 @@ _SHAPES = (
 
 
 def expression(random, depth=3):
-    if not depth or random.random() < 0.15:
+    if depth <= 0 or random.random() < 0.15:
         return random.choice(_LEAVES) + " "
     first, *rest = random.choice(_SHAPES).split("@")
     return first + "".join(expression(random, depth - 1) + part for part in rest)

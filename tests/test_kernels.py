@@ -72,7 +72,7 @@ def test_a_tree_accounts_for_all_of_itself_and_no_other_for_more():
     formulas = [inventing.formula(random) for _ in range(100)]
     for number, latex in enumerate(formulas):
         tree = planted(latex)
-        matched, fits = align(tree, np.ones(len(tree.nodes)), planted(*formulas), CREDITS)
+        matched, fits, _ = align(tree, np.ones(len(tree.nodes)), planted(*formulas), CREDITS)
         assert matched[number] == matched.max() == len(tree.nodes)
         assert fits[number] == Fit.EXACTLY
 

@@ -3,3 +3,5 @@
 from typing import Literal
 
 By = Literal["formula", "passage", "document"]
+Match = Literal["similar", "identical", "same-form", "equivalent", "contains"]
+Rank = Literal["default", "overlap", "structural", "subexpression"]

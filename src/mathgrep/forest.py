@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mathgrep.compiled import kernel
+from mathgrep.compiled import kernel, step
 from mathgrep.formula.tree import CLOSE, Kind
 
 Nodes = NDArray[Any]
@@ -50,6 +50,21 @@ def plant(codes: Sequence[bytes]) -> Forest:
     starts = np.zeros(len(codes) + 1, np.int64)
     _decode(text, nodes, starts)
     return Forest(nodes[: starts[-1]], starts)
+
+
+def label_of(kind: Kind, text: str) -> int:
+    """The label that such a node has in a forest."""
+    label = _FNV_OFFSET + (kind >= Kind.FIXED)
+    for byte in text.encode():
+        label = (label ^ byte) * _FNV_PRIME
+    return (label + 2**63) % 2**64 - 2**63
+
+
+@step
+def mix(first: int, second: int) -> int:
+    """One hash from two."""
+    mixed = (first * 0x2545F4914F6CDD1D + second) * 0x5851F42D4C957F2D
+    return mixed ^ ((mixed >> 32) & 0xFFFFFFFF)
 
 
 @kernel

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from mathgrep.choices import By
+from mathgrep.choices import By, Match, Rank
 from mathgrep.names import Names
 from mathgrep.store.embedded import IN_MEMORY, EmbeddedStore, MemoryStore
 from mathgrep.store.protocol import Store
@@ -73,18 +73,22 @@ class Index:
         offset: int = 0,
         in_: PathLike | None = None,
         by: By | None = None,
+        match: Match = "similar",
+        rank: Rank = "default",
         min: float | None = None,
     ) -> "Hits":
         """The best `k` hits after the first `offset`. The keywords are the command's options."""
         from mathgrep.search.options import checked
         from mathgrep.search.query import read_query
         from mathgrep.search.searching import search
+        from mathgrep.search.setting import Setting
 
-        options, asked = checked(k=k, offset=offset, by=by, min=min), read_query(query)
+        options = checked(k=k, offset=offset, by=by, match=match, rank=rank, min=min)
+        asked = read_query(query)
         snapshot = self._store.snapshot()
         if in_ is not None:
             snapshot = snapshot.within(self._names.scope(snapshot, in_))
-        return search(snapshot, self._names, asked, options)
+        return search(Setting(snapshot, self._names, asked, options))
 
     def info(self) -> Totals:
         """What the index holds."""

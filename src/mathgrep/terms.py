@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathgrep.compiled import kernel, step
-from mathgrep.forest import Forest, Indices, Nodes, Scores
+from mathgrep.forest import Forest, Indices, Nodes, Scores, mix
 from mathgrep.formula.tree import Kind
 
 
@@ -31,14 +31,19 @@ class Family(IntEnum):
     GENERAL_SUBTREE = 5
     REPETITION = 6
     """Where one variable stands twice, whatever its name."""
+    FORM = 7
+    """The whole tree in general, however large."""
 
 
 PATH_EDGES = 3
 LARGEST_SUBTREE = 12
 """Larger ones are nearly all unique: they would swell the index, and find nothing more."""
 _IS_EXACT = np.isin(list(Family), [Family.SYMBOL, Family.PATH, Family.BRANCH_PATH, Family.SUBTREE])
+_IS_GENERAL = ~np.isin(
+    list(Family), [Family.SYMBOL, Family.PATH, Family.SUBTREE, Family.REPETITION]
+)
 _FAMILY_BITS = 3
-_MOST_PER_NODE = 2 * PATH_EDGES + 2
+_MOST_PER_NODE = 2 * PATH_EDGES + 3
 _TOKEN_LENGTH = 6  # Of six bits each.
 _FIRST_DIGIT = ord("0")
 _SPACE, _NEWLINE = ord(" "), ord("\n")
@@ -72,6 +77,14 @@ def essential(query: Forest, terms: Terms) -> NDArray[np.bool_]:
     if query.nodes["kind"][0] >= Kind.CHAIN and len(query.nodes) <= LARGEST_SUBTREE:
         # A chain may be a part of a longer one. The root's subtree is the last term, if any is.
         marks[-1:] &= terms.families[-1:] != Family.SUBTREE
+    return marks
+
+
+def essential_to_form(query: Forest, terms: Terms) -> NDArray[np.bool_]:
+    """Which of the one query's terms every formula of its form must have."""
+    marks: NDArray[np.bool_] = _IS_GENERAL[terms.families]
+    kinds = query.nodes["kind"]
+    marks[terms.families == Family.SYMBOL] = kinds[kinds != Kind.WILDCARD] > Kind.NUMBER
     return marks
 
 
@@ -116,12 +129,6 @@ def _row(table: Indices, mask: int, key: int) -> int:
 
 
 @step
-def _mix(first: int, second: int) -> int:
-    mixed = (first * 0x2545F4914F6CDD1D + second) * 0x5851F42D4C957F2D
-    return mixed ^ ((mixed >> 32) & 0xFFFFFFFF)
-
-
-@step
 def _put(hashes: Indices, count: int, family: int, value: int) -> int:
     hashes[count] = (value << _FAMILY_BITS) | family
     return count + 1
@@ -144,28 +151,30 @@ def _extract(
             if at > root:
                 parent = nodes[root + node["parent"]]
                 role = node["position"] if parent["kind"] < Kind.CHAIN else -1
-                edge[at] = _mix(parent["label"], role)
+                edge[at] = mix(parent["label"], role)
             if kind == Kind.WILDCARD:
                 continue
-            count = _put(hashes, count, Family.SYMBOL, _mix(label, 0))
+            count = _put(hashes, count, Family.SYMBOL, mix(label, 0))
             path, general_path, above = label, int(kind), at
             for _ in range(1 if kind >= Kind.FIXED else PATH_EDGES):
-                if above == root:
+                # A wildcard that opens a product may take a minus sign that stands above it.
+                opens = nodes[above]["kind"] == Kind.BAG and above + 1 < end
+                if above == root or (opens and nodes[above + 1]["kind"] == Kind.WILDCARD):
                     break
-                path = _mix(path, edge[above])
+                path = mix(path, edge[above])
                 family = Family.BRANCH_PATH if kind >= Kind.FIXED else Family.PATH
                 count = _put(hashes, count, family, path)
                 if kind <= Kind.NUMBER:
-                    general_path = _mix(general_path, edge[above])
+                    general_path = mix(general_path, edge[above])
                     count = _put(hashes, count, Family.GENERAL_PATH, general_path)
                 above = root + nodes[above]["parent"]
             if kind == Kind.VARIABLE and at > root:
-                place = _mix(edge[at], edge[root + node["parent"]])
+                place = mix(edge[at], edge[root + node["parent"]])
                 known = 0
                 while known < variables and seen_label[known] != label:
                     known += 1
                 if known < variables:
-                    count = _put(hashes, count, Family.REPETITION, _mix(seen_edge[known], place))
+                    count = _put(hashes, count, Family.REPETITION, mix(seen_edge[known], place))
                 variables = max(variables, known + 1)
                 seen_label[known], seen_edge[known] = label, place
         for at in range(end - 1, root - 1, -1):
@@ -177,17 +186,20 @@ def _extract(
             child = at + 1
             for _ in range(node["arity"]):
                 closed &= exact[child] != _OPEN
-                exact[at] = _mix(exact[at], exact[child])
+                exact[at] = mix(exact[at], exact[child])
                 if kind == Kind.BAG:
-                    general[at] += _mix(general[child], label)
+                    general[at] += mix(general[child], label)
                 else:
-                    general[at] = _mix(general[at], general[child])
+                    general[at] = mix(general[at], general[child])
                 child += nodes[child]["size"]
             if not closed:
                 exact[at] = _OPEN
-            elif kind >= Kind.FIXED and node["size"] <= LARGEST_SUBTREE:
-                count = _put(hashes, count, Family.GENERAL_SUBTREE, _mix(general[at], 0))
-                count = _put(hashes, count, Family.SUBTREE, _mix(exact[at], 0))
+                continue
+            if at == root:
+                count = _put(hashes, count, Family.FORM, mix(general[at], 0))
+            if kind >= Kind.FIXED and node["size"] <= LARGEST_SUBTREE:
+                count = _put(hashes, count, Family.GENERAL_SUBTREE, mix(general[at], 0))
+                count = _put(hashes, count, Family.SUBTREE, mix(exact[at], 0))
         starts[tree + 1] = count
 
 
@@ -202,7 +214,7 @@ def _spell(hashes: Indices, starts: Indices, text: NDArray[np.uint8], copies: In
             row = _row(copies, mask, hashes[at])
             copies[row, 0] = hashes[at]
             copies[row, 1] += 1
-            word = _mix(hashes[at], copies[row, 1])
+            word = mix(hashes[at], copies[row, 1])
             for digit in range(_TOKEN_LENGTH):
                 text[length + digit] = _FIRST_DIGIT + ((word >> (6 * digit)) & 63)
             text[length + _TOKEN_LENGTH] = _SPACE

@@ -4,22 +4,34 @@ import click
 
 import mathgrep
 from mathgrep.cli.options import json_option
-from mathgrep.cli.output import show_json, show_table
+from mathgrep.cli.output import plain, show_json, show_table
 
 
 @click.command()
 @click.argument("a")
 @click.argument("b")
+@click.option("--raw", is_flag=True, help="Take the MathML trees as given, as the paper does.")
 @json_option
-def compare(a: str, b: str, as_json: bool) -> None:
+def compare(a: str, b: str, raw: bool, as_json: bool) -> None:
     """Tell how two formulas are related.
 
     \b
     Example:
       mathgrep compare 'p^2 + q^2' 'x² + y²'
     """
-    relations = mathgrep.compare(a, b)._asdict()
+    found = mathgrep.compare(a, b, raw=raw)
     if as_json:
-        show_json(relations)
-    else:
-        show_table({name.replace("_", " "): "yes" if v else "no" for name, v in relations.items()})
+        show_json(found.as_json())
+        return
+    verdicts = {True: "yes", False: "no", None: "cannot tell"}
+    show_table(
+        {
+            "identical": verdicts[found.identical],
+            "same form": verdicts[found.same_form],
+            "equivalent": verdicts[found.equivalent],
+            **{
+                name: f"{getattr(found, name):.3f}  {ratio}" for name, ratio in found.ratios.items()
+            },
+            "common part": plain(found.common or "none"),
+        }
+    )

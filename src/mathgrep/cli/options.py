@@ -5,7 +5,7 @@ from typing import Any, TypeVar, get_args
 
 import click
 
-from mathgrep.choices import By
+from mathgrep.choices import By, Match, Rank
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -33,6 +33,19 @@ def search_options(hits: int) -> Callable[[Command], Command]:
             "--by",
             type=click.Choice(get_args(By)),
             help="What a hit is: a passage if the query has words, else a distinct formula.",
+        ),
+        click.option(
+            "--match",
+            type=click.Choice(get_args(Match)),
+            default="similar",
+            help="Only formulas that stand in this relation to the query's.",
+        ),
+        click.option(
+            "--rank",
+            type=click.Choice(get_args(Rank)),
+            default="default",
+            metavar="NAME",
+            help=f"The measure to rank by: {', '.join(get_args(Rank))}.",
         ),
         click.option("--min", type=float, metavar="N", help="Only hits that score at least N."),
     ]

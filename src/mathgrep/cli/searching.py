@@ -74,6 +74,9 @@ def _show_hit(hit: "mathgrep.Hit") -> None:
     show("  ".join(filter(None, heading)))
     if hit.latex and (hit.by == "formula" or not hit.snippet):
         show("  " + click.style(plain(hit.latex, room), bold=True))
+    if hit.bindings:
+        bindings = (f"?{name} = {latex}" for name, latex in hit.bindings.items())
+        show("  " + click.style(plain(",  ".join(bindings), room), dim=True))
     if hit.by != "formula" and hit.snippet:
         show("  " + "".join(_styled(part) for part in hit.excerpt))
 

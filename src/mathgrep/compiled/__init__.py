@@ -25,7 +25,7 @@ _LOADING = threading.Lock()
 
 
 def step(function: Function) -> Function:
-    """Mark a function that the kernels of its own file call."""
+    """Mark a function that only kernels call."""
     function.is_step = True  # type: ignore[attr-defined]
     return function
 

@@ -13,7 +13,11 @@ _ARRAY_FIELDS = "meminfo", "parent", "nitems", "itemsize", "data", "shape", "str
 
 
 def machine_code(
-    function: Callable[..., Any], arguments: tuple[Any, ...], name: str, machine: Any
+    function: Callable[..., Any],
+    steps: dict[str, Callable[..., Any]],
+    arguments: tuple[Any, ...],
+    name: str,
+    machine: Any,
 ) -> bytes:
     """An object file with one C function, which takes a pointer to all the arguments."""
     namespace = dict(function.__globals__)
@@ -23,7 +27,6 @@ def machine_code(
         bare = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
         return numba.njit(copy, **bare, **_OPTIONS)
 
-    steps = {name: one for name, one in namespace.items() if getattr(one, "is_step", None) is True}
     namespace.update({name: compiled(step) for name, step in steps.items()})
     body = compiled(function)
     frame = numba.types.CPointer(numba.types.Tuple([_type_of(one) for one in arguments]))

@@ -22,11 +22,17 @@ def load(function: Callable[..., Any], types: list[object], arguments: tuple[Any
         from mathgrep.compiled.compiler import machine_code
 
         logging.getLogger("mathgrep").info("compiling for this processor; this happens only once")
-        code = machine_code(function, arguments, name, _target_machine())
+        code = machine_code(function, _steps_of(function), arguments, name, _target_machine())
         any(_write(folder / f"{name}.o", code) for folder in _folders())
     _engine().add_object_file(llvm.ObjectFileRef.from_data(code))
     _engine().finalize_object()
     return int(_engine().get_function_address(name))
+
+
+def _steps_of(function: Callable[..., Any]) -> dict[str, Callable[..., Any]]:
+    """The steps that a kernel's file defines or imports. An imported one uses no globals."""
+    names = function.__globals__.items()
+    return {name: one for name, one in names if getattr(one, "is_step", None) is True}
 
 
 def _fingerprint(function: Callable[..., Any], types: list[object]) -> str:
@@ -37,8 +43,9 @@ def _fingerprint(function: Callable[..., Any], types: list[object]) -> str:
         if isinstance(value, int | float | EnumType)
     ]
     digest = blake2b(repr([constants, types, _processor()]).encode(), digest_size=10)
-    for source in Path(function.__code__.co_filename), Path(__file__).with_name("compiler.py"):
-        digest.update(source.read_bytes())
+    files = {one.__code__.co_filename for one in (function, *_steps_of(function).values())}
+    for source in *sorted(files), str(Path(__file__).with_name("compiler.py")):
+        digest.update(Path(source).read_bytes())
     return digest.hexdigest()
 
 

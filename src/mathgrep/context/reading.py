@@ -4,17 +4,16 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from mathgrep import formula
 from mathgrep.context import words
 from mathgrep.document import Document, Math
+from mathgrep.formula import Formula, parsing
 
 WINDOW = 10
 """MCAT's context window: this many words before a formula, and as many after it."""
 
-
-class Parsed(NamedTuple):
-    code: bytes
-    parsed: bool
+_SHORT = 200
+_remembered = lru_cache(1 << 13)(parsing.parse)
+"""Short formulas recur."""
 
 
 class Sighting(NamedTuple):
@@ -25,12 +24,12 @@ class Sighting(NamedTuple):
     """Among all the document's formulas, empty ones too."""
     number: int
     passage: int
-    code: bytes
-    parsed: bool
+    formula: Formula
 
 
-def parse(math: Math) -> formula.Formula:
-    return formula.parse(math.expanded or math.source, math.notation)
+def parse(math: Math) -> Formula:
+    source = math.expanded or math.source
+    return (_remembered if len(source) <= _SHORT else parsing.parse)(source, math.notation)
 
 
 def language_of(document: Document) -> str:
@@ -50,10 +49,10 @@ def sightings(document: Document) -> Iterator[Sighting]:
     """The formulas in reading order, but for those that are empty."""
     number = 0
     for index, (passage, math) in enumerate(document.formulas()):
-        code, parsed = _parsed(math.expanded or math.source, math.notation)
-        if code:
+        formula = parse(math)
+        if formula.code:
             number += 1
-            yield Sighting(math, index, number, passage, code, parsed)
+            yield Sighting(math, index, number, passage, formula)
 
 
 def windows(document: Document, split: Callable[[str], list[str]]) -> list[list[str]]:
@@ -69,9 +68,3 @@ def windows(document: Document, split: Callable[[str], list[str]]) -> list[list[
             else:
                 positions.append(len(running))
     return [running[max(0, at - WINDOW) : at + WINDOW] for at in positions]
-
-
-@lru_cache(maxsize=1 << 16)
-def _parsed(source: str, notation: formula.Notation) -> Parsed:
-    found = formula.parse(source, notation)
-    return Parsed(found.code, found.parsed)

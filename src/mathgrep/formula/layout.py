@@ -76,6 +76,8 @@ class Box(Struct, frozen=True, gc=False):
     """How loosely it binds, if it can stand between operands: a `Level`."""
     spaced: bool = False
     """Whether a wide space comes before it. That is shown, and means nothing."""
+    marked: bool = False
+    """Whether it is to be highlighted."""
 
 
 Row = tuple[Box, ...]

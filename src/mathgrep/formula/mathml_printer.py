@@ -40,6 +40,8 @@ def _items(row: Row) -> list[str]:
             stacks = _takes_limits(box)
             spacing = [_QUAD] if box.spaced else []
             item = [_box(box, first=at == 1)]
+            if box.marked:
+                item = [_element("mrow", *item, attributes='class="match"')]
             items += item + spacing if box.level else spacing + item
             continue
         below, above = (_row(box.rows[0]), "")[:: 1 if box.role in Role.SUB + Role.PRE_SUB else -1]

@@ -12,6 +12,7 @@ from mathgrep.context.reading import Sighting
 from mathgrep.document import Document, Passage
 from mathgrep.forest import plant
 from mathgrep.readers.text import passages_of
+from mathgrep.similarity import equivalence
 from mathgrep.store.values import (
     Entry,
     Field,
@@ -47,10 +48,15 @@ def entry_of(file: str, document: Document, digest: int) -> Entry:
             Text({Field.CONTEXT: " ".join(windows[seen.position])}, 1) for seen in sightings
         ]
     mentions = []
+    known: dict[bytes, tuple[int, str]] = {}
     for seen, context in zip(sightings, contexts, strict=True):
         cell = document.passages[seen.passage].cell
         occurrence = Occurrence(place(seen.number), seen.math, seen.passage, (), cell)
-        mentions.append(Mention(occurrence, key_of(seen.code), seen.code, seen.parsed, context))
+        code = seen.formula.code
+        if code not in known:
+            known[code] = key_of(code), " ".join(equivalence.index_terms(seen.formula.tree))
+        key, values = known[code]
+        mentions.append(Mention(occurrence, key, code, values, seen.formula.parsed, context))
     key, header = document_key(file, document.name), replace(document, passages=())
     return Entry(file, key, digest, header, (language,), paragraphs, mentions)
 
@@ -59,10 +65,10 @@ def _texts(document: Document, sightings: Sequence[Sighting], language: str) -> 
     """For each passage. The title counts as a part of the first, and has a field in all."""
     title = Document(passages_of(document.title or ""))
     title_words = _words(title.passages, language)
-    title_codes = [seen.code for seen in reading.sightings(title)]
+    title_codes = [seen.formula.code for seen in reading.sightings(title)]
     codes = [title_codes, *(list[bytes]() for _ in document.passages)]
     for seen in sightings:
-        codes[seen.passage + 1].append(seen.code)
+        codes[seen.passage + 1].append(seen.formula.code)
     if document.passages:
         codes[1] += title_codes
     all_terms = terms.extract(plant(list(chain.from_iterable(codes))))

@@ -54,6 +54,6 @@ def _formulas(names: Names, file: str, document: Document) -> Iterator[Extracted
             line=seen.math.line or document.line,
             cell=document.passages[seen.passage].cell,
             source=seen.math.source,
-            latex=reading.parse(seen.math).latex,
-            parsed=seen.parsed,
+            latex=seen.formula.latex,
+            parsed=seen.formula.parsed,
         )

@@ -3,6 +3,8 @@
 import bz2
 import gzip
 import io
+import json
+import logging
 import lzma
 import zlib
 from collections.abc import Callable, Iterator
@@ -10,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from bs4 import UnicodeDammit
+from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from mathgrep.errors import Error
 
@@ -21,6 +23,11 @@ UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
 }
 MOST_BYTES = 1 << 28
 """Of a file that is read whole, or of all that is taken from an archive, once unpacked."""
+LONGEST_LINE = 1 << 26
+_CHUNK_CHARACTERS = 1 << 17
+_HEAD_BYTES = 4096
+
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def read_bytes(path: Path) -> bytes:
@@ -30,13 +37,13 @@ def read_bytes(path: Path) -> bytes:
 
 def within_limit(stream: IO[bytes], taken: int = 0) -> bytes:
     """All of a stream, if that and the bytes already `taken` stay within `MOST_BYTES`."""
-    chunks = []
+    parts = []
     while chunk := stream.read(1 << 20):
-        chunks.append(chunk)
+        parts.append(chunk)
         taken += len(chunk)
         if taken > MOST_BYTES:
             raise Error(f"larger than the limit of {MOST_BYTES >> 20} MB when unpacked")
-    return b"".join(chunks)
+    return b"".join(parts)
 
 
 def read_text(path: Path) -> str:
@@ -44,9 +51,23 @@ def read_text(path: Path) -> str:
 
 
 def decode(data: bytes) -> str:
-    """Text by its byte-order mark, else UTF-8, else Western European; lines end in \\n."""
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    """Text by its byte-order mark, else as UTF-8, else as it declares, else as Western European."""
+    declared = EncodingDetector.find_declared_encoding(data[:_HEAD_BYTES], is_html=True)
+    encodings = ["utf-8", declared or "utf-8", "windows-1252"]
+    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def chunks(path: Path) -> Iterator[tuple[str, int]]:
+    """The text of a file too long to hold, in runs of whole lines, each with the bytes read."""
+    with path.open("rb") as file, unpacked(file, path.suffix) as stream:
+        # Lines are cut in the right width of character; `decode` then has the last word.
+        text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), "surrogateescape")
+        while lines := text.read(_CHUNK_CHARACTERS):
+            rest = text.readline(LONGEST_LINE)
+            if len(rest) == LONGEST_LINE:
+                raise Error(f"a line is longer than {LONGEST_LINE:,} characters")
+            yield decode((lines + rest).encode(errors="surrogateescape")), file.tell()
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """JSON Lines: one record a line, each a formula or a text."""
 
-import io
 import json
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -10,12 +9,9 @@ import msgspec
 
 from mathgrep.document import Document, Math, Passage
 from mathgrep.errors import Error
-from mathgrep.readers.decoding import decode, unpacked
+from mathgrep.readers.decoding import chunks
 from mathgrep.readers.piece import Piece, Reading
 from mathgrep.readers.text import passages_of
-
-_PIECE_CHARACTERS = 1 << 17
-LONGEST_LINE = 1 << 26
 
 
 class _Record(msgspec.Struct, gc=False):
@@ -68,23 +64,14 @@ def _latex(source: str) -> Math:
 
 def _chunks(path: Path) -> Iterator[tuple[int, str, int]]:
     """Runs of whole lines: the first one's number, the text, and the bytes read so far."""
-    with path.open("rb") as file, unpacked(file, path.suffix) as stream:
-        encoding = json.detect_encoding(stream.peek(4))
-        text = io.TextIOWrapper(stream, encoding, "surrogateescape")
-        first = 1
-        while lines := text.read(_PIECE_CHARACTERS):
-            rest = text.readline(LONGEST_LINE)
-            if len(rest) == LONGEST_LINE:
-                line = first + lines.count("\n")
-                raise Error(f"line {line}: longer than {LONGEST_LINE:,} characters")
-            lines += rest
-            yield first, lines, file.tell()
-            first += lines.count("\n")
+    first = 1
+    for lines, end in chunks(path):
+        yield first, lines, end
+        first += lines.count("\n")
 
 
 def _values(first: int, lines: str) -> Iterator[tuple[int, object]]:
-    text = decode(lines.encode(errors="surrogateescape"))
-    for number, line in enumerate(text.split("\n"), first):
+    for number, line in enumerate(lines.split("\n"), first):
         if line and not line.isspace():
             try:
                 yield number, json.loads(line)

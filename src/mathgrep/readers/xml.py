@@ -12,7 +12,11 @@ from mathgrep.readers.markup import name_of, xml_tree
 from mathgrep.readers.piece import Piece, Reading
 
 _OPENING_BYTES = 4096
-_WIKI_DUMP = re.compile(r"(?:\s|<\?(?>.*?\?>)|<!--(?>.*?-->))*+<mediawiki[\s>]", re.DOTALL)
+_WIKI_DUMP = re.compile(
+    r"(?:\s|<\?(?>.*?\?>)|<!--(?>.*?-->))*+"
+    r"(?:<mediawiki[\s>]|<page>\s*<title>[^<]*</title>\s*<(?:ns|id)>)",
+    re.DOTALL,
+)
 
 
 def pieces(path: Path, root: Path) -> Iterator[Piece]:

@@ -1,34 +1,78 @@
-"""Ranks the distinct formulas for a query's formulas."""
+"""One round of ranking distinct formulas, for each relation that can be searched by."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import compress
 
 import numpy as np
 
+from mathgrep.context.reading import parse
+from mathgrep.forest import plant
+from mathgrep.formula import Formula
 from mathgrep.search.ranking import Effort, Ranker
-from mathgrep.search.rounds import Round, in_rounds, quota
-from mathgrep.store.values import Candidate
+from mathgrep.search.rounds import Round, quota
+from mathgrep.similarity import equivalence
+from mathgrep.similarity.patterns import Freedom, fitting
+from mathgrep.store.protocol import Snapshot
+from mathgrep.store.values import Candidate, key_of
 
 FIRST_EFFORT = Effort(postings=30_000, resembling=80, containing=20, aligned=50)
 SECOND_EFFORT = Effort(postings=60_000, resembling=1010, containing=100, aligned=250)
+_POSTINGS_PER_CANDIDATE = 1000
+_BATCH = 2000
 
 
 def effort_at(depth: int) -> Effort:
     return Effort(*(n * 10 ** (depth - 1) for n in SECOND_EFFORT)) if depth else FIRST_EFFORT
 
 
-def best_formulas(rankers: Sequence[Ranker]) -> Iterator[tuple[float, Candidate]]:
-    """With falling scores. With several rankers, by their mean."""
+def similar(rankers: Sequence[Ranker], depth: int) -> Round[Candidate]:
+    effort = effort_at(depth)
+    pool = {found.code: found for ranker in rankers for found in ranker.candidates(effort)}
+    return _ranked(rankers, pool, effort), len(pool) < quota(depth)
 
-    def rank(depth: int) -> Round[Candidate]:
-        effort = effort_at(depth)
-        pool = {found.code: found for ranker in rankers for found in ranker.candidates(effort)}
-        if not pool:
-            return (), True
-        codes = list(pool)
-        scores = np.mean([ranker.scores(codes, effort.aligned) for ranker in rankers], axis=0)
-        order = np.argsort(-scores, kind="stable")
-        codes = [codes[at] for at in order.tolist()]
-        ranked = zip(scores[order].tolist(), codes, map(pool.__getitem__, codes), strict=True)
-        return ranked, len(pool) < quota(depth)
 
-    return in_rounds(rank)
+def fitting_pattern(ranker: Ranker, freedom: Freedom, depth: int) -> Round[Candidate]:
+    """Every formula that fits is in some round: the last takes all that have the right terms."""
+    pool = {one.code: one for one in ranker.identical()}
+    limit, found = _filter_limit(depth), []
+    if freedom != Freedom.NONE or ranker.has_wildcards:
+        found = ranker.possibly_fitting(freedom, limit, _POSTINGS_PER_CANDIDATE * limit)
+    for start in range(0, len(found), _BATCH):
+        batch = found[start : start + _BATCH]
+        fits = fitting(ranker.tree, plant([one.code for one in batch]), freedom)
+        pool |= {one.code: one for one in compress(batch, fits.tolist())}
+    return _ranked([ranker], pool, effort_at(depth)), len(found) < limit
+
+
+def equivalents(
+    snapshot: Snapshot, ranker: Ranker, query: Formula, verdicts: dict[bytes, bool], depth: int
+) -> Round[Candidate]:
+    """Those that share a value with the query are confirmed one by one, as they are wanted."""
+
+    def is_confirmed(code: bytes) -> bool:
+        if code not in verdicts:
+            (first,), _ = snapshot.occurrences(key_of(code), 1)
+            verdicts[code] = equivalence.matches(query.tree, parse(first.math).tree) is not None
+        return verdicts[code]
+
+    limit = _filter_limit(depth)
+    found = snapshot.candidates([(term, 1) for term in equivalence.query_terms(query.tree)], limit)
+    ranked = _ranked([ranker], {one.code: one for one in ranker.identical() + found}, FIRST_EFFORT)
+    return (item for item in ranked if is_confirmed(item[1])), len(found) < limit
+
+
+def _filter_limit(depth: int) -> int:
+    return int(100 * 8**depth)
+
+
+def _ranked(
+    rankers: Sequence[Ranker], pool: dict[bytes, Candidate], effort: Effort
+) -> Iterable[tuple[float, bytes, Candidate]]:
+    """With several rankers, by their mean."""
+    if not pool:
+        return ()
+    codes = list(pool)
+    scores = np.mean([ranker.scores(codes, effort.aligned) for ranker in rankers], axis=0)
+    order = np.argsort(-scores, kind="stable")
+    codes = [codes[at] for at in order.tolist()]
+    return zip(scores[order].tolist(), codes, map(pool.__getitem__, codes), strict=True)

@@ -2,54 +2,22 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from mathgrep.choices import By
-from mathgrep.context import words
 from mathgrep.context.reading import parse
 from mathgrep.document import Document, Math
 from mathgrep.formula import Formula
-from mathgrep.names import Names
-from mathgrep.search import snippets, texts
+from mathgrep.search import snippets
+from mathgrep.search.explaining import Explanation, explain
 from mathgrep.search.query import Query
-from mathgrep.search.ranking import Ranker
-from mathgrep.store.protocol import Snapshot
+from mathgrep.search.setting import Setting
 from mathgrep.store.values import Candidate, Occurrence, Paragraph, Place, key_of
 
 LISTED_OCCURRENCES = 5
-
-
-@dataclass
-class Setting:
-    """What the hits of one search have in common."""
-
-    snapshot: Snapshot
-    names: Names
-    query: Query
-    by: By
-
-    @cached_property
-    def rankers(self) -> list[Ranker]:
-        return [Ranker(self.snapshot, formula.code) for formula in self.query.formulas]
-
-    def is_asked_for(self, word: str) -> bool:
-        return any(
-            token in self._stems
-            for language in self._languages
-            for token in words.tokens(word, language)
-        )
-
-    @cached_property
-    def _languages(self) -> list[str]:
-        return texts.languages_of(self.snapshot)
-
-    @cached_property
-    def _stems(self) -> set[str]:
-        return set(texts.stems_of(self.query, self._languages))
 
 
 class Location(NamedTuple):
@@ -70,7 +38,7 @@ class Hit(ABC):
 
     FIELDS = (
         "id", "score", "latex", "source", "mathml", "document", "title", "url", "path", "line",
-        "cell", "count", "occurrences", "bindings", "descriptions", "snippet",
+        "cell", "count", "occurrences", "bindings", "matched", "descriptions", "snippet",
     )  # fmt: skip
 
     score: float
@@ -143,7 +111,17 @@ class Hit(ABC):
 
     @property
     def bindings(self) -> dict[str, str]:
-        return {}
+        """What each of the query's wildcards stands for."""
+        return self.explanation.bindings
+
+    @property
+    def matched(self) -> str | None:
+        """The part of the formula that fits the query or is equivalent to it, if one does."""
+        return self.explanation.matched
+
+    @cached_property
+    def explanation(self) -> Explanation:
+        return explain(self._setting, self._formula)
 
     @property
     def descriptions(self) -> list[str]:

@@ -62,13 +62,5 @@ def by_formulas(
             yield score, Spot(identity, partial(_itself, occurrence))
 
 
-def distinct(spots: Iterable[tuple[float, Spot]]) -> Iterator[tuple[float, Spot]]:
-    seen = set()
-    for score, spot in spots:
-        if spot.identity not in seen:
-            seen.add(spot.identity)
-            yield score, spot
-
-
 def _itself(occurrence: Occurrence) -> Occurrence:
     return occurrence

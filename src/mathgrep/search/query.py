@@ -24,6 +24,8 @@ class Query(NamedTuple):
     words: tuple[str, ...]
     formulas: tuple[Formula, ...]
     phrases: tuple[str, ...]
+    is_either: bool
+    """Whether its words and its formula are two readings of one text, such as `log n`."""
 
 
 def read_query(text: str) -> Query:
@@ -43,7 +45,8 @@ def read_query(text: str) -> Query:
         formulas = [formula.read(text, wildcards=True)] if is_formula else []
     prose = unicodedata.normalize("NFC", without_tex_accents(prose))
     formulas = [found for found in formulas if found.code]
-    query = Query(tuple(_WORD.findall(prose)), tuple(formulas), tuple(_PHRASE.findall(prose)))
+    words, phrases = tuple(_WORD.findall(prose)), tuple(_PHRASE.findall(prose))
+    query = Query(words, tuple(formulas), phrases, is_either=bool(words and formulas and not spans))
     if not (query.words or query.formulas):
         raise Error("the query is empty")
     return query

@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mathgrep import terms
-from mathgrep.forest import Scores, plant
+from mathgrep.forest import Forest, Indices, Scores, plant
 from mathgrep.formula import Kind
-from mathgrep.similarity.alignment import Credits, Fit, align
+from mathgrep.similarity.alignment import Alignments, Credits, Fit, align
+from mathgrep.similarity.overlap import Measure, nodes_ratios
+from mathgrep.similarity.patterns import Freedom, fitting
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import Candidate, Field, key_of
 from mathgrep.terms import Family
@@ -39,7 +41,8 @@ TUNING = Tuning()
 _FLOORS = np.array([0.0, 0.75, 0.85, 0.9, 0.0])
 _BANDS = np.array([0.75, 0.1, 0.05, 0.09, 0.75])
 _MOST_TERMS = 500
-_MOST_ESSENTIAL_TERMS = 8
+_MOST_ESSENTIAL_TERMS = 12
+_FEWEST_FOR_OVERLAP = 300
 
 
 class Effort(NamedTuple):
@@ -59,9 +62,9 @@ class Ranker:
     """Finds and scores the formulas that are like one formula."""
 
     def __init__(self, snapshot: Snapshot, code: bytes) -> None:
-        self._snapshot, self._code = snapshot, code
-        self._tree = plant([code])
-        self._terms = terms.extract(self._tree)
+        self._snapshot, self.code = snapshot, code
+        self.tree = plant([code])
+        self._terms = terms.extract(self.tree)
         self._words = np.array(terms.spell(self._terms)[0].split(), object)
         frequencies, total = snapshot.frequencies(Field.TERMS, self._words.tolist())
         self._frequencies = np.array(frequencies, np.int64)
@@ -72,29 +75,36 @@ class Ranker:
         by_family = np.full(len(Family), TUNING.general)
         by_family[Family.SYMBOL] = TUNING.symbols
         by_family[Family.PATH] = by_family[Family.BRANCH_PATH] = by_family[Family.REPETITION] = 1
+        by_family[Family.FORM] *= len(self.tree.nodes) > 1  # One letter is not like another.
         self._boosts = by_family[families]
         self._term_weights = self._boosts * rarity
         # Every node but a wildcard has one term for its symbol, and they come in order.
-        self._node_weights = np.ones(len(self._tree.nodes))
-        is_symbol = self._tree.nodes["kind"] != Kind.WILDCARD
+        self._node_weights = np.ones(len(self.tree.nodes))
+        is_symbol = self.tree.nodes["kind"] != Kind.WILDCARD
         self._node_weights[is_symbol] = rarity[families == Family.SYMBOL]
+        self.has_wildcards = not is_symbol.all()
 
     def candidates(self, effort: Effort) -> list[Candidate]:
-        identical = self._snapshot.formulas([key_of(self._code)])
-        return identical + self._containing(effort) + self._resembling(effort)
+        containing = self.possibly_fitting(Freedom.SURROUND, effort.containing, effort.postings)
+        return self.identical() + containing + self._resembling(effort)
 
-    def _containing(self, effort: Effort) -> list[Candidate]:
-        order = self._rarest_first
-        order = order[terms.essential(self._tree, self._terms)[order]]
-        if not len(order) or not (fewest := self._frequencies[order[0]]):
-            return []
-        # An intersection takes a step in every list for each entry of the shortest.
-        count = min(max(1, effort.postings // (2 * fewest)), _MOST_ESSENTIAL_TERMS)
-        return self._snapshot.having_all(self._words[order[:count]].tolist(), effort.containing)
+    def identical(self) -> list[Candidate]:
+        return self._snapshot.formulas([key_of(self.code)])
+
+    def possibly_fitting(self, freedom: Freedom, limit: int, postings: int) -> list[Candidate]:
+        """The smallest formulas with the rarest of the terms that all that fit must have."""
+        essential = terms.essential_to_form if Freedom.RENAME in freedom else terms.essential
+        order = self._rarest_first[essential(self.tree, self._terms)[self._rarest_first]]
+        if len(order):
+            if not (fewest := self._frequencies[order[0]]):
+                return []
+            # An intersection takes a step in every list for each entry of the shortest.
+            order = order[: min(max(1, postings // (2 * fewest)), _MOST_ESSENTIAL_TERMS)]
+        return self._snapshot.having_all(self._words[order].tolist(), limit)
 
     def _resembling(self, effort: Effort) -> list[Candidate]:
         order = self._rarest_first
-        order = order[self._frequencies[order] > 0][:_MOST_TERMS]
+        order = order[(self._frequencies * self._boosts)[order] > 0][:_MOST_TERMS]
         affordable = np.searchsorted(self._frequencies[order].cumsum(), effort.postings)
         order = order[: affordable + 1]
         weighted = zip(self._words[order].tolist(), self._boosts[order].tolist(), strict=True)
@@ -106,14 +116,42 @@ class Ranker:
         shared = terms.shared(self._terms, self._term_weights, terms.extract(forest))
         shared /= self._term_weights.sum() or 1
         promising = np.argsort(-shared, kind="stable")[:aligned]
-        credits = Credits(*TUNING[-len(Credits._fields) :])
-        matched, fits = align(self._tree, self._node_weights, forest, credits, promising)
+        matched, fits, _ = self.align(forest, promising)
         matched = np.where(fits == Fit.UNKNOWN, shared, matched / self._node_weights.sum())
+        # The alignment takes a wildcard for any one node, and may miss an exact fit.
+        fits = np.minimum(fits, Fit.PARTLY if self.has_wildcards else Fit.REORDERED)
+        if self.has_wildcards:
+            fits[fitting(self.tree, forest, Freedom.SURROUND | Freedom.RENAME)] = Fit.RENAMED
+        fits[fitting(self.tree, forest, Freedom.SURROUND)] = Fit.EXACTLY
 
         covered = TUNING.alignment * matched + (1 - TUNING.alignment) * shared
-        length = np.maximum(forest.sizes / len(self._tree.nodes), covered)
+        length = np.maximum(forest.sizes / len(self.tree.nodes), covered)
         likeness = covered / (TUNING.coverage + (1 - TUNING.coverage) * length)
+        if self.has_wildcards:
+            likeness[fits == Fit.EXACTLY] /= 2
+            likeness += fitting(self.tree, forest, Freedom.NONE) / 2
         scores: Scores = _FLOORS[fits] + _BANDS[fits] * likeness
-        if self._code in codes:
-            scores[codes.index(self._code)] = 1
+        if self.code in codes:
+            scores[codes.index(self.code)] = 1
         return scores
+
+    def align(self, forest: Forest, chosen: Indices | None = None) -> Alignments:
+        credits = Credits(*TUNING[-len(Credits._fields) :])
+        return align(self.tree, self._node_weights, forest, credits, chosen)
+
+
+class OverlapRanker(Ranker):
+    """Scores by one of the tree overlapping paper's nodes ratios, to which names are nothing."""
+
+    def __init__(self, snapshot: Snapshot, code: bytes, measure: Measure) -> None:
+        super().__init__(snapshot, code)
+        self._measure = measure
+        self._boosts = terms.essential_to_form(self.tree, self._terms).astype(float)
+
+    def candidates(self, effort: Effort) -> list[Candidate]:
+        same_form = self.possibly_fitting(Freedom.RENAME, effort.containing, effort.postings)
+        wider = effort._replace(resembling=max(effort.resembling, _FEWEST_FOR_OVERLAP))
+        return self.identical() + same_form + self._resembling(wider)
+
+    def scores(self, codes: Sequence[bytes], aligned: int | None = None) -> Scores:
+        return nodes_ratios(self.tree, plant(codes), self._measure)

@@ -10,8 +10,11 @@ from itertools import count
 from typing import TypeVar
 
 Item = TypeVar("Item")
+Ranked = Iterable[tuple[float, Item]]
 Round = tuple[Iterable[tuple[float, Hashable, Item]], bool]
 """Each item's score and identity with the item, the best first; and whether there are no more."""
+
+_BOTTOMLESS = 15
 
 
 def quota(depth: int) -> int:
@@ -19,11 +22,15 @@ def quota(depth: int) -> int:
     return int(100 * 10**depth) if depth else 10
 
 
-def in_rounds(rank: Callable[[int], Round[Item]]) -> Iterator[tuple[float, Item]]:
-    """Items with falling scores. `rank` is given the round's depth, from 0."""
+def depth_for(hits: int) -> int:
+    return next(depth for depth in count() if quota(depth) >= hits)
+
+
+def in_rounds(rank: Callable[[int], Round[Item]], first: int = 0) -> Iterator[tuple[float, Item]]:
+    """Items with falling scores. `rank` is given the round's depth."""
     seen: set[Hashable] = set()
     ceiling = math.inf
-    for depth in count():
+    for depth in count(first):
         (ranked, is_last), wanted = rank(depth), quota(depth)
         for score, identity, item in ranked:
             if identity not in seen:
@@ -37,3 +44,9 @@ def in_rounds(rank: Callable[[int], Round[Item]]) -> Iterator[tuple[float, Item]
         else:
             if is_last:
                 return
+
+
+def distinct(ranked: Ranked[Item], identity: Callable[[Item], Hashable]) -> Ranked[Item]:
+    """Each item where it first comes, with falling scores: one round that has no quota."""
+    items = ((score, identity(item), item) for score, item in ranked)
+    return in_rounds(lambda _: (items, True), _BOTTOMLESS)

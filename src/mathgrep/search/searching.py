@@ -1,56 +1,105 @@
 """Chooses how to answer a query, and turns the answer into hits."""
 
 import heapq
-from collections.abc import Iterator
-from itertools import islice, takewhile
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain, islice, takewhile
+from typing import TypeVar
 
-from mathgrep.names import Names
-from mathgrep.search import passages, texts
-from mathgrep.search.formulas import best_formulas
-from mathgrep.search.hits import FormulaHit, Hit, Hits, PassageHit, Setting
+from mathgrep.errors import Error
+from mathgrep.search import formulas, passages, texts
+from mathgrep.search.hits import FormulaHit, Hit, Hits, PassageHit
 from mathgrep.search.meanings import by_meaning
-from mathgrep.search.options import Options
-from mathgrep.search.query import Query
-from mathgrep.store.protocol import Snapshot
-from mathgrep.store.values import Candidate
+from mathgrep.search.rounds import Ranked, Round, depth_for, distinct, in_rounds
+from mathgrep.search.setting import Setting
+from mathgrep.similarity.patterns import Freedom
+from mathgrep.store.values import Candidate, key_of
 from mathgrep.tokens import WORDLESS
 
+Item = TypeVar("Item")
+
+_FREEDOMS = {"identical": Freedom.NONE, "same-form": Freedom.RENAME, "contains": Freedom.SURROUND}
 _FORMULAS_PER_HIT = 100
-"""How far down the formulas a search by passage or document looks, for each hit wanted."""
+"""How far down the similar formulas a search by passage or document looks, for each hit wanted."""
 
 
-def search(snapshot: Snapshot, names: Names, query: Query, options: Options) -> Hits:
-    by = options.by or ("passage" if query.words else "formula")
-    setting, end = Setting(snapshot, names, query, by), options.offset + options.k
-    hits = _formula_hits(setting) if by == "formula" else _passage_hits(setting, end)
+def search(setting: Setting) -> Hits:
+    options = setting.options
+    _check(setting)
+    hits = _formula_hits(setting) if setting.by == "formula" else _passage_hits(setting)
     if (least := options.min) is not None:
         hits = takewhile(lambda hit: hit.score >= least, hits)
-    return Hits(query, islice(hits, options.offset, end))
+    return Hits(setting.query, islice(hits, options.offset, options.offset + options.k))
+
+
+def _check(setting: Setting) -> None:
+    match, rank = setting.options.match, setting.options.rank
+    if not setting.query.formulas and (match != "similar" or setting.measure is not None):
+        name = rank if match == "similar" else match
+        raise Error(f"`{name}` needs a formula, and the query is words; put dollars around it")
+    if match == "equivalent" and any(ranker.has_wildcards for ranker in setting.rankers):
+        raise Error("`equivalent` cannot be searched for with wildcards")
 
 
 def _formula_hits(setting: Setting) -> Iterator[Hit]:
-    snapshot, query = setting.snapshot, setting.query
-    if query.words and (text := texts.for_occurrences(snapshot, query)).tokens:
-        meant = by_meaning(snapshot, text, setting.rankers, None)
-        return (FormulaHit(score, found, setting, load) for score, (found, load) in meant)
-    return (FormulaHit(score, found, setting) for score, found in _formulas(setting))
+    snapshot = setting.snapshot
+    if not (setting.has_words and (text := texts.for_occurrences(snapshot, setting.query)).tokens):
+        return (FormulaHit(score, found, setting) for score, found in _formulas(setting))
+    allowed = None if setting.options.match == "similar" else list(_formulas(setting))
+    meant = by_meaning(snapshot, text, setting.rankers, _keys(allowed))
+    rest = ((score / (1 + len(setting.rankers)), (one, None)) for score, one in allowed or ())
+    ranked = distinct(chain(meant, rest), lambda item: item[0].code)
+    return (FormulaHit(score, found, setting, load) for score, (found, load) in ranked)
 
 
-def _passage_hits(setting: Setting, count: int) -> Iterator[Hit]:
-    snapshot, query, documents = setting.snapshot, setting.query, setting.by == "document"
-    if not query.words and len(query.formulas) == 1:
-        formulas = islice(_formulas(setting), _FORMULAS_PER_HIT * count)
-        spots = passages.by_formulas(snapshot, formulas, documents)
+def _passage_hits(setting: Setting) -> Iterator[Hit]:
+    snapshot, query, options = setting.snapshot, setting.query, setting.options
+    documents, is_filter = setting.by == "document", options.match != "similar"
+    reach = None if is_filter else _FORMULAS_PER_HIT * (options.offset + options.k)
+    found: Ranked[Candidate] = islice(_formulas(setting), reach)
+    if not setting.has_words and (len(query.formulas) == 1 or setting.measure is not None):
+        spots: Ranked[passages.Spot] = passages.by_formulas(snapshot, found, documents)
     else:
-        spots = passages.by_text(snapshot, texts.for_paragraphs(snapshot, query), documents, None)
-        if WORDLESS in snapshot.traits():
-            # Records that are a formula alone have no paragraph, and can match half the query.
-            formulas = islice(_formulas(setting), _FORMULAS_PER_HIT * count)
-            bare = ((s / 2, one) for s, one in formulas if one.first.kind == "formula")
-            others = passages.by_formulas(snapshot, bare, documents)
-            spots = heapq.merge(spots, others, key=lambda found: -found[0])
-    return (PassageHit(score, spot.load, setting) for score, spot in passages.distinct(spots))
+        allowed = list(found) if is_filter else None
+        text = texts.for_paragraphs(snapshot, query)
+        spots = passages.by_text(snapshot, text, documents, _keys(allowed))
+        # A formula can match half the query where the words do not, or where there are none.
+        if allowed is not None:
+            halved = ((score / 2, one) for score, one in allowed)
+            spots = chain(spots, passages.by_formulas(snapshot, halved, documents))
+        elif WORDLESS in snapshot.traits():
+            halved = ((score / 2, one) for score, one in found if one.first.kind == "formula")
+            spots = _merged([spots, passages.by_formulas(snapshot, halved, documents)])
+    ranked = distinct(spots, lambda spot: spot.identity)
+    return (PassageHit(score, spot.load, setting) for score, spot in ranked)
 
 
 def _formulas(setting: Setting) -> Iterator[tuple[float, Candidate]]:
-    return best_formulas(setting.rankers)
+    """The distinct formulas, ranked by the query's formulas alone."""
+    options, rankers = setting.options, setting.rankers
+    # A later round may have to lower a score, and a nodes ratio must be shown as it is.
+    first = 0 if setting.measure is None else depth_for(options.offset + options.k)
+    similar = in_rounds(partial(formulas.similar, rankers), first)
+    has_pattern = len(rankers) == 1 and rankers[0].has_wildcards and setting.measure is None
+    if options.match == "similar" and not has_pattern:
+        yield from similar
+        return
+    streams = []
+    for query, ranker in zip(setting.query.formulas, rankers, strict=True):
+        rank: Callable[[int], Round[Candidate]]
+        if options.match == "equivalent":
+            rank = partial(formulas.equivalents, setting.snapshot, ranker, query, {})
+        else:
+            freedom = _FREEDOMS.get(options.match, Freedom.SURROUND)
+            rank = partial(formulas.fitting_pattern, ranker, freedom)
+        streams.append(in_rounds(rank, first))
+    rest = similar if options.match == "similar" else ()
+    yield from distinct(chain(_merged(streams), rest), lambda found: found.code)
+
+
+def _keys(allowed: Ranked[Candidate] | None) -> list[int] | None:
+    return None if allowed is None else [key_of(found.code) for _, found in allowed]
+
+
+def _merged(streams: Iterable[Ranked[Item]]) -> Ranked[Item]:
+    return heapq.merge(*streams, key=lambda scored: -scored[0])

@@ -50,6 +50,8 @@ class Alignments(NamedTuple):
     matched: Scores
     """The weight of the query's nodes that each tree accounts for."""
     fits: Indices
+    partners: Indices
+    """For each of the query's nodes, its node in the tree that was aligned last, or -1."""
 
 
 def align(
@@ -59,11 +61,11 @@ def align(
     sizes = others.sizes
     height, width = len(query.nodes), int(sizes.max())
     tables = np.empty((4, min(height * width, MOST_PAIRS)))
-    lists = np.empty((3, height + width), np.int64)
-    result = Alignments(np.zeros(len(sizes)), np.full(len(sizes), Fit.UNKNOWN, np.int64))
+    lists = np.full((3, height + width), _NONE, np.int64)
+    matched, fits = np.zeros(len(sizes)), np.full(len(sizes), Fit.UNKNOWN, np.int64)
     chosen = np.arange(len(sizes)) if chosen is None else chosen
-    _align(query.nodes, weights, *others, chosen, credits, tables, lists, *result)
-    return result
+    _align(query.nodes, weights, *others, chosen, credits, tables, lists, matched, fits)
+    return Alignments(matched, fits, lists[_PARTNER, :height])
 
 
 # Rows of `tables`. The first two hold query node i and tree node j at i * len(tree) + j.

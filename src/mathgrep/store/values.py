@@ -101,6 +101,8 @@ class Mention(Struct, frozen=True, array_like=True, gc=False):
     occurrence: Occurrence
     formula: int
     code: bytes
+    values: str
+    """Further terms of the formula, which its code alone does not give."""
     parsed: bool
     text: Text | None
 

@@ -1,7 +1,5 @@
 """The pages of a dump, each with its latest revision, in memory that does not grow."""
 
-import io
-import json
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -9,12 +7,11 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from mathgrep.errors import Error
-from mathgrep.readers.decoding import decode, unpacked
+from mathgrep.readers.decoding import chunks
 
 LONGEST_TEXT = 1 << 24
 """Characters from one tag to the next: eight times what MediaWiki lets a page have."""
 DEEPEST = 32
-_CHUNK_CHARACTERS = 1 << 16
 _REDIRECT = re.compile(r"\s*#redirect\b", re.IGNORECASE)
 _DECLARATION = re.compile(r"<\?xml\s[^<>\n]*>")
 _NUMBER = re.compile(r"-?[0-9]{1,9}")
@@ -51,11 +48,9 @@ _ABSENT = _Field()
 
 def pages(path: Path) -> Iterator[Page]:
     dump = _Dump()
-    with path.open("rb") as file, unpacked(file, path.suffix) as stream:
-        text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), "surrogateescape")
-        while chunk := text.read(_CHUNK_CHARACTERS):
-            yield from dump.feed(decode(chunk.encode(errors="surrogateescape")), file.tell())
-        yield from dump.finish()
+    for chunk, end in chunks(path):
+        yield from dump.feed(chunk, end)
+    yield from dump.finish()
 
 
 class _Dump:

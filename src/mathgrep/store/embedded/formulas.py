@@ -14,7 +14,7 @@ from mathgrep.store.embedded import rows
 from mathgrep.store.embedded.rows import EMPTY_SLOT, OCCURRENCE, PAGE, PAGE_SLOTS, having
 from mathgrep.store.embedded.snapshot import EmbeddedSnapshot
 from mathgrep.store.protocol import TermsOf
-from mathgrep.store.values import Candidate, Place
+from mathgrep.store.values import Candidate, Mention, Place
 
 _BALLAST = " -" * 80
 """BM25 sets a row's length against the mean of all rows, most of which have no terms, and so
@@ -30,19 +30,20 @@ class FormulaWriter:
         self._writer, self._before, self._terms_of = writer, before, terms_of
         self._was_empty = not before.searcher.num_docs
         self._seen: set[int] = set()
-        self._new: dict[int, Candidate] = {}
+        self._new: dict[int, tuple[Candidate, str]] = {}
         self._rivals: dict[int, Place] = {}
         """For formulas that were there before, their first place among the new documents."""
 
-    def note(self, key: int, code: bytes, place: Place) -> None:
+    def note(self, mention: Mention) -> None:
         """Take note of a new occurrence. They come in the order of their places."""
+        key = mention.formula
         if key in self._seen:
             return
         self._seen.add(key)
         if not self._was_empty and self._slots(key):
-            self._rivals[key] = place
+            self._rivals[key] = mention.occurrence.place
             return
-        self._new[key] = Candidate(code, place)
+        self._new[key] = Candidate(mention.code, mention.occurrence.place), mention.values
         if len(self._new) >= _RUN:
             self._write_new()
 
@@ -87,14 +88,14 @@ class FormulaWriter:
         unwritten = iter(self._new.items())
         while page := dict(islice(unwritten, PAGE_SLOTS)):
             number = secrets.randbits(56)
-            self._write_page(number, list(map(_filled, page.values())))
-            all_terms = self._terms_of([formula.code for formula in page.values()])
+            self._write_page(number, [_filled(formula) for formula, _ in page.values()])
+            all_terms = self._terms_of([formula.code for formula, _ in page.values()])
             for slot, (key, terms) in enumerate(zip(page, all_terms, strict=True)):
                 row = tantivy.Document()
                 row.add_unsigned("kind", rows.FORMULA)
                 row.add_unsigned("formula", key)
                 row.add_unsigned("slot", number * PAGE_SLOTS + slot)
-                row.add_text("terms", terms + _BALLAST)
+                row.add_text("terms", terms + page[key][1] + _BALLAST)
                 self._writer.add_document(row)
         self._new.clear()
 

@@ -87,7 +87,7 @@ class EmbeddedWriter:
                 row.add_unsigned("kind", rows.UNPARSED)
             write(row, mention.text)
             held.setdefault(occurrence.passage, set()).add(formula)
-            self._formulas.note(formula, mention.code, occurrence.place)
+            self._formulas.note(mention)
         for paragraph, text in entry.paragraphs:
             row = PARAGRAPH.row(paragraph)
             row.add_unsigned("passage", paragraph.index)

@@ -1,0 +1,79 @@
+"""Which part of a hit's formula matched, and what the wildcards stood for."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mathgrep.forest import plant
+from mathgrep.formula import Formula, Kind, Node, to_latex
+from mathgrep.formula.parts import Part, parts_of, preorder
+from mathgrep.search.ranking import Ranker
+from mathgrep.search.setting import Setting
+from mathgrep.similarity import equivalence
+from mathgrep.similarity.patterns import Freedom, Taken, fit_of
+
+_FREEDOMS = Freedom.NONE, Freedom.SURROUND, Freedom.RENAME, Freedom.SURROUND | Freedom.RENAME
+
+
+class Explanation(NamedTuple):
+    bindings: dict[str, str]
+    matched: str | None
+    parts: list[Part]
+    """What to highlight: the part that matched or, short of a fit, those that were aligned."""
+
+
+def explain(setting: Setting, found: Formula | None) -> Explanation:
+    if found is None:
+        return Explanation({}, None, [])
+    nodes, tree = list(preorder(found.tree)), plant([found.code])
+    freedoms = (Freedom.RENAME,) if setting.options.match == "same-form" else _FREEDOMS
+    aligned: list[Part] = []
+    for query, ranker in zip(setting.query.formulas, setting.rankers, strict=True):
+        if setting.options.match == "equivalent":
+            if side := equivalence.matches(query.tree, found.tree):
+                return Explanation({}, _latex(parts_of([side])), parts_of([side]))
+        elif fit := next(filter(None, (fit_of(ranker.tree, tree, one) for one in freedoms)), None):
+            return _of_fit(query.tree, fit, nodes, tree.nodes["size"].tolist())
+        aligned += _aligned(query.tree, ranker, found, nodes)
+    return Explanation({}, None, aligned)
+
+
+def _of_fit(pattern: Node, fit: list[Taken], nodes: list[Node], sizes: list[int]) -> Explanation:
+    def operands(taken: Taken) -> Iterator[Node]:
+        if taken.minus >= 0:
+            yield nodes[taken.minus]
+        at = taken.first
+        for _ in range(taken.siblings):
+            yield nodes[at]
+            at += sizes[at]
+
+    bindings: dict[str, str] = {}
+    children, outermost = set(map(id, pattern.children)), list[Node]()
+    for node, taken in zip(preorder(pattern), fit, strict=True):
+        if node.kind == Kind.WILDCARD and node.label:
+            bindings.setdefault(node.label, _latex(parts_of(operands(taken))))
+        if id(node) in children:
+            outermost += operands(taken)
+    # A chain may have taken only some of the operands there.
+    parts = parts_of(outermost if pattern.kind >= Kind.CHAIN else [nodes[fit[0].first]])
+    if len(parts) != 1:
+        parts = parts_of([nodes[fit[0].first]])
+    return Explanation(bindings, _latex(parts), parts)
+
+
+def _aligned(query: Node, ranker: Ranker, found: Formula, nodes: list[Node]) -> list[Part]:
+    """The subtrees that agree with the query throughout, but for the names of variables."""
+    partners = ranker.align(plant([found.code])).partners.tolist()
+    agreeing = {
+        id(nodes[at])
+        for node, at in zip(preorder(query), partners, strict=True)
+        if at >= 0
+        and (node.label == nodes[at].label or node.kind == nodes[at].kind == Kind.VARIABLE)
+    }
+    for node in reversed(nodes):
+        if not all(id(child) in agreeing for child in node.children):
+            agreeing.discard(id(node))
+    return [Part(node.row, node.start, node.end) for node in nodes if id(node) in agreeing]
+
+
+def _latex(parts: list[Part]) -> str:
+    return ", ".join(to_latex(part.layout) for part in parts)

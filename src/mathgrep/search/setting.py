@@ -1,0 +1,58 @@
+"""What the steps and the hits of one search have in common."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from mathgrep.choices import By
+from mathgrep.context import words
+from mathgrep.names import Names
+from mathgrep.search import texts
+from mathgrep.search.options import Options
+from mathgrep.search.query import Query
+from mathgrep.search.ranking import OverlapRanker, Ranker
+from mathgrep.similarity.overlap import Measure
+from mathgrep.store.protocol import Snapshot
+
+
+@dataclass
+class Setting:
+    snapshot: Snapshot
+    names: Names
+    query: Query
+    options: Options
+
+    @property
+    def by(self) -> By:
+        return self.options.by or ("passage" if self.has_words else "formula")
+
+    @property
+    def has_words(self) -> bool:
+        """What could be words or a formula is a formula where only a formula makes sense."""
+        wants_formula = self.options.match != "similar" or self.measure is not None
+        return bool(self.query.words) and not (wants_formula and self.query.is_either)
+
+    @property
+    def measure(self) -> Measure | None:
+        return Measure.__members__.get(self.options.rank.upper())
+
+    @cached_property
+    def rankers(self) -> list[Ranker]:
+        codes = [formula.code for formula in self.query.formulas]
+        if self.measure is None:
+            return [Ranker(self.snapshot, code) for code in codes]
+        return [OverlapRanker(self.snapshot, code, self.measure) for code in codes]
+
+    def is_asked_for(self, word: str) -> bool:
+        return any(
+            token in self._stems
+            for language in self._languages
+            for token in words.tokens(word, language)
+        )
+
+    @cached_property
+    def _languages(self) -> list[str]:
+        return texts.languages_of(self.snapshot)
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        return set(texts.stems_of(self.query, self._languages))

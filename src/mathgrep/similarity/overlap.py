@@ -1,0 +1,164 @@
+"""Tree overlapping, and structural and subexpression similarity (Ponomarev and Pyshkin, 2016).
+
+They work on any ordered tree. All variables count as one label, and so do all numbers. Each
+measure is a count of common nodes; the paper's "nodes ratio" is twice that over all nodes.
+"""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from mathgrep.compiled import kernel, step
+from mathgrep.forest import Forest, Indices, Nodes, Scores, mix
+from mathgrep.formula.tree import Kind
+
+
+class Measure(IntEnum):
+    OVERLAP = 0
+    """S_TO: the greatest C_TO = |N_TO| + |P_TO| over all placements of one node on another."""
+    STRUCTURAL = 1
+    """The common part from the roots down, as far as the production rules agree."""
+    SUBEXPRESSION = 2
+    """The largest whole subtree that both have."""
+    ROOTED = 3
+    """|N_TO| with the roots placed on each other, as in the paper's Table 2."""
+    BASE = 4
+    """The algorithm that the paper starts from: equal production rules, and no relaxation."""
+
+
+class Overlaps(NamedTuple):
+    common: Indices
+    """For each of the other trees, its count by each `Measure`."""
+    placements: Indices
+    """For each, the query's node and its own that are placed on each other for S_TO."""
+
+
+def overlaps(query: Forest, others: Forest) -> Overlaps:
+    count = len(others.sizes)
+    result = Overlaps(np.zeros((count, len(Measure)), np.int64), np.zeros((count, 2), np.int64))
+    pairs = np.empty((_PAIR_FIELDS, len(query.nodes)), np.int64)
+    rules = _rules_of(query), _rules_of(others)
+    _overlap(query.nodes, rules[0], *others, rules[1], pairs, *result)
+    return result
+
+
+def nodes_ratios(query: Forest, others: Forest, measure: Measure) -> Scores:
+    return 2 * overlaps(query, others).common[:, measure] / (len(query.nodes) + others.sizes)
+
+
+def common_part(first: Forest, second: Forest, i: int, j: int) -> list[tuple[int, int]]:
+    """N_TO and P_TO themselves, for two single trees with node i put on node j."""
+    pairs = np.zeros((_PAIR_FIELDS, len(first.nodes)), np.int64)
+    _place_one(first.nodes, _rules_of(first), second.nodes, _rules_of(second), i, j, pairs)
+    left, right, parents, rules_agree, n_to = pairs[: _N_TO + 1].tolist()
+    common, on_path = [], dict[int, bool]()
+    for pair, parent in enumerate(parents):
+        on_path[pair] = bool(n_to[pair]) and not rules_agree[pair] and on_path.get(parent, True)
+        if rules_agree[pair] or on_path[pair]:
+            common.append((left[pair], right[pair]))
+    return common
+
+
+def _rules_of(forest: Forest) -> Indices:
+    rules = np.empty((2, len(forest.nodes)), np.int64)
+    _find_rules(forest.nodes, rules)
+    return rules
+
+
+# Rows of `rules`: each node's label after normalising, and its production rule PR.
+_LABEL, _RULE = 0, 1
+# Rows of `pairs`, which has a column for each pair of the set L, parents first.
+_LEFT, _RIGHT, _PARENT, _AGREE, _N_TO, _P_TO, _BASE, _STRUCTURAL = range(8)
+_PAIR_FIELDS = 8
+
+
+@kernel
+def _find_rules(nodes: Nodes, rules: Indices) -> None:
+    for at in range(len(nodes) - 1, -1, -1):
+        kind = nodes[at]["kind"]
+        # A call's function is its first child, and counts there.
+        rule = kind if kind <= Kind.NUMBER or kind == Kind.CALL else nodes[at]["label"]
+        rule = Kind.VARIABLE.value if kind == Kind.WILDCARD else rule
+        rules[_LABEL, at] = rule
+        child = at + 1
+        for _ in range(nodes[at]["arity"]):
+            rule = mix(rule, rules[_LABEL, child])
+            child += nodes[child]["size"]
+        rules[_RULE, at] = rule  # Relaxation 1: a terminal is a rule too.
+
+
+@step
+def _place(
+    query: Nodes, query_rules: Indices, tree: Nodes, rules: Indices, i: int, j: int, pairs: Indices
+) -> int:
+    """Put node i on node j. List L(i, j), with the counts for each pair in it; return its size."""
+    pairs[_LEFT, 0], pairs[_RIGHT, 0], pairs[_PARENT, 0] = i, j, -1
+    size = 1
+    for pair in range(len(query)):
+        if pair == size:
+            break
+        left, right = pairs[_LEFT, pair], pairs[_RIGHT, pair]
+        agree = query_rules[_RULE, left] == rules[_RULE, right]
+        pairs[_AGREE, pair] = pairs[_N_TO, pair] = agree
+        pairs[_P_TO, pair] = 0
+        pairs[_BASE, pair] = agree and query[left]["arity"] > 0
+        pairs[_STRUCTURAL, pair] = query_rules[_LABEL, left] == rules[_LABEL, right]
+        child, other = left + 1, right + 1
+        for _ in range(min(query[left]["arity"], tree[right]["arity"])):
+            pairs[_LEFT, size], pairs[_RIGHT, size], pairs[_PARENT, size] = child, other, pair
+            child, other, size = child + query[child]["size"], other + tree[other]["size"], size + 1
+    for pair in range(size - 1, -1, -1):
+        # Relaxation 2: pairs whose rules differ count if they lead down to one whose rules agree.
+        pairs[_P_TO, pair] += pairs[_N_TO, pair] > 0 and not pairs[_AGREE, pair]
+        parent = pairs[_PARENT, pair]
+        if parent >= 0:
+            pairs[_N_TO, parent] += pairs[_N_TO, pair]
+            pairs[_BASE, parent] += pairs[_BASE, pair]
+            pairs[_P_TO, parent] += pairs[_P_TO, pair] * (1 - pairs[_AGREE, parent])
+            pairs[_STRUCTURAL, parent] += pairs[_STRUCTURAL, pair] * pairs[_AGREE, parent]
+    return size
+
+
+@kernel
+def _place_one(
+    query: Nodes, query_rules: Indices, tree: Nodes, rules: Indices, i: int, j: int, pairs: Indices
+) -> None:
+    _place(query, query_rules, tree, rules, i, j, pairs)
+
+
+@kernel
+def _overlap(
+    query: Nodes,
+    query_rules: Indices,
+    nodes: Nodes,
+    starts: Indices,
+    rules: Indices,
+    pairs: Indices,
+    common: Indices,
+    placements: Indices,
+) -> None:
+    for tree in range(len(common)):
+        root, counts = starts[tree], common[tree]
+        for i in range(len(query)):
+            for j in range(root, starts[tree + 1]):
+                # Two children in the same position are a part of their parents' placement, and
+                # two subtrees can have no more in common than the smaller one's size.
+                if i and j > root and query[i]["position"] == nodes[j]["position"]:
+                    continue
+                if min(query[i]["size"], nodes[j]["size"]) <= min(
+                    counts[Measure.SUBEXPRESSION.value], counts[Measure.BASE.value]
+                ):
+                    continue
+                size = _place(query, query_rules, nodes, rules, i, j, pairs)
+                if i == 0 and j == root:
+                    counts[Measure.STRUCTURAL.value] = pairs[_STRUCTURAL, 0]
+                    counts[Measure.ROOTED.value] = pairs[_N_TO, 0]
+                counts[Measure.BASE.value] = max(counts[Measure.BASE.value], pairs[_BASE, 0])
+                for pair in range(size):
+                    left, right, n_to = pairs[_LEFT, pair], pairs[_RIGHT, pair], pairs[_N_TO, pair]
+                    if n_to + pairs[_P_TO, pair] > counts[Measure.OVERLAP.value]:
+                        counts[Measure.OVERLAP.value] = n_to + pairs[_P_TO, pair]
+                        placements[tree, 0], placements[tree, 1] = left, right - root
+                    if n_to == query[left]["size"] and n_to > counts[Measure.SUBEXPRESSION.value]:
+                        counts[Measure.SUBEXPRESSION.value] = n_to
