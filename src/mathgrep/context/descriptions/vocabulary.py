@@ -1,0 +1,109 @@
+"""Parts of speech, and the words whose part needs no tagger."""
+
+from enum import IntEnum, auto
+
+
+class Tag(IntEnum):
+    """Coarser than a treebank's, but finer among the words with which authors define things."""
+
+    NOUN = 0
+    NOUNS = auto()
+    ADJECTIVE = auto()
+    GERUND = auto()
+    PARTICIPLE = auto()
+    ADVERB = auto()
+    VERB = auto()
+    VERBS = auto()
+    OPEN = auto()
+    """Not tagged yet. The tagger chooses among the tags above."""
+    MATH = auto()
+    PREFIX = auto()
+    """A formula that is part of a word: "$R$-module", "$i$th"."""
+    NUMBER = auto()
+    POSSESSIVE = auto()
+    DETERMINER = auto()
+    OF = auto()
+    PREPOSITION = auto()
+    AS = auto()
+    AND = auto()
+    PRONOUN = auto()
+    WHERE = auto()
+    WHICH = auto()
+    CONNECTIVE = auto()
+    RESPECTIVELY = auto()
+    AUXILIARY = auto()
+    IS = auto()
+    ARE = auto()
+    BE = auto()
+    DENOTES = auto()
+    DENOTE = auto()
+    DENOTED = auto()
+    LET = auto()
+    WRITE = auto()
+    COMMA = auto()
+    COLON = auto()
+    OPENING = auto()
+    CLOSING = auto()
+    SIGN = auto()
+    STOP = auto()
+    BREAK = auto()
+    """Between passages."""
+
+
+_WORDS = {
+    Tag.NUMBER: "one two three four five six seven eight nine ten",
+    Tag.POSSESSIVE: "'s ’s",
+    Tag.DETERMINER: "a an the some any each every this these those our its their your his her "
+    "another all no both either neither",
+    Tag.OF: "of",
+    Tag.PREPOSITION: "about above across after against along among around at before behind below "
+    "between beyond by during except for from in inside into like near on onto outside over per "
+    "than through to toward towards under upon versus via with within without",
+    Tag.AS: "as",
+    Tag.AND: "and or",
+    Tag.PRONOUN: "we it they you he she us them itself themselves there",
+    Tag.WHERE: "where here",
+    Tag.WHICH: "which that whose who what",
+    Tag.CONNECTIVE: "also although because but hence how however if iff moreover namely nor not "
+    "now once otherwise say since so such then therefore though thus unless until when whence "
+    "whenever whereas whether while why i.e. e.g. cf.",
+    Tag.RESPECTIVELY: "respectively resp.",
+    Tag.AUXILIARY: "can cannot could did do does had has have may might must shall should will "
+    "would",
+    Tag.IS: "is was",
+    Tag.ARE: "are were",
+    Tag.BE: "be being been",
+    Tag.DENOTES: "denotes represents stands refers indicates designates signifies",
+    Tag.DENOTE: "denote represent stand refer indicate designate signify denoting representing",
+    Tag.DENOTED: "denoted represented called written named termed designated",
+    Tag.LET: "let letting suppose assume consider choose fix pick",
+    Tag.WRITE: "write writing define call",
+    Tag.COMMA: ",",
+    Tag.COLON: ":",
+    Tag.OPENING: "( [",
+    Tag.CLOSING: ") ]",
+    Tag.STOP: ". ; ? !",
+}
+CLOSED = {word: tag for tag, words in _WORDS.items() for word in words.split()}
+ORDINAL_ENDINGS = frozenset(("th", "st", "nd", "rd"))
+
+
+def _set(*tags: Tag) -> int:
+    """As bits, which compiled code can test: `tags >> tag & 1`."""
+    return sum(1 << tag for tag in tags)
+
+
+HEADS = _set(Tag.NOUN, Tag.NOUNS)
+NOMINAL = HEADS | _set(
+    Tag.ADJECTIVE, Tag.GERUND, Tag.PARTICIPLE, Tag.PREFIX, Tag.NUMBER, Tag.POSSESSIVE
+)
+"""What a simple noun phrase, or chunk, is made of."""
+PHRASAL = NOMINAL | _set(Tag.MATH, Tag.ADVERB, Tag.DETERMINER, Tag.OF, Tag.PREPOSITION, Tag.AND)
+"""What a noun phrase is made of, with those that hang on it."""
+SINGULAR_VERBS = _set(Tag.IS, Tag.DENOTES, Tag.VERBS)
+VERBAL = SINGULAR_VERBS | _set(
+    Tag.VERB, Tag.AUXILIARY, Tag.ARE, Tag.BE, Tag.DENOTE, Tag.DENOTED, Tag.LET, Tag.WRITE
+)
+SEPARATORS = _set(Tag.COMMA, Tag.AND)
+UNTELLING = _set(Tag.DETERMINER, Tag.ADVERB, Tag.RESPECTIVELY)
+"""What a sentence pattern reads past."""
