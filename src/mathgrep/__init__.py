@@ -12,16 +12,19 @@ from mathgrep.errors import Error
 
 if TYPE_CHECKING:
     from mathgrep.comparison import Comparison, compare
+    from mathgrep.grouping import Group, group
     from mathgrep.index import Index
     from mathgrep.indexing.extraction import extract
     from mathgrep.search.hits import Hit, Hits
 
-__all__ = ["Comparison", "Error", "Hit", "Hits", "Index", "compare", "extract"]
+__all__ = ["Comparison", "Error", "Group", "Hit", "Hits", "Index", "compare", "extract", "group"]
 
 # Each name is imported when it is first used, so that `mathgrep --help` starts at once.
 _HOMES = {
     "Comparison": "comparison",
     "compare": "comparison",
+    "Group": "grouping",
+    "group": "grouping",
     "Index": "index",
     "extract": "indexing.extraction",
     "Hit": "search.hits",

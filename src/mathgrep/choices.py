@@ -4,4 +4,13 @@ from typing import Literal
 
 By = Literal["formula", "passage", "document"]
 Match = Literal["similar", "identical", "same-form", "equivalent", "contains"]
-Rank = Literal["default", "overlap", "structural", "subexpression"]
+Rank = Literal[
+    "default",
+    "overlap",
+    "structural",
+    "subexpression",
+    "mcat-nodep-context",
+    "mcat-dep-descriptions",
+    "mcat-all-text",
+    "mcat-dep-rerank",
+]

@@ -8,7 +8,7 @@ from msgspec import Struct
 DocumentKind = Literal["file", "record", "formula"]
 
 
-class Math(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+class Math(Struct, frozen=True, array_like=True, gc=False):
     """A formula where it stands, not yet parsed."""
 
     source: str
@@ -20,7 +20,7 @@ class Math(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """The source with the author's macros expanded, where it uses any."""
 
 
-class Passage(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+class Passage(Struct, frozen=True, array_like=True, gc=False):
     """A paragraph or its like: plain words and formulas, in reading order."""
 
     parts: tuple[str | Math, ...]
@@ -29,7 +29,7 @@ class Passage(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False
     """In a notebook, the cell's number, from 1."""
 
 
-class Document(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+class Document(Struct, frozen=True, array_like=True, gc=False):
     """A file, or one of the many records, pages or members in a file."""
 
     passages: tuple[Passage, ...]

@@ -44,10 +44,12 @@ class Index:
     def add(
         self,
         *sources: Source | Iterable[Source],
+        mcat: bool = False,
         progress: Callable[[int, int], None] | None = None,
     ) -> "Changes":
         """Bring the index up to date with files, folders and records, in one commit.
 
+        With `mcat`, MCAT's fields are stored too, from now on and for all documents.
         `progress` is told how many of how many bytes have been read.
         """
         from mathgrep.indexing.files import existing
@@ -57,7 +59,7 @@ class Index:
         given = list(_flattened(sources))
         paths = [existing(one) for one in given if isinstance(one, str | os.PathLike)]
         records = [document_of(one) for one in given if not isinstance(one, str | os.PathLike)]
-        return update(self._store, self._names, paths, records, progress)
+        return update(self._store, self._names, paths, records, progress, mcat)
 
     def remove(self, *paths: PathLike) -> "Changes":
         """Drop the documents at or under these paths, or the records with these ids."""

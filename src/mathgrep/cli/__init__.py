@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from mathgrep.cli import comparing, evaluating, indexing, searching
+from mathgrep.cli import comparing, evaluating, grouping, indexing, searching
 from mathgrep.cli.output import ERROR, INTERRUPTED, tell
 from mathgrep.errors import Error, cause_of
 
@@ -17,6 +17,7 @@ from mathgrep.errors import Error, cause_of
         indexing.extract,
         searching.search,
         comparing.compare,
+        grouping.group,
         evaluating.run,
         evaluating.evaluate,
     ],

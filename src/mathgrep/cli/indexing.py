@@ -14,9 +14,10 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(readable=False))
+@click.option("--mcat", is_flag=True, help="Store MCAT's fields too, from now on.")
 @index_option
 @json_option
-def index(paths: tuple[str, ...], location: str | None, as_json: bool) -> None:
+def index(paths: tuple[str, ...], mcat: bool, location: str | None, as_json: bool) -> None:
     """Create the index, or bring it up to date with these files and folders.
 
     \b
@@ -24,7 +25,7 @@ def index(paths: tuple[str, ...], location: str | None, as_json: bool) -> None:
       mathgrep index thesis/ notes.md
     """
     target = mathgrep.Index(location)
-    _report(target, add_to(target, paths), as_json)
+    _report(target, add_to(target, paths, mcat), as_json)
 
 
 @click.command()
@@ -75,10 +76,10 @@ def info(location: str | None, as_json: bool) -> None:
         show_table({"index": plain(str(target.location)), **figures})
 
 
-def add_to(target: "mathgrep.Index", paths: tuple[str, ...]) -> "Changes":
+def add_to(target: "mathgrep.Index", paths: tuple[str, ...], mcat: bool) -> "Changes":
     """Index files, showing the progress and then what could not be read."""
     with progress_bar("Indexing") as progress:
-        changes = target.add(*paths, progress=progress)
+        changes = target.add(*paths, mcat=mcat, progress=progress)
     for path, reason in changes.warnings:
         tell(f"{path}: {reason}")
     for path, reason in changes.skipped:

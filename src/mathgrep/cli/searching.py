@@ -40,7 +40,10 @@ def search(
     index = mathgrep.Index(":memory:" if paths else location)
     if paths:
         index.search(query)  # A bad query is better heard of before the files are read.
-        if add_to(index, paths).skipped and not index.info().documents:
+        if (
+            add_to(index, paths, options["rank"].startswith("mcat")).skipped
+            and not index.info().documents
+        ):
             return ERROR
     hits = index.search(query, **options)
     if as_json:
@@ -77,8 +80,11 @@ def _show_hit(hit: "mathgrep.Hit") -> None:
     if hit.bindings:
         bindings = (f"?{name} = {latex}" for name, latex in hit.bindings.items())
         show("  " + click.style(plain(",  ".join(bindings), room), dim=True))
+    told = [*hit.descriptions[:1], *(f"{name}: {what}" for name, what in hit.symbols.items())]
     if hit.by != "formula" and hit.snippet:
         show("  " + "".join(_styled(part) for part in hit.excerpt))
+    if told:
+        show("  " + click.style(plain("; ".join(told), room // 2), dim=True))
 
 
 def _styled(part: "Fragment") -> str:

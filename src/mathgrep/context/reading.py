@@ -1,10 +1,12 @@
-"""Reads a document: its formulas' trees, its words, and what the words say about each formula."""
+"""Reads a document: its formulas' trees, its language, and what its words say of each formula."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from mathgrep.context import words
+from mathgrep.context.graph import Graph
 from mathgrep.document import Document, Math
 from mathgrep.formula import Formula, parsing
 
@@ -12,7 +14,7 @@ WINDOW = 10
 """MCAT's context window: this many words before a formula, and as many after it."""
 
 _SHORT = 200
-_remembered = lru_cache(1 << 13)(parsing.parse)
+_remembered = lru_cache(1 << 14)(parsing.parse)
 """Short formulas recur."""
 
 
@@ -20,11 +22,18 @@ class Sighting(NamedTuple):
     """A formula in its document."""
 
     math: Math
-    position: int
-    """Among all the document's formulas, empty ones too."""
-    number: int
     passage: int
     formula: Formula
+    position: int
+    """Among all the document's formulas, empty ones too."""
+
+
+class Told(NamedTuple):
+    """What the text says of a formula."""
+
+    descriptions: tuple[str, ...]
+    children: list[int]
+    """The described formulas that it contains, by index among the sightings; the nearest first."""
 
 
 def parse(math: Math) -> Formula:
@@ -35,36 +44,55 @@ def parse(math: Math) -> Formula:
 def language_of(document: Document) -> str:
     sample = [document.title or ""]
     room = words.SAMPLE_CHARACTERS
-    for passage in document.passages:
-        for part in passage.parts:
-            if isinstance(part, str):
-                sample.append(part[:room])
-                room -= len(part)
-                if room <= 0:
-                    return words.language_of(" ".join(sample))
+    for part in chain.from_iterable(passage.parts for passage in document.passages):
+        if isinstance(part, str):
+            sample.append(part[:room])
+            room -= len(part)
+            if room <= 0:
+                break
     return words.language_of(" ".join(sample))
 
 
-def sightings(document: Document) -> Iterator[Sighting]:
+def sightings(document: Document) -> list[Sighting]:
     """The formulas in reading order, but for those that are empty."""
-    number = 0
-    for index, (passage, math) in enumerate(document.formulas()):
-        formula = parse(math)
-        if formula.code:
-            number += 1
-            yield Sighting(math, index, number, passage, formula)
+    return [
+        Sighting(math, passage, formula, position)
+        for position, (passage, math) in enumerate(document.formulas())
+        if (formula := parse(math)).code
+    ]
 
 
-def windows(document: Document, split: Callable[[str], list[str]]) -> list[list[str]]:
-    """For each formula, the words around it. A formula record has its title."""
-    if document.kind == "formula":
-        return [split(document.title or "")]
-    running: list[str] = []
-    positions = []
-    for passage in document.passages:
-        for part in passage.parts:
-            if isinstance(part, str):
-                running += split(part)
-            else:
-                positions.append(len(running))
-    return [running[max(0, at - WINDOW) : at + WINDOW] for at in positions]
+def told(document: Document, seen: Sequence[Sighting], language: str) -> list[Told]:
+    if language != words.ENGLISH or document.kind == "formula" or not seen:
+        return [Told((), [])] * len(seen)
+    from mathgrep.context.descriptions import describe
+
+    all_descriptions = describe(document.passages)
+    descriptions = [all_descriptions[one.position] for one in seen]
+    described = [at for at, own in enumerate(descriptions) if own]
+    graph = Graph([one.formula for one in seen], described)
+    return [Told(own, graph.children(at)) for at, own in enumerate(descriptions)]
+
+
+class Prose:
+    """A document's words in one run, and where its passages and formulas stand in that."""
+
+    def __init__(self, document: Document, split: Callable[[str], list[str]]) -> None:
+        self._words = split(document.title or "") if document.kind == "formula" else []
+        self._formulas: list[int] = []
+        self._passages = [len(self._words)]
+        for passage in document.passages:
+            for part in passage.parts:
+                if isinstance(part, str):
+                    self._words += split(part)
+                else:
+                    self._formulas.append(len(self._words))
+            self._passages.append(len(self._words))
+
+    def of_passage(self, index: int) -> list[str]:
+        return self._words[self._passages[index] : self._passages[index + 1]]
+
+    def window(self, seen: Sighting) -> list[str]:
+        """The words around a formula. A formula record has the end of its title."""
+        at = self._formulas[seen.position]
+        return self._words[max(0, at - WINDOW) : at + WINDOW]

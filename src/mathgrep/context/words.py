@@ -25,7 +25,9 @@ _TELLING_SHARE = 0.08
 """Of a text's words, how many must point to a language before it is believed."""
 _SURELY_ENGLISH = 0.22
 _LONGEST_TOKEN = 64
-_UNSPACED_RUN = re.compile("[\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff]+")
+_UNSPACED_CHARACTERS = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
+_UNSPACED_RUN = re.compile(f"[{_UNSPACED_CHARACTERS}]+")
+WORD = re.compile(rf"[{_UNSPACED_CHARACTERS}]|[^\W_{_UNSPACED_CHARACTERS}]+")
 _TEX_ACCENT = re.compile(
     r"""\{\\["'`^~=.]\\?(\w)\}|\\["'`^~=.](?:\{\\?(\w)\}|(\w))|(?<=\w)\\[Hcuvk]\{(\w)\}"""
 )
@@ -45,6 +47,11 @@ def tokens(text: str, language: str) -> list[str]:
     if not text.isascii():
         text = _UNSPACED_RUN.sub(_characters_and_pairs, unicodedata.normalize("NFKC", text))
     return _stemmer(language).analyze(text)
+
+
+def as_written(text: str) -> list[str]:
+    """The words that `tokens` would stem; in Chinese and Japanese, the characters."""
+    return WORD.findall(text)
 
 
 def telling(text: str, language: str) -> list[str]:

@@ -47,11 +47,11 @@ def read(piece: Callable[[], Reading]) -> PackedReading:
         return PackedReading(failure=cause_of(problem))
 
 
-def analyse(documents: Sequence[tuple[str, Packed]]) -> bytes:
+def analyse(documents: Sequence[tuple[str, Packed]], with_mcat: bool) -> bytes:
     """The entries of these files' documents, for `decode_entries`."""
     return msgpack.encode(
         [
-            entry_of(file, replace(_decode_document(body), line=line), digest)
+            entry_of(file, replace(_decode_document(body), line=line), digest, with_mcat)
             for file, (_, line, digest, body) in documents
         ]
     )

@@ -2,18 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from itertools import chain
 
 from msgspec.structs import replace
 
-from mathgrep import terms
+from mathgrep import mcat, terms
 from mathgrep.context import reading, words
-from mathgrep.context.reading import Sighting
-from mathgrep.document import Document, Passage
+from mathgrep.context.reading import Prose, Sighting, Told
+from mathgrep.document import Document
 from mathgrep.forest import plant
+from mathgrep.formula import Formula
 from mathgrep.readers.text import passages_of
 from mathgrep.similarity import equivalence
 from mathgrep.store.values import (
+    MCAT_FIELDS,
     Entry,
     Field,
     Mention,
@@ -24,58 +27,89 @@ from mathgrep.store.values import (
     document_key,
     key_of,
 )
-from mathgrep.tokens import WORDLESS, brevity, repeated
+from mathgrep.tokens import MCAT, WORDLESS, brevity, mcat_brevity, repeated
+
+_NOTHING_TOLD = Told((), [])
 
 
-def entry_of(file: str, document: Document, digest: int) -> Entry:
-    def place(number: int) -> Place:
-        return Place(file, document.line or 0, document.name, document.kind, number)
-
-    sightings = list(reading.sightings(document))
+def entry_of(file: str, document: Document, digest: int, with_mcat: bool) -> Entry:
+    place = partial(Place, file, document.line or 0, document.name, document.kind)
+    seen = reading.sightings(document)
+    paragraphs: list[tuple[Paragraph, Text]] = []
     if document.kind == "formula" and not document.title:
         # Its one occurrence says all that a paragraph would.
-        language, paragraphs = WORDLESS, []
-        contexts: list[Text | None] = [None] * len(sightings)
+        language, told = WORDLESS, [_NOTHING_TOLD]
+        texts: list[Text | None] = [None]
     else:
         language = reading.language_of(document)
-        texts = _texts(document, sightings, language)
-        paragraphs = [
-            (Paragraph(place(0), index, passage), text)
-            for index, (passage, text) in enumerate(zip(document.passages, texts, strict=True))
-        ]
-        windows = reading.windows(document, lambda text: words.tokens(text, language))
-        contexts = [
-            Text({Field.CONTEXT: " ".join(windows[seen.position])}, 1) for seen in sightings
-        ]
+        prose = Prose(document, partial(words.tokens, language=language))
+        told = reading.told(document, seen, language)
+        texts = list(_occurrence_texts(prose, seen, told, language))
+        for index, text in enumerate(_paragraph_texts(document, prose, seen, language)):
+            paragraphs.append((Paragraph(place(0), index, document.passages[index]), text))
+
     mentions = []
-    known: dict[bytes, tuple[int, str]] = {}
-    for seen, context in zip(sightings, contexts, strict=True):
-        cell = document.passages[seen.passage].cell
-        occurrence = Occurrence(place(seen.number), seen.math, seen.passage, (), cell)
-        code = seen.formula.code
-        if code not in known:
-            known[code] = key_of(code), " ".join(equivalence.index_terms(seen.formula.tree))
-        key, values = known[code]
-        mentions.append(Mention(occurrence, key, code, values, seen.formula.parsed, context))
-    key, header = document_key(file, document.name), replace(document, passages=())
-    return Entry(file, key, digest, header, (language,), paragraphs, mentions)
+    known: dict[bytes, tuple[int, str, Text | None]] = {}
+    for at, (math, passage, formula, _) in enumerate(seen):
+        if formula.code not in known:
+            values = " ".join(equivalence.index_terms(formula.tree))
+            known[formula.code] = (
+                key_of(formula.code),
+                values,
+                _paths(formula) if with_mcat else None,
+            )
+        key, values, paths = known[formula.code]
+        found_by = texts[at]
+        if paths:
+            found_by = Text(paths.tokens | (found_by.tokens if found_by else {}), paths.weight)
+        descriptions, children = told[at]
+        defined_at = tuple([(seen[child].passage, child + 1) for child in children])
+        cell = document.passages[passage].cell
+        occurrence = Occurrence(place(at + 1), math, passage, descriptions, defined_at, cell)
+        mentions.append(Mention(occurrence, key, formula.code, values, formula.parsed, found_by))
+    traits = (language, MCAT) if with_mcat else (language,)
+    header = replace(document, passages=())
+    return Entry(
+        file, document_key(file, document.name), digest, header, traits, paragraphs, mentions
+    )
 
 
-def _texts(document: Document, sightings: Sequence[Sighting], language: str) -> Iterator[Text]:
-    """For each passage. The title counts as a part of the first, and has a field in all."""
+def _occurrence_texts(
+    prose: Prose, seen: Sequence[Sighting], told: Sequence[Told], language: str
+) -> Iterator[Text]:
+    @cache
+    def stems(descriptions: tuple[str, ...]) -> str:
+        # What stands between dollars in a description is a formula.
+        return " ".join(words.tokens(" ".join(" ".join(descriptions).split("$")[::2]), language))
+
+    own = [stems(one.descriptions) for one in told]
+    for one, (_, children), described in zip(seen, told, own, strict=True):
+        fields = {Field.CONTEXT: " ".join(prose.window(one))}
+        if described:
+            fields[Field.DESCRIPTIONS] = described
+        if children:
+            fields[Field.INHERITED] = " ".join([own[child] for child in children])
+        yield Text(fields, 1)
+
+
+def _paragraph_texts(
+    document: Document, prose: Prose, seen: Sequence[Sighting], language: str
+) -> Iterator[Text]:
+    """The title counts as a part of the first passage, and has a field of its own in all."""
     title = Document(passages_of(document.title or ""))
-    title_words = _words(title.passages, language)
-    title_codes = [seen.formula.code for seen in reading.sightings(title)]
+    parts = chain.from_iterable(passage.parts for passage in title.passages)
+    title_words = words.tokens(" ".join(part for part in parts if isinstance(part, str)), language)
+    title_codes = [one.formula.code for one in reading.sightings(title)]
     codes = [title_codes, *(list[bytes]() for _ in document.passages)]
-    for seen in sightings:
-        codes[seen.passage + 1].append(seen.formula.code)
+    for one in seen:
+        codes[one.passage + 1].append(one.formula.code)
     if document.passages:
         codes[1] += title_codes
     all_terms = terms.extract(plant(list(chain.from_iterable(codes))))
     title_math, *maths = terms.spell(terms.pooled(all_terms, list(map(len, codes))))
     title_tokens = " ".join([*title_words, title_math])
-    for index, (passage, math) in enumerate(zip(document.passages, maths, strict=True)):
-        tokens = ([] if index else title_words) + _words([passage], language)
+    for index, math in enumerate(maths):
+        tokens = ([] if index else title_words) + prose.of_passage(index)
         fields = {
             Field.WORDS: " ".join([*tokens, *repeated(Counter(tokens))]),
             Field.MATH: math,
@@ -84,6 +118,7 @@ def _texts(document: Document, sightings: Sequence[Sighting], language: str) -> 
         yield Text(fields, brevity(len(tokens), math.count(" ")))
 
 
-def _words(passages: Sequence[Passage], language: str) -> list[str]:
-    prose = (part for passage in passages for part in passage.parts if isinstance(part, str))
-    return words.tokens(" ".join(prose), language)
+def _paths(formula: Formula) -> Text:
+    tokens = [list(field) for field in mcat.encode(mcat.tree_of(formula)).tokens()]
+    fields = {field: " ".join(set(some)) for field, some in zip(MCAT_FIELDS, tokens, strict=True)}
+    return Text(fields, mcat_brevity(len(tokens[0])))

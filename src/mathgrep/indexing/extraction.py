@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from mathgrep.context import reading
+from mathgrep.context import reading, words
 from mathgrep.document import Document
 from mathgrep.errors import Error, cause_of
 from mathgrep.indexing.files import existing, files_at
@@ -23,6 +23,10 @@ class Extracted(NamedTuple):
     source: str
     latex: str
     parsed: bool
+    context: str
+    descriptions: list[str]
+    inherited: list[str]
+    """From the formulas that it contains, the nearest first."""
 
 
 def extract(
@@ -46,14 +50,21 @@ def extract(
 
 
 def _formulas(names: Names, file: str, document: Document) -> Iterator[Extracted]:
-    for seen in reading.sightings(document):
-        place = Place(file, document.line or 0, document.name, document.kind, seen.number)
+    seen = reading.sightings(document)
+    told = reading.told(document, seen, reading.language_of(document))
+    prose = reading.Prose(document, words.as_written)
+    for number, (one, (descriptions, children)) in enumerate(zip(seen, told, strict=True), 1):
+        place = Place(file, document.line or 0, document.name, document.kind, number)
+        inherited = (text for child in children for text in told[child].descriptions)
         yield Extracted(
             id=names.formula_id(place),
             document=names.document_id(place),
-            line=seen.math.line or document.line,
-            cell=document.passages[seen.passage].cell,
-            source=seen.math.source,
-            latex=seen.formula.latex,
-            parsed=seen.formula.parsed,
+            line=one.math.line or document.line,
+            cell=document.passages[one.passage].cell,
+            source=one.math.source,
+            latex=one.formula.latex,
+            parsed=one.formula.parsed,
+            context=" ".join(prose.window(one)),
+            descriptions=list(descriptions),
+            inherited=list(dict.fromkeys(inherited)),
         )

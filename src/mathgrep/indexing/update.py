@@ -18,17 +18,20 @@ from mathgrep.indexing.analysis import Packed, PackedReading
 from mathgrep.indexing.changes import Changes
 from mathgrep.indexing.files import File, Stamp, files_at, signature
 from mathgrep.indexing.ledger import Ledger
+from mathgrep.indexing.stored import stored_documents
 from mathgrep.indexing.workers import Workers
 from mathgrep.names import Names, shown
 from mathgrep.readers import formats
 from mathgrep.store.protocol import Store
 from mathgrep.store.values import NO_FILE, Scope, Version
+from mathgrep.tokens import MCAT
 
 Progress = Callable[[int, int], None]
 """Is told how many of how many bytes have been read."""
 Filed = tuple[str, Packed]
 
 _BATCH_BYTES = 1 << 17
+_BYTES_PER_FORMULA = 100
 _DIED = "the process that was reading it died"
 
 
@@ -37,15 +40,18 @@ def update(
     names: Names,
     paths: Sequence[Path],
     records: Sequence[Document],
-    progress: Progress | None = None,
+    progress: Progress | None,
+    mcat: bool,
 ) -> Changes:
     packed = sorted({record.name: analysis.pack(record) for record in records}.values())
     files = {names.stored(file.path): file for path in paths for file in files_at(path)}
+    if mcat:
+        _add_mcat(store, names)
     with store.update(_terms_of) as writer:
-        ledger = Ledger(writer, names)
+        ledger, had_mcat = Ledger(writer, names), MCAT in writer.before.traits()
         ledger.drop([_gone(ledger.stamps, files, set(paths), names)])
         stale = {file: files[file] for file in sorted(files) if not ledger.is_current(file)}
-        _Update(ledger, names, stale, progress).run(packed)
+        _Update(ledger, names, stale, progress, mcat or had_mcat).run(packed)
     return ledger.changes
 
 
@@ -55,6 +61,13 @@ def remove(store: Store, names: Names, given: Sequence[str | os.PathLike[str]]) 
         ledger = Ledger(writer, names)
         ledger.drop([names.scope(writer.before, path) for path in given])
     return ledger.changes
+
+
+def _add_mcat(store: Store, names: Names) -> None:
+    """Give MCAT's fields to the documents that are there, so that all or none have them."""
+    with store.update(_terms_of) as writer:
+        if MCAT not in writer.before.traits():
+            _Update(Ledger(writer, names), names, {}, None, with_mcat=True).analyse_again()
 
 
 def _terms_of(codes: list[bytes]) -> list[str]:
@@ -72,8 +85,14 @@ def _gone(stored: Iterable[str], files: dict[str, File], given: set[Path], names
 
 class _Update:
     def __init__(
-        self, ledger: Ledger, names: Names, files: dict[str, File], progress: Progress | None
+        self,
+        ledger: Ledger,
+        names: Names,
+        files: dict[str, File],
+        progress: Progress | None,
+        with_mcat: bool,
     ) -> None:
+        self._with_mcat = with_mcat
         self._ledger, self._names, self._files, self._progress = ledger, names, files, progress
         # Taken before a file is read, so that a change while it is read shows next time.
         self._signatures = {file: signature(found.path) for file, found in files.items()}
@@ -86,6 +105,18 @@ class _Update:
             in_files = (self._changed_in(file, group) for file, group in readings)
             changed = chain(self._changed_records(records), chain.from_iterable(in_files))
             self._store(workers, _batches(changed))
+
+    def analyse_again(self) -> None:
+        """Every stored document, from what the index holds of it."""
+
+        def documents() -> Iterator[Filed]:
+            for file, document, version in stored_documents(self._ledger.before):
+                self._ledger.will_replace(file, document.name, file, version)
+                name, line, _, body = analysis.pack(document)
+                yield file, (name, line, version.digest, body)
+
+        with Workers(_BYTES_PER_FORMULA * self._ledger.before.totals().formulas) as workers:
+            self._store(workers, _batches(documents()))
 
     def _reading_jobs(self) -> Iterator[tuple[tuple[str, int], Callable[[], PackedReading]]]:
         for file, found in self._files.items():
@@ -147,7 +178,7 @@ class _Update:
         return True
 
     def _store(self, workers: Workers, batches: Iterable[list[Filed]]) -> None:
-        jobs = ((batch, partial(analysis.analyse, batch)) for batch in batches)
+        jobs = ((batch, partial(analysis.analyse, batch, self._with_mcat)) for batch in batches)
         for batch, entries in workers.run(jobs):
             if entries is not None:
                 self._ledger.add(analysis.decode_entries(entries))

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mathgrep.choices import By
+from mathgrep.context.graph import subject
 from mathgrep.context.reading import parse
 from mathgrep.document import Document, Math
-from mathgrep.formula import Formula
+from mathgrep.formula import Formula, Node, to_latex
 from mathgrep.search import snippets
 from mathgrep.search.explaining import Explanation, explain
 from mathgrep.search.query import Query
@@ -38,7 +39,7 @@ class Hit(ABC):
 
     FIELDS = (
         "id", "score", "latex", "source", "mathml", "document", "title", "url", "path", "line",
-        "cell", "count", "occurrences", "bindings", "matched", "descriptions", "snippet",
+        "cell", "count", "occurrences", "bindings", "matched", "descriptions", "symbols", "snippet",
     )  # fmt: skip
 
     score: float
@@ -128,6 +129,20 @@ class Hit(ABC):
         return list(self._occurrence.descriptions) if self._occurrence else []
 
     @property
+    def symbols(self) -> dict[str, str]:
+        """What the formula's symbols stand for, by the nearest descriptions in its document."""
+        return {to_latex(symbol.layout): meaning for symbol, meaning in self.meanings}
+
+    @cached_property
+    def meanings(self) -> list[tuple[Node, str]]:
+        own, found = self._occurrence, dict[Node, str]()
+        for passage, number in own.children if own else ():
+            there = self._setting.snapshot.occurrences_in(self._part.place.document, passage)
+            child = next(one for one in there if one.place.number == number)
+            found.setdefault(subject(parse(child.math).tree), child.descriptions[0])
+        return list(found.items())
+
+    @property
     def snippet(self) -> str | None:
         """The text around the hit, with what matched between double stars."""
         return snippets.as_text(self.excerpt) or None
@@ -147,8 +162,12 @@ class Hit(ABC):
         return snippets.excerpt(part.passage, is_marked)
 
     def ids(self, limit: int) -> list[str]:
-        """What a TREC run lists for this hit."""
-        return [self.id]
+        """What a TREC run lists for this hit: by formula, its first occurrences."""
+        if self.by != "formula":
+            return [self.id]
+        occurrences, _ = self._setting.snapshot.occurrences(key_of(self._code), limit)
+        others = (self._setting.names.formula_id(occurrence.place) for occurrence in occurrences)
+        return list(dict.fromkeys([self.id, *others]))[:limit]
 
     def as_json(self) -> dict[str, Any]:
         fields = {name: getattr(self, name) for name in self.FIELDS}
@@ -161,13 +180,17 @@ class Hit(ABC):
 
     @cached_property
     def _occurrence(self) -> Occurrence | None:
-        """The formula that was found or, in a paragraph, the one that is most like the query's."""
+        """The formula that was found or, in a paragraph, the one most like the query."""
         part, setting = self._part, self._setting
         if isinstance(part, Occurrence):
             return part
         here = setting.snapshot.occurrences_in(part.place.document, part.index)
-        if not (here and setting.rankers):
-            return here[0] if here and part.place.kind == "formula" else None
+        if not here or part.place.kind == "formula":
+            return next(iter(here), None)
+        if not setting.rankers:
+            texts = (" ".join(one.descriptions).split() for one in here)
+            told = [sum(map(setting.is_asked_for, text)) for text in texts]
+            return here[told.index(max(told))] if any(told) else None
         codes = [parse(occurrence.math).code for occurrence in here]
         scores = np.max([ranker.scores(codes) for ranker in setting.rankers], axis=0)
         return here[int(scores.argmax())] if scores.any() else None
@@ -176,11 +199,13 @@ class Hit(ABC):
     def _formula(self) -> Formula | None:
         return parse(self._occurrence.math) if self._occurrence else None
 
+    @property
+    def _code(self) -> bytes:
+        return self._formula.code if self._formula else b""
+
     @cached_property
     def _occurrences(self) -> tuple[list[Occurrence], int]:
-        if not self._formula:
-            return [], 0
-        return self._setting.snapshot.occurrences(key_of(self._formula.code), LISTED_OCCURRENCES)
+        return self._setting.snapshot.occurrences(key_of(self._code), LISTED_OCCURRENCES)
 
     @cached_property
     def _header(self) -> Document:
@@ -213,21 +238,17 @@ class FormulaHit(Hit):
         place: Place = self._part.place if self._load else self._found.first
         return self._setting.names.formula_id(place)
 
-    def ids(self, limit: int) -> list[str]:
-        occurrences, _ = self._setting.snapshot.occurrences(key_of(self._found.code), limit)
-        return [self._setting.names.formula_id(occurrence.place) for occurrence in occurrences]
+    @property
+    def _code(self) -> bytes:
+        return self._found.code
 
     @cached_property
     def _part(self) -> Occurrence:
         return self._load() if self._load else self._occurrences[0][0]
 
-    @cached_property
-    def _occurrences(self) -> tuple[list[Occurrence], int]:
-        return self._setting.snapshot.occurrences(key_of(self._found.code), LISTED_OCCURRENCES)
 
-
-class PassageHit(Hit):
-    """A passage, or a document by its best passage."""
+class RowHit(Hit):
+    """A passage, a document or a formula, by its row that matched best."""
 
     def __init__(
         self, score: float, load: Callable[[], Occurrence | Paragraph], setting: Setting
@@ -241,6 +262,8 @@ class PassageHit(Hit):
         if self.by == "document":
             return self.document
         part = self._part
+        if self.by == "formula":
+            return self._setting.names.formula_id(part.place)
         index = part.passage if isinstance(part, Occurrence) else part.index
         return self._setting.names.passage_id(part.place, index)
 

@@ -32,7 +32,8 @@ def by_meaning(
         is_last = len(pool) < quota(depth)
         for phrases in (True, False) if query.phrases else (False,):
             for among in (formulas, list(pool)) if pool else (formulas,):
-                found = snapshot.matching_occurrences(query.asked(phrases, among), limit)
+                asked = query.asked(phrases, among)._replace(weighted=False)
+                found = snapshot.matching_occurrences(asked, limit)
                 is_last &= len(found.scores) < limit
                 for at, key in enumerate(found.formulas):
                     score = phrases + query.share(found.scores[at])

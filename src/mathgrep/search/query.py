@@ -33,7 +33,7 @@ def read_query(text: str) -> Query:
         raise Error(f"the query must be text, not {type(text).__name__}")
     if len(text) > LONGEST_QUERY:
         raise Error(f"the query is longer than {LONGEST_QUERY:,} characters")
-    text = text.encode(errors="replace").decode().strip()
+    text = unicodedata.normalize("NFC", text.encode(errors="replace").decode().strip())
     spans = list(formulas_in(text))
     if spans:
         edges = [0, *(edge for span in spans for edge in (span.start, span.end)), len(text)]
@@ -43,7 +43,7 @@ def read_query(text: str) -> Query:
         is_formula, is_prose = _readings_of_bare(text)
         prose = text if is_prose else ""
         formulas = [formula.read(text, wildcards=True)] if is_formula else []
-    prose = unicodedata.normalize("NFC", without_tex_accents(prose))
+    prose = without_tex_accents(prose)
     formulas = [found for found in formulas if found.code]
     words, phrases = tuple(_WORD.findall(prose)), tuple(_PHRASE.findall(prose))
     query = Query(words, tuple(formulas), phrases, is_either=bool(words and formulas and not spans))

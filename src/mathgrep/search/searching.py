@@ -7,9 +7,11 @@ from itertools import chain, islice, takewhile
 from typing import TypeVar
 
 from mathgrep.errors import Error
-from mathgrep.search import formulas, passages, texts
-from mathgrep.search.hits import FormulaHit, Hit, Hits, PassageHit
+from mathgrep.search import formulas, texts
+from mathgrep.search.hits import FormulaHit, Hit, Hits, RowHit
+from mathgrep.search.mcat_runs import RUNS, Matcher
 from mathgrep.search.meanings import by_meaning
+from mathgrep.search.passages import Rows, Spot, by_formulas, by_rows
 from mathgrep.search.rounds import Ranked, Round, depth_for, distinct, in_rounds
 from mathgrep.search.setting import Setting
 from mathgrep.similarity.patterns import Freedom
@@ -19,6 +21,7 @@ from mathgrep.tokens import WORDLESS
 Item = TypeVar("Item")
 
 _FREEDOMS = {"identical": Freedom.NONE, "same-form": Freedom.RENAME, "contains": Freedom.SURROUND}
+_ROWS_PER_HIT = 6
 _FORMULAS_PER_HIT = 100
 """How far down the similar formulas a search by passage or document looks, for each hit wanted."""
 
@@ -26,7 +29,8 @@ _FORMULAS_PER_HIT = 100
 def search(setting: Setting) -> Hits:
     options = setting.options
     _check(setting)
-    hits = _formula_hits(setting) if setting.by == "formula" else _passage_hits(setting)
+    by_shape = setting.by == "formula" and options.rank not in RUNS
+    hits = _formula_hits(setting) if by_shape else _row_hits(setting)
     if (least := options.min) is not None:
         hits = takewhile(lambda hit: hit.score >= least, hits)
     return Hits(setting.query, islice(hits, options.offset, options.offset + options.k))
@@ -42,36 +46,53 @@ def _check(setting: Setting) -> None:
 
 
 def _formula_hits(setting: Setting) -> Iterator[Hit]:
-    snapshot = setting.snapshot
-    if not (setting.has_words and (text := texts.for_occurrences(snapshot, setting.query)).tokens):
+    snapshot, text = setting.snapshot, None
+    if setting.has_words:
+        text = texts.for_occurrences(snapshot, setting.query, texts.meaning_fields())
+    if not (text and text.tokens):
         return (FormulaHit(score, found, setting) for score, found in _formulas(setting))
-    allowed = None if setting.options.match == "similar" else list(_formulas(setting))
+    allowed = _allowed(setting)
     meant = by_meaning(snapshot, text, setting.rankers, _keys(allowed))
     rest = ((score / (1 + len(setting.rankers)), (one, None)) for score, one in allowed or ())
     ranked = distinct(chain(meant, rest), lambda item: item[0].code)
     return (FormulaHit(score, found, setting, load) for score, (found, load) in ranked)
 
 
-def _passage_hits(setting: Setting) -> Iterator[Hit]:
-    snapshot, query, options = setting.snapshot, setting.query, setting.options
-    documents, is_filter = setting.by == "document", options.match != "similar"
-    reach = None if is_filter else _FORMULAS_PER_HIT * (options.offset + options.k)
+def _row_hits(setting: Setting) -> Iterator[Hit]:
+    snapshot, query, options, by = setting.snapshot, setting.query, setting.options, setting.by
+    reach = _FORMULAS_PER_HIT * (options.offset + options.k) if options.match == "similar" else None
     found: Ranked[Candidate] = islice(_formulas(setting), reach)
-    if not setting.has_words and (len(query.formulas) == 1 or setting.measure is not None):
-        spots: Ranked[passages.Spot] = passages.by_formulas(snapshot, found, documents)
+    is_one_shape = not setting.has_words and (
+        len(query.formulas) == 1 or setting.measure is not None
+    )
+    if is_one_shape and options.rank not in RUNS:
+        spots: Ranked[Spot] = by_formulas(snapshot, found, by)
     else:
-        allowed = list(found) if is_filter else None
-        text = texts.for_paragraphs(snapshot, query)
-        spots = passages.by_text(snapshot, text, documents, _keys(allowed))
+        allowed = _allowed(setting)
+        spots = by_rows(_rows(setting), by, _keys(allowed))
         # A formula can match half the query where the words do not, or where there are none.
         if allowed is not None:
-            halved = ((score / 2, one) for score, one in allowed)
-            spots = chain(spots, passages.by_formulas(snapshot, halved, documents))
-        elif WORDLESS in snapshot.traits():
+            spots = chain(spots, by_formulas(snapshot, ((s / 2, one) for s, one in allowed), by))
+        elif WORDLESS in snapshot.traits() and options.rank not in RUNS:
             halved = ((score / 2, one) for score, one in found if one.first.kind == "formula")
-            spots = _merged([spots, passages.by_formulas(snapshot, halved, documents)])
+            spots = _merged([spots, by_formulas(snapshot, halved, by)])
     ranked = distinct(spots, lambda spot: spot.identity)
-    return (PassageHit(score, spot.load, setting) for score, spot in ranked)
+    return (RowHit(score, spot.load, setting) for score, spot in ranked)
+
+
+def _rows(setting: Setting) -> Rows:
+    snapshot, query = setting.snapshot, setting.query
+    if run := RUNS.get(setting.options.rank):
+        matcher = Matcher(snapshot, query, run)
+        return Rows(matcher, matcher.query, _ROWS_PER_HIT)
+    per_hit = _ROWS_PER_HIT if setting.by == "document" else 1
+    text = texts.for_paragraphs(snapshot, query)
+    return Rows(snapshot.matching_paragraphs, text, per_hit, texts.TUNING.further_passage)
+
+
+def _allowed(setting: Setting) -> list[tuple[float, Candidate]] | None:
+    """All that a filter lets through, or None if there is no filter."""
+    return None if setting.options.match == "similar" else list(_formulas(setting))
 
 
 def _formulas(setting: Setting) -> Iterator[tuple[float, Candidate]]:

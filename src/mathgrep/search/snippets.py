@@ -6,13 +6,14 @@ from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from mathgrep.context.reading import parse
+from mathgrep.context.words import WORD
 from mathgrep.document import Math, Passage
 
 LENGTH = 240
 """Characters, roughly."""
 _LONGEST_FORMULA = 120
 """What a formula counts towards the length at most, so that a long one still has some words."""
-_PIECE = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+|\s+|.")
+_PIECE = re.compile(rf"{WORD.pattern}|\s+|.")
 
 
 class Fragment(NamedTuple):

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +30,10 @@ class Tuning(NamedTuple):
     """The terms of a formula n times the usual size weigh n to this power less."""
     further_passage: float = 0.5
     """In a document's score, what each passage counts beside the next better one."""
+    descriptions: float = 2.0
+    """By formula, a word in its descriptions, beside 1 for a word in its context window."""
+    inherited: float = 0.7
+    """And a word in the descriptions that it inherits."""
 
 
 TUNING = Tuning()
@@ -59,15 +63,18 @@ def stems_of(query: Query, languages: Sequence[str]) -> Counter[str]:
     return stems
 
 
-def rarities(snapshot: Snapshot, field: Field, tokens: Iterable[str]) -> dict[str, float]:
-    """BM25's inverse document frequency, for the tokens that occur."""
+def rarities(
+    snapshot: Snapshot, field: Field, tokens: Iterable[str], postings: float = math.inf
+) -> dict[str, float]:
+    """BM25's inverse document frequency, for the rarest tokens that fit a budget of postings."""
     tokens = list(tokens)
     frequencies, total = snapshot.frequencies(field, tokens)
-    return {
-        token: math.log((total + 1) / (frequency + 0.5))
-        for token, frequency in zip(tokens, frequencies, strict=True)
-        if frequency
-    }
+    found = {}
+    for frequency, token in sorted(zip(frequencies, tokens, strict=True)):
+        if frequency and postings > 0:
+            found[token] = math.log((total + 1) / (frequency + 0.5))
+            postings -= frequency
+    return found
 
 
 def heaviest(weights: dict[str, float], count: int) -> list[tuple[str, float]]:
@@ -104,12 +111,20 @@ def for_paragraphs(snapshot: Snapshot, query: Query) -> Weighted:
     return Weighted(tokens, _phrases(snapshot, query, Field.WORDS), full)
 
 
-def for_occurrences(snapshot: Snapshot, query: Query) -> Weighted:
-    """Of the query's words alone."""
-    stems = _weighted_stems(snapshot, query, Field.CONTEXT)
-    tokens = [(Field.CONTEXT, stem, weight) for stem, weight in stems]
+def for_occurrences(snapshot: Snapshot, query: Query, fields: Mapping[Field, float]) -> Weighted:
+    """Of the query's words alone, in fields with these weights."""
+    tokens = [
+        (field, stem, share * weight)
+        for field, share in fields.items()
+        for stem, weight in _weighted_stems(snapshot, query, field)
+    ]
     full = sum(weight for *_, weight in tokens)
     return Weighted(tokens, _phrases(snapshot, query, Field.CONTEXT), full)
+
+
+def meaning_fields() -> dict[Field, float]:
+    shares = 1, TUNING.descriptions, TUNING.inherited
+    return dict(zip((Field.CONTEXT, Field.DESCRIPTIONS, Field.INHERITED), shares, strict=True))
 
 
 def _weighted_stems(snapshot: Snapshot, query: Query, field: Field) -> list[tuple[str, float]]:

@@ -44,6 +44,7 @@ class Field(StrEnum):
 
 
 PARAGRAPH_FIELDS = Field.WORDS, Field.MATH, Field.TITLE
+MCAT_FIELDS = Field.OPATHS, Field.UPATHS, Field.SISTERS
 PHRASE_FIELDS = Field.WORDS, Field.CONTEXT
 """Those that keep the tokens' order."""
 
@@ -71,11 +72,13 @@ class Candidate(Struct, frozen=True, array_like=True, gc=False):
     first: Place
 
 
-class Occurrence(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+class Occurrence(Struct, frozen=True, array_like=True, gc=False):
     place: Place
     math: Math
     passage: int = 0
     descriptions: tuple[str, ...] = ()
+    children: tuple[tuple[int, int], ...] = ()
+    """The passage and number of each formula whose descriptions it inherits, the nearest first."""
     cell: int | None = None
 
 
@@ -154,6 +157,8 @@ class TextQuery(NamedTuple):
     """Each must be there, in one of its spellings."""
     formulas: Collection[int] | None = None
     """If given, one of these must be there."""
+    weighted: bool = True
+    """Whether the rows' own weights count."""
 
 
 class Matches(NamedTuple, Generic[Row]):

@@ -155,7 +155,8 @@ class EmbeddedSnapshot:
             required.append(having_any(formula_field, query.formulas))
         clauses += [(Occur.Must, one) for one in (*map(_filter, required), *self._places)]
         whole = Query.boolean_query(clauses, minimum_number_should_match=1)
-        found = searcher.search(whole, self._capped(limit), False, weight_by_field="weight").hits
+        weight = "weight" if query.weighted else None
+        found = searcher.search(whole, self._capped(limit), False, weight_by_field=weight).hits
         return Matches(
             scores=[score for score, _ in found],
             documents=rows.column(searcher, "owner", found),
