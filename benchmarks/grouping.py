@@ -1,0 +1,72 @@
+"""How well `group` finds the classes of the exercises, and how long 100,000 formulas take."""
+
+import resource
+import time
+from collections import Counter
+from math import comb
+from pathlib import Path
+from random import Random
+from unittest.mock import patch
+
+from shared import arguments, corpus_files, print_table, read_records
+
+import mathgrep
+from mathgrep.grouping import families
+
+EXERCISES = "openstax-algebra", "trigonometry"
+MANY = 100_000
+ALTERNATIVES = {
+    "neighbours": (6, 24),
+    "company": (1, 2, 5),
+    "least_yardstick": (0.6, 0.8),
+    "joining": (0.8, 0.825, 0.875, 0.9),
+    "unknown": (0.6, 0.7, 0.75),
+}
+
+
+def adjusted_rand_index(labels: list[tuple[object, object]]) -> float:
+    """Of two partitions, given as each item's label in both."""
+    both, first, second = (
+        sum(comb(count, 2) for count in Counter(side).values())
+        for side in (labels, *zip(*labels, strict=True))
+    )
+    expected = first * second / comb(len(labels), 2)
+    return (both - expected) / ((first + second) / 2 - expected)
+
+
+def quality(path: Path) -> tuple[float, int]:
+    classes = {record["id"]: record["class"] for record in read_records(path)}
+    groups = mathgrep.group(path)
+    labels = [(at, classes[member]) for at, one in enumerate(groups) for member in one.members]
+    return adjusted_rand_index(labels), len(groups)
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--sweep", action="store_true", help="move each setting; time nothing")
+    options = parser.parse_args()
+    paths = [options.data / "exercises" / f"{name}.jsonl" for name in EXERCISES]
+    settings = {"as it is": families.SETTINGS}
+    for name, values in ALTERNATIVES.items() if options.sweep else ():
+        settings |= {f"{name} = {v}": families.SETTINGS._replace(**{name: v}) for v in values}
+    rows = []
+    for name, setting in settings.items():
+        with patch.object(families, "SETTINGS", setting):
+            rows.append([name, *(figure for path in paths for figure in quality(path))])
+    print_table(["", *(cell for name in EXERCISES for cell in (f"{name}, ARI", "Groups"))], rows)
+    if options.sweep:
+        return
+
+    sample = Random(0).sample(read_records(*corpus_files(options.data)), MANY)
+    start = time.process_time()
+    groups = mathgrep.group(sample)
+    seconds = time.process_time() - start
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    print_table(
+        ["Formulas", "Groups", "CPU seconds", "Peak MB"],
+        [[MANY, len(groups), round(seconds), peak]],
+    )
+
+
+if __name__ == "__main__":
+    main()

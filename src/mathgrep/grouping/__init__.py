@@ -1,0 +1,67 @@
+"""Sorts formulas into families of the same kind, without being told how many there are."""
+
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mathgrep.grouping.families import outline, partition
+from mathgrep.grouping.generalising import pattern_of
+from mathgrep.grouping.members import Member, members_of
+from mathgrep.index import Source
+
+__all__ = ["Group", "Member", "group"]
+
+
+@dataclass(frozen=True)
+class Group:
+    """One family."""
+
+    pattern: str
+    """A query with wildcards that every member fits."""
+    occurrences: tuple[Member, ...]
+    """The most typical first."""
+
+    @property
+    def members(self) -> list[str]:
+        return [member.id for member in self.occurrences]
+
+    @property
+    def typical(self) -> str:
+        return self.occurrences[0].formula.latex
+
+    def as_json(self) -> dict[str, Any]:
+        return {"pattern": self.pattern, "members": self.members, "typical": self.typical}
+
+
+def group(
+    *sources: Source | Iterable[Source], warn: Callable[[str], None] = warnings.warn
+) -> list[Group]:
+    """The families among the formulas of these files, folders and records, the largest first.
+
+    `warn` hears of what could not be read.
+    """
+    members = list(members_of(sources, warn))
+    if not members:
+        return []
+    copies = Counter(member.formula.code for member in members)
+    trees = {member.formula.code: member.formula.tree for member in members}
+    outlines = {code: outline(tree) for code, tree in trees.items()}
+    counts = Counter(outlines[member.formula.code] for member in members)
+    labels, typicality = partition(list(counts), np.array(list(counts.values())))
+    places = dict(zip(counts, zip(labels.tolist(), typicality.tolist(), strict=True), strict=True))
+
+    def untypical(member: Member) -> tuple[float, int]:
+        return -places[outlines[member.formula.code]][1], -copies[member.formula.code]
+
+    by_label = defaultdict[int, list[Member]](list)
+    for member in members:
+        by_label[places[outlines[member.formula.code]][0]].append(member)
+    ordered = (sorted(one, key=untypical) for one in by_label.values())
+    return [
+        Group(pattern_of([member.formula for member in family]), tuple(family))
+        for family in sorted(ordered, key=len, reverse=True)
+    ]
