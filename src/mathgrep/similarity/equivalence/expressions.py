@@ -1,0 +1,114 @@
+"""What a formula computes, in a few primitive operations, and the derivative of that."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+Expression = tuple[Any, ...]
+"""An operation's name and its operands; or `("number", digits)`, or `("variable", name)`.
+
+Plain tuples, because indexing builds millions and they are the keys of caches.
+"""
+
+LEAVES = ("number", "variable")
+MAX_SIZE = 3000
+"""The most operations and leaves that an expression may have."""
+
+
+class UnclearError(Exception):
+    """There is no telling: the meaning is in doubt, or the work would be too great."""
+
+
+def number(value: int) -> Expression:
+    """A whole number."""
+    return "number", str(value)
+
+
+ZERO, ONE, TWO = map(number, range(3))
+PI: Expression = ("pi",)
+E: Expression = ("exp", ONE)
+
+
+def add(*terms: Expression) -> Expression:
+    """A sum without its zeros."""
+    kept = [term for term in terms if term != ZERO] or [ZERO]
+    return ("+", *kept) if len(kept) > 1 else kept[0]
+
+
+def multiply(*factors: Expression) -> Expression:
+    """A product without its ones, or zero."""
+    kept = [ZERO] if ZERO in factors else [factor for factor in factors if factor != ONE] or [ONE]
+    return ("·", *kept) if len(kept) > 1 else kept[0]
+
+
+def subtract(a: Expression, b: Expression) -> Expression:
+    """A difference."""
+    return a if b == ZERO else add(a, ("−", b))
+
+
+def square_root(a: Expression) -> Expression:
+    """The root that is not negative."""
+    return "^", a, ("/", ONE, TWO)
+
+
+def whole(expression: Expression) -> int | None:
+    """The whole number that an expression spells out, if it does."""
+    if expression[0] == "−":
+        return -value if (value := whole(expression[1])) is not None else None
+    return int(expression[1]) if expression[0] == "number" and "." not in expression[1] else None
+
+
+def parts(expression: Expression) -> Iterator[Expression]:
+    """The expression and all within it. Raises if they are too many."""
+    waiting = [expression]
+    for _ in range(MAX_SIZE):
+        part = waiting.pop()
+        yield part
+        if part[0] not in LEAVES:
+            waiting += part[1:]
+        if not waiting:
+            return
+    raise UnclearError
+
+
+def variables(expression: Expression) -> set[str]:
+    """The names of its variables."""
+    return {part[1] for part in parts(expression) if part[0] == "variable"}
+
+
+_SLOPES: dict[str, Callable[[Expression], Expression]] = {
+    "−": lambda _: ("−", ONE),
+    "exp": lambda u: ("exp", u),
+    "ln": lambda u: ("/", ONE, u),
+    "sin": lambda u: ("cos", u),
+    "cos": lambda u: ("−", ("sin", u)),
+    "asin": lambda u: ("/", ONE, square_root(subtract(ONE, ("^", u, TWO)))),
+    "atan": lambda u: ("/", ONE, add(ONE, ("^", u, TWO))),
+    "abs": lambda u: ("/", u, ("abs", u)),
+}
+
+
+def derivative(expression: Expression, name: str) -> Expression:
+    """The derivative by one variable, with the others held constant."""
+    operation, *operands = expression
+    if operation in LEAVES:
+        return ONE if expression == ("variable", name) else ZERO
+    slopes = [derivative(operand, name) for operand in operands]
+    if all(slope == ZERO for slope in slopes):
+        return ZERO
+    if operation in _SLOPES:
+        return multiply(_SLOPES[operation](operands[0]), slopes[0])
+    match operation, operands, slopes:
+        case "+", _, _:
+            return add(*slopes)
+        case "·", _, _:
+            others = ([*operands[:i], *operands[i + 1 :]] for i in range(len(operands)))
+            return add(*[multiply(du, *rest) for du, rest in zip(slopes, others, strict=True)])
+        case "/", [u, v], [du, dv]:
+            return "/", subtract(du, ZERO if dv == ZERO else ("/", multiply(u, dv), v)), v
+        case "^", [u, v], [du, dv]:
+            n = whole(v)
+            lower = ONE if n == 1 else ("^", u, number(n - 1) if n else subtract(v, ONE))
+            return add(multiply(v, lower, du), multiply(expression, ("ln", u), dv))
+        case "odd root", [u, n], [du, _]:
+            return "/", multiply(expression, du), multiply(n, u)
+    raise UnclearError
