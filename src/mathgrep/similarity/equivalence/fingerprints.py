@@ -35,7 +35,8 @@ class _Point(dict[str, float]):
         return value
 
 
-_FIRST, _SECOND = _Point(0, 1.7), _Point(1, 3.1)
+_FIRST, _SECOND = _Point(0, 0.77), _Point(1, 4.3)
+"""Both keep clear of 1, where the terms of so many formulas cancel."""
 
 
 def index_terms(tree: Node) -> list[str]:

@@ -255,6 +255,8 @@ class Reader:
         size = self.size
         inside = self.read(argument) if name == "exp" else self._scalar(argument)
         self.size += self.size - size  # The function may write its argument twice.
+        if self.size > MAX_SIZE:
+            raise UnclearError
         if name == "exp":
             self._commuting(0)
         return self._apply(head, inside)

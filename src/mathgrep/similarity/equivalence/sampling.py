@@ -143,14 +143,15 @@ class Trial:
             return True
         for one, other in (self.a, self.b), (self.b, self.a):
             for zero in points.zeros(one, self.names):
-                near = zero.at, *zero.around[:2]
+                near = zero.at, *zero.around
                 values, _ = _values(*[(side, at) for side in (one, other) for at in near])
                 if None in values:
                     continue
+                ones, others = values[: len(near)], values[len(near) :]
                 if ordered:
-                    if values[1] * values[4] < 0 or values[2] * values[5] < 0:
+                    if any(a * b < 0 for a, b in zip(ones[1:], others[1:], strict=True)):
                         return True
-                elif _dips(*values[:3]) and any(values[3:]) and not _dips(*values[3:], by=0.1):
+                elif _dips(*ones[:3]) and not _dips(*others[:3], by=1e-3):
                     return True
         return False
 
