@@ -40,6 +40,7 @@ EQUIVALENT = pairs(r"""
     \log(xy)  ~  \log x+\log y
     \log_2 8  ~  3
     \ln e  ~  1
+    e^{(x+1)}  ~  e\cdot e^x
     \sin 30^\circ  ~  \frac12
     \sin 2A  ~  2\sin A\cos A
     \sin x/\cos x  ~  \tan x
@@ -106,6 +107,7 @@ UNCLEAR = pairs(r"""
     i^2  ~  -1
     |i|^2  ~  i^2
     y(t)  ~  ty
+    q_2(q_1)  ~  q_1q_2
     (A+B)^2  ~  A^2+2AB+B^2
     e^{A+B}  ~  e^Ae^B
     |2A|  ~  2|A|

@@ -202,7 +202,7 @@ class Reader:
             return "·", self.read(base), conventions.DEGREE
         if base.label == "()" and (order := leibniz.primes(script)):
             return leibniz.primed(self.read(base), order)
-        if script.label == "()" or base.label == "^":
+        if (script.label == "()" and base.kind not in (_NUMBER, _SYMBOL)) or base.label == "^":
             raise UnclearError  # The nth derivative, or a tower with no braces.
         if base.kind is _CALL and self._other_way(Ambiguity.ARGUMENT):
             head, argument = base.children

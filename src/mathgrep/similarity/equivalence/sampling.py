@@ -18,6 +18,8 @@ _MAX_WORK = 60_000
 """Points times the size of the expressions."""
 _SUPPORT = 2
 """At how many ordinary points two expressions must agree."""
+_IS_ZERO, _MAY_BE_ZERO = 1e-6, 1e-3
+"""A value at an approximate root, relative to the values nearby."""
 
 Job = tuple[Expression, Point]
 
@@ -151,11 +153,12 @@ class Trial:
                 if ordered:
                     if any(a * b < 0 for a, b in zip(ones[1:], others[1:], strict=True)):
                         return True
-                elif _dips(*ones[:3]) and not _dips(*others[:3], by=1e-3):
+                elif _dips(ones, _IS_ZERO) and not _dips(others, _MAY_BE_ZERO):
                     return True
         return False
 
 
-def _dips(at: Number, left: Number, right: Number, by: float = 1e-6) -> bool:
+def _dips(values: list[Number], by: float) -> bool:
     """Whether a value is nothing beside those on either side of it."""
+    at, left, right, *_ = values
     return bool(abs(at) <= by * max(abs(left), abs(right)))

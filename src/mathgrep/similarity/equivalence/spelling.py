@@ -53,7 +53,7 @@ def may_be_applied(left: Node, right: Node) -> bool:
         return False
     if not inside.children:
         return True
-    if any(box.text == name.label for box in inside.layout):
+    if left.label != "_" and any(box.text == name.label for box in inside.layout):
         return False  # As in h(h+1): no function is its own argument.
     if inside.label == "+":
         return name.label in FUNCTION_LETTERS
