@@ -34,13 +34,13 @@ _BATCH = 1 << 11
 _FOLD = 61  # Folds a sequence into one number.
 
 _FORMULA_FACTS = (
-    "formula kind repeated listed respectively "
+    "formula kind identity initial repeated listed respectively "
     "word_before tag_before word_before2 tag_before2 tag_before3 "
     "word_after tag_after word_after2 tag_after2 tag_after3"
 )
 _PHRASE_FACTS = (
     "first last length outline determiner partial head head_tag same_initial "
-    "first_word first_tag last_word last_tag "
+    "first_word first_tag first_shape first_ending last_word last_tag last_shape last_ending "
     "left_word left_tag left_tag2 right_word right_tag right_word2 right_tag2"
 )
 _GAP_FACTS = (
@@ -98,6 +98,7 @@ def _list_end(tokens: Records, formula: int, way: int) -> tuple[int, int]:
 def _note_formula(tokens: Records, formula: int, low: int, high: int, pair: np.void) -> None:
     """Its neighbours are those of its list, which reaches from `low` to `high`."""
     pair["formula"], pair["kind"] = formula, tokens[formula]["word"]
+    pair["identity"], pair["initial"] = tokens[formula]["identity"], tokens[formula]["initial"]
     pair["word_before"], pair["tag_before"] = tokens[low - 1]["word"], tokens[low - 1]["tag"]
     pair["word_before2"], pair["tag_before2"] = tokens[low - 2]["word"], tokens[low - 2]["tag"]
     pair["word_after"], pair["tag_after"] = tokens[high + 1]["word"], tokens[high + 1]["tag"]
@@ -126,6 +127,8 @@ def _note_phrase(tokens: Records, first: int, last: int, formula: int, pair: np.
     pair["head"], pair["head_tag"] = tokens[head]["word"], tokens[head]["tag"]
     pair["first_word"], pair["first_tag"] = tokens[first]["word"], tokens[first]["tag"]
     pair["last_word"], pair["last_tag"] = tokens[last]["word"], tokens[last]["tag"]
+    pair["first_shape"], pair["first_ending"] = tokens[first]["shape"], tokens[first]["ending3"]
+    pair["last_shape"], pair["last_ending"] = tokens[last]["shape"], tokens[last]["ending3"]
     pair["left_word"], pair["left_tag"] = tokens[left]["word"], tokens[left]["tag"]
     pair["right_word"], pair["right_tag"] = tokens[last + 1]["word"], tokens[last + 1]["tag"]
     pair["right_word2"], pair["right_tag2"] = tokens[last + 2]["word"], tokens[last + 2]["tag"]

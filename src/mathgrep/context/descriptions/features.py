@@ -48,8 +48,18 @@ FEATURES = {
         "side tag_before tag_before2 tag_before3",
         "side tag_after tag_after2 tag_after3",
     ),
-    "first word of description": ("first_word", "first_tag partial determiner"),
-    "last word of description": ("last_word", "side last_tag"),
+    "first word of description": (
+        "first_word",
+        "first_tag partial determiner",
+        "first_ending partial",
+        "first_shape partial left_tag",
+    ),
+    "last word of description": (
+        "last_word",
+        "side last_tag",
+        "side last_ending",
+        "last_shape length",
+    ),
     "unigrams": ("head", "side left_tag", "side right_tag", "side tag_before", "side tag_after"),
     "bigrams": (
         "left_word first_word",
@@ -77,7 +87,12 @@ FEATURES = {
     "the formula itself": (
         "side kind",
         "side kind pattern",
+        "side kind tag_before",
+        "side kind tag_after",
+        "side kind determiner",
         "kind head",
+        "initial head",
+        "identity",
         "side repeated hops",
         "side same_initial hops",
     ),
