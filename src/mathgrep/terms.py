@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathgrep.compiled import kernel, step
-from mathgrep.forest import Forest, Indices, Nodes, Scores, mix
+from mathgrep.forest import Forest, Indices, Nodes, Scores, mix, plant
 from mathgrep.formula.tree import Kind
 
 
@@ -88,9 +88,9 @@ def essential_to_form(query: Forest, terms: Terms) -> NDArray[np.bool_]:
     return marks
 
 
-def pooled(terms: Terms, counts: Sequence[int]) -> Terms:
-    """The same terms, with each run of so many trees taken as one."""
-    return Terms(terms.hashes, terms.starts[np.cumsum([0, *counts])])
+def of_codes(codes: Sequence[bytes]) -> list[str]:
+    """The spelt terms of the trees with these codes."""
+    return spell(extract(plant(codes))) if codes else []
 
 
 def spell(terms: Terms) -> list[str]:

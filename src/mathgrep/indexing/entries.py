@@ -11,7 +11,6 @@ from mathgrep import mcat, terms
 from mathgrep.context import reading, words
 from mathgrep.context.reading import Prose, Sighting, Told
 from mathgrep.document import Document
-from mathgrep.forest import plant
 from mathgrep.formula import Formula
 from mathgrep.readers.text import passages_of
 from mathgrep.similarity import equivalence
@@ -27,7 +26,7 @@ from mathgrep.store.values import (
     document_key,
     key_of,
 )
-from mathgrep.tokens import MCAT, WORDLESS, brevity, mcat_brevity, repeated
+from mathgrep.tokens import MCAT, TERM_REPEATS, WORD_REPEATS, WORDLESS, brevity, repeated
 
 _NOTHING_TOLD = Told((), [])
 
@@ -95,30 +94,29 @@ def _occurrence_texts(
 def _paragraph_texts(
     document: Document, prose: Prose, seen: Sequence[Sighting], language: str
 ) -> Iterator[Text]:
-    """The title counts as a part of the first passage, and has a field of its own in all."""
+    """The title counts as a part of the first passage."""
     title = Document(passages_of(document.title or ""))
     parts = chain.from_iterable(passage.parts for passage in title.passages)
     title_words = words.tokens(" ".join(part for part in parts if isinstance(part, str)), language)
-    title_codes = [one.formula.code for one in reading.sightings(title)]
-    codes = [title_codes, *(list[bytes]() for _ in document.passages)]
+    codes: list[list[bytes]] = [[] for _ in document.passages]
     for one in seen:
-        codes[one.passage + 1].append(one.formula.code)
-    if document.passages:
-        codes[1] += title_codes
-    all_terms = terms.extract(plant(list(chain.from_iterable(codes))))
-    title_math, *maths = terms.spell(terms.pooled(all_terms, list(map(len, codes))))
-    title_tokens = " ".join([*title_words, title_math])
-    for index, math in enumerate(maths):
-        tokens = ([] if index else title_words) + prose.of_passage(index)
+        codes[one.passage].append(one.formula.code)
+    if not codes:
+        return
+    codes[0] += (one.formula.code for one in reading.sightings(title))
+    distinct = list(set(chain.from_iterable(codes)))
+    terms_of = dict(zip(distinct, map(str.split, terms.of_codes(distinct)), strict=True))
+    for index, own in enumerate(codes):
+        stems = ([] if index else title_words) + prose.of_passage(index)
+        counts = Counter(chain.from_iterable(map(terms_of.__getitem__, own)))
         fields = {
-            Field.WORDS: " ".join([*tokens, *repeated(Counter(tokens))]),
-            Field.MATH: math,
-            Field.TITLE: title_tokens,
+            Field.WORDS: " ".join([*stems, *repeated(Counter(stems), WORD_REPEATS)]),
+            Field.MATH: " ".join([*counts, *repeated(counts, TERM_REPEATS)]),
         }
-        yield Text(fields, brevity(len(tokens), math.count(" ")))
+        yield Text(fields, brevity(len(stems), counts.total()))
 
 
 def _paths(formula: Formula) -> Text:
     tokens = [list(field) for field in mcat.encode(mcat.tree_of(formula)).tokens()]
     fields = {field: " ".join(set(some)) for field, some in zip(MCAT_FIELDS, tokens, strict=True)}
-    return Text(fields, mcat_brevity(len(tokens[0])))
+    return Text(fields, brevity(len(tokens[0])))

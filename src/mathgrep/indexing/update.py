@@ -10,7 +10,7 @@ from functools import partial
 from itertools import chain, groupby
 from pathlib import Path
 
-from mathgrep import forest, terms
+from mathgrep import terms
 from mathgrep.document import Document
 from mathgrep.errors import Error, cause_of
 from mathgrep.indexing import analysis
@@ -47,7 +47,7 @@ def update(
     files = {names.stored(file.path): file for path in paths for file in files_at(path)}
     if mcat:
         _add_mcat(store, names)
-    with store.update(_terms_of) as writer:
+    with store.update(terms.of_codes) as writer:
         ledger, had_mcat = Ledger(writer, names), MCAT in writer.before.traits()
         ledger.drop([_gone(ledger.stamps, files, set(paths), names)])
         stale = {file: files[file] for file in sorted(files) if not ledger.is_current(file)}
@@ -57,7 +57,7 @@ def update(
 
 def remove(store: Store, names: Names, given: Sequence[str | os.PathLike[str]]) -> Changes:
     store.snapshot()  # An index that is missing is not to be created.
-    with store.update(_terms_of) as writer:
+    with store.update(terms.of_codes) as writer:
         ledger = Ledger(writer, names)
         ledger.drop([names.scope(writer.before, path) for path in given])
     return ledger.changes
@@ -65,13 +65,9 @@ def remove(store: Store, names: Names, given: Sequence[str | os.PathLike[str]]) 
 
 def _add_mcat(store: Store, names: Names) -> None:
     """Give MCAT's fields to the documents that are there, so that all or none have them."""
-    with store.update(_terms_of) as writer:
+    with store.update(terms.of_codes) as writer:
         if MCAT not in writer.before.traits():
             _Update(Ledger(writer, names), names, {}, None, with_mcat=True).analyse_again()
-
-
-def _terms_of(codes: list[bytes]) -> list[str]:
-    return terms.spell(terms.extract(forest.plant(codes)))
 
 
 def _gone(stored: Iterable[str], files: dict[str, File], given: set[Path], names: Names) -> Scope:

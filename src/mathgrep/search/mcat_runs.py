@@ -11,7 +11,7 @@ from mathgrep.search import texts
 from mathgrep.search.query import Query
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import MCAT_FIELDS, Field, Matches, Occurrence, TextQuery
-from mathgrep.tokens import MCAT, mcat_brevity
+from mathgrep.tokens import MCAT, brevity
 
 _PATH_WEIGHT = 0.1
 """Beside 1 for a word: a formula has many paths, and they say much the same."""
@@ -47,7 +47,7 @@ class Matcher:
         self._form_sims: dict[int, float] = {}
         words = texts.for_occurrences(snapshot, query, dict.fromkeys(run.text_fields, 1.0))
         tokens = [*words.tokens, *self._path_tokens()]
-        full = mcat_brevity(20) * sum(weight for *_, weight in tokens)
+        full = brevity(20) * sum(weight for *_, weight in tokens)
         self.query = texts.Weighted(tokens, words.phrases, full)
 
     def _path_tokens(self) -> texts.Tokens:

@@ -5,16 +5,12 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from mathgrep import terms
 from mathgrep.context import words
-from mathgrep.forest import plant
 from mathgrep.search.query import Query
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import Field, TextQuery
-from mathgrep.terms import Family
-from mathgrep.tokens import REPEATS, brevity, repeat_token
+from mathgrep.tokens import TERM_REPEATS, WORD_REPEATS, brevity, with_repeats
 
 
 class Tuning(NamedTuple):
@@ -22,13 +18,9 @@ class Tuning(NamedTuple):
 
     math: float = 0.25
     """The weight of a formula's term, beside 1 for a word that is as rare."""
-    title: float = 0.4
-    """What a token earns for being in the title too, as a share of its weight."""
     asked_again: float = 0.8
     """A token that the query has n times weighs n to this power."""
-    long_formula: float = 0.3
-    """The terms of a formula n times the usual size weigh n to this power less."""
-    further_passage: float = 0.5
+    further_passage: float = 0.4
     """In a document's score, what each passage counts beside the next better one."""
     descriptions: float = 2.0
     """By formula, a word in its descriptions, beside 1 for a word in its context window."""
@@ -38,10 +30,8 @@ class Tuning(NamedTuple):
 
 TUNING = Tuning()
 
-_USUAL_TERMS = 30
-_MOST_TERMS = 200
+_MOST_TERMS = 120
 _MOST_WORDS = 200
-_HEAVY_FAMILIES = Family.SYMBOL, Family.GENERAL_SUBTREE
 _USUAL_BREVITY = brevity(50, 100)
 _HALF = 0.25
 """The share of a query that a row needs in order to score one half."""
@@ -100,13 +90,12 @@ class Weighted(NamedTuple):
 def for_paragraphs(snapshot: Snapshot, query: Query) -> Weighted:
     tokens: Tokens = []
     for stem, weight in _weighted_stems(snapshot, query, Field.WORDS):
-        tokens += (Field.WORDS, stem, weight), (Field.TITLE, stem, TUNING.title * weight)
-        tokens += [(Field.WORDS, repeat_token(stem, n), weight * s) for n, s in REPEATS.items()]
-    shares = _term_shares(query)
-    rare = rarities(snapshot, Field.MATH, shares)
-    weights = {term: TUNING.math * rarity * shares[term] for term, rarity in rare.items()}
+        tokens += [(Field.WORDS, one, weight * s) for one, s in with_repeats(stem, WORD_REPEATS)]
+    counts = Counter(" ".join(terms.of_codes([one.code for one in query.formulas])).split())
+    rare = rarities(snapshot, Field.MATH, counts)
+    weights = {term: TUNING.math * rare[term] * counts[term] ** TUNING.asked_again for term in rare}
     for term, weight in heaviest(weights, _MOST_TERMS):
-        tokens += (Field.MATH, term, weight), (Field.TITLE, term, TUNING.title * weight)
+        tokens += [(Field.MATH, one, weight * s) for one, s in with_repeats(term, TERM_REPEATS)]
     full = _USUAL_BREVITY * sum(weight for *_, weight in tokens)
     return Weighted(tokens, _phrases(snapshot, query, Field.WORDS), full)
 
@@ -138,16 +127,3 @@ def _phrases(snapshot: Snapshot, query: Query, field: Field) -> list[tuple[Field
     languages = languages_of(snapshot)
     spellings = ([words.tokens(phrase, one) for one in languages] for phrase in query.phrases)
     return [(field, ways) for ways in spellings if all(ways)]
-
-
-def _term_shares(query: Query) -> dict[str, float]:
-    """Each term of the query's formulas, and what it counts before its rarity is known."""
-    if not query.formulas:
-        return {}
-    all_terms = terms.extract(plant([formula.code for formula in query.formulas]))
-    sizes = np.diff(all_terms.starts)
-    weights = np.repeat(np.maximum(sizes / _USUAL_TERMS, 1) ** -TUNING.long_formula, sizes)
-    weights *= 1 + sum(all_terms.families == family for family in _HEAVY_FAMILIES)
-    spelt = " ".join(terms.spell(all_terms)).split()
-    counts, best = Counter(spelt), dict(sorted(zip(spelt, weights.tolist(), strict=True)))
-    return {term: weight * counts[term] ** TUNING.asked_again for term, weight in best.items()}

@@ -32,9 +32,8 @@ class Field(StrEnum):
     """Where tokens are searched for. A store splits them at spaces, and does nothing else."""
 
     TERMS = "terms"  # Of a distinct formula.
-    WORDS = "words"  # This and the next two are a paragraph's.
+    WORDS = "words"  # This and the next are a paragraph's.
     MATH = "math"
-    TITLE = "title"
     CONTEXT = "context"  # The rest are an occurrence's.
     DESCRIPTIONS = "descriptions"
     INHERITED = "inherited"
@@ -43,7 +42,7 @@ class Field(StrEnum):
     SISTERS = "sisters"
 
 
-PARAGRAPH_FIELDS = Field.WORDS, Field.MATH, Field.TITLE
+PARAGRAPH_FIELDS = Field.WORDS, Field.MATH
 MCAT_FIELDS = Field.OPATHS, Field.UPATHS, Field.SISTERS
 PHRASE_FIELDS = Field.WORDS, Field.CONTEXT
 """Those that keep the tokens' order."""
