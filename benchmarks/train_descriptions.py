@@ -31,7 +31,7 @@ EXACT_SHARE = 2 / 3
 FOLDS = 4
 UNIT = 4000
 """Weights are kept as whole numbers, in which this is 1."""
-THRESHOLDS = range(-2800, -1000, 200)
+THRESHOLDS = range(-2800, 0, 200)
 TREEBANK = {
     "NNS": Tag.NOUNS, "NNPS": Tag.NOUNS, "JJ": Tag.ADJECTIVE, "JJR": Tag.ADJECTIVE,
     "JJS": Tag.ADJECTIVE, "VBG": Tag.GERUND, "VBN": Tag.PARTICIPLE, "VBD": Tag.PARTICIPLE,
@@ -67,6 +67,7 @@ SENTENCES = {
     },
     "Suppose that {x}, {y} and {z} are {A}s.": {"x": "{A}s", "y": "{A}s", "z": "{A}s"},
     "{x} and {y} are {A}s.": {"x": "{A}s", "y": "{A}s"},
+    "It depends on the {A}s {x}, {y}, and {z}.": {"x": "{A}s", "y": "{A}s", "z": "{A}s"},
     "The {A}s {x}, {y} and {z} are known.": {"x": "{A}s", "y": "{A}s", "z": "{A}s"},
     "Here {x} and {y} are the {A} and the {B}, respectively.": {"x": "{A}", "y": "{B}"},
     "Let {x} and {y} denote the {A} and {B} respectively.": {"x": "{A}", "y": "{B}"},
@@ -210,9 +211,9 @@ class Corpus:
         # only training has take the blame for that, which would otherwise fall on their words.
         papers = np.unique(self.papers, return_inverse=True)[1]
         size = 1 << features.BITS
-        known = np.column_stack([columns, size + self.labelled, size + 2 + papers])[rows]
-        exact = fit(known, self.exact[rows], 2 * size, EXACT_COST)
-        overlapping = fit(known, self.overlapping[rows], 2 * size, OVERLAP_COST)
+        known = np.column_stack([columns, size + self.labelled, size + 2 + papers])
+        exact = fit(known[rows], self.exact[rows], 2 * size, EXACT_COST)
+        overlapping = fit(known[rows], self.overlapping[rows], 2 * size, OVERLAP_COST)
         return whole((EXACT_SHARE * exact + (1 - EXACT_SHARE) * overlapping)[:, :size])
 
     def cross_validate(self, columns: np.ndarray) -> tuple[int, float, float]:
@@ -222,7 +223,7 @@ class Corpus:
         for train, test in GroupKFold(FOLDS).split(columns[real], groups=self.papers[real]):
             # The examples come last, so a real pair has the same place with or without them.
             weights = self.train(columns, np.r_[train, np.flatnonzero(~real)])
-            scores[test] = linear.scores(columns[test], weights)[:, 0]
+            scores[test] = linear.scores(np.ascontiguousarray(columns[test]), weights)[:, 0]
         tried = [(one, *self.f1(scores - one)) for one in THRESHOLDS]
         return max(tried, key=lambda row: row[1] + row[2])
 

@@ -9,6 +9,7 @@ from mathgrep.context.descriptions.linear import Positions
 from mathgrep.context.descriptions.tokens import Records, Shape
 from mathgrep.context.descriptions.vocabulary import (
     HEADS,
+    MODIFIERS_OR_HEADS,
     NOMINAL,
     PHRASAL,
     SEPARATORS,
@@ -192,7 +193,7 @@ def _closes_phrase(tokens: Records, at: int) -> bool:
         return not HEADS >> before & 1
     if HEADS >> tag & 1:
         return not HEADS >> after & 1
-    return bool(NOMINAL >> tag & ~(NOMINAL >> after) & 1)
+    return bool(MODIFIERS_OR_HEADS >> tag & ~(NOMINAL >> after) & 1)
 
 
 @kernel
@@ -201,7 +202,7 @@ def _pair(tokens: Records, formulas: Positions, found: Records, counts: Position
     while done < len(formulas) and count < _BATCH:
         formula = formulas[done]
         done += 1
-        way = np.intp(1)  # Not a literal, or each step would be compiled for both values.
+        way = int(np.intp(1))  # Not a literal, or each step would be compiled for both values.
         low, earlier = _list_end(tokens, formula, -way)
         high, later = _list_end(tokens, formula, way)
         if SINGULAR_VERBS >> tokens[high + 1]["tag"] & 1:  # "... of $x$, and $y$ is ..."

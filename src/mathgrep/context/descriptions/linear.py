@@ -34,7 +34,8 @@ def templates(record: np.dtype[np.void], features: Iterable[str]) -> Integers:
 def hashed(records: Records, chosen: Positions, features: Integers, bits: int) -> Integers:
     """For each of the chosen records, the columns of its features among `2 ** bits` weights."""
     columns = np.empty((len(chosen), len(features)), np.int32)
-    _hash(records.view(np.int32), chosen * len(records.dtype), features, bits, columns)
+    starts = chosen * len(records.dtype.names or ())
+    _hash(records.view(np.int32), starts, features, bits, columns)
     return columns
 
 

@@ -48,9 +48,11 @@ _MARKUP = re.compile(
 )
 """What LaTeX leaves in text that is read as plain."""
 _FORMULA_MARKUP = re.compile(
-    r"<annotation[^<]*|</?[a-z][^<>]*>|\\(?:math[a-z]+|bm|bold[a-z]*|text[a-z]*|operatorname|rm|bf"
+    r"<annotation[^<]*|</?(?:\w+:)?(?:m[a-z]+|semantics|annotation)[^<>]*>"
+    r"|\\(?:math[a-z]+|bm|bold[a-z]*|text[a-z]*|operatorname|rm|bf"
     r"|cal|left|right|hat|bar|tilde|vec|overline|wide[a-z]+|[,;! ])|\s"
 )
+_FULL_STOP = re.compile(r"(?<!\\right)(?<!\.)\.(?:[\s}]|</[\w:]+>)*$")
 _SCRIPTS = re.compile(r"[_^](?:\{[^{}]*\}|\\[a-zA-Z]+|.)|[{}']")
 _NAME = r"(?:\\[a-zA-Z]+|[^\W\d]{1,3})"
 _KINDS = {
@@ -68,8 +70,8 @@ _KINDS = {
     "expression": "",
 }
 _KIND = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _KINDS.items()))
-_TELLING_LENGTH = 400
-"""So much of a formula's source is enough to tell its kind."""
+_HEAD, _TAIL = 600, 100
+"""So much of a formula's source tells its kind, and whether it ends a sentence."""
 _LONG_FORMULA = 30
 
 
@@ -135,10 +137,11 @@ def _row(written: str) -> bytes:
 
 def _formula_row(source: str) -> bytes:
     """A formula's "word" is its kind, and its "initial" the first letter of its first name."""
-    bare = _SCRIPTS.sub("", _FORMULA_MARKUP.sub("", source[:_TELLING_LENGTH]))
+    bare = _SCRIPTS.sub("", _FORMULA_MARKUP.sub("", source[:_HEAD]))
     match = _KIND.match(bare)
     kind = _hash(f"${match and match.lastgroup}{len(bare) > _LONG_FORMULA}")
-    shape = Shape.FINAL if source.rstrip().endswith(".") else Shape.PLAIN
+    final = _FULL_STOP.search(source[-_TAIL:])
+    shape = Shape.FINAL if final else Shape.PLAIN
     initial = _hash(bare.lstrip("\\")[:1].lower())
     return _ROW.pack(Tag.MATH, shape, kind, 0, 0, 0, initial, _hash(source))
 

@@ -94,9 +94,9 @@ def _set(*tags: Tag) -> int:
 
 
 HEADS = _set(Tag.NOUN, Tag.NOUNS)
-NOMINAL = HEADS | _set(
-    Tag.ADJECTIVE, Tag.GERUND, Tag.PARTICIPLE, Tag.PREFIX, Tag.NUMBER, Tag.POSSESSIVE
-)
+MODIFIERS_OR_HEADS = _set(Tag.ADJECTIVE, Tag.GERUND, Tag.NUMBER)
+"""As are "potential", "coupling" and "2", in "the potential", "the coupling" and "degree 2"."""
+NOMINAL = HEADS | MODIFIERS_OR_HEADS | _set(Tag.PARTICIPLE, Tag.PREFIX, Tag.POSSESSIVE)
 """What a simple noun phrase, or chunk, is made of."""
 PHRASAL = NOMINAL | _set(Tag.MATH, Tag.ADVERB, Tag.DETERMINER, Tag.OF, Tag.PREPOSITION, Tag.AND)
 """What a noun phrase is made of, with those that hang on it."""
