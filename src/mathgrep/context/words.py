@@ -15,15 +15,16 @@ _TOLD_BY_COMMON_WORDS = (
 # The engine has stemmers for these, but no list of common words.
 _TOLD_BY_LETTERS = {
     "greek": re.compile(r"[α-ωάέήίόύώ]{4,}"),
-    "romanian": re.compile("[ășțţ]"),
-    "turkish": re.compile("[ğı]"),
+    "romanian": re.compile("[ășțţâî]"),
+    "turkish": re.compile("[ğış]"),
 }
 LANGUAGES = (*_TOLD_BY_COMMON_WORDS, *_TOLD_BY_LETTERS, UNSPACED)
 
 SAMPLE_CHARACTERS = 1500
-_TELLING_SHARE = 0.08
+_FEWEST_SIGNS = 2
+_TELLING_SHARE = 0.15
 """Of a text's words, how many must point to a language before it is believed."""
-_SURELY_ENGLISH = 0.22
+_SURELY_ENGLISH = 0.2
 _LONGEST_TOKEN = 64
 _UNSPACED_CHARACTERS = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED_CHARACTERS}]+")
@@ -46,7 +47,11 @@ def tokens(text: str, language: str) -> list[str]:
     text = without_tex_accents(text)
     if not text.isascii():
         text = _UNSPACED_RUN.sub(_characters_and_pairs, unicodedata.normalize("NFKC", text))
-    return _stemmer(language).analyze(text)
+    stems = _stemmer(language).analyze(text)
+    if language in (ENGLISH, UNSPACED):
+        return stems
+    # One language's stem must not meet another's: "limit" in French is "lim".
+    return [f"{stem}:{language[:3]}" for stem in stems]
 
 
 def as_written(text: str) -> list[str]:
@@ -61,22 +66,24 @@ def telling(text: str, language: str) -> list[str]:
 
 def language_of(sample: str) -> str:
     """English, unless the sample shows otherwise."""
-    count = len(_uncommon(None).analyze(sample))
+    # Single letters are words in many languages, and variables in all.
+    found = [word for word in _uncommon(None).analyze(sample) if len(word) > 1]
+    text = " ".join(found)
 
-    def share(language: str) -> float:
+    def signs(language: str) -> list[str]:
         if language in _TOLD_BY_LETTERS:
-            return 2 * len(_TOLD_BY_LETTERS[language].findall(sample)) / count
-        return 1 - len(_uncommon(language).analyze(sample)) / count
+            return list(filter(_TOLD_BY_LETTERS[language].search, found))
+        uncommon = set(_uncommon(language).analyze(text))
+        return [word for word in found if word not in uncommon]
 
-    if not count or share(ENGLISH) >= _SURELY_ENGLISH:
+    english = len(signs(ENGLISH))
+    if english >= _SURELY_ENGLISH * len(found) > 0:
         return ENGLISH
-    if sum(map(len, _UNSPACED_RUN.findall(sample))) > count:
+    if sum(map(len, _UNSPACED_RUN.findall(sample))) > len(found):
         return UNSPACED
-    shares = {language: share(language) for language in LANGUAGES if language != UNSPACED}
-    # The English list is the shortest by far, so the same share says more.
-    shares[ENGLISH] *= 1.5
-    best = max(shares, key=shares.__getitem__)
-    return best if shares[best] >= max(_TELLING_SHARE, 1.5 / count) else ENGLISH
+    best, evidence = max(((one, signs(one)) for one in LANGUAGES[:-1]), key=lambda e: len(e[1]))
+    is_sure = len(evidence) >= max(_TELLING_SHARE * len(found), 2 * english)
+    return best if is_sure and len(set(evidence)) >= _FEWEST_SIGNS else ENGLISH
 
 
 def _characters_and_pairs(run: re.Match[str]) -> str:

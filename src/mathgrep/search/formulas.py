@@ -57,6 +57,10 @@ def equivalents(
 
     limit = _filter_limit(depth)
     found = snapshot.candidates([(term, 1) for term in equivalence.query_terms(query.tree)], limit)
+    # A formula that has no value to look up can still be a side of an equation.
+    found = found or ranker.possibly_fitting(
+        Freedom.SURROUND, _filter_limit(0), FIRST_EFFORT.postings
+    )
     ranked = _ranked([ranker], {one.code: one for one in ranker.identical() + found}, FIRST_EFFORT)
     return (item for item in ranked if is_confirmed(item[1])), len(found) < limit
 

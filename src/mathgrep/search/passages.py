@@ -1,8 +1,10 @@
 """Ranks passages, documents or formulas by the rows in them that match, or by their formulas."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from mathgrep.choices import By
 from mathgrep.search import texts
@@ -28,41 +30,50 @@ class Rows(NamedTuple):
     query: texts.Weighted
     per_hit: int
     """How many a round takes for each hit that it has to rank."""
-    further: float = 0
+    further: float = 0.0
     """In a hit's score, what each of its rows counts beside the next better one."""
+    further_rows: int = 0
+    """How many more a round takes, to see the lesser rows of its best hits."""
 
 
 def by_rows(rows: Rows, by: By, formulas: Collection[int] | None) -> Iterator[tuple[float, Spot]]:
     """Those that have the query's phrases come first, and score 1 more."""
 
     def rank(phrases: bool, depth: int) -> Round[Spot]:
-        limit = quota(depth) * rows.per_hit
+        limit = quota(depth) * rows.per_hit + rows.further_rows
         found = rows.match(rows.query.asked(phrases, formulas), limit)
-        scores: dict[Hashable, float] = {}
-        best: dict[Hashable, int] = {}
-        weights: dict[Hashable, float] = {}
-        identities = _identities(found, by)
-        for at in sorted(range(len(identities)), key=found.scores.__getitem__, reverse=True):
-            key = identities[at]
-            if key in best:
-                scores[key] += weights[key] * found.scores[at]
-                weights[key] *= rows.further
-            else:
-                scores[key], best[key], weights[key] = found.scores[at], at, rows.further
-        ranked = (
-            (phrases + rows.query.share(scores[key]), key, Spot(key, partial(found.row, best[key])))
-            for key in sorted(scores, key=scores.__getitem__, reverse=True)
-        )
-        return ranked, len(found.scores) < limit
+
+        def ranked() -> Iterator[tuple[float, Hashable, Spot]]:
+            for score, at in _grouped(found, by, rows.further):
+                key = _identity(found, by, at)
+                yield phrases + rows.query.share(score), key, Spot(key, partial(found.row, at))
+
+        return ranked(), len(found.scores) < limit
 
     for phrases in (True, False) if rows.query.phrases else (False,):
         yield from in_rounds(partial(rank, phrases))
 
 
-def _identities(found: Matches[Any], by: By) -> Sequence[Hashable]:
+def _identity(found: Matches[Any], by: By, at: int) -> Hashable:
     if by == "passage":
-        return list(zip(found.documents, found.passages, strict=True))
-    return found.documents if by == "document" else found.formulas
+        return found.documents[at], found.passages[at]
+    return found.documents[at] if by == "document" else found.formulas[at]
+
+
+def _grouped(found: Matches[Any], by: By, further: float) -> Iterable[tuple[float, int]]:
+    """Each hit's score and its best row, the best first."""
+    if not found.scores:
+        return ()
+    scores = np.array(found.scores)
+    keys = np.array(found.formulas if by == "formula" else found.documents)
+    if by == "passage":
+        keys += found.passages  # The documents' keys are hashes, far apart.
+    order = np.lexsort((-scores, keys))
+    _, starts, sizes = np.unique(keys[order], return_index=True, return_counts=True)
+    ranks = np.arange(len(order)) - np.repeat(starts, sizes)
+    totals, best = np.add.reduceat(scores[order] * further**ranks, starts), order[starts]
+    order = np.lexsort((best, -totals))
+    return zip(totals[order].tolist(), best[order].tolist(), strict=True)
 
 
 def by_formulas(

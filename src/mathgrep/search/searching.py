@@ -21,7 +21,8 @@ from mathgrep.tokens import WORDLESS
 Item = TypeVar("Item")
 
 _FREEDOMS = {"identical": Freedom.NONE, "same-form": Freedom.RENAME, "contains": Freedom.SURROUND}
-_ROWS_PER_HIT = 6
+_ROWS_PER_HIT = 4
+_FURTHER_PASSAGES = 260
 _FORMULAS_PER_HIT = 100
 """How far down the similar formulas a search by passage or document looks, for each hit wanted."""
 
@@ -85,9 +86,10 @@ def _rows(setting: Setting) -> Rows:
     if run := RUNS.get(setting.options.rank):
         matcher = Matcher(snapshot, query, run)
         return Rows(matcher, matcher.query, _ROWS_PER_HIT)
-    per_hit = _ROWS_PER_HIT if setting.by == "document" else 1
-    text = texts.for_paragraphs(snapshot, query)
-    return Rows(snapshot.matching_paragraphs, text, per_hit, texts.TUNING.further_passage)
+    match, text = snapshot.matching_paragraphs, texts.for_paragraphs(snapshot, query)
+    if setting.by == "passage":
+        return Rows(match, text, 1)
+    return Rows(match, text, _ROWS_PER_HIT, texts.TUNING.further_passage, _FURTHER_PASSAGES)
 
 
 def _allowed(setting: Setting) -> list[tuple[float, Candidate]] | None:

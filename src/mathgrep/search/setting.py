@@ -55,4 +55,4 @@ class Setting:
 
     @cached_property
     def _stems(self) -> set[str]:
-        return set(texts.stems_of(self.query, self._languages))
+        return set().union(*texts.stems_of(self.query, self._languages))

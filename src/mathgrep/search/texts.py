@@ -43,32 +43,35 @@ def languages_of(snapshot: Snapshot) -> list[str]:
     return [name for name in words.LANGUAGES if name in snapshot.traits()] or [words.ENGLISH]
 
 
-def stems_of(query: Query, languages: Sequence[str]) -> Counter[str]:
-    """The query's words in each of these languages, without common ones if it has others."""
-    stems: Counter[str] = Counter()
+def stems_of(query: Query, languages: Sequence[str]) -> Counter[frozenset[str]]:
+    """Each of the query's words as its stems in these languages, without the common words.
+
+    Those stay if they are all that the query has.
+    """
+    kept = list(query.words)
     for language in languages:
-        telling = words.telling(" ".join(query.words), language)
-        kept = telling if telling or query.formulas else query.words
-        stems |= Counter(words.tokens(" ".join(kept), language))
-    return stems
+        kept = words.telling(" ".join(kept), language)
+    text = " ".join(kept if kept or query.formulas else query.words)
+    spellings = [words.tokens(text, language) for language in languages]
+    return Counter(map(frozenset, zip(*spellings, strict=True)))
 
 
 def rarities(
     snapshot: Snapshot, field: Field, tokens: Iterable[str], postings: float = math.inf
 ) -> dict[str, float]:
-    """BM25's inverse document frequency, for the rarest tokens that fit a budget of postings."""
+    """For the rarest tokens that fit a budget of postings."""
     tokens = list(tokens)
     frequencies, total = snapshot.frequencies(field, tokens)
     found = {}
     for frequency, token in sorted(zip(frequencies, tokens, strict=True)):
         if frequency and postings > 0:
-            found[token] = math.log((total + 1) / (frequency + 0.5))
+            found[token] = _rarity(frequency, total)
             postings -= frequency
     return found
 
 
 def heaviest(weights: dict[str, float], count: int) -> list[tuple[str, float]]:
-    return sorted(weights.items(), key=lambda item: -item[1])[:count]
+    return sorted(weights.items(), key=lambda item: (-item[1], item[0]))[:count]
 
 
 class Weighted(NamedTuple):
@@ -117,10 +120,23 @@ def meaning_fields() -> dict[Field, float]:
 
 
 def _weighted_stems(snapshot: Snapshot, query: Query, field: Field) -> list[tuple[str, float]]:
-    stems = stems_of(query, languages_of(snapshot))
-    rare = rarities(snapshot, field, stems)
-    weights = {stem: rarity * stems[stem] ** TUNING.asked_again for stem, rarity in rare.items()}
+    asked = stems_of(query, languages_of(snapshot))
+    stems = list(set().union(*asked))
+    counts, total = snapshot.frequencies(field, stems)
+    frequencies = dict(zip(stems, counts, strict=True))
+    weights: dict[str, float] = {}
+    for spellings, times in asked.items():
+        # A word is not rare for being in a language that few of the documents have.
+        rarity = _rarity(sum(map(frequencies.__getitem__, spellings)), total)
+        weights |= {
+            one: rarity * times**TUNING.asked_again for one in spellings if frequencies[one]
+        }
     return heaviest(weights, _MOST_WORDS)
+
+
+def _rarity(frequency: int, total: int) -> float:
+    """BM25's inverse document frequency."""
+    return math.log((total + 1) / (frequency + 0.5))
 
 
 def _phrases(snapshot: Snapshot, query: Query, field: Field) -> list[tuple[Field, list[list[str]]]]:
