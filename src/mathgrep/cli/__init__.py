@@ -34,8 +34,20 @@ def mathgrep() -> None:
     """
 
 
+def _show_waits() -> None:
+    """Tell someone who is watching why this once takes longer."""
+    import logging
+
+    handler, log = logging.StreamHandler(), logging.getLogger("mathgrep")
+    handler.setFormatter(logging.Formatter("mathgrep: %(message)s"))
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+
+
 def main() -> None:
     """Run a command. The exit status is grep's: 0 success, 1 no hits, 2 an error."""
+    if sys.stderr.isatty():
+        _show_waits()
     try:
         sys.exit(mathgrep.main(prog_name="mathgrep", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as no_command:

@@ -19,14 +19,19 @@ def load(function: Callable[..., Any], types: list[object], arguments: tuple[Any
     name = f"{function.__name__.strip('_')}_{_fingerprint(function, types)}"
     code = next(filter(None, (_read(folder / f"{name}.o") for folder in _folders())), None)
     if code is None:
+        _announce()
         from mathgrep.compiled.compiler import machine_code
 
-        logging.getLogger("mathgrep").info("compiling for this processor; this happens only once")
         code = machine_code(function, _steps_of(function), arguments, name, _target_machine())
         any(_write(folder / f"{name}.o", code) for folder in _folders())
     _engine().add_object_file(llvm.ObjectFileRef.from_data(code))
     _engine().finalize_object()
     return int(_engine().get_function_address(name))
+
+
+@cache
+def _announce() -> None:
+    logging.getLogger("mathgrep").info("compiling for this processor, which happens only once")
 
 
 def _steps_of(function: Callable[..., Any]) -> dict[str, Callable[..., Any]]:
