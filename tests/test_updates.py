@@ -1,11 +1,17 @@
 import subprocess
 import sys
+from pathlib import Path
 from random import Random
 
 import inventing
 import pytest
 
 from mathgrep import Error, Index
+from mathgrep.indexing.files import files_at
+from mathgrep.indexing.stored import stored_documents
+from mathgrep.readers import formats
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 def contents(index, formulas):
@@ -89,3 +95,21 @@ def test_a_script_needs_no_main_guard(index, write):
     script = write("script.py", "import mathgrep\nprint(mathgrep.Index().add('a.jsonl').added)")
     result = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
     assert (result.stdout, result.stderr) == ("15000\n", "")
+
+
+def test_the_index_holds_all_that_it_was_made_from(index):
+    index.add(EXAMPLES)
+    files = (file for file in files_at(EXAMPLES) if formats.is_readable(file.path))
+    pieces = (piece for file in files for piece in formats.pieces(file.path, file.root))
+    read = {document for piece in pieces for document in piece.read().documents}
+    assert {document for _, document, _ in stored_documents(index._store.snapshot())} == read
+
+
+def test_a_chapter_is_read_again_when_its_macros_change(index, write):
+    main = r"\newcommand\f{%s}\begin{document}\input{chapter}\end{document}"
+    write("thesis/chapter.tex", r"So $\f$.")
+    write("thesis/other.tex", "And $y$.")
+    index.add(write("thesis/main.tex", main % "x^2").parent)
+    changes = index.add(write("thesis/main.tex", main % "x^3").parent)
+    assert (changes.updated, changes.unchanged) == (1, 2)
+    assert [hit.latex for hit in index.search("x^2")] == ["x^3"]
