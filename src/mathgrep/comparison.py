@@ -9,6 +9,7 @@ from mathgrep.forest import plant
 from mathgrep.formula import Formula, Kind, Node
 from mathgrep.formula.limits import MAX_DEPTH
 from mathgrep.formula.parts import edited, parts_of, preorder, wildcard
+from mathgrep.notebooks import Displayable
 from mathgrep.similarity import equivalence
 from mathgrep.similarity.overlap import Measure, common_part, overlaps
 
@@ -28,7 +29,7 @@ class Side:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Displayable):
     identical: bool
     """Equal apart from spelling, spacing and size."""
     same_form: bool

@@ -14,6 +14,7 @@ from mathgrep.store.values import Totals
 if TYPE_CHECKING:
     from mathgrep.indexing.changes import Changes
     from mathgrep.search.hits import Hits
+    from mathgrep.viewing import View
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = PathLike | Mapping[str, Any]
@@ -91,6 +92,12 @@ class Index:
         if in_ is not None:
             snapshot = snapshot.within(self._names.scope(snapshot, in_))
         return search(Setting(snapshot, self._names, asked, options))
+
+    def view(self, document: str, path: str | None = None) -> "View":
+        """A document as it is stored, by a hit's `document` and, if that is ambiguous, `path`."""
+        from mathgrep.viewing import view
+
+        return view(self._store.snapshot(), self._names, document, path)
 
     def info(self) -> Totals:
         """What the index holds."""

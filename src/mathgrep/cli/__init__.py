@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from mathgrep.cli import comparing, evaluating, grouping, indexing, searching
+from mathgrep.cli import comparing, evaluating, grouping, indexing, searching, serving
 from mathgrep.cli.output import ERROR, INTERRUPTED, tell
 from mathgrep.errors import Error, cause_of
 
@@ -18,6 +18,7 @@ from mathgrep.errors import Error, cause_of
         searching.search,
         comparing.compare,
         grouping.group,
+        serving.serve,
         evaluating.run,
         evaluating.evaluate,
     ],

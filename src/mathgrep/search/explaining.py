@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mathgrep.forest import plant
+from mathgrep.choices import Match
+from mathgrep.forest import Forest, plant
 from mathgrep.formula import Formula, Kind, Node, to_latex
 from mathgrep.formula.parts import Part, parts_of, preorder
 from mathgrep.search.ranking import Ranker
@@ -11,30 +12,46 @@ from mathgrep.search.setting import Setting
 from mathgrep.similarity import equivalence
 from mathgrep.similarity.patterns import Freedom, Taken, fit_of
 
-_FREEDOMS = Freedom.NONE, Freedom.SURROUND, Freedom.RENAME, Freedom.SURROUND | Freedom.RENAME
+_STRICTER = Freedom.NONE, Freedom.SURROUND, Freedom.RENAME
+_LOOSEST = Freedom.SURROUND | Freedom.RENAME
 
 
 class Explanation(NamedTuple):
     bindings: dict[str, str]
     matched: str | None
     parts: list[Part]
-    """What to highlight: the part that matched or, short of a fit, those that were aligned."""
+    """Where `matched` stands in the formula."""
 
 
 def explain(setting: Setting, found: Formula | None) -> Explanation:
     if found is None:
         return Explanation({}, None, [])
-    nodes, tree = list(preorder(found.tree)), plant([found.code])
-    freedoms = (Freedom.RENAME,) if setting.options.match == "same-form" else _FREEDOMS
-    aligned: list[Part] = []
+    match, tree = setting.options.match, plant([found.code])
     for query, ranker in zip(setting.query.formulas, setting.rankers, strict=True):
-        if setting.options.match == "equivalent":
+        if match == "equivalent":
             if side := equivalence.matches(query.tree, found.tree):
                 return Explanation({}, _latex(parts_of([side])), parts_of([side]))
-        elif fit := next(filter(None, (fit_of(ranker.tree, tree, one) for one in freedoms)), None):
-            return _of_fit(query.tree, fit, nodes, tree.nodes["size"].tolist())
-        aligned += _aligned(query.tree, ranker, found, nodes)
-    return Explanation({}, None, aligned)
+        elif fit := _closest_fit(ranker, tree, match):
+            return _of_fit(query.tree, fit, list(preorder(found.tree)), tree.nodes["size"].tolist())
+    return Explanation({}, None, [])
+
+
+def aligned(setting: Setting, found: Formula | None) -> list[Part]:
+    """The subtrees that agree with the query throughout, but for the names of variables."""
+    pairs = zip(setting.query.formulas, setting.rankers, strict=True)
+    return [part for query, one in pairs if found for part in _aligned(query.tree, one, found)]
+
+
+def _closest_fit(ranker: Ranker, tree: Forest, match: Match) -> list[Taken] | None:
+    if match == "same-form":
+        return fit_of(ranker.tree, tree, Freedom.RENAME)
+    # Most hits do not fit at all, and the loosest try shows that.
+    if not (loosest := fit_of(ranker.tree, tree, _LOOSEST)):
+        return None
+    # Without wildcards, only a tree of the pattern's size can fit as a whole.
+    may_be_whole = ranker.has_wildcards or len(tree.nodes) == len(ranker.tree.nodes)
+    freedoms = _STRICTER if may_be_whole else (Freedom.SURROUND,)
+    return next(filter(None, (fit_of(ranker.tree, tree, one) for one in freedoms)), loosest)
 
 
 def _of_fit(pattern: Node, fit: list[Taken], nodes: list[Node], sizes: list[int]) -> Explanation:
@@ -60,8 +77,8 @@ def _of_fit(pattern: Node, fit: list[Taken], nodes: list[Node], sizes: list[int]
     return Explanation(bindings, _latex(parts), parts)
 
 
-def _aligned(query: Node, ranker: Ranker, found: Formula, nodes: list[Node]) -> list[Part]:
-    """The subtrees that agree with the query throughout, but for the names of variables."""
+def _aligned(query: Node, ranker: Ranker, found: Formula) -> list[Part]:
+    nodes = list(preorder(found.tree))
     partners = ranker.align(plant([found.code])).partners.tolist()
     agreeing = {
         id(nodes[at])

@@ -1,8 +1,9 @@
 """What a search returns. A hit fetches its text only when that is asked for."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,8 +13,12 @@ from mathgrep.context.graph import subject
 from mathgrep.context.reading import parse
 from mathgrep.document import Document, Math
 from mathgrep.formula import Formula, Node, to_latex
+from mathgrep.formula.parts import Part
+from mathgrep.names import Names
+from mathgrep.notebooks import Displayable
 from mathgrep.search import snippets
-from mathgrep.search.explaining import Explanation, explain
+from mathgrep.search.explaining import Explanation, aligned, explain
+from mathgrep.search.lazy import Lazy
 from mathgrep.search.query import Query
 from mathgrep.search.setting import Setting
 from mathgrep.store.values import Candidate, Occurrence, Paragraph, Place, key_of
@@ -31,7 +36,13 @@ class Location(NamedTuple):
     cell: int | None
 
 
-class Hit(ABC):
+@lru_cache(1024)
+def _shown(names: Names, file: str, _current_folder: str) -> str | None:
+    """Working out a relative path takes longer than fetching the hit."""
+    return names.shown(file)
+
+
+class Hit(ABC, Displayable):
     """A formula, a passage or a document that was found.
 
     The last two have the fields of their best formula, or None where they have none.
@@ -56,10 +67,22 @@ class Hit(ABC):
     def by(self) -> By:
         return self._setting.by
 
+    @Lazy
+    def formula(self) -> Formula | None:
+        return parse(self._occurrence.math) if self._occurrence else None
+
+    @property
+    def anchor(self) -> str:
+        """The id of the formula or, where there is none, of the passage that was found."""
+        part, names = self._occurrence or self._part, self._setting.names
+        if isinstance(part, Occurrence):
+            return names.formula_id(part.place)
+        return names.passage_id(part.place, part.index)
+
     @property
     def latex(self) -> str | None:
         """With the author's macros expanded, so that it can be pasted anywhere."""
-        return self._formula.latex if self._formula else None
+        return self.formula.latex if self.formula else None
 
     @property
     def source(self) -> str | None:
@@ -68,7 +91,7 @@ class Hit(ABC):
 
     @property
     def mathml(self) -> str | None:
-        return self._formula.mathml if self._formula else None
+        return self.formula.mathml if self.formula else None
 
     @property
     def document(self) -> str:
@@ -85,7 +108,7 @@ class Hit(ABC):
     @property
     def path(self) -> str | None:
         """The file, or None for a record that was added directly."""
-        return self._setting.names.shown(self._part.place.file)
+        return self._path_of(self._part.place)
 
     @property
     def line(self) -> int | None:
@@ -120,9 +143,14 @@ class Hit(ABC):
         """The part of the formula that fits the query or is equivalent to it, if one does."""
         return self.explanation.matched
 
-    @cached_property
+    @Lazy
     def explanation(self) -> Explanation:
-        return explain(self._setting, self._formula)
+        return explain(self._setting, self.formula)
+
+    @property
+    def highlights(self) -> list[Part]:
+        """The part of the formula that matched or, short of a fit, those that were aligned."""
+        return self.explanation.parts or aligned(self._setting, self.formula)
 
     @property
     def descriptions(self) -> list[str]:
@@ -133,7 +161,7 @@ class Hit(ABC):
         """What the formula's symbols stand for, by the nearest descriptions in its document."""
         return {to_latex(symbol.layout): meaning for symbol, meaning in self.meanings}
 
-    @cached_property
+    @Lazy
     def meanings(self) -> list[tuple[Node, str]]:
         own, found = self._occurrence, dict[Node, str]()
         for passage, number in own.children if own else ():
@@ -147,7 +175,7 @@ class Hit(ABC):
         """The text around the hit, with what matched between double stars."""
         return snippets.as_text(self.excerpt) or None
 
-    @cached_property
+    @Lazy
     def excerpt(self) -> list[snippets.Fragment]:
         """The snippet in parts."""
         part, setting, own = self._part, self._setting, self._occurrence and self._occurrence.math
@@ -178,7 +206,7 @@ class Hit(ABC):
     def _part(self) -> Occurrence | Paragraph:
         """The part of the document that was found."""
 
-    @cached_property
+    @Lazy
     def _occurrence(self) -> Occurrence | None:
         """The formula that was found or, in a paragraph, the one most like the query."""
         part, setting = self._part, self._setting
@@ -195,19 +223,15 @@ class Hit(ABC):
         scores = np.max([ranker.scores(codes) for ranker in setting.rankers], axis=0)
         return here[int(scores.argmax())] if scores.any() else None
 
-    @cached_property
-    def _formula(self) -> Formula | None:
-        return parse(self._occurrence.math) if self._occurrence else None
-
     @property
     def _code(self) -> bytes:
-        return self._formula.code if self._formula else b""
+        return self.formula.code if self.formula else b""
 
-    @cached_property
+    @Lazy
     def _occurrences(self) -> tuple[list[Occurrence], int]:
         return self._setting.snapshot.occurrences(key_of(self._code), LISTED_OCCURRENCES)
 
-    @cached_property
+    @Lazy
     def _header(self) -> Document:
         return self._setting.snapshot.header(self._part.place.document)
 
@@ -215,7 +239,10 @@ class Hit(ABC):
         place, names = occurrence.place, self._setting.names
         line = occurrence.math.line or place.start or None
         ids = names.formula_id(place), names.document_id(place)
-        return Location(*ids, names.shown(place.file), line, occurrence.cell)
+        return Location(*ids, self._path_of(place), line, occurrence.cell)
+
+    def _path_of(self, place: Place) -> str | None:
+        return _shown(self._setting.names, place.file, os.getcwd())  # noqa: PTH109
 
 
 class FormulaHit(Hit):
@@ -242,7 +269,7 @@ class FormulaHit(Hit):
     def _code(self) -> bytes:
         return self._found.code
 
-    @cached_property
+    @Lazy
     def _part(self) -> Occurrence:
         return self._load() if self._load else self._occurrences[0][0]
 
@@ -267,12 +294,12 @@ class RowHit(Hit):
         index = part.passage if isinstance(part, Occurrence) else part.index
         return self._setting.names.passage_id(part.place, index)
 
-    @cached_property
+    @Lazy
     def _part(self) -> Occurrence | Paragraph:
         return self._load()
 
 
-class Hits(list[Hit]):
+class Hits(list[Hit], Displayable):
     """The hits, best first, and the query as it was read."""
 
     def __init__(self, query: Query, hits: Iterable[Hit]) -> None:

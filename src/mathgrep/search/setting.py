@@ -1,12 +1,12 @@
 """What the steps and the hits of one search have in common."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from mathgrep.choices import By
 from mathgrep.context import words
 from mathgrep.names import Names
 from mathgrep.search import texts
+from mathgrep.search.lazy import Lazy
 from mathgrep.search.options import Options
 from mathgrep.search.query import Query
 from mathgrep.search.ranking import OverlapRanker, Ranker
@@ -35,7 +35,7 @@ class Setting:
     def measure(self) -> Measure | None:
         return Measure.__members__.get(self.options.rank.upper())
 
-    @cached_property
+    @Lazy
     def rankers(self) -> list[Ranker]:
         codes = [formula.code for formula in self.query.formulas]
         if self.measure is None:
@@ -49,10 +49,10 @@ class Setting:
             for token in words.tokens(word, language)
         )
 
-    @cached_property
+    @Lazy
     def _languages(self) -> list[str]:
         return texts.languages_of(self.snapshot)
 
-    @cached_property
+    @Lazy
     def _stems(self) -> set[str]:
         return set().union(*texts.stems_of(self.query, self._languages))

@@ -1,0 +1,31 @@
+"""Where links lead."""
+
+import re
+from urllib.parse import urlencode
+
+_WEB_ADDRESS = re.compile(r"https?://[^\s\0-\x1f]+", re.IGNORECASE)
+
+
+def to(page: str, **parameters: object) -> str:
+    """One of the server's pages. A parameter that has no value is left out."""
+    query = urlencode({name: one for name, one in parameters.items() if one not in (None, "")})
+    return f"/{page}?{query}" if query else f"/{page}"
+
+
+def delimited(latex: str) -> str:
+    """A formula as part of a query."""
+    latex = " ".join(latex.split())
+    return rf"\({latex}\)" if "$" in latex else f"${latex}$"
+
+
+def search(latex: str) -> str:
+    return to("", q=delimited(latex))
+
+
+def document(id: str, path: str | None, at: str) -> str:
+    return to("document", id=id, path=path if path != id else None, at=at) + "#here"
+
+
+def external(url: str | None) -> str | None:
+    """A document's own address, if it is safe to follow."""
+    return url if url and _WEB_ADDRESS.fullmatch(url) else None

@@ -1,0 +1,57 @@
+"""The two sides of a comparison, made ready for drawing."""
+
+from itertools import count
+from typing import NamedTuple
+
+from mathgrep.comparison import Side
+from mathgrep.formula import Kind, Node
+from mathgrep.formula.parts import Part, parts_of, preorder
+
+MOST_NODES = 400
+"""A larger tree is no help to the eye."""
+
+_LABELS = {
+    "^": "power",
+    "_": "index",
+    "/": "÷",
+    "·": "×",
+    "()": "( )",
+    "[]": "[ ]",
+    "||": "| |",
+    "{}": "{ }",
+}
+"""For the branches whose own labels would be hard to see or to understand."""
+
+
+class Drawn(NamedTuple):
+    label: str
+    is_variable: bool
+    is_common: bool
+    children: list["Drawn"]
+
+
+def drawn(side: Side) -> Drawn | None:
+    """None if the tree is too large."""
+    positions = count()
+
+    def draw(node: Node) -> Drawn:
+        is_common = next(positions) in side.common
+        children = [draw(child) for child in node.children]
+        return Drawn(_label(node), node.kind == Kind.VARIABLE, is_common, children)
+
+    return draw(side.tree) if len(list(preorder(side.tree))) <= MOST_NODES else None
+
+
+def common_parts(side: Side) -> list[Part]:
+    """Where the formula shows the subtrees that overlap throughout."""
+    nodes, whole = list(preorder(side.tree)), set[int]()
+    for at in sorted(side.common, reverse=True):
+        if all(id(child) in whole for child in nodes[at].children):
+            whole.add(id(nodes[at]))
+    return [parts_of([node])[0] for node in nodes if id(node) in whole and node.layout]
+
+
+def _label(node: Node) -> str:
+    if node.kind < Kind.FIXED:
+        return node.label or "□"
+    return _LABELS.get(node.label, node.label) or "apply"

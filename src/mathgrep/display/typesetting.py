@@ -1,0 +1,20 @@
+"""Formulas as MathML that a template may take as it is."""
+
+from collections.abc import Iterable
+
+from markupsafe import Markup
+
+from mathgrep.context.reading import parse
+from mathgrep.document import Math
+from mathgrep.formula import Formula, Row, read, to_mathml
+from mathgrep.formula.parts import Part, edited, marked
+
+
+def mathml(layout: Row, highlights: Iterable[Part] = ()) -> Markup:
+    edits = [(part, marked) for part in highlights]
+    return Markup(to_mathml(edited(layout, edits) if edits else layout))
+
+
+def formula(source: str | Math) -> Formula:
+    """One that stands in a document, or one as it would be typed in a query."""
+    return parse(source) if isinstance(source, Math) else read(source, wildcards=True)

@@ -1,0 +1,84 @@
+"""Which URL leads where."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib.metadata import distribution
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+import mathgrep
+from mathgrep import display
+from mathgrep.web import api, openapi, pages
+from mathgrep.web.failures import as_http
+from mathgrep.web.guard import Guard
+from mathgrep.web.parameters import given_in
+from mathgrep.web.turns import Turns
+
+Handler = Callable[[mathgrep.Index, api.Given], Response]
+
+_HANDLERS: dict[str, Handler] = {
+    "/api/search": api.search,
+    "/api/compare": api.compare,
+    "/api/info": api.info,
+    "/openapi.json": lambda _index, _given: api.as_json(openapi.description()),
+    "/": pages.search,
+    "/document": pages.document,
+    "/compare": pages.compare,
+    "/families": pages.families,
+    "/worksheet": pages.worksheet,
+    "/typeset": pages.typeset,
+}
+# Some systems' own tables call a script plain text, which a browser then refuses to run.
+_MEDIA_TYPES = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".ttf": "font/ttf",
+}
+_FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"
+
+
+def application(index: mathgrep.Index, *, local: bool = True) -> ASGIApp:
+    """The page and the API over an index. With `local`, it answers to local host names only."""
+    turns = Turns()
+
+    def run(handler: Handler, given: api.Given) -> Response:
+        with as_http(index, given):
+            return handler(index, given)
+
+    async def answer(handler: Handler, request: Request) -> Response:
+        given = request.state.given = await given_in(request)
+        return await turns.take(partial(run, handler, given))
+
+    font = Path(str(distribution("ziamath").locate_file(_FONT)))
+    files = [*Path(__file__).with_name("static").iterdir(), display.STYLESHEET, font]
+    routes = [
+        *(
+            Route(url, partial(answer, one), methods=["GET", "POST"])
+            for url, one in _HANDLERS.items()
+        ),
+        *(Route(f"/static/{file.name}", partial(_send_file, file)) for file in files),
+    ]
+    failures = dict.fromkeys([HTTPException, ClientDisconnect, Exception], _explain)
+    return Guard(Starlette(routes=routes, exception_handlers=failures), local)
+
+
+async def _send_file(file: Path, _request: Request) -> Response:
+    headers = {"cache-control": "max-age=3600"}
+    return FileResponse(file, headers=headers, media_type=_MEDIA_TYPES[file.suffix])
+
+
+async def _explain(request: Request, problem: Exception) -> Response:
+    """As a page where a person asked for one, and else as JSON."""
+    if not isinstance(problem, HTTPException):
+        problem = HTTPException(500, "the server failed; its log says why")
+    path = request.scope["path"]
+    if path.startswith("/api/") or "text/html" not in request.headers.get("accept", ""):
+        return api.refusal(problem.status_code, problem.detail, problem.headers)
+    return pages.failure(path, getattr(request.state, "given", {}), problem)

@@ -1,0 +1,78 @@
+"""The page's views. Each is a URL, and is written whole on the server."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from starlette.exceptions import HTTPException
+from starlette.responses import HTMLResponse, Response
+
+import mathgrep
+from mathgrep import display
+from mathgrep.search.query import read_query
+from mathgrep.web import api, offers
+from mathgrep.web.api import Given
+from mathgrep.web.exercises import read_exercises
+from mathgrep.web.parameters import MOST_HITS, Document, Exercises, Typeset, checked
+
+_TEMPLATES = display.environment(Path(__file__).with_name("templates"), linked=True)
+_TEMPLATES.globals.update(offers=offers, read_query=read_query)
+_FORMS = {"/": "search", "/compare": "compare", "/families": "families"}
+_HITS_AT_A_TIME = 10
+_PASSAGES_AROUND = 100
+"""How much of a long document is shown before and after the place."""
+
+
+def search(index: mathgrep.Index, given: Given) -> Response:
+    if not str(given.get("q", "")).strip():
+        return _page("search", given, totals=index.info())
+    hits = api.hits_for(index, given)
+    wanted = int(float(given.get("k", _HITS_AT_A_TIME)))
+    more = min(wanted + _HITS_AT_A_TIME, MOST_HITS) if len(hits) == wanted < MOST_HITS else None
+    return _page("search", given, hits=hits, more=more)
+
+
+def document(index: mathgrep.Index, given: Given) -> Response:
+    asked = checked(Document, given)
+    view = index.view(asked.id, asked.path)
+    here = view.passage_of(asked.at)
+    start = max(0, (here or 0) - _PASSAGES_AROUND)
+    end = (here or 0) + _PASSAGES_AROUND + 1
+    entry = view.entry(asked.at)
+    return _page("document", given, view=view, entry=entry, here=here, start=start, end=end)
+
+
+def compare(_index: mathgrep.Index, given: Given) -> Response:
+    if "a" in given and "b" in given:
+        return _page("compare", given, found=api.comparison_for(given))
+    return _page("compare", given)
+
+
+def families(_index: mathgrep.Index, given: Given) -> Response:
+    if not given:
+        return _page("families", given)
+    found, left_out = read_exercises(checked(Exercises, given).list)
+    exercises = {str(number): one for number, one in enumerate(found)}
+    groups = mathgrep.group({"id": id, "latex": one.formula.latex} for id, one in exercises.items())
+    return _page("families", given, groups=groups, exercises=exercises, left_out=left_out)
+
+
+def worksheet(_index: mathgrep.Index, given: Given) -> Response:
+    exercises, _ = read_exercises(checked(Exercises, given).list if given else "")
+    return _page("worksheet", given, exercises=exercises)
+
+
+def typeset(_index: mathgrep.Index, given: Given) -> Response:
+    """Not a page, but what goes under a box while it is typed in."""
+    asked = checked(Typeset, given)
+    return _page("typeset", given, text=asked.text, is_query=asked.query)
+
+
+def failure(path: str, given: Given, problem: HTTPException) -> Response:
+    """A form keeps what was typed into it."""
+    return _page(_FORMS.get(path, "layout"), given, problem.status_code, problem=problem)
+
+
+def _page(name: str, given: Mapping[str, object], status: int = 200, **values: object) -> Response:
+    fields = {name: str(value) for name, value in given.items()}
+    markup = _TEMPLATES.get_template(f"{name}.html").render(page=name, given=fields, **values)
+    return HTMLResponse(markup, status)

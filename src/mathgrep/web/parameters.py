@@ -1,0 +1,112 @@
+"""What a request may ask for, and how much of it."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, TypeVar, get_args
+from urllib.parse import parse_qs
+
+import msgspec
+from msgspec import Meta, Struct, field
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+
+from mathgrep.choices import By, Match, Rank
+
+LARGEST_BODY = 1_000_000
+LONGEST_TEXT = 50_000
+MOST_HITS = 1000
+DEEPEST_OFFSET = 10_000
+_MOST_FIELDS = 2000
+_SCORES = Meta(ge=-1e9, le=1e9)
+_FORM = "application/x-www-form-urlencoded"
+
+Text = Annotated[str, Meta(max_length=LONGEST_TEXT)]
+Name = Annotated[str, Meta(max_length=4096, pattern=r"^[^\x00]*$")]
+
+
+class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Search(Parameters, frozen=True):
+    q: Annotated[Text, Meta(description="Words and formulas.")]
+    k: Annotated[int, Meta(ge=1, le=MOST_HITS, description="How many hits.")] = 10
+    offset: Annotated[int, Meta(ge=0, le=DEEPEST_OFFSET, description="Hits to pass over.")] = 0
+    in_: Annotated[Name | None, Meta(description="Only documents at or under this path.")] = field(
+        default=None, name="in"
+    )
+    by: Annotated[By | None, Meta(description="What a hit is.")] = None
+    match: Annotated[Match, Meta(description="The relation of hits to the query.")] = "similar"
+    rank: Annotated[Rank, Meta(description="The measure to rank by.")] = "default"
+    min: Annotated[Annotated[float, _SCORES] | None, Meta(description="The least score.")] = None
+
+
+class Compare(Parameters, frozen=True):
+    a: Annotated[Text, Meta(description="A formula: LaTeX, plain text or MathML.")]
+    b: Annotated[Text, Meta(description="Another.")]
+    raw: Annotated[bool, Meta(description="Take the MathML trees as given.")] = False
+
+
+class Document(Parameters, frozen=True):
+    id: Name
+    path: Name | None = None
+    at: Name = ""
+
+
+class Exercises(Parameters, frozen=True):
+    list: Text
+
+
+class Typeset(Parameters, frozen=True):
+    text: Text
+    query: bool = False
+
+
+Kind = TypeVar("Kind", bound=Parameters)
+
+
+async def given_in(request: Request) -> dict[str, Any]:
+    """The parameters of the URL and, over those, of a JSON body or a form."""
+    given: dict[str, Any] = _fields(request.scope["query_string"])
+    if request.method != "POST":
+        return given
+    body = await _body(request)
+    # curl labels JSON as a form unless it is told better.
+    if request.headers.get("content-type", "").startswith(_FORM) and body.lstrip()[:1] != b"{":
+        return given | _fields(body)
+    try:
+        return given | msgspec.json.decode(body, type=dict[str, Any])
+    except (ValueError, RecursionError):
+        raise HTTPException(400, "the body must be a JSON object") from None
+
+
+def checked(kind: type[Kind], given: Mapping[str, Any]) -> Kind:
+    try:
+        return msgspec.convert(given, kind, strict=False)
+    except msgspec.ValidationError as problem:
+        cause, _, name = str(problem).removesuffix("`").partition(" - at `$.")
+        cause = cause.replace("Object missing required field", "missing parameter")
+        cause = cause.replace("Object contains unknown field", "unknown parameter")
+        if choices := get_args({"by": By, "match": Match, "rank": Rank}.get(name)):
+            cause = f"must be one of {', '.join(choices)}"
+        raise HTTPException(400, f"{name}: {cause}" if name else cause[:200]) from None
+
+
+def _fields(encoded: bytes) -> dict[str, str]:
+    """A form's empty fields count as absent, and one that is repeated has a line for each."""
+    try:
+        fields = parse_qs(encoded.decode(errors="replace"), max_num_fields=_MOST_FIELDS)
+    except ValueError:
+        raise HTTPException(400, f"more than {_MOST_FIELDS:,} parameters") from None
+    return {name: "\n".join(values) for name, values in fields.items()}
+
+
+async def _body(request: Request) -> bytes:
+    too_large = HTTPException(413, f"the body is larger than {LARGEST_BODY:,} bytes")
+    if int(request.headers.get("content-length", 0)) > LARGEST_BODY:
+        raise too_large
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > LARGEST_BODY:
+            raise too_large
+    return bytes(body)

@@ -1,0 +1,60 @@
+"""Listens, and runs the application until it is interrupted."""
+
+import ipaddress
+import os
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+import uvicorn
+
+import mathgrep
+from mathgrep.errors import cause_of
+from mathgrep.web.application import application
+
+_SWITCH_INTERVAL = 0.0002
+"""Seconds. A search lets go of the interpreter a hundred times, and beside a slow one it waits
+this long to get it back each time. Python's own 5 ms would make that half a second."""
+_GRACE = 2
+"""Seconds for requests to finish after an interrupt."""
+
+
+def run(index: mathgrep.Index, host: str, port: int, tell: Callable[[str], None]) -> None:
+    with _listening(host, port) as listener:
+        # This fails at once if there is no index, and spares the first visitor the loading.
+        index.search("$x^2$").as_json()
+        address, port = listener.getsockname()[:2]
+        local = ipaddress.ip_address(address).is_loopback
+        config = uvicorn.Config(
+            application(index, local=local),
+            log_level="error",
+            access_log=False,
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=_GRACE,
+        )
+        if not local:
+            tell("anyone who can reach this address can read all that is indexed")
+        name = f"[{address}]" if listener.family == socket.AF_INET6 else address
+        tell(f"serving at http://{name}:{port}/ until Ctrl-C")
+        sys.setswitchinterval(_SWITCH_INTERVAL)
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+
+def _listening(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, TypeError) as problem:
+        number = getattr(problem, "errno", None) or 0
+        cause = os.strerror(number) if number > 0 else cause_of(problem)
+        raise mathgrep.Error(
+            f"cannot listen on {host} port {port}: {cause}; choose another with --port or --host"
+        ) from None
+    # Connections inherit this. Without it, a body waits 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,48 @@
+// Copying, picking and printing.
+const CONFIRMATION_MS = 1500;
+
+function onClick(selector, action) {
+  for (const button of document.querySelectorAll(selector)) {
+    button.addEventListener("click", () => action(button));
+  }
+}
+
+onClick("[data-copy]", async (button) => {
+  const label = (button.dataset.label ??= button.textContent);
+  try {
+    await navigator.clipboard.writeText(button.dataset.copy);
+  } catch {
+    // Browsers keep the clipboard from pages that are neither local nor encrypted.
+    return prompt("Copy this:", button.dataset.copy);
+  }
+  button.textContent = document.getElementById("status").textContent = "Copied";
+  setTimeout(() => {
+    button.textContent = label;
+    document.getElementById("status").textContent = "";
+  }, CONFIRMATION_MS);
+});
+
+onClick("[data-print]", () => print());
+
+const picking = document.querySelector("form[action='/worksheet']");
+const ticksOf = (button) => [...button.closest(".family").querySelectorAll("input")];
+const allPicked = (button) => ticksOf(button).every((tick) => tick.checked);
+
+function showPicks() {
+  const count = picking.querySelectorAll(":checked").length;
+  picking.querySelector(".primary").disabled = !count;
+  document.getElementById("picked").textContent = count ? `${count} picked` : "Tick the exercises that you want.";
+  for (const button of picking.querySelectorAll("[data-pick]")) {
+    button.textContent = allPicked(button) ? "Pick none" : "Pick all";
+  }
+}
+
+if (picking) {
+  picking.addEventListener("change", showPicks);
+  addEventListener("pageshow", showPicks);
+  onClick("[data-pick]", (button) => {
+    const wanted = !allPicked(button);
+    for (const tick of ticksOf(button)) tick.checked = wanted;
+    showPicks();
+  });
+}

@@ -1,0 +1,26 @@
+// Typesets a box's text as it is typed. The server does it, so it shows what will be searched for.
+const PAUSE_MS = 80;
+
+for (const box of document.querySelectorAll("[data-typeset]")) {
+  const preview = document.getElementById(`${box.id}-preview`);
+  let timer, request;
+
+  async function typeset() {
+    request?.abort();
+    request = new AbortController();
+    if (!box.value.trim()) return preview.replaceChildren();
+    try {
+      const body = JSON.stringify({ text: box.value, query: box.dataset.typeset });
+      const response = await fetch("/typeset", { method: "POST", body, signal: request.signal });
+      preview.innerHTML = response.ok ? await response.text() : "";
+    } catch (failure) {
+      if (failure.name !== "AbortError") preview.textContent = "The server does not answer. Is it still running?";
+    }
+  }
+
+  box.addEventListener("input", () => {
+    clearTimeout(timer);
+    timer = setTimeout(typeset, PAUSE_MS);
+  });
+  addEventListener("pageshow", typeset);
+}
