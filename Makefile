@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed
 
-.PHONY: demo test lint lock
+.PHONY: demo test lint lock opensearch opensearch-stop
 
 demo: $(READY)
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/demo.sh
@@ -15,6 +15,14 @@ lint: $(READY)
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Needs micromamba. Starts nodes on loopback and prints their URL; the tests then use them.
+NODES ?= 1
+opensearch:
+	@$(PYTHON) tools/local_opensearch.py start --nodes $(NODES)
+
+opensearch-stop:
+	@$(PYTHON) tools/local_opensearch.py stop
 
 # Needs uv. The file holds names and versions only, so that it installs from any mirror.
 lock:

@@ -1,12 +1,15 @@
 """The Python interface to an index."""
 
 import os
+import platform
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from mathgrep.choices import By, Match, Rank
-from mathgrep.names import Names
+from mathgrep.errors import Error
+from mathgrep.names import MachineNames, Names
 from mathgrep.store.embedded import IN_MEMORY, EmbeddedStore, MemoryStore
 from mathgrep.store.protocol import Store
 from mathgrep.store.values import Totals
@@ -20,6 +23,8 @@ PathLike: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = PathLike | Mapping[str, Any]
 
 DEFAULT_FOLDER = ".mathgrep"
+_URL = re.compile(r"://|^https?:")
+"""Mistyped ones too, which must not become folders that are named after a password."""
 
 
 class Index:
@@ -28,16 +33,36 @@ class Index:
     `location` is a folder, which the first `add` creates. It defaults to `MATHGREP_INDEX`, else
     to the nearest `.mathgrep` at or above the current folder, else to a new one here.
     `":memory:"` is an index that leaves nothing behind.
+
+    A URL, `https://HOST:PORT/NAME`, is an index on OpenSearch. `add` creates it with so many
+    `shards` and `replicas`; `ca` is the file of a private certificate authority.
     """
 
     # The two pipelines are imported by the methods that run them, so that neither waits for
     # the other's libraries.
 
-    def __init__(self, location: PathLike | None = None) -> None:
-        self.location = Path(location or os.environ.get("MATHGREP_INDEX") or _nearest()).absolute()
-        in_memory = location == IN_MEMORY
-        self._store: Store = MemoryStore() if in_memory else EmbeddedStore(self.location)
-        self._names = Names(self.location)
+    def __init__(
+        self,
+        location: PathLike | None = None,
+        *,
+        shards: int | None = None,
+        replicas: int | None = None,
+        ca: PathLike | None = None,
+    ) -> None:
+        given = os.fspath(location or os.environ.get("MATHGREP_INDEX") or _nearest())
+        self.location: Path | str
+        """The folder, or the URL without its credentials."""
+        self._store: Store
+        self._names: Names
+        if _URL.search(given):
+            self.location, self._store = _on_cluster(given, shards, replicas, ca)
+            self._names = MachineNames(os.environ.get("MATHGREP_MACHINE") or platform.node())
+        elif shards is not None or replicas is not None:
+            raise Error("only an index on OpenSearch has shards and replicas; name it by its URL")
+        else:
+            self.location = Path(given).absolute()
+            self._store = MemoryStore() if location == IN_MEMORY else EmbeddedStore(self.location)
+            self._names = Names(self.location)
 
     def __repr__(self) -> str:
         return f"Index({str(self.location)!r})"
@@ -102,6 +127,18 @@ class Index:
     def info(self) -> Totals:
         """What the index holds."""
         return self._store.snapshot().totals()
+
+
+def _on_cluster(
+    url: str, shards: int | None, replicas: int | None, ca: PathLike | None
+) -> tuple[str, Store]:
+    try:
+        from mathgrep.store.opensearch import Address, Cluster, OpenSearchStore
+    except ModuleNotFoundError:
+        raise Error("an index on OpenSearch needs `pip install 'mathgrep[opensearch]'`") from None
+
+    cluster = Cluster(Address.parse(url), ca or os.environ.get("MATHGREP_CA") or None)
+    return str(cluster.address), OpenSearchStore(cluster, shards, replicas)
 
 
 def _nearest() -> Path:

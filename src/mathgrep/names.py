@@ -42,10 +42,12 @@ class Names:
         """The documents at or under a path, which may lead into an archive, or with an id."""
         text = os.fspath(given)
         path = Path(os.path.realpath(text))
+        # The last is for another machine's files, whose paths begin with its name.
+        spellings = [path, Path(text).absolute(), *([Path(text)] if ":" in text else [])]
         files, documents = set(), set()
         for file in snapshot.stamps():
             home = self.path(file)
-            if home.is_relative_to(path) or home.is_relative_to(Path(text).absolute()):
+            if any(map(home.is_relative_to, spellings)):
                 files.add(file)
             elif path.is_relative_to(home):
                 inside = path.relative_to(home)
@@ -54,10 +56,29 @@ class Names:
                 )
                 documents |= {(file, name) for name in names}
         if not files:
-            documents |= {(file, text) for file in snapshot.records_named(text)}
+            documents |= {(file, text) for file in snapshot.records_named([text])[text]}
         if not (files or documents):
             raise Error(f"{text}: nothing is indexed there")
         return Scope(frozenset(files), frozenset(documents))
+
+
+class MachineNames(Names):
+    """For an index that machines share: a file is stored as `MACHINE:/its/whole/path`.
+
+    Another machine's files are shown so too. Their paths lie under no folder of this machine,
+    so that they are never taken for gone.
+    """
+
+    def __init__(self, machine: str) -> None:
+        if not machine or {":", "/"} & set(machine):
+            raise Error(f"{machine!r} cannot be a machine's name; set MATHGREP_MACHINE to another")
+        self._own = f"{machine}:"
+
+    def stored(self, path: Path) -> str:
+        return self._own + path.as_posix()
+
+    def path(self, file: str) -> Path:
+        return Path(file.removeprefix(self._own))
 
 
 def shown(path: Path) -> str:

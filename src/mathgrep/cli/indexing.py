@@ -1,11 +1,11 @@
 """The commands that change an index and tell what it holds."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import mathgrep
-from mathgrep.cli.options import index_option, json_option
+from mathgrep.cli.options import index_option, json_option, replicas_option, shards_option
 from mathgrep.cli.output import counted, plain, progress_bar, show, show_json, show_table, tell
 
 if TYPE_CHECKING:
@@ -16,15 +16,19 @@ if TYPE_CHECKING:
 @click.argument("paths", nargs=-1, required=True, type=click.Path(readable=False))
 @click.option("--mcat", is_flag=True, help="Store MCAT's fields too, from now on.")
 @index_option
+@shards_option
+@replicas_option
 @json_option
-def index(paths: tuple[str, ...], mcat: bool, location: str | None, as_json: bool) -> None:
+def index(
+    paths: tuple[str, ...], mcat: bool, location: str | None, as_json: bool, **layout: Any
+) -> None:
     """Create the index, or bring it up to date with these files and folders.
 
     \b
     Example:
       mathgrep index thesis/ notes.md
     """
-    target = mathgrep.Index(location)
+    target = mathgrep.Index(location, **layout)
     _report(target, add_to(target, paths, mcat), as_json)
 
 

@@ -12,9 +12,15 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 index_option = click.option(
     "--index",
     "location",
-    metavar="DIR",
+    metavar="DIR|URL",
     type=click.Path(readable=False),
     help="The index. By default MATHGREP_INDEX, else the nearest .mathgrep folder.",
+)
+shards_option = click.option(
+    "--shards", type=click.IntRange(1), metavar="N", help="Of a new index on OpenSearch."
+)
+replicas_option = click.option(
+    "--replicas", type=click.IntRange(0), metavar="N", help="Further copies of each shard."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 

@@ -11,6 +11,7 @@ from mathgrep.errors import Error, cause_of
 from mathgrep.indexing.walk import walk
 from mathgrep.names import Names
 from mathgrep.readers import formats
+from mathgrep.store.protocol import UNFINISHED
 
 
 class File(NamedTuple):
@@ -68,4 +69,4 @@ class Stamp(Struct, frozen=True, array_like=True):
 
     @staticmethod
     def decode(stamp: bytes) -> "Stamp":
-        return msgpack.decode(stamp, type=Stamp)
+        return Stamp({}) if stamp == UNFINISHED else msgpack.decode(stamp, type=Stamp)

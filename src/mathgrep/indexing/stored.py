@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from mathgrep.document import Document, Passage
 from mathgrep.store.protocol import Snapshot
-from mathgrep.store.values import NO_FILE, Version, document_key
+from mathgrep.store.values import HALF_WRITTEN, NO_FILE, Version, document_key
 
 
 def stored_documents(snapshot: Snapshot) -> Iterator[tuple[str, Document, Version]]:
@@ -14,7 +14,8 @@ def stored_documents(snapshot: Snapshot) -> Iterator[tuple[str, Document, Versio
     for file in sorted({NO_FILE, *snapshot.stamps()}):
         versions = snapshot.versions(file)
         for name in sorted(versions, key=lambda name: (versions[name].line or 0, name)):
-            yield file, stored_document(snapshot, document_key(file, name)), versions[name]
+            if versions[name] != HALF_WRITTEN:
+                yield file, stored_document(snapshot, document_key(file, name)), versions[name]
 
 
 def stored_document(snapshot: Snapshot, key: int) -> Document:

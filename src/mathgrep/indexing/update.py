@@ -129,9 +129,10 @@ class _Update:
                 yield (file, end), partial(PackedReading, failure=failure)
 
     def _changed_records(self, records: list[Packed]) -> Iterator[Filed]:
+        stored = self._ledger.before.records_named([name for name, *_ in records])
         for record in records:
             name = record[0]
-            homes = self._ledger.before.records_named(name)
+            homes = stored[name]
             if len(homes) > 1 and NO_FILE not in homes:
                 raise Error(f"several files have a record {name!r}; cannot tell which to replace")
             home = NO_FILE if NO_FILE in homes else next(iter(homes), NO_FILE)

@@ -13,7 +13,7 @@ from mathgrep.search.rounds import Round, quota
 from mathgrep.similarity import equivalence
 from mathgrep.similarity.patterns import Freedom, fitting
 from mathgrep.store.protocol import Snapshot
-from mathgrep.store.values import Candidate, key_of
+from mathgrep.store.values import Candidate, HavingMost, key_of
 
 FIRST_EFFORT = Effort(postings=30_000, resembling=80, containing=20, aligned=50)
 SECOND_EFFORT = Effort(postings=60_000, resembling=1010, containing=100, aligned=250)
@@ -56,7 +56,8 @@ def equivalents(
         return verdicts[code]
 
     limit = _filter_limit(depth)
-    found = snapshot.candidates([(term, 1) for term in equivalence.query_terms(query.tree)], limit)
+    values = [(term, 1) for term in equivalence.query_terms(query.tree)]
+    found = snapshot.formulas(HavingMost(values, limit))
     # A formula that has no value to look up can still be a side of an equation.
     found = found or ranker.possibly_fitting(
         Freedom.SURROUND, _filter_limit(0), FIRST_EFFORT.postings

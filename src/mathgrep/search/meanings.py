@@ -8,7 +8,7 @@ from mathgrep.search.formulas import effort_at
 from mathgrep.search.ranking import Ranker
 from mathgrep.search.rounds import Round, in_rounds, quota
 from mathgrep.store.protocol import Snapshot
-from mathgrep.store.values import Candidate, Occurrence, key_of
+from mathgrep.store.values import Candidate, Keyed, Occurrence, key_of
 
 Meant = tuple[Candidate, Callable[[], Occurrence] | None]
 """A formula, and what fetches the occurrence whose text matches best."""
@@ -38,7 +38,8 @@ def by_meaning(
                 for at, key in enumerate(found.formulas):
                     score = phrases + query.share(found.scores[at])
                     told.setdefault(key, (score, partial(found.row, at)))
-        pool |= {key_of(one.code): one for one in snapshot.formulas(told.keys() - pool.keys())}
+        only_told = snapshot.formulas(Keyed(told.keys() - pool.keys()))
+        pool |= {key_of(one.code): one for one in only_told}
         scores = [told[key][0] if key in told else 0.0 for key in pool]
         for ranker in rankers if pool else ():
             shapes = ranker.scores([one.code for one in pool.values()], effort.aligned).tolist()

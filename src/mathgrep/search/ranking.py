@@ -12,7 +12,7 @@ from mathgrep.similarity.alignment import Alignments, Credits, Fit, align
 from mathgrep.similarity.overlap import Measure, nodes_ratios
 from mathgrep.similarity.patterns import Freedom, fitting
 from mathgrep.store.protocol import Snapshot
-from mathgrep.store.values import Candidate, Field, key_of
+from mathgrep.store.values import Candidate, Field, HavingAll, HavingMost, Keyed, Lookup, key_of
 from mathgrep.terms import Family
 
 
@@ -63,6 +63,7 @@ class Ranker:
 
     def __init__(self, snapshot: Snapshot, code: bytes) -> None:
         self._snapshot, self.code = snapshot, code
+        self._itself = Keyed([key_of(code)])
         self.tree = plant([code])
         self._terms = terms.extract(self.tree)
         self._words = np.array(terms.spell(self._terms)[0].split(), object)
@@ -85,13 +86,19 @@ class Ranker:
         self.has_wildcards = not is_symbol.all()
 
     def candidates(self, effort: Effort) -> list[Candidate]:
-        containing = self.possibly_fitting(Freedom.SURROUND, effort.containing, effort.postings)
-        return self.identical() + containing + self._resembling(effort)
+        return self._around(Freedom.SURROUND, effort)
 
     def identical(self) -> list[Candidate]:
-        return self._snapshot.formulas([key_of(self.code)])
+        return self._snapshot.formulas(self._itself)
 
     def possibly_fitting(self, freedom: Freedom, limit: int, postings: int) -> list[Candidate]:
+        return self._snapshot.formulas(*self._fitting(freedom, limit, postings))
+
+    def _around(self, freedom: Freedom, effort: Effort) -> list[Candidate]:
+        fitting = self._fitting(freedom, effort.containing, effort.postings)
+        return self._snapshot.formulas(self._itself, *fitting, self._resembling(effort))
+
+    def _fitting(self, freedom: Freedom, limit: int, postings: int) -> list[Lookup]:
         """The smallest formulas with the rarest of the terms that all that fit must have."""
         essential = terms.essential_to_form if Freedom.RENAME in freedom else terms.essential
         order = self._rarest_first[essential(self.tree, self._terms)[self._rarest_first]]
@@ -100,15 +107,15 @@ class Ranker:
                 return []
             # An intersection takes a step in every list for each entry of the shortest.
             order = order[: min(max(1, postings // (2 * fewest)), _MOST_ESSENTIAL_TERMS)]
-        return self._snapshot.having_all(self._words[order].tolist(), limit)
+        return [HavingAll(self._words[order].tolist(), limit)]
 
-    def _resembling(self, effort: Effort) -> list[Candidate]:
+    def _resembling(self, effort: Effort) -> Lookup:
         order = self._rarest_first
         order = order[(self._frequencies * self._boosts)[order] > 0][:_MOST_TERMS]
         affordable = np.searchsorted(self._frequencies[order].cumsum(), effort.postings)
         order = order[: affordable + 1]
         weighted = zip(self._words[order].tolist(), self._boosts[order].tolist(), strict=True)
-        return self._snapshot.candidates(list(weighted), effort.resembling)
+        return HavingMost(list(weighted), effort.resembling)
 
     def scores(self, codes: Sequence[bytes], aligned: int | None = None) -> Scores:
         """From 0 to 1, which only the identical formula gets."""
@@ -149,9 +156,8 @@ class OverlapRanker(Ranker):
         self._boosts = terms.essential_to_form(self.tree, self._terms).astype(float)
 
     def candidates(self, effort: Effort) -> list[Candidate]:
-        same_form = self.possibly_fitting(Freedom.RENAME, effort.containing, effort.postings)
         wider = effort._replace(resembling=max(effort.resembling, _FEWEST_FOR_OVERLAP))
-        return self.identical() + same_form + self._resembling(wider)
+        return self._around(Freedom.RENAME, wider)
 
     def scores(self, codes: Sequence[bytes], aligned: int | None = None) -> Scores:
         return nodes_ratios(self.tree, plant(codes), self._measure)

@@ -9,6 +9,7 @@ from mathgrep.store.values import (
     Candidate,
     Entry,
     Field,
+    Lookup,
     Matches,
     Occurrence,
     Paragraph,
@@ -18,12 +19,18 @@ from mathgrep.store.values import (
     Version,
 )
 
+FORMAT = 1
+"""Any change to the rows, the terms or the normalisation of formulas is a new format."""
+
+UNFINISHED = b""
+"""The stamp that a store without transactions gives a file until all of it is written."""
+
 TermsOf = Callable[[list[bytes]], list[str]]
 """Gives each formula's terms, as words with spaces between them, from the formulas' codes."""
 
 
 class Snapshot(Protocol):
-    """The index as of one commit."""
+    """The index as of one commit or, on a cluster, as of the latest."""
 
     def within(self, scope: Scope) -> "Snapshot":
         """The same, but searches find only what is in these files and documents."""
@@ -36,14 +43,8 @@ class Snapshot(Protocol):
     def frequencies(self, field: Field, tokens: Sequence[str]) -> tuple[list[int], int]:
         """Roughly how many rows have each token, and how many rows have such a field."""
 
-    def candidates(self, terms: Sequence[tuple[str, float]], limit: int) -> list[Candidate]:
-        """The formulas that have most of these weighted terms for their size, the best first."""
-
-    def having_all(self, terms: Sequence[str], limit: int) -> list[Candidate]:
-        """The formulas that have every one of these terms, the smallest first."""
-
-    def formulas(self, keys: Collection[int]) -> list[Candidate]:
-        """The formulas whose codes have these keys, in any order."""
+    def formulas(self, *lookups: Lookup) -> list[Candidate]:
+        """What each lookup finds, one after the other. A cluster is asked for all at once."""
 
     def occurrences(self, formula: int, limit: int) -> tuple[list[Occurrence], int]:
         """A formula's first occurrences, and how many it has."""
@@ -69,12 +70,12 @@ class Snapshot(Protocol):
 
     def count_documents(self, file: str) -> int: ...
 
-    def records_named(self, name: str) -> dict[str, Version]:
-        """The records with this id, by file."""
+    def records_named(self, names: Collection[str]) -> dict[str, dict[str, Version]]:
+        """For each of these ids, the records that have it, by file."""
 
 
 class Writer(Protocol):
-    """One update, which searches see whole or not at all."""
+    """One update. If it is interrupted, running it again gives the same index."""
 
     @property
     def before(self) -> Snapshot: ...

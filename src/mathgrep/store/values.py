@@ -63,6 +63,11 @@ class Place(Struct, frozen=True, array_like=True, order=True, gc=False):
     def document(self) -> int:
         return document_key(self.file, self.name)
 
+    @property
+    def order(self) -> str:
+        """Text that sorts as the places do."""
+        return f"{self.file}\0{self.start:010}{self.name}\0{self.number:09}"
+
 
 class Candidate(Struct, frozen=True, array_like=True, gc=False):
     """A distinct formula."""
@@ -129,6 +134,32 @@ class Version(Struct, frozen=True, gc=False):
     line: int | None
 
 
+HALF_WRITTEN = Version(digest=-1, line=None)
+"""The version of a document that an interrupted update left, in a store without transactions."""
+
+
+class Header(Struct, frozen=True, array_like=True, gc=False):
+    """A document without its passages, as it is stored."""
+
+    file: str
+    digest: int
+    document: Document
+
+    @property
+    def version(self) -> Version:
+        return Version(self.digest, self.document.line)
+
+    @property
+    def place(self) -> Place:
+        document = self.document
+        return Place(self.file, document.line or 0, document.name, document.kind, 0)
+
+
+class FileNote(Struct, frozen=True, array_like=True, gc=False):
+    file: str
+    stamp: bytes
+
+
 class Totals(NamedTuple):
     documents: int
     formulas: int
@@ -142,6 +173,29 @@ class Scope(NamedTuple):
     files: frozenset[str]
     documents: frozenset[tuple[str, str]]
     """Others, each as its file and its name."""
+
+
+class Keyed(NamedTuple):
+    """The formulas whose codes have these keys, in any order."""
+
+    keys: Collection[int]
+
+
+class HavingAll(NamedTuple):
+    """The formulas that have every one of these terms, the smallest first."""
+
+    terms: Sequence[str]
+    limit: int
+
+
+class HavingMost(NamedTuple):
+    """The formulas that have most of these weighted terms for their size, the best first."""
+
+    terms: Sequence[tuple[str, float]]
+    limit: int
+
+
+Lookup = Keyed | HavingAll | HavingMost
 
 
 class TextQuery(NamedTuple):

@@ -14,10 +14,7 @@ from mathgrep.store.embedded.failures import UNWRITABLE, damaged, explained
 from mathgrep.store.embedded.rows import SCHEMA
 from mathgrep.store.embedded.snapshot import EmbeddedSnapshot
 from mathgrep.store.embedded.writer import EmbeddedWriter
-from mathgrep.store.protocol import TermsOf
-
-FORMAT = 1
-"""Any change to the rows, the terms or the normalisation of formulas is a new format."""
+from mathgrep.store.protocol import FORMAT, TermsOf
 
 # The data lies in a subfolder named for its format, which one rename puts in place whole.
 _DATA = "mathgrep-format-{}"

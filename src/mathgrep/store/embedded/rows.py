@@ -7,7 +7,7 @@
 | occurrence | `Occurrence`               | its formula, its place, its context     |
 | paragraph  | `Paragraph`                | its formulas, its place, words and math |
 | document   | `Header`                   | its key, its file, a record's id        |
-| file       | `Stamp`                    | its file                                |
+| file       | `FileNote`                 | its file                                |
 
 A search needs up to a thousand formulas' trees, and fetching each as a row would be its largest
 cost. So they lie in pages, which a snapshot keeps in memory once it has read them.
@@ -18,11 +18,18 @@ from typing import Any, Generic, TypeVar, cast
 
 import msgspec
 import tantivy
-from msgspec import Raw, Struct
+from msgspec import Raw
 from tantivy import DocAddress, Filter, Occur, Query, Searcher, TextAnalyzerBuilder, Tokenizer
 
-from mathgrep.document import Document
-from mathgrep.store.values import PHRASE_FIELDS, Candidate, Field, Occurrence, Paragraph, Place
+from mathgrep.store.values import (
+    PHRASE_FIELDS,
+    Candidate,
+    Field,
+    FileNote,
+    Header,
+    Occurrence,
+    Paragraph,
+)
 
 Value = TypeVar("Value")
 Found = list[tuple[Any, DocAddress]]
@@ -33,17 +40,6 @@ _UNSEARCHED = "unsearched"
 
 encode = msgspec.msgpack.Encoder().encode
 decode_candidate = msgspec.msgpack.Decoder(Candidate).decode
-
-
-class Header(Struct, frozen=True, array_like=True, gc=False):
-    file: str
-    digest: int
-    document: Document
-
-
-class Stamp(Struct, frozen=True, array_like=True, gc=False):
-    file: str
-    stamp: bytes
 
 
 def _schema() -> tantivy.Schema:
@@ -107,11 +103,6 @@ def column(searcher: Searcher, name: str, found: Found) -> list[int]:
     return cast(list[int], searcher.fast_field_values(name, [address for _, address in found]))
 
 
-def order_of(place: Place) -> str:
-    """Text that sorts as the places do."""
-    return f"{place.file}\0{place.start:010}{place.name}\0{place.number:09}"
-
-
 class Kind(Generic[Value]):
     """One kind of row, and the type of the value that it stores."""
 
@@ -138,7 +129,7 @@ PAGE = Kind(1, list[Raw])
 OCCURRENCE = Kind(2, Occurrence)
 PARAGRAPH = Kind(3, Paragraph)
 DOCUMENT = Kind(4, Header)
-FILE = Kind(5, Stamp)
+FILE = Kind(5, FileNote)
 FORMULA = 6
 UNPARSED = 7
 """A second kind that an occurrence has if its formula was not parsed in full."""

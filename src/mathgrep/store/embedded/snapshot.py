@@ -31,6 +31,10 @@ from mathgrep.store.values import (
     PARAGRAPH_FIELDS,
     Candidate,
     Field,
+    HavingAll,
+    HavingMost,
+    Keyed,
+    Lookup,
     Matches,
     Occurrence,
     Paragraph,
@@ -84,23 +88,11 @@ class EmbeddedSnapshot:
         return [frequency(name, token) for token in tokens], total
 
     @explained()
-    def candidates(self, terms: Sequence[tuple[str, float]], limit: int) -> list[Candidate]:
-        should, term_query, boost = Occur.Should, Query.term_query, Query.boost_query
-        clauses = [
-            (should, boost(term_query(SCHEMA, "terms", term, "basic"), weight))
-            for term, weight in terms
-        ]
-        return self._best_formulas(Query.boolean_query(clauses), limit)
-
-    @explained()
-    def having_all(self, terms: Sequence[str], limit: int) -> list[Candidate]:
-        clauses = [having("terms", term) for term in terms] or [having("kind", rows.FORMULA)]
-        return self._best_formulas(all_of(*clauses), limit)
-
-    @explained()
-    def formulas(self, keys: Collection[int]) -> list[Candidate]:
-        query = having("formula", *keys) if len(keys) == 1 else having_any("formula", keys)
-        return self._best_formulas(query, len(keys) or 1)
+    def formulas(self, *lookups: Lookup) -> list[Candidate]:
+        found = []
+        for lookup in lookups:
+            found += self._best_formulas(*_query_for(lookup))
+        return found
 
     def _best_formulas(self, query: Query, limit: int) -> list[Candidate]:
         """By BM25, which for terms that are only present or absent is rarity over length."""
@@ -185,16 +177,36 @@ class EmbeddedSnapshot:
     @explained()
     def versions(self, file: str) -> dict[str, Version]:
         headers = DOCUMENT.find(self.searcher, having("file", file_key(file)))
-        return {row.document.name: Version(row.digest, row.document.line) for row in headers}
+        return {row.document.name: row.version for row in headers}
 
     @explained()
     def count_documents(self, file: str) -> int:
         return rows.count(self.searcher, all_of(having("file", file_key(file)), DOCUMENT.all))
 
     @explained()
-    def records_named(self, name: str) -> dict[str, Version]:
-        headers = DOCUMENT.find(self.searcher, having("record", key_of(name.encode())))
-        return {row.file: Version(row.digest, row.document.line) for row in headers}
+    def records_named(self, names: Collection[str]) -> dict[str, dict[str, Version]]:
+        found: dict[str, dict[str, Version]] = {name: {} for name in names}
+        named = having_any("record", (key_of(name.encode()) for name in names))
+        for row in DOCUMENT.find(self.searcher, named):
+            found[row.document.name][row.file] = row.version
+        return found
+
+
+def _query_for(lookup: Lookup) -> tuple[Query, int]:
+    match lookup:
+        case Keyed(keys):
+            query = having("formula", *keys) if len(keys) == 1 else having_any("formula", keys)
+            return query, len(keys) or 1
+        case HavingAll(terms, limit):
+            required = [having("terms", term) for term in terms] or [having("kind", rows.FORMULA)]
+            return all_of(*required), limit
+        case HavingMost(terms, limit):
+            should, term_query, boost = Occur.Should, Query.term_query, Query.boost_query
+            clauses = [
+                (should, boost(term_query(SCHEMA, "terms", term, "basic"), weight))
+                for term, weight in terms
+            ]
+            return Query.boolean_query(clauses), limit
 
 
 def _read_page(searcher: Searcher, number: int) -> list[Raw]:

@@ -13,7 +13,7 @@ from mathgrep.store.embedded.formulas import FormulaWriter
 from mathgrep.store.embedded.rows import DOCUMENT, FILE, OCCURRENCE, PARAGRAPH, having
 from mathgrep.store.embedded.snapshot import EmbeddedSnapshot
 from mathgrep.store.protocol import TermsOf
-from mathgrep.store.values import Entry, Text, file_key, key_of
+from mathgrep.store.values import Entry, FileNote, Header, Text, file_key, key_of
 
 _HEAP_BYTES = 900_000_000
 """One thread fills one segment up to this size; every further segment slows each search."""
@@ -70,7 +70,7 @@ class EmbeddedWriter:
                     row.add_text(field, tokens)
             self._writer.add_document(row)
 
-        row = DOCUMENT.row(rows.Header(entry.file, entry.digest, entry.header))
+        row = DOCUMENT.row(Header(entry.file, entry.digest, entry.header))
         for trait in entry.traits:
             row.add_text("trait", trait)
         if entry.header.kind != "file":
@@ -82,7 +82,7 @@ class EmbeddedWriter:
             row = OCCURRENCE.row(occurrence)
             row.add_unsigned("holds", formula)
             row.add_unsigned("passage", occurrence.passage)
-            row.add_text("order", rows.order_of(occurrence.place))
+            row.add_text("order", occurrence.place.order)
             if not mention.parsed:
                 row.add_unsigned("kind", rows.UNPARSED)
             write(row, mention.text)
@@ -107,7 +107,7 @@ class EmbeddedWriter:
         key = file_key(file)
         self._writer.delete_documents_by_query(rows.all_of(having("file", key), FILE.all))
         if stamp is not None:
-            row = FILE.row(rows.Stamp(file, stamp))
+            row = FILE.row(FileNote(file, stamp))
             row.add_unsigned("file", key)
             self._writer.add_document(row)
 

@@ -1,0 +1,199 @@
+"""Requests to one index: tried again while that can help, and else whole or an error."""
+
+import os
+import random
+import ssl
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+import opensearchpy
+from urllib3 import Timeout
+
+from mathgrep.errors import Error, about
+from mathgrep.store.opensearch.address import Address
+
+Json = dict[str, Any]
+
+
+class Patience(NamedTuple):
+    """In seconds."""
+
+    reply: float
+    retrying: float
+
+
+GREETING = Patience(reply=5, retrying=1)
+READING = Patience(reply=30, retrying=3)
+WRITING = Patience(reply=180, retrying=120)
+"""Long enough for a cluster to elect a manager and promote a replica."""
+
+_CONNECT_SECONDS = 3
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 5
+_CONNECTIONS = 16
+_BULK_BYTES = 4 << 20
+_CONFLICT, _BUSY, _SERVER_FAULT = 409, 429, 500
+
+encode = msgspec.json.Encoder().encode
+
+
+class RefusedError(Error):
+    """The cluster answered, and asking again would not change its answer."""
+
+    def __init__(self, message: str, kind: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+class _PassingError(Error):
+    """The cluster is busy, or is making up for a lost node."""
+
+
+class _Serializer(opensearchpy.JSONSerializer):
+    def loads(self, s: str) -> Any:
+        return msgspec.json.decode(s)
+
+    def dumps(self, data: Any) -> Any:
+        return data if isinstance(data, bytes) else encode(data)
+
+
+class Cluster:
+    def __init__(self, address: Address, ca: str | os.PathLike[str] | None = None) -> None:
+        self.address = address
+        tls: Json = {}
+        if address.scheme == "https":
+            with about(f"the certificate authority {ca}"):
+                tls["ssl_context"] = ssl.create_default_context(cafile=ca)
+        self._transport = opensearchpy.OpenSearch(
+            address.nodes,
+            http_auth=address.login,
+            serializer=_Serializer(),
+            pool_maxsize=_CONNECTIONS,
+            # The client only moves on to the next node. Waiting and trying again is done here.
+            max_retries=len(address.nodes) - 1,
+            retry_on_timeout=True,
+            retry_on_status=(),
+            **tls,
+        ).transport
+
+    def request(
+        self, method: str, path: str = "", body: Any = None, patience: Patience = READING
+    ) -> Json:
+        """`path` follows the index's name. Every request of this store is safe to repeat."""
+        pauses = _pauses(patience)
+        while True:
+            try:
+                reply = self._send(method, path, body, patience)
+                for part in reply.get("responses") or reply.get("docs") or [reply]:
+                    self._check(part)
+                return reply
+            except _PassingError:
+                if not next(pauses, False):
+                    raise
+
+    def search(self, *bodies: Json, headers: Iterable[Json] = ()) -> list[Json]:
+        """Several searches in one round trip."""
+        pairs = zip(headers or [{}] * len(bodies), bodies, strict=True)
+        lines = b"".join(encode(line) + b"\n" for pair in pairs for line in pair)
+        replies: list[Json] = self.request("POST", "/_msearch", lines)["responses"] if lines else []
+        return replies
+
+    def refresh(self) -> None:
+        """Let searches see all that has been written."""
+        self.request("POST", "/_refresh", patience=WRITING)
+
+    def write(self, actions: Iterable[bytes]) -> None:
+        """When this returns, all of them are on disk."""
+        batch, size = [], 0
+        for action in actions:
+            batch.append(action)
+            size += len(action)
+            if size >= _BULK_BYTES:
+                self._bulk(batch)
+                batch, size = [], 0
+        self._bulk(batch)
+
+    def _bulk(self, actions: Sequence[bytes]) -> None:
+        """The reply to a bulk request is a success even if its items failed."""
+        path, pauses = "/_bulk?filter_path=errors,items.*.status,items.*.error", _pauses(WRITING)
+        while actions:
+            reply = self.request("POST", path, b"".join(actions), WRITING)
+            if not reply["errors"]:
+                return
+            again = []
+            for action, item in zip(actions, reply["items"], strict=True):
+                (outcome,) = item.values()
+                # Only a conditional delete has a conflict, and it means that the row is to stay.
+                if "error" in outcome and outcome["status"] != _CONFLICT:
+                    failure = self._failure(outcome["status"], outcome)
+                    if not isinstance(failure, _PassingError):
+                        raise failure
+                    again.append(action)
+            if again and not next(pauses, False):
+                raise failure
+            actions = again
+
+    def _send(self, method: str, path: str, body: Any, patience: Patience) -> Json:
+        timeout = Timeout(connect=_CONNECT_SECONDS, read=patience.reply)
+        try:
+            reply = self._transport.perform_request(
+                method, f"/{self.address.name}{path}", {"request_timeout": timeout}, body
+            )
+        # No cause is chained: the client's errors can hold what a server echoed.
+        except opensearchpy.SSLError as failure:
+            raise Error(
+                f"no trusted connection to {self.address} ({_one_line(failure.error)});"
+                " name a private certificate authority in MATHGREP_CA"
+            ) from None
+        except opensearchpy.ConnectionError as failure:
+            cause = "no answer" if "timed out" in str(failure.error) else "the connection failed"
+            raise _PassingError(f"cannot reach OpenSearch at {self.address}: {cause}") from None
+        except opensearchpy.TransportError as failure:
+            raise self._failure(int(failure.status_code), failure.info) from None
+        except (opensearchpy.SerializationError, msgspec.DecodeError):
+            reply = None
+        if not isinstance(reply, dict):
+            raise Error(f"the server at {self.address} is not OpenSearch")
+        return reply
+
+    def _check(self, reply: Json) -> None:
+        """By default OpenSearch answers with what the shards that it could reach have found."""
+        if "error" in reply:
+            raise self._failure(reply.get("status", _SERVER_FAULT), reply)
+        shards = reply.get("_shards", {})
+        is_short = "hits" in reply and shards["successful"] < shards["total"]
+        if is_short or shards.get("failed") or reply.get("timed_out"):
+            raise _PassingError(f"a shard of {self.address} did not answer; see to the cluster")
+
+    def _failure(self, status: int, reply: object) -> Error:
+        if status in (401, 403) and "cluster_block" not in str(reply):
+            return Error(
+                f"{self.address} refused access ({status}); give a user that may use this index"
+                " in MATHGREP_USER and MATHGREP_PASSWORD"
+            )
+        cause = reply.get("error") if isinstance(reply, dict) else None
+        cause = (cause.get("root_cause") or [cause])[0] if isinstance(cause, dict) else {}
+        kind, reason = cause.get("type", ""), cause.get("reason") or ""
+        if kind == "index_not_found_exception":
+            return RefusedError(
+                f"no index at {self.address}; `mathgrep index PATH` makes one", kind
+            )
+        for secret in filter(None, self.address.login or ()):
+            reason = reason.replace(secret, "…")
+        message = _one_line(f"{self.address} answered {status} {kind} {reason}")
+        is_passing = status == _BUSY or status >= _SERVER_FAULT
+        return _PassingError(message) if is_passing else RefusedError(message, kind)
+
+
+def _pauses(patience: Patience) -> Iterator[bool]:
+    """Each step waits about twice as long as the last, until patience runs out."""
+    deadline, pause = time.monotonic() + patience.retrying, _FIRST_PAUSE
+    while time.monotonic() + pause < deadline:
+        time.sleep(random.uniform(pause / 2, pause))  # Writers that met must not meet again.
+        pause = min(2 * pause, _LONGEST_PAUSE)
+        yield True
+
+
+def _one_line(text: object) -> str:
+    return " ".join(str(text).split())[:300]

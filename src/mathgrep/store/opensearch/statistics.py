@@ -1,0 +1,45 @@
+"""How many rows have a token, over all shards, in one round trip."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from mathgrep.store.opensearch.cluster import Cluster
+from mathgrep.store.opensearch.rows import FORMULA, OCCURRENCE, PARAGRAPH
+from mathgrep.store.values import PARAGRAPH_FIELDS, Field
+
+_ABSENT = "\x01"
+"""No row has this token. A shard that lacks a field gives the asking row's own figures for it."""
+_PATH = "/_mtermvectors?filter_path=docs.error,docs.found,docs.term_vectors.*.terms.*.doc_freq"
+
+
+class Statistics:
+    """Counting by searches would read every posting. Term vectors read only the dictionary, but
+    of a single shard: so each shard is shown a made-up row with the tokens, and the answers add.
+    """
+
+    def __init__(self, cluster: Cluster, routes: Sequence[str]) -> None:
+        self._cluster, self._routes = cluster, routes
+        self._known: dict[str, Counter[str]] = defaultdict(Counter)
+
+    def frequencies(self, field: Field, tokens: Sequence[str]) -> tuple[list[int], int]:
+        of_text = PARAGRAPH if field in PARAGRAPH_FIELDS else OCCURRENCE
+        kind = FORMULA.name if field is Field.TERMS else of_text.name
+        known = self._known[field]
+        if unknown := [token for token in tokens if token not in known]:
+            counts = self._count({field: " ".join([_ABSENT, *unknown]), "kind": [_ABSENT, kind]})
+            known.update({token: counts[field][token] for token in unknown})
+            self._known["kind"][kind] = counts["kind"][kind]
+        return [known[token] for token in tokens], self._known["kind"][kind]
+
+    def _count(self, row: dict[str, str | list[str]]) -> dict[str, Counter[str]]:
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        if not self._routes:
+            return counts
+        asked = {"doc": row, "term_statistics": True, "fields": list(row)}
+        asked |= dict.fromkeys(("field_statistics", "positions", "offsets", "payloads"), False)
+        body = {"docs": [asked | {"routing": route} for route in self._routes]}
+        for shard in self._cluster.request("POST", _PATH, body)["docs"]:
+            for field, vector in shard.get("term_vectors", {}).items():
+                if _ABSENT not in (terms := vector["terms"]):
+                    counts[field].update({token: one["doc_freq"] for token, one in terms.items()})
+        return counts

@@ -1,0 +1,29 @@
+"""Drops the formulas that have lost their last occurrence, while others may be adding one.
+
+A writer stores an occurrence and then its formula. Here the formula's version is read first, then
+its occurrences are looked for, and it is deleted only if it still has that version. So either the
+new occurrence is seen, or the formula is written after the reading and stays.
+"""
+
+from itertools import islice
+
+from mathgrep.store.opensearch import rows
+from mathgrep.store.opensearch.cluster import Cluster
+from mathgrep.store.opensearch.rows import VACANCY, WINDOW, deletion, having_any, key_of_hit
+
+
+def sweep(cluster: Cluster) -> None:
+    search = rows.select(VACANCY.all, "value") | {"seq_no_primary_term": True}
+    vacancies = rows.scan(cluster, search)
+    while some := list(islice(vacancies, WINDOW)):
+        formulas = list({VACANCY.load(hit) for hit in some})
+        stored = cluster.request("POST", "/_mget", {"ids": list(map(str, formulas))})["docs"]
+        cluster.refresh()
+        occurring = rows.tally(cluster, having_any("holds", formulas), "holds")
+        cluster.write(
+            deletion(key, as_in=row)
+            for key, row in zip(formulas, stored, strict=True)
+            if row["found"] and key not in occurring
+        )
+        cluster.write(deletion(key_of_hit(hit), as_in=hit) for hit in some)
+        cluster.refresh()
