@@ -12,12 +12,13 @@ from mathgrep.grouping.families import outline, partition
 from mathgrep.grouping.generalising import pattern_of
 from mathgrep.grouping.members import Member, members_of
 from mathgrep.index import Source
+from mathgrep.notebooks import Displayable
 
 __all__ = ["Group", "Member", "group"]
 
 
 @dataclass(frozen=True)
-class Group:
+class Group(Displayable):
     """One family."""
 
     pattern: str

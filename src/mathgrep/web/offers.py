@@ -50,7 +50,7 @@ SEARCHES = {
     "p^2 + q^2 = s^2": "The shape is enough, whatever the letters",
     "sqrt(b^2 - 4ac)": "A part finds the whole; type as on a calculator",
     r"\int e^{-x^2} dx": "LaTeX works too",
-    r"\frac{\partial ?f}{\partial ?x}": "A question mark and a letter stand for anything",
+    r"\frac{?a}{?b - 1}": "A question mark and a letter stand for anything",
     r"variance $\sum (x_i - \mu)^2$": "With words, put the formula between dollars",
     "learning rate": "Words alone find passages",
 }
