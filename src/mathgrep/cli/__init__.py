@@ -6,7 +6,7 @@ import click
 
 from mathgrep.cli import comparing, evaluating, grouping, indexing, searching, serving
 from mathgrep.cli.output import ERROR, INTERRUPTED, tell
-from mathgrep.errors import Error, cause_of
+from mathgrep.errors import cause_of
 
 
 @click.group(
@@ -57,11 +57,9 @@ def main() -> None:
         tell(f"{problem.format_message()} A formula that begins with a minus goes after `--`.")
     except click.ClickException as problem:
         tell(problem.format_message())
-    except Error as problem:
-        tell(str(problem))
-    except OSError as problem:
-        tell(cause_of(problem))
     except click.Abort:
         tell("interrupted")
         sys.exit(INTERRUPTED)
+    except Exception as problem:  # Left to Python, its status would be that of "no hits".
+        tell(cause_of(problem))
     sys.exit(ERROR)

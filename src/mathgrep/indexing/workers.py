@@ -8,7 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import starmap
 from typing import Any, Self, TypeVar, cast
 
@@ -56,11 +56,25 @@ class Workers:
 
     def _submit(self, job: Callable[[], Result]) -> Future[Result]:
         assert self._pool is not None
-        try:
-            return cast(Future[Result], self._pool.submit(job))
-        except BrokenExecutor:
-            self._pool = _new_pool()
-            return cast(Future[Result], self._pool.submit(job))
+        with _ctrl_c_held_back():
+            try:
+                return cast(Future[Result], self._pool.submit(job))
+            except BrokenExecutor:
+                self._pool = _new_pool()
+                return cast(Future[Result], self._pool.submit(job))
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A worker that starts meanwhile inherits this, and so is deaf to Ctrl-C while it imports."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _outcome(

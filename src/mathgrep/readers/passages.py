@@ -1,6 +1,7 @@
 """Gathers what a reader finds, in reading order, into passages."""
 
 import re
+import unicodedata
 
 from mathgrep.document import Math, Passage
 from mathgrep.readers.alignments import rows
@@ -99,7 +100,7 @@ class Passages:
             self._line = self._line or math.line
 
     def _flush_words(self) -> None:
-        if text := "".join(self._words):
+        if text := unicodedata.normalize("NFC", "".join(self._words)):
             # The bars keep one space at either end from being split off.
             self._parts.append(" ".join(f"|{text}|".split())[1:-1])
         self._words.clear()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
+from shutil import disk_usage
 from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
 import msgspec
@@ -19,6 +20,8 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _DAMAGED = "the index at {} is damaged ({}); delete that folder and index the files again"
+_SIGNS_OF_DAMAGE = ValueError, OSError, TypeError, IndexError, msgspec.DecodeError
+_NEARLY_NOTHING = 1 << 20
 UNWRITABLE = "cannot write the index at {} ({}); it is as it was before"
 
 
@@ -41,7 +44,7 @@ def explained(
                 return method(owner, *args, **kwargs)
             except BaseException as failure:
                 # A Rust panic arrives as a class that cannot be imported.
-                expected = isinstance(failure, ValueError | OSError | msgspec.DecodeError)
+                expected = isinstance(failure, _SIGNS_OF_DAMAGE)
                 if not expected and type(failure).__name__ != "PanicException":
                     raise
                 raise _explain(owner.folder, template, failure) from failure
@@ -57,4 +60,7 @@ def _explain(folder: Path, template: str, failure: BaseException) -> Error:
         return Error(f"another process is updating the index at {folder}; try again when it ends")
     if any(sign in cause for sign in ("Permission denied", "Read-only file system")):
         return Error(f"no permission to use the index at {folder}; searching too needs to write")
+    # tantivy's writing thread does not pass on why it failed.
+    if template == UNWRITABLE and folder.is_dir() and disk_usage(folder).free < _NEARLY_NOTHING:
+        cause = "the disk is full"
     return Error(template.format(folder, cause[:160]))

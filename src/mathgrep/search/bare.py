@@ -1,0 +1,67 @@
+"""Tells words from mathematics in a query that has no delimiters."""
+
+import re
+from itertools import groupby
+from typing import NamedTuple
+
+from mathgrep.context.words import ENGLISH, telling
+from mathgrep.formula import Role, is_known_name, read
+
+_NAME = re.compile(r"[^\W\d_⁰-₟²³¹¼-¾]+")
+# Letters in a command, or in its braces, say nothing about prose.
+_MARKUP = re.compile(r"\\[a-zA-Z]+|\{[^{}]*\}")
+_SIGNS = re.compile(r"""[^\w\s.,;:!?'‘’"“”„«»()\[\]$\-–—]|_|[⁰-₟²³¹¼-¾]|\w[(\[]""")
+_TOKEN = re.compile(r"(?:\\[a-zA-Z]+|\{[^{}]*\}|(?!-[a-z]{4,}\b(?![(^_]))\S)+|\S+")
+"""As far as a space or, as in `L^2-norm`, a hyphen before a word."""
+_LETTERS = re.compile(
+    rf"""[-(\["“„«‘]*({_NAME.pattern}(?:['’\-–—]{_NAME.pattern})*)[)\]"”»’'.,;:!?]*"""
+)
+_OTHER_SCRIPT = re.compile(r"[\u0400-\u1cff\u3000-\ud7ff]")
+"""Letters that are seldom variables: Cyrillic, Chinese and those between."""
+_SPEAKABLE = re.compile(r"(?=\w{3})\w*(?:[aeiouà-ü]|y$)")
+_CODE = re.compile(r"\$?\d+[A-Z]*")
+"""Such as 2D, or a year."""
+_OPERATORS = tuple("+-−*/^_=<>×·")
+
+
+class Reading(NamedTuple):
+    prose: str
+    formulas: list[str]
+    is_either: bool = False
+    """Whether these are two readings of the same text, such as `log n`."""
+
+
+def read_bare(text: str) -> Reading:
+    names = _NAME.findall(_MARKUP.sub(" ", text))
+    longest_stranger = max((len(name) for name in names if not is_known_name(name)), default=0)
+    if not _SIGNS.search(text):
+        if longest_stranger > 2 or _OTHER_SCRIPT.search(text):
+            return Reading(text, [])
+        return _whole(text, any(len(name) > 1 for name in names) or bool(_CODE.fullmatch(text)))
+    tokens = _TOKEN.findall(text)
+    is_word = [_is_word(tokens, at) for at in range(len(tokens))]
+    if not any(is_word):
+        # `input/output` is as good a fraction as `mass/volume`.
+        return _whole(text, "\\" not in text and longest_stranger > 3)
+    prose, formulas = list[str](), list[str]()
+    for words, run in groupby(zip(is_word, tokens, strict=True), key=lambda pair: pair[0]):
+        part = " ".join(token for _, token in run)
+        (formulas if not words and _SIGNS.search(part) else prose).append(part)
+    return Reading(" ".join(prose), formulas)
+
+
+def _whole(formula: str, could_be_words: bool) -> Reading:
+    return Reading(formula if could_be_words else "", [formula], could_be_words)
+
+
+def _is_word(tokens: list[str], at: int) -> bool:
+    """Letters that could be spoken, and that no operator takes as an operand."""
+    before, after = "".join(tokens[at - 1 : at]), "".join(tokens[at + 1 : at + 2])
+    found = _LETTERS.fullmatch(tokens[at])
+    if not found or before in _OPERATORS or after.startswith(_OPERATORS):
+        return False
+    word = found[1]
+    if is_known_name(word):  # A function with nothing to apply to, as in `L^2 norm`.
+        return not after and read(word).layout[0].role in (Role.FUNCTION, Role.LARGE)
+    is_common = len(word) > 1 and word.islower() and not telling(word, ENGLISH)
+    return is_common or bool(_SPEAKABLE.search(word) or _OTHER_SCRIPT.search(word))
