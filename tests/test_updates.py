@@ -113,3 +113,42 @@ def test_a_chapter_is_read_again_when_its_macros_change(index, write):
     changes = index.add(write("thesis/main.tex", main % "x^3").parent)
     assert (changes.updated, changes.unchanged) == (1, 2)
     assert [hit.latex for hit in index.search("x^2")] == ["x^3"]
+
+
+@pytest.mark.parametrize("order", [("t/ch", "t"), ("t", "t/ch"), ("t", "t/ch/a.tex")])
+def test_a_chapter_has_the_macros_of_the_widest_folder_given(index, write, order):
+    write("t/main.tex", r"\newcommand\f{q+1}\begin{document}\input{ch/a}\end{document}")
+    for number, path in enumerate(order):
+        write("t/ch/a.tex", r"$\f$" + "." * number * (path != "t"))
+        index.add(path)
+    assert [hit.latex for hit in index.search("q+1")] == ["q+1"]
+
+
+def test_a_hidden_folder_that_was_asked_for_stays_until_it_is_gone(index, write):
+    hidden, _ = write("t/.drafts/a.txt", "$x$"), write("t/ignored.txt", "$y$")
+    index.add("t", hidden.parent)
+    write("t/.gitignore", "ignored.txt")
+    assert (index.add("t").removed, index.search("x")[0].path) == (1, "t/.drafts/a.txt")
+    hidden.unlink()
+    assert index.add("t").removed == 1
+
+
+def test_a_file_goes_with_the_target_of_its_link(index, write, tmp_path):
+    (tmp_path / "t").mkdir()
+    (tmp_path / "t/a.txt").symlink_to(write("real.txt", "$x$"))
+    assert index.add("t").added == 1
+    (tmp_path / "real.txt").unlink()
+    assert index.add("t").removed == 1
+
+
+def test_records_in_a_folder_are_taken_whole_or_not_at_all(index, write):
+    good = "".join(f'{{"id": {n}, "latex": "x", "note": "{"." * 1000}"}}\n' for n in range(200))
+    changes = index.add(write("t/a.jsonl", good + "bad").parent)
+    assert (changes.added, len(changes.skipped), index.info().documents) == (0, 1, 0)
+
+
+def test_an_empty_path_is_not_the_current_folder(index, write):
+    index.add(write("a.txt", "$x$"))
+    for use in index.add, index.remove:
+        with pytest.raises(Error, match="empty"):
+            use("")

@@ -41,6 +41,8 @@ class Names:
     def scope(self, snapshot: Snapshot, given: str | os.PathLike[str]) -> Scope:
         """The documents at or under a path, which may lead into an archive, or with an id."""
         text = os.fspath(given)
+        if not text:
+            raise Error("a path is empty")
         path = Path(os.path.realpath(text))
         # The last is for another machine's files, whose paths begin with its name.
         spellings = [path, Path(text).absolute(), *([Path(text)] if ":" in text else [])]

@@ -145,3 +145,14 @@ def test_words_rank_what_a_filter_lets_through(index):
         assert [hit.document for hit in hits] == ["told", "plain"]
     with pytest.raises(Error, match="needs a formula"):
         index.search("parabola", match="contains")
+
+
+def test_a_filtered_passage_shows_the_formula_that_passed(index):
+    index.add({"id": "a", "text": "The word has $a+b+c$ and $u+v$."})
+    assert index.search("word $a+b$", match="same-form")[0].latex == "u+v"
+
+
+def test_a_side_with_no_value_is_found_among_many_that_only_contain_it(index):
+    sides = [rf"f(g,{n})=A\cup B" for n in range(150)]
+    index.add(inventing.records([*sides, *(rf"A\cup B\cup C_{{{n}}}" for n in range(150))]))
+    assert {hit.source for hit in index.search(r"A\cup B", match="equivalent", k=999)} == {*sides}

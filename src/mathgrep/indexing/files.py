@@ -16,14 +16,21 @@ from mathgrep.store.protocol import UNFINISHED
 
 class File(NamedTuple):
     path: Path
-    root: Path
-    """The folder that was given or, for a file given by itself, its own."""
     given: bool
     """Whether it was named itself, and not found in a folder."""
+    widest: Path
+    """Of the paths under which it has been given: the file itself, or a folder above it."""
+
+    @property
+    def root(self) -> Path:
+        """The folder beyond which its reader may not look."""
+        return self.path.parent if self.widest == self.path else self.widest
 
 
 def existing(path: str | os.PathLike[str]) -> Path:
     """A given path, made absolute."""
+    if not os.fspath(path):
+        raise Error("a path is empty")
     try:
         return Path(path).resolve(strict=True)
     except (OSError, RuntimeError, ValueError) as problem:
@@ -32,12 +39,12 @@ def existing(path: str | os.PathLike[str]) -> Path:
 
 def files_at(path: Path) -> Iterator[File]:
     if not path.is_dir():
-        yield File(path, path.parent, given=True)
+        yield File(path, True, path)
         return
     for found in walk(path):
         is_lock_file = found.name.startswith("~$")  # Word's, beside a document that is open.
         if (formats.is_document(found) and not is_lock_file) or os.path.isdir(found):  # noqa: PTH112
-            yield File(found, path, given=False)
+            yield File(found, False, path)
 
 
 Signature = tuple[int, int, int] | None
@@ -58,6 +65,8 @@ class Stamp(Struct, frozen=True, array_like=True):
     signatures: dict[str, Signature]
     """Of the file and those that it depends on. Empty if it has to be read again anyway."""
     warnings: tuple[str, ...] = ()
+    origin: str | None = None
+    """The widest path under which it has been given."""
 
     def holds(self, names: Names) -> bool:
         return bool(self.signatures) and all(

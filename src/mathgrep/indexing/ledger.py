@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from mathgrep.indexing.changes import Changes, Problem
-from mathgrep.indexing.files import Stamp
+from mathgrep.indexing.files import File, Stamp
 from mathgrep.names import Names
 from mathgrep.store.protocol import Writer
 from mathgrep.store.values import Entry, Scope, Version, document_key
@@ -20,10 +20,23 @@ class Ledger:
         self._replacing: dict[int, tuple[int, Version]] = {}
         self._failed: set[str] = set()
 
-    def is_current(self, file: str) -> bool:
+    def widened(self, file: str, found: File) -> File:
+        """A file that was once read as a part of a wider folder keeps the macros from there."""
+        stamp = self.stamps.get(file)
+        if (
+            stamp
+            and stamp.origin
+            and (origin := self._names.path(stamp.origin)) in found.widest.parents
+        ):
+            return found._replace(widest=origin)
+        return found
+
+    def is_current(self, file: str, found: File) -> bool:
         """Whether a file is as it was when last read. If so, it is counted."""
         stamp = self.stamps.get(file)
-        if not (stamp and stamp.holds(self._names)):
+        if not (
+            stamp and stamp.origin == self._names.stored(found.widest) and stamp.holds(self._names)
+        ):
             return False
         self.changes.unchanged += self.before.count_documents(file)
         self._warn(file, stamp)

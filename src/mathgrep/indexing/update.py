@@ -44,13 +44,15 @@ def update(
     mcat: bool,
 ) -> Changes:
     packed = sorted({record.name: analysis.pack(record) for record in records}.values())
-    files = {names.stored(file.path): file for path in paths for file in files_at(path)}
+    widest_last = sorted(paths, key=lambda path: -len(path.parts))
+    files = {names.stored(file.path): file for path in widest_last for file in files_at(path)}
     if mcat:
         _add_mcat(store, names)
     with store.update(terms.of_codes) as writer:
         ledger, had_mcat = Ledger(writer, names), MCAT in writer.before.traits()
         ledger.drop([_gone(ledger.stamps, files, set(paths), names)])
-        stale = {file: files[file] for file in sorted(files) if not ledger.is_current(file)}
+        widened = {file: ledger.widened(file, files[file]) for file in sorted(files)}
+        stale = {file: one for file, one in widened.items() if not ledger.is_current(file, one)}
         _Update(ledger, names, stale, progress, mcat or had_mcat).run(packed)
     return ledger.changes
 
@@ -70,13 +72,21 @@ def _add_mcat(store: Store, names: Names) -> None:
             _Update(Ledger(writer, names), names, {}, None, with_mcat=True).analyse_again()
 
 
-def _gone(stored: Iterable[str], files: dict[str, File], given: set[Path], names: Names) -> Scope:
+def _gone(
+    stamps: dict[str, Stamp], files: dict[str, File], given: set[Path], names: Names
+) -> Scope:
     """The stored files that the given folders no longer hold."""
     # A folder that could not be read is among `files`, and what it held is kept.
     found = {file.path for file in files.values()}
-    missing = {file: set(names.path(file).parents) for file in stored if file not in files}
-    gone = (file for file, above in missing.items() if above & given and not above & found)
-    return Scope(frozenset(gone), frozenset())
+
+    def is_gone(file: str) -> bool:
+        path, origin = names.path(file), stamps[file].origin
+        # One that the walk passed over stays if it was asked for by a path further down.
+        was_walked = origin is None or any(one.is_relative_to(names.path(origin)) for one in given)
+        is_covered = not given.isdisjoint(path.parents) and found.isdisjoint(path.parents)
+        return is_covered and (was_walked or not path.exists())
+
+    return Scope(frozenset(filter(is_gone, stamps.keys() - files.keys())), frozenset())
 
 
 class _Update:
@@ -147,6 +157,9 @@ class _Update:
         signatures = {file: self._signatures[file]}
         lines: dict[str, int | None] = {}
         warnings: list[str] = []
+        # Half a file of records is no use. One that was named undoes the whole update if it fails.
+        is_all_or_nothing = formats.holds_records(found.path) and not found.given
+        changed: list[Filed] = []
         for (_, end), reading in readings:
             reading = reading or PackedReading(failure=_DIED)
             if failure := reading.failure or _repeated_name(reading.documents, lines):
@@ -156,14 +169,19 @@ class _Update:
                 return
             for document in reading.documents:
                 if self._has_changed(file, document, file, stored.pop(document[0], None)):
-                    yield file, document
+                    changed.append((file, document))
+            if not is_all_or_nothing:
+                yield from changed
+                changed.clear()
             for path in reading.dependencies:
                 signatures.setdefault(self._names.stored(path), signature(path))
             warnings += reading.warnings
             self._done = start + end
             if self._progress:
                 self._progress(self._done, self._total)
-        self._ledger.finish(file, Stamp(signatures, tuple(warnings)), gone=stored)
+        yield from changed
+        stamp = Stamp(signatures, tuple(warnings), self._names.stored(found.widest))
+        self._ledger.finish(file, stamp, gone=stored)
 
     def _has_changed(self, file: str, document: Packed, home: str, stored: Version | None) -> bool:
         name, line, digest, _ = document

@@ -30,7 +30,11 @@ def walk(root: Path) -> Iterator[Path]:
         if not folders:
             path, rules = links.pop(0)
             target = Path(os.path.realpath(path))
-            if target not in visited and not root.is_relative_to(target):
+            if (
+                os.path.lexists(target)
+                and target not in visited
+                and not root.is_relative_to(target)
+            ):
                 visited.add(target)
                 if os.path.isdir(target):  # noqa: PTH112 (this one never raises)
                     folders.append((path, target, rules))

@@ -21,6 +21,7 @@ _OTHER_SCRIPT = re.compile(r"[\u0400-\u1cff\u3000-\ud7ff]")
 _SPEAKABLE = re.compile(r"(?=\w{3})\w*(?:[aeiouà-ü]|y$)")
 _CODE = re.compile(r"\$?\d+[A-Z]*")
 """Such as 2D, or a year."""
+_OPERANDS = Role.LETTER, Role.SYMBOL
 _OPERATORS = tuple("+-−*/^_=<>×·")
 
 
@@ -62,6 +63,6 @@ def _is_word(tokens: list[str], at: int) -> bool:
         return False
     word = found[1]
     if is_known_name(word):  # A function with nothing to apply to, as in `L^2 norm`.
-        return not after and read(word).layout[0].role in (Role.FUNCTION, Role.LARGE)
+        return not after and not any(box.role in _OPERANDS for box in read(word).layout)
     is_common = len(word) > 1 and word.islower() and not telling(word, ENGLISH)
     return is_common or bool(_SPEAKABLE.search(word) or _OTHER_SCRIPT.search(word))

@@ -7,7 +7,7 @@ import numpy as np
 
 from mathgrep.context.reading import parse
 from mathgrep.forest import plant
-from mathgrep.formula import Formula
+from mathgrep.formula import Formula, Kind
 from mathgrep.search.ranking import Effort, Ranker
 from mathgrep.search.rounds import Round, quota
 from mathgrep.similarity import equivalence
@@ -19,6 +19,8 @@ FIRST_EFFORT = Effort(postings=30_000, resembling=80, containing=20, aligned=50)
 SECOND_EFFORT = Effort(postings=60_000, resembling=1010, containing=100, aligned=250)
 _POSTINGS_PER_CANDIDATE = 1000
 _BATCH = 2000
+_EQUATION = bytes([Kind.BAG]) + b"="
+"""How the code of one begins."""
 
 
 def effort_at(depth: int) -> Effort:
@@ -57,12 +59,12 @@ def equivalents(
 
     limit = _filter_limit(depth)
     values = [(term, 1) for term in equivalence.query_terms(query.tree)]
-    found = snapshot.formulas(HavingMost(values, limit))
-    # A formula that has no value to look up can still be a side of an equation.
-    found = found or ranker.possibly_fitting(
-        Freedom.SURROUND, _filter_limit(0), FIRST_EFFORT.postings
-    )
-    ranked = _ranked([ranker], {one.code: one for one in ranker.identical() + found}, FIRST_EFFORT)
+    if values:
+        found = likely = snapshot.formulas(HavingMost(values, limit))
+    else:  # A formula that has no value to look up can still be a side of an equation.
+        found = ranker.possibly_fitting(Freedom.SURROUND, limit, _POSTINGS_PER_CANDIDATE * limit)
+        likely = [one for one in found if one.code.startswith(_EQUATION) and query.code in one.code]
+    ranked = _ranked([ranker], {one.code: one for one in ranker.identical() + likely}, FIRST_EFFORT)
     return (item for item in ranked if is_confirmed(item[1])), len(found) < limit
 
 

@@ -213,6 +213,8 @@ class Hit(ABC, Displayable):
         if isinstance(part, Occurrence):
             return part
         here = setting.snapshot.occurrences_in(part.place.document, part.index)
+        if setting.options.match != "similar":
+            here = [one for one in here if setting.lets_through(parse(one.math))]
         if not here or part.place.kind == "formula":
             return next(iter(here), None)
         if not setting.rankers:
@@ -221,7 +223,11 @@ class Hit(ABC, Displayable):
             return here[told.index(max(told))] if any(told) else None
         codes = [parse(occurrence.math).code for occurrence in here]
         scores = np.max([ranker.scores(codes) for ranker in setting.rankers], axis=0)
-        return here[int(scores.argmax())] if scores.any() else None
+        return (
+            here[int(scores.argmax())]
+            if scores.any() or setting.options.match != "similar"
+            else None
+        )
 
     @property
     def _code(self) -> bytes:

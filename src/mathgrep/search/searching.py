@@ -14,13 +14,11 @@ from mathgrep.search.meanings import by_meaning
 from mathgrep.search.passages import Rows, Spot, by_formulas, by_rows
 from mathgrep.search.rounds import Ranked, Round, depth_for, distinct, in_rounds
 from mathgrep.search.setting import Setting
-from mathgrep.similarity.patterns import Freedom
 from mathgrep.store.values import Candidate, key_of
 from mathgrep.tokens import WORDLESS
 
 Item = TypeVar("Item")
 
-_FREEDOMS = {"identical": Freedom.NONE, "same-form": Freedom.RENAME, "contains": Freedom.SURROUND}
 _ROWS_PER_HIT = 4
 _FURTHER_PASSAGES = 260
 _FORMULAS_PER_HIT = 100
@@ -113,7 +111,7 @@ def _formulas(setting: Setting) -> Iterator[tuple[float, Candidate]]:
         if options.match == "equivalent":
             rank = partial(formulas.equivalents, setting.snapshot, ranker, query, {})
         else:
-            freedom = _FREEDOMS.get(options.match, Freedom.SURROUND)
+            freedom = setting.freedom
             rank = partial(formulas.fitting_pattern, ranker, freedom)
         streams.append(in_rounds(rank, first))
     rest = similar if options.match == "similar" else ()

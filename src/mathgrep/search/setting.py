@@ -4,13 +4,17 @@ from dataclasses import dataclass
 
 from mathgrep.choices import By
 from mathgrep.context import words
+from mathgrep.forest import plant
+from mathgrep.formula import Formula
 from mathgrep.names import Names
 from mathgrep.search import texts
 from mathgrep.search.lazy import Lazy
 from mathgrep.search.options import Options
 from mathgrep.search.query import Query
 from mathgrep.search.ranking import OverlapRanker, Ranker
+from mathgrep.similarity import equivalence
 from mathgrep.similarity.overlap import Measure
+from mathgrep.similarity.patterns import Freedom, fitting
 from mathgrep.store.protocol import Snapshot
 
 
@@ -30,6 +34,20 @@ class Setting:
         """What could be words or a formula is a formula where only a formula makes sense."""
         wants_formula = self.options.match != "similar" or self.measure is not None
         return bool(self.query.words) and not (wants_formula and self.query.is_either)
+
+    @property
+    def freedom(self) -> Freedom:
+        """What a formula may do and still fit the query's."""
+        freedoms = {"identical": Freedom.NONE, "same-form": Freedom.RENAME}
+        return freedoms.get(self.options.match, Freedom.SURROUND)
+
+    def lets_through(self, found: Formula) -> bool:
+        """Whether a formula passes the filter, if there is one."""
+        match, asked = self.options.match, self.query.formulas
+        if match == "equivalent":
+            return any(equivalence.matches(one.tree, found.tree) for one in asked)
+        fits = (fitting(one.tree, plant([found.code]), self.freedom)[0] for one in self.rankers)
+        return match == "similar" or any(fits)
 
     @property
     def measure(self) -> Measure | None:
