@@ -25,13 +25,16 @@ class Patience(NamedTuple):
 
 
 GREETING = Patience(reply=5, retrying=1)
-READING = Patience(reply=30, retrying=3)
-WRITING = Patience(reply=180, retrying=120)
+READING = Patience(reply=30, retrying=5)
+WRITING = Patience(reply=60, retrying=120)
 """Long enough for a cluster to elect a manager and promote a replica."""
 
 _CONNECT_SECONDS = 3
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 5
 _CONNECTIONS = 16
+_SEARCH = "/_msearch?pre_filter_shard_size=10000"
+"""Rows are spread at random, so asking the shards first whether they can match saves nothing."""
+_BULK = "/_bulk?filter_path=errors,items.*.status,items.*.error"
 _BULK_BYTES = 4 << 20
 _CONFLICT, _BUSY, _SERVER_FAULT = 409, 429, 500
 
@@ -81,7 +84,7 @@ class Cluster:
         self, method: str, path: str = "", body: Any = None, patience: Patience = READING
     ) -> Json:
         """`path` follows the index's name. Every request of this store is safe to repeat."""
-        pauses = _pauses(patience)
+        pauses = _pauses(time.monotonic() + patience.retrying)
         while True:
             try:
                 reply = self._send(method, path, body, patience)
@@ -96,7 +99,7 @@ class Cluster:
         """Several searches in one round trip."""
         pairs = zip(headers or [{}] * len(bodies), bodies, strict=True)
         lines = b"".join(encode(line) + b"\n" for pair in pairs for line in pair)
-        replies: list[Json] = self.request("POST", "/_msearch", lines)["responses"] if lines else []
+        replies: list[Json] = self.request("POST", _SEARCH, lines)["responses"] if lines else []
         return replies
 
     def refresh(self) -> None:
@@ -116,9 +119,9 @@ class Cluster:
 
     def _bulk(self, actions: Sequence[bytes]) -> None:
         """The reply to a bulk request is a success even if its items failed."""
-        path, pauses = "/_bulk?filter_path=errors,items.*.status,items.*.error", _pauses(WRITING)
+        pauses = _pauses(time.monotonic() + WRITING.retrying)
         while actions:
-            reply = self.request("POST", path, b"".join(actions), WRITING)
+            reply = self.request("POST", _BULK, b"".join(actions), WRITING)
             if not reply["errors"]:
                 return
             again = []
@@ -186,9 +189,9 @@ class Cluster:
         return _PassingError(message) if is_passing else RefusedError(message, kind)
 
 
-def _pauses(patience: Patience) -> Iterator[bool]:
-    """Each step waits about twice as long as the last, until patience runs out."""
-    deadline, pause = time.monotonic() + patience.retrying, _FIRST_PAUSE
+def _pauses(deadline: float) -> Iterator[bool]:
+    """Each step waits about twice as long as the last, until the deadline."""
+    pause = _FIRST_PAUSE
     while time.monotonic() + pause < deadline:
         time.sleep(random.uniform(pause / 2, pause))  # Writers that met must not meet again.
         pause = min(2 * pause, _LONGEST_PAUSE)

@@ -26,7 +26,8 @@ class OpenSearchStore:
 
     def snapshot(self) -> OpenSearchSnapshot:
         if time.monotonic() >= self._trusted_until:
-            shards = int(self._settings()["number_of_shards"])
+            # As the node knows it, so that searches go on while a manager is being elected.
+            shards = int(self._settings("?local=true")["number_of_shards"])
             self._routes = self._find_routes(shards)
             if len(self._routes) == shards:
                 self._trusted_until = time.monotonic() + _TRUSTED_SECONDS
@@ -42,11 +43,11 @@ class OpenSearchStore:
         finally:
             self._trusted_until = 0
 
-    def _settings(self) -> Json:
+    def _settings(self, options: str = "") -> Json:
         """Of an index that this version of mathgrep made. Any other is an error."""
         address = self._cluster.address
         try:
-            (index,) = self._cluster.request("GET", patience=GREETING).values()
+            (index,) = self._cluster.request("GET", options, patience=GREETING).values()
             made_as = index["mappings"]["_meta"][_MARK]
         except (KeyError, TypeError, ValueError):
             raise Error(f"{address} was not made by mathgrep; name a new index") from None
