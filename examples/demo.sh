@@ -26,3 +26,6 @@ show "Wildcards stand for anything." search '\frac{\partial ?f}{\partial ?x}' -k
 show "Equal in value, not in looks." search 'x^2 = x + 1' --match equivalent
 show "Words find passages." search 'learning rate' -k 1
 show "How are two formulas related?" compare '\frac{1}{\sin x}' '5/sin(t)'
+
+printf '\n# To see all this typeset, run the next line and open http://127.0.0.1:8000/\n'
+echo '$ .venv/bin/mathgrep serve --index examples/.mathgrep'

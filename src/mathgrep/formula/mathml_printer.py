@@ -10,6 +10,7 @@ from mathgrep.formula.symbols import Level
 _NAMESPACE = "http://www.w3.org/1998/Math/MathML"
 _THIN = "0.1667em"
 _QUAD = '<mspace width="1em"/>'
+_STRETCHY_HAT = "\N{COMBINING CIRCUMFLEX ACCENT}"
 _NOTHING = "<mrow></mrow>"
 _ALL_SCRIPTS = SCRIPTS + PRESCRIPTS
 _SIDE_SCRIPTS = {(True, False): "msub", (False, True): "msup", (True, True): "msubsup"}
@@ -92,6 +93,9 @@ def _box(box: Box, before: Box | None = None, after: Box | None = None) -> str:
     match box.role:
         case Role.SCHEMA:
             return _schema(box)
+        case Role.FENCE if box.text == "{" and is_tall(box.rows[0]):
+            cases = _element("mrow", *_items(box.rows[0]), attributes='class="cases"')
+            return _fence(box.text, cases, stretchy=True)
         case Role.FENCE:
             return _fence(box.text, _row(box.rows[0]), stretchy=is_tall(box.rows[0]))
         case Role.TABLE:
@@ -110,6 +114,8 @@ def _box(box: Box, before: Box | None = None, after: Box | None = None) -> str:
             right = _THIN if after and after.role != Role.FENCE else 0
             spacing = f'lspace="{left}" rspace="{right}" movablelimits="true"'
             return _element("mo", text, attributes=spacing)
+        case Role.SYMBOL if text == "′":
+            return _element("mo", text, attributes='class="prime" lspace="0" rspace="0"')
         case Role.DIFFERENTIAL if follows_operand:
             return _element("mrow", f'<mspace width="{_THIN}"/>', _element("mi", text))
         case Role.SIGN if before and (box.marked or before.level):
@@ -143,7 +149,9 @@ def _schema(box: Box) -> str:
             return _element("mroot" if len(parts) == 2 else "msqrt", *parts)
     wide = len(box.rows[0]) > 1 or box.text.endswith("brace")
     marks = symbols.UNDER_ACCENTS.get(box.text) or symbols.OVER_ACCENTS[box.text]
-    mark = _element("mo", marks[0], attributes=f'stretchy="{str(wide).lower()}"')
+    size = ' mathsize="70%"' if box.text == "vec" and not wide else ""
+    shape = _STRETCHY_HAT if wide and box.text == "hat" else marks[0]
+    mark = _element("mo", shape, attributes=f'stretchy="{str(wide).lower()}"{size}')
     if box.text in symbols.UNDER_ACCENTS:
         return _element("munder", *parts, mark, attributes='accentunder="true"')
     return _element("mover", *parts, mark, attributes='accent="true"')

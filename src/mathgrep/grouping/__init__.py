@@ -38,16 +38,20 @@ class Group(Displayable):
         return {"pattern": self.pattern, "members": self.members, "typical": self.typical}
 
 
+class Groups(list[Group], Displayable):
+    """The families, the largest first."""
+
+
 def group(
     *sources: Source | Iterable[Source], warn: Callable[[str], None] = warnings.warn
-) -> list[Group]:
+) -> Groups:
     """The families among the formulas of these files, folders and records, the largest first.
 
     `warn` hears of what could not be read.
     """
     members = list(members_of(sources, warn))
     if not members:
-        return []
+        return Groups()
     copies = Counter(member.formula.code for member in members)
     trees = {member.formula.code: member.formula.tree for member in members}
     outlines = {code: outline(tree) for code, tree in trees.items()}
@@ -62,7 +66,7 @@ def group(
     for member in members:
         by_label[places[outlines[member.formula.code]][0]].append(member)
     ordered = (sorted(one, key=untypical) for one in by_label.values())
-    return [
+    return Groups(
         Group(pattern_of([member.formula for member in family]), tuple(family))
         for family in sorted(ordered, key=len, reverse=True)
-    ]
+    )

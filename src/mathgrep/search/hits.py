@@ -79,7 +79,7 @@ class Hit(ABC, Displayable):
             return names.formula_id(part.place)
         return names.passage_id(part.place, part.index)
 
-    @property
+    @Lazy
     def latex(self) -> str | None:
         """With the author's macros expanded, so that it can be pasted anywhere."""
         return self.formula.latex if self.formula else None

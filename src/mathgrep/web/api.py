@@ -12,8 +12,8 @@ from mathgrep.web.parameters import Compare, Search, checked
 Given = Mapping[str, Any]
 
 
-def hits_for(index: mathgrep.Index, given: Given) -> mathgrep.Hits:
-    options = msgspec.structs.asdict(checked(Search, given))
+def hits_for(index: mathgrep.Index, asked: Search) -> mathgrep.Hits:
+    options = msgspec.structs.asdict(asked)
     return index.search(options.pop("q"), **options)
 
 
@@ -23,7 +23,7 @@ def comparison_for(given: Given) -> mathgrep.Comparison:
 
 
 def search(index: mathgrep.Index, given: Given) -> Response:
-    return as_json(hits_for(index, given).as_json())
+    return as_json(hits_for(index, checked(Search, given)).as_json())
 
 
 def compare(_index: mathgrep.Index, given: Given) -> Response:

@@ -12,7 +12,7 @@ from mathgrep.search.query import read_query
 from mathgrep.web import api, offers
 from mathgrep.web.api import Given
 from mathgrep.web.exercises import read_exercises
-from mathgrep.web.parameters import MOST_HITS, Document, Exercises, Typeset, checked
+from mathgrep.web.parameters import MOST_HITS, Document, Exercises, Search, Typeset, checked
 
 _TEMPLATES = display.environment(Path(__file__).with_name("templates"), linked=True)
 _TEMPLATES.globals.update(offers=offers, read_query=read_query)
@@ -25,8 +25,8 @@ _PASSAGES_AROUND = 100
 def search(index: mathgrep.Index, given: Given) -> Response:
     if not str(given.get("q", "")).strip():
         return _page("search", given, totals=index.info())
-    hits = api.hits_for(index, given)
-    wanted = int(float(given.get("k", _HITS_AT_A_TIME)))
+    asked = checked(Search, given)
+    hits, wanted = api.hits_for(index, asked), asked.k
     more = min(wanted + _HITS_AT_A_TIME, MOST_HITS) if len(hits) == wanted < MOST_HITS else None
     return _page("search", given, hits=hits, more=more)
 
@@ -73,6 +73,6 @@ def failure(path: str, given: Given, problem: HTTPException) -> Response:
 
 
 def _page(name: str, given: Mapping[str, object], status: int = 200, **values: object) -> Response:
-    fields = {name: str(value) for name, value in given.items()}
+    fields = {key: str(value) for key, value in given.items()}
     markup = _TEMPLATES.get_template(f"{name}.html").render(page=name, given=fields, **values)
     return HTMLResponse(markup, status)

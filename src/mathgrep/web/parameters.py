@@ -83,7 +83,8 @@ def checked(kind: type[Kind], given: Mapping[str, Any]) -> Kind:
     try:
         return msgspec.convert(given, kind, strict=False)
     except msgspec.ValidationError as problem:
-        cause, _, name = str(problem).removesuffix("`").partition(" - at `$.")
+        cause, _, name = str(problem).partition(" - at `$.")
+        name = name.removesuffix("`")
         cause = cause.replace("Object missing required field", "missing parameter")
         cause = cause.replace("Object contains unknown field", "unknown parameter")
         if choices := get_args({"by": By, "match": Match, "rank": Rank}.get(name)):

@@ -16,6 +16,8 @@ from mathgrep.web.application import application
 _SWITCH_INTERVAL = 0.0002
 """Seconds. A search lets go of the interpreter a hundred times, and beside a slow one it waits
 this long to get it back each time. Python's own 5 ms would make that half a second."""
+_LARGEST_HEAD = 4_000_000
+"""Bytes. Up to this, a URL that is too long is refused with an explanation."""
 _GRACE = 2
 """Seconds for requests to finish after an interrupt."""
 
@@ -31,6 +33,8 @@ def run(index: mathgrep.Index, host: str, port: int, tell: Callable[[str], None]
             log_level="error",
             access_log=False,
             lifespan="off",
+            http="h11",  # The faster parser would take headers of any length.
+            h11_max_incomplete_event_size=_LARGEST_HEAD,
             ws="none",
             proxy_headers=False,
             server_header=False,

@@ -1,38 +1,79 @@
 """Runs the requests' work in threads, so that a slow one does not hold up the others.
 
 Threads that run side by side only take the interpreter from each other, and all finish later. So
-work is done in turns, and only what outstays its turn goes on beside the next.
+one thread works through the queue. When a job outstays its turn, that thread is left to finish
+it, and a new one takes over the queue.
 """
 
 import asyncio
+import threading
+import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from concurrent.futures import Future
+from queue import SimpleQueue
+from typing import Any, TypeVar
 
 from starlette.exceptions import HTTPException
 
 Result = TypeVar("Result")
+Job = tuple[Callable[[], Any], Future[Any]]
 
 TURN = 0.05
 """Seconds."""
-MOST_RUNNING = 32
+MOST_THREADS = 32
 MOST_WAITING = 512
 
 
 class Turns:
     def __init__(self) -> None:
-        self._threads = ThreadPoolExecutor(MOST_RUNNING, "mathgrep")
-        self._turn = asyncio.Lock()
-        self._admitted = 0
+        self._queue: SimpleQueue[Job] = SimpleQueue()
+        self._lock = threading.Lock()
+        self._threads: list[threading.Thread] = []
+        """The last is the one that has the queue."""
+        self._busy_since: float | None = None
+        self._is_watched = False
+        self._take_over()
 
     async def take(self, work: Callable[[], Result]) -> Result:
-        if self._admitted >= MOST_RUNNING + MOST_WAITING:
+        if self._queue.qsize() >= MOST_WAITING:
             raise HTTPException(503, "the server is too busy; try again in a moment")
-        self._admitted += 1
+        result: Future[Result] = Future()
+        self._queue.put((work, result))
+        if not self._is_watched:
+            self._watch()
+        return await asyncio.wrap_future(result)
+
+    def _watch(self) -> None:
+        """Looks again and again, for as long as any job is waiting."""
+        self._is_watched = not self._queue.empty()
+        if not self._is_watched:
+            return
+        with self._lock:
+            is_slow = self._busy_since is not None and time.monotonic() - self._busy_since > TURN
+            if is_slow and len(self._threads) < MOST_THREADS:
+                self._take_over()
+        asyncio.get_running_loop().call_later(TURN / 2, self._watch)
+
+    def _take_over(self) -> None:
+        self._busy_since = None
+        self._threads.append(threading.Thread(target=self._work, daemon=True))
+        self._threads[-1].start()
+
+    def _work(self) -> None:
+        while True:
+            job = self._queue.get()
+            self._busy_since = time.monotonic()
+            _run(*job)
+            del job  # Its answer may be large, and the next job may be long in coming.
+            with self._lock:
+                if self._threads[-1] is not threading.current_thread():
+                    return self._threads.remove(threading.current_thread())
+                self._busy_since = None
+
+
+def _run(work: Callable[[], Result], result: Future[Result]) -> None:
+    if result.set_running_or_notify_cancel():
         try:
-            async with self._turn:
-                result = asyncio.get_running_loop().run_in_executor(self._threads, work)
-                await asyncio.wait([result], timeout=TURN)
-            return await result
-        finally:
-            self._admitted -= 1
+            result.set_result(work())
+        except BaseException as problem:  # A panic in a Rust library is no `Exception`.
+            result.set_exception(problem)

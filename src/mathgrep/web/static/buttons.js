@@ -7,19 +7,27 @@ function onClick(selector, action) {
   }
 }
 
-onClick("[data-copy]", async (button) => {
+async function copy(button, text) {
   const label = (button.dataset.label ??= button.textContent);
   try {
-    await navigator.clipboard.writeText(button.dataset.copy);
+    await navigator.clipboard.writeText(text);
   } catch {
     // Browsers keep the clipboard from pages that are neither local nor encrypted.
-    return prompt("Copy this:", button.dataset.copy);
+    return prompt("Copy this:", text);
   }
   button.textContent = document.getElementById("status").textContent = "Copied";
   setTimeout(() => {
     button.textContent = label;
     document.getElementById("status").textContent = "";
   }, CONFIRMATION_MS);
+}
+
+onClick("[data-latex]", (button) => copy(button, button.dataset.latex));
+
+onClick("[data-mathml]", (button) => {
+  const math = button.closest(".hit").querySelector(".display math").cloneNode(true);
+  for (const match of math.querySelectorAll(".match")) match.removeAttribute("class");
+  copy(button, new XMLSerializer().serializeToString(math));
 });
 
 onClick("[data-print]", () => print());
@@ -31,7 +39,7 @@ const allPicked = (button) => ticksOf(button).every((tick) => tick.checked);
 function showPicks() {
   const count = picking.querySelectorAll(":checked").length;
   picking.querySelector(".primary").disabled = !count;
-  document.getElementById("picked").textContent = count ? `${count} picked` : "Tick the exercises that you want.";
+  document.getElementById("picked").textContent = count ? `${count} picked` : "Tick some exercises.";
   for (const button of picking.querySelectorAll("[data-pick]")) {
     button.textContent = allPicked(button) ? "Pick none" : "Pick all";
   }
