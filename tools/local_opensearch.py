@@ -116,6 +116,10 @@ def start(count: int) -> Nodes:
     return nodes
 
 
+def noted() -> Nodes | None:
+    return Nodes(**json.loads(NOTE.read_text())) if NOTE.exists() else None
+
+
 def _install() -> None:
     HOME.mkdir(exist_ok=True)
     if HOME.lstat().st_uid != os.getuid():
@@ -161,12 +165,12 @@ def main() -> None:
     parser.add_argument("action", choices=["start", "stop"])
     parser.add_argument("--nodes", type=int, default=1)
     options = parser.parse_args()
-    if NOTE.exists():
-        Nodes(**json.loads(NOTE.read_text())["nodes"]).stop()
+    if earlier := noted():
+        earlier.stop()
         NOTE.unlink()
     if options.action == "start":
         nodes = start(options.nodes)
-        NOTE.write_text(json.dumps({"url": nodes.url, "nodes": asdict(nodes)}))
+        NOTE.write_text(json.dumps(asdict(nodes)))
         print(nodes.url)
 
 

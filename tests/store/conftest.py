@@ -5,13 +5,11 @@ import threading
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
+import local_opensearch
 import pytest
 
 from mathgrep import Index
-
-NOTE = Path(__file__).parents[2] / ".opensearch"
 
 
 class Server:
@@ -37,10 +35,11 @@ def _no_settings_from_outside(monkeypatch):
 
 @pytest.fixture(scope="session")
 def server():
-    if not NOTE.exists():
+    nodes = local_opensearch.noted()
+    if not (nodes and nodes.is_running(0)):
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("no OpenSearch is running here; `make opensearch` starts one")
-    server = Server(json.loads(NOTE.read_text())["url"])
+    server = Server(nodes.url)
     server.prefix = f"test-{secrets.token_hex(4)}-"
     yield server
     server.ask("DELETE", f"/{server.prefix}*")

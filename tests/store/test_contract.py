@@ -78,6 +78,7 @@ def test_what_goes_in_comes_out(store):
     snapshot = change(store, [first, second])
     assert snapshot.totals() == Totals(documents=2, formulas=4, distinct=2, unparsed=1)
     assert snapshot.traits() == {"plain"}
+    assert (snapshot.count_having("plain"), snapshot.count_having("other")) == (2, 0)
     assert snapshot.header(first.key) == first.header
     assert snapshot.paragraphs(first.key) == [first.paragraphs[0][0]]
     occurrences = [mention.occurrence for mention in first.mentions]

@@ -16,7 +16,7 @@ from mathgrep.store.opensearch import Address, cluster
 from mathgrep.store.protocol import FORMAT
 
 RECORDS = [{"id": str(n), "latex": f"x^{n}"} for n in range(6)]
-PASSWORD = "s3cr/t@#"
+PASSWORD = "s3cr/t@#π"
 
 
 def test_a_missing_index_is_not_created_by_reading(server, name, url, command):
@@ -33,6 +33,14 @@ def test_a_foreign_index_is_left_alone(server, name, url, command, write):
         assert command(*arguments, "--index", url).is_error("not made by mathgrep")
     assert server.ask("GET", f"/{name}") == before
     assert server.ask("GET", f"/{name}/_count")[1]["count"] == 1
+
+
+@pytest.mark.parametrize("word", ["docs", "error", "hits"])
+def test_an_index_may_be_named_as_a_part_of_a_reply_is(server, word):
+    try:
+        assert Index(f"{server.url}/{word}").add(RECORDS).added == len(RECORDS)
+    finally:
+        server.ask("DELETE", f"/{word}")
 
 
 def test_shards_and_replicas(server, name, url, command, write):

@@ -7,8 +7,10 @@ import inventing
 import pytest
 
 from mathgrep import Error, Index
+from mathgrep.indexing import update
 from mathgrep.store.opensearch import Cluster, writer
 from mathgrep.store.values import Totals
+from mathgrep.tokens import MCAT
 
 
 def contents(index):
@@ -54,6 +56,24 @@ def test_an_interrupted_update_is_made_good(remote, write, monkeypatch, change_o
         assert contents(remote) == expected[state]
     assert last >= 8
     assert not remote._store.snapshot().intents
+
+
+def test_adding_mcats_fields_goes_on_where_it_stopped(remote, write, monkeypatch):
+    def cut_short(self, batch):
+        send(self, batch)
+        if batch.places:
+            raise Error("cut short")
+
+    file, send = write("a.jsonl", inventing.records("abc")), writer.OpenSearchWriter._send
+    remote.add(file)
+    with monkeypatch.context() as patch:
+        patch.setattr(update, "_BATCH_BYTES", 1)
+        patch.setattr(writer, "_BATCH_ROWS", 2)
+        patch.setattr(writer.OpenSearchWriter, "_send", cut_short)
+        with pytest.raises(Error, match="cut short"):
+            remote.add(file, mcat=True)
+    remote.add(file, mcat=True)
+    assert remote._store.snapshot().count_having(MCAT) == remote.info().distinct == 3
 
 
 def test_machines_keep_their_own_files_under_one_path(url, write, monkeypatch):

@@ -68,7 +68,8 @@ def remove(store: Store, names: Names, given: Sequence[str | os.PathLike[str]]) 
 def _add_mcat(store: Store, names: Names) -> None:
     """Give MCAT's fields to the documents that are there, so that all or none have them."""
     with store.update(terms.of_codes) as writer:
-        if MCAT not in writer.before.traits():
+        # On a cluster, an interrupted attempt leaves some with them and some without.
+        if writer.before.count_having(MCAT) < writer.before.totals().documents:
             _Update(Ledger(writer, names), names, {}, None, with_mcat=True).analyse_again()
 
 

@@ -40,6 +40,8 @@ class Snapshot(Protocol):
     def traits(self) -> frozenset[str]:
         """Every trait that some entry has."""
 
+    def count_having(self, trait: str) -> int: ...
+
     def frequencies(self, field: Field, tokens: Sequence[str]) -> tuple[list[int], int]:
         """Roughly how many rows have each token, and how many rows have such a field."""
 

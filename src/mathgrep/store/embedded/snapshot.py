@@ -80,6 +80,10 @@ class EmbeddedSnapshot:
         return self._traits
 
     @explained()
+    def count_having(self, trait: str) -> int:
+        return rows.count(self.searcher, having("trait", trait))
+
+    @explained()
     def frequencies(self, field: Field, tokens: Sequence[str]) -> tuple[list[int], int]:
         # Both figures count deleted rows until their segment is merged, so their ratio holds.
         frequency, name = self.searcher.doc_freq, field.value

@@ -4,11 +4,11 @@ import os
 import re
 from dataclasses import dataclass, field
 from typing import Self
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from mathgrep.errors import Error
 
-_HOST = r"(?:[\w.-]+|\[[\da-f:.]+\])(?::(?:[0-5]?\d{1,4}|6[0-4]\d{3}|65[0-5]\d\d))?"
+_HOST = r"(?:[\w.-]+|\[[\da-f:.]+\])(?::\d+)?"
 # A name holds nothing that OpenSearch would read as a list, a pattern or one of its endpoints.
 _URL = re.compile(
     rf"(?P<scheme>https?)://(?:(?P<login>.*)@)?(?P<hosts>{_HOST}(?:,{_HOST})*)"
@@ -24,11 +24,13 @@ class Address:
     prefix: str
     """The path under which a proxy serves the cluster."""
     name: str
-    login: tuple[str, str] | None = field(repr=False)
+    user: str = field(repr=False)
+    password: str = field(repr=False)
 
     @classmethod
     def parse(cls, url: str) -> Self:
-        if not (parts := _URL.fullmatch(url)):
+        parts = _URL.fullmatch(url)
+        if not parts or not all(map(_is_host, hosts := tuple(parts["hosts"].split(",")))):
             # There is no telling which part of such a URL is a password, so none is repeated.
             raise Error(
                 "an index's URL is http[s]://HOST:PORT/NAME, where NAME is made of small"
@@ -37,8 +39,11 @@ class Address:
         user, _, password = map(unquote, (parts["login"] or "").partition(":"))
         user = user or os.environ.get("MATHGREP_USER", "")
         password = password or os.environ.get("MATHGREP_PASSWORD", "")
-        hosts, login = tuple(parts["hosts"].split(",")), (user, password) if user else None
-        return cls(parts["scheme"], hosts, parts["prefix"], parts["name"], login)
+        return cls(parts["scheme"], hosts, parts["prefix"], parts["name"], user, password)
+
+    @property
+    def login(self) -> str | None:
+        return f"{self.user}:{self.password}" if self.user else None
 
     @property
     def nodes(self) -> list[str]:
@@ -46,3 +51,10 @@ class Address:
 
     def __str__(self) -> str:
         return f"{self.scheme}://{','.join(self.hosts)}{self.prefix}/{self.name}"
+
+
+def _is_host(host: str) -> bool:
+    try:
+        return urlsplit(f"//{host}").port != 0
+    except ValueError:
+        return False

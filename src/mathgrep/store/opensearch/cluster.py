@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 import opensearchpy
-from urllib3 import Timeout
+from urllib3 import Timeout, make_headers
 
 from mathgrep.errors import Error, about
 from mathgrep.store.opensearch.address import Address
@@ -70,7 +70,7 @@ class Cluster:
                 tls["ssl_context"] = ssl.create_default_context(cafile=ca)
         self._transport = opensearchpy.OpenSearch(
             address.nodes,
-            http_auth=address.login,
+            headers=make_headers(basic_auth=address.login, basic_auth_encoding="utf-8"),
             serializer=_Serializer(),
             pool_maxsize=_CONNECTIONS,
             # The client only moves on to the next node. Waiting and trying again is done here.
@@ -88,8 +88,9 @@ class Cluster:
         while True:
             try:
                 reply = self._send(method, path, body, patience)
-                for part in reply.get("responses") or reply.get("docs") or [reply]:
-                    self._check(part)
+                if method == "POST":  # Other replies come from no shard.
+                    for part in reply.get("responses") or reply.get("docs") or [reply]:
+                        self._check(part)
                 return reply
             except _PassingError:
                 if not next(pauses, False):
@@ -182,8 +183,8 @@ class Cluster:
             return RefusedError(
                 f"no index at {self.address}; `mathgrep index PATH` makes one", kind
             )
-        for secret in filter(None, self.address.login or ()):
-            reason = reason.replace(secret, "…")
+        if password := self.address.password:
+            reason = reason.replace(password, "…")
         message = _one_line(f"{self.address} answered {status} {kind} {reason}")
         is_passing = status == _BUSY or status >= _SERVER_FAULT
         return _PassingError(message) if is_passing else RefusedError(message, kind)

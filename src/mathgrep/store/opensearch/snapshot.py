@@ -81,11 +81,14 @@ class OpenSearchSnapshot:
         return Totals(*(reply["hits"]["total"]["value"] for reply in self._cluster.search(*counts)))
 
     def traits(self) -> frozenset[str]:
-        return self._traits
+        return frozenset(self._traits)
+
+    def count_having(self, trait: str) -> int:
+        return self._traits.get(trait, 0)
 
     @cached_property
-    def _traits(self) -> frozenset[str]:
-        return frozenset(rows.tally(self._cluster, DOCUMENT.all, "trait"))
+    def _traits(self) -> dict[str, int]:
+        return rows.tally(self._cluster, DOCUMENT.all, "trait")
 
     def frequencies(self, field: Field, tokens: Sequence[str]) -> tuple[list[int], int]:
         return self._statistics.frequencies(field, tokens)
