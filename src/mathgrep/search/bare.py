@@ -62,7 +62,8 @@ def _is_word(tokens: list[str], at: int) -> bool:
     if not found or before in _OPERATORS or after.startswith(_OPERATORS):
         return False
     word = found[1]
-    if is_known_name(word):  # A function with nothing to apply to, as in `L^2 norm`.
-        return not after and not any(box.role in _OPERANDS for box in read(word).layout)
+    # Some names, such as `norm`, are a sign only before a bracket. Else they are several letters.
+    if is_known_name(word) and len(signs := read(word).layout) == 1:
+        return not after and signs[0].role not in _OPERANDS  # A function with nothing to apply to.
     is_common = len(word) > 1 and word.islower() and not telling(word, ENGLISH)
     return is_common or bool(_SPEAKABLE.search(word) or _OTHER_SCRIPT.search(word))
