@@ -53,13 +53,18 @@ def test_the_nearest_definition_before_a_formula_comes_first(write):
 
 
 def test_words_and_a_formula_together_by_formula(index):
-    index.add({"id": "a", "text": "The area is $r^2$."}, {"id": "b", "text": "The energy is $v^2$."})
+    index.add(
+        {"id": "a", "text": "The area is $r^2$."}, {"id": "b", "text": "The energy is $v^2$."}
+    )
     assert [hit.id for hit in index.search("energy $x^2$", by="formula")] == ["b#1", "a#1"]
 
 
 def test_a_phrase_comes_first(index):
     texts = {"apart": "Rate of learning: learning at any rate.", "whole": "A learning rate."}
-    index.add({"id": name, "text": text + " So on." * 30 * (name == "whole")} for name, text in texts.items())
+    index.add(
+        {"id": name, "text": text + " So on." * 30 * (name == "whole")}
+        for name, text in texts.items()
+    )
     assert [hit.document for hit in index.search("learning rate")] == ["apart", "whole"]
     assert [hit.document for hit in index.search('"learning rates"')] == ["whole", "apart"]
 
@@ -89,7 +94,9 @@ def test_words_are_stemmed_in_their_language(index, language):
 
 @pytest.mark.parametrize(("query", "found"), [("学习率", "zh"), ("率", "zh"), ("勾配", "ja")])
 def test_chinese_and_japanese_need_no_spaces(index, query, found):
-    index.add({"id": "zh", "text": r"其中$\eta$是学习率。"}, {"id": "ja", "text": "これは勾配$g$です。"})
+    index.add(
+        {"id": "zh", "text": r"其中$\eta$是学习率。"}, {"id": "ja", "text": "これは勾配$g$です。"}
+    )
     assert index.search(query)[0].document == found
     assert index.search(query, by="formula")[0].document == found
 
