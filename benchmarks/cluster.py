@@ -14,7 +14,7 @@ from unittest.mock import patch
 
 import answers
 import formula_search
-from footprint import footprint, megabytes_on_disk
+from footprint import footprint, megabytes_on_disk, warm_up
 from shared import (
     arguments,
     corpus_files,
@@ -111,8 +111,7 @@ def quality_table(local: dict[str, float], remote: dict[str, float]) -> None:
 
 def side_by_side(url: str, data: Path, records: list[dict], queries: list[str]) -> None:
     with scratch() as folder:
-        warm_up = write_records(folder / "one.jsonl", [{"id": 1, "latex": "x"}])
-        footprint("index", warm_up, "--index", folder / "warm-up")  # Compiles the kernels.
+        warm_up()
         corpus = write_records(folder / "formulas.jsonl", records)
         loading_table(corpus, folder / "formulas", f"{url}/formulas")
         both = Index(folder / "formulas"), Index(f"{url}/formulas")

@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from footprint import footprint, megabytes_on_disk
+from footprint import footprint, megabytes_on_disk, warm_up
 from shared import arguments, print_table, scratch
 
 import mathgrep
@@ -83,6 +83,7 @@ def main() -> None:
     options = parser.parse_args()
     archives = {one.name.split(".")[0]: one for one in (options.data / "collections").iterdir()}
     names = options.names or sorted(archives)
+    warm_up()
     with scratch() as folder:
         for name in names:
             with tarfile.open(archives[name]) as archive:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+from shared import scratch, write_records
 
 _SAMPLING_SECONDS = 0.1
 
@@ -33,6 +34,13 @@ def footprint(*arguments: object) -> tuple[float, float]:
     if process.returncode:
         sys.exit(messages.decode())
     return seconds, peak / 1e6
+
+
+def warm_up() -> None:
+    """Have the kernels of indexing compiled, which happens once after installing."""
+    with scratch() as folder:
+        one = write_records(folder / "one.jsonl", [{"id": 1, "text": "Let $x$ be a number."}])
+        footprint("index", one, "--index", folder / "index")
 
 
 def megabytes_on_disk(folder: Path) -> float:

@@ -4,7 +4,7 @@ import random
 from functools import partial
 from pathlib import Path
 
-from footprint import footprint, megabytes_on_disk
+from footprint import footprint, megabytes_on_disk, warm_up
 from peer import Peer
 from shared import (
     arguments,
@@ -60,8 +60,7 @@ def main() -> None:
         peer = Peer(options.data, options.peer or folder)
         theirs = peer.index(corpus)
         location = options.index or folder / "index"
-        warm_up = write_records(folder / "one.jsonl", [{"id": 1, "latex": "x"}])
-        footprint("index", warm_up, "--index", folder / "warm-up")  # Compiles the kernels.
+        warm_up()
         seconds, memory = footprint("index", corpus, "--index", location)
         rows = [
             row("Indexing, s", seconds, theirs["seconds"]),
