@@ -1,0 +1,170 @@
+"""Turns any bytes into an input for one parser or reader, and checks what that makes of it.
+
+An input is made of the strings in that part's own tests, whole and in pieces.
+"""
+
+import ast
+import json
+import re
+import zipfile
+from contextlib import suppress
+from functools import cache, partial
+from pathlib import Path
+from typing import get_args
+
+from lxml import etree
+
+import mathgrep
+from mathgrep.choices import By, Match
+from mathgrep.formula import parse
+from mathgrep.indexing import analysis
+from mathgrep.readers import formats
+
+TESTS = Path(__file__).parent
+PIECE = re.compile(r"<[^<>]*>|\\(?:begin|end)\{[^{}]*\}|\\?[a-zA-Z]+|(.)\1*", re.DOTALL)
+WORD_NAMESPACES = (
+    'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
+    'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"'
+)
+
+
+@cache
+def strings(*patterns):
+    trees = (ast.parse(path.read_bytes()) for one in patterns for path in sorted(TESTS.glob(one)))
+    values = (
+        node.value for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant)
+    )
+    return sorted({value for value in values if isinstance(value, str)})
+
+
+@cache
+def pieces(*patterns):
+    return sorted({found[0] for one in strings(*patterns) for found in PIECE.finditer(one)})
+
+
+def text_from(data, patterns):
+    """Each three bytes are a string, a piece of one or, seldom, any character."""
+    parts = []
+    for way, high, low in zip(data[::3], data[1::3], data[2::3], strict=False):
+        choices, number = (strings if way < 64 else pieces)(*patterns), 256 * high + low
+        parts.append(choices[number % len(choices)] if way < 248 else chr(number))
+    return "".join(parts).encode(errors="ignore").decode()
+
+
+def well_formed(markup):
+    return etree.tostring(etree.fromstring(markup, etree.XMLParser(recover=True)))
+
+
+def formula(notation, text, _folder):
+    if notation == "mathml":
+        text = well_formed(f"<math>{text}</math>").decode()
+    for wildcards in False, True:
+        found = parse(text, notation, wildcards=wildcards)
+        assert etree.QName(etree.fromstring(found.mathml)).localname == "math"
+        assert isinstance(found.latex, str)
+
+
+@cache
+def examples():
+    index = mathgrep.Index(":memory:")
+    index.add(TESTS.parent / "examples")
+    return index
+
+
+def query(text, _folder):
+    matches, units = get_args(Match), get_args(By)
+    match, by = matches[len(text) % len(matches)], units[len(text) % len(units)]
+    with suppress(mathgrep.Error):
+        hits = examples().search(text, k=2, match=match, by=by)
+        assert json.dumps(hits.as_json())
+        assert hits._repr_html_()
+
+
+def comparison(text, _folder):
+    with suppress(mathgrep.Error):
+        a, b = text[: len(text) // 2], text[len(text) // 2 :]
+        assert 0 <= mathgrep.compare(a, b).overlap <= 1
+        assert mathgrep.compare(a, a).equivalent is not False
+
+
+def file(name, content_of, text, folder):
+    """A file is refused with a reason, or all that is read of it can be indexed."""
+    path, content = folder / name, content_of(text)
+    if isinstance(content, dict):
+        with zipfile.ZipFile(path, "w") as archive:
+            for member in content.items():
+                archive.writestr(*member)
+    else:
+        path.write_bytes(content)
+    with suppress(mathgrep.Error):
+        for read, _ in formats.pieces(path, folder):
+            packed = [(name, analysis.pack(document)) for document in read().documents]
+            assert len(analysis.decode_entries(analysis.analyse(packed, True))) == len(packed)
+
+
+def notebook(text):
+    cells = [
+        {"cell_type": "markdown", "source": text},
+        {"cell_type": "code", "source": f"%%latex\n{text}"},
+        {"cell_type": "code", "source": "", "outputs": [{"data": {"text/latex": text}}]},
+    ]
+    return json.dumps({"cells": cells}).encode()
+
+
+def dump(text):
+    body = text.replace("&", "&amp;").replace("<", "&lt;")
+    page = f"<page><title>A</title><ns>0</ns><revision><text>{body}</text></revision></page>"
+    return f"<mediawiki>\n{page}\n</mediawiki>".encode()
+
+
+def word(text):
+    body = f"<w:p><m:oMath>{text}</m:oMath></w:p>" if len(text) % 2 else text
+    return {"word/document.xml": well_formed(f"<w:document {WORD_NAMESPACES}>{body}</w:document>")}
+
+
+def book(text):
+    items = '<manifest><item id="a" href="a.xhtml"/></manifest><spine><itemref idref="a"/></spine>'
+    return {
+        "META-INF/container.xml": '<container><rootfile full-path="a.opf"/></container>',
+        "a.opf": well_formed(f"<package>{items}{text}</package>"),
+        "a.xhtml": well_formed(f"<html><body>{text}</body></html>"),
+    }
+
+
+def record(text):
+    return json.dumps({"id": 1, "text": text}).encode()
+
+
+def article(text):
+    return well_formed(f"<article>{text}</article>")
+
+
+def readers(files, *tests):
+    checks = [partial(file, *one) for one in files.items()]
+    return checks, [f"readers/test_{one}.py" for one in tests]
+
+
+KINDS = {
+    "formula": ([partial(formula, "latex"), partial(formula, "plain")], ["formula/*.py"]),
+    "mathml": ([partial(formula, "mathml")], ["formula/test_spellings.py"]),
+    "query": ([query, comparison], ["test_query.py", "similarity/*.py"]),
+    "latex": readers({"a.tex": str.encode}, "latex"),
+    "markdown": readers(
+        {"a.md": str.encode, "a.ipynb": notebook, "a.jsonl": record}, "markdown", "delimiters"
+    ),
+    "markup": readers({"a.html": str.encode, "a.xml": article, "a.epub": book}, "html", "xml"),
+    "word": readers({"a.docx": word}, "word"),
+    "mediawiki": readers({"a.xml": dump}, "mediawiki"),
+}
+"""For each, its checks, and the tests that its strings come from."""
+
+
+def check(kind, data, folder):
+    """The first byte chooses among the kind's checks, and the rest are the text."""
+    checks, patterns = KINDS[kind]
+    text = text_from(data[1:], patterns)
+    try:
+        checks[sum(data[:1]) % len(checks)](text, folder)
+    except Exception as failure:
+        failure.add_note(f"The text was {text!r}")
+        raise
