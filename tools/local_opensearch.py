@@ -151,6 +151,8 @@ def _configure(home: Path, node: int, port: int, transport_ports: list[int]) -> 
         "discovery.seed_hosts": [f"{LOOPBACK}:{one}" for one in transport_ports],
         "cluster.initial_cluster_manager_nodes": [str(n) for n in range(len(transport_ports))],
         "cluster.routing.allocation.disk.threshold_enabled": False,
+        # It would count the garbage that the serial collector leaves until the heap is full.
+        "indices.breaker.total.use_real_memory": False,
     }
     (config / "opensearch.yml").write_text(json.dumps(settings))
     # Of the stock options, those for the collector and for logs in the shared folder must go.

@@ -1,6 +1,8 @@
 """Turns a kernel into machine code that needs nothing of numba or Python to run."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import FunctionType
 from typing import Any
 
@@ -12,6 +14,21 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False}  # Neither exceptions nor ref
 _ARRAY_FIELDS = "meminfo", "parent", "nitems", "itemsize", "data", "shape", "strides"
 
 
+@contextmanager
+def _in_haste() -> Iterator[None]:
+    """numba would optimise each step, and again in each caller. Once, at the end, is enough."""
+    level, was_collecting = numba.config.OPT, gc.isenabled()
+    numba.config.OPT = type(level)(1)
+    gc.disable()
+    try:
+        yield
+    finally:
+        numba.config.OPT = level
+        if was_collecting:
+            gc.enable()
+
+
+@_in_haste()
 def machine_code(
     function: Callable[..., Any],
     steps: dict[str, Callable[..., Any]],
@@ -25,7 +42,13 @@ def machine_code(
     def compiled(original: Callable[..., Any]) -> Any:
         copy = FunctionType(original.__code__, namespace)
         bare = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
-        return numba.njit(copy, **bare, **_OPTIONS)
+        dispatcher = numba.njit(copy, **bare, **_OPTIONS)
+        # Left alone, it would be compiled anew for each constant and each width of integer.
+        template_for = dispatcher.get_call_template
+        dispatcher.get_call_template = lambda types, named: template_for(
+            tuple(map(_widened, types)), named
+        )
+        return dispatcher
 
     namespace.update({name: compiled(step) for name, step in steps.items()})
     body = compiled(function)
@@ -38,13 +61,16 @@ def machine_code(
             symbol.name = name
         elif not symbol.is_declaration:
             symbol.linkage = "internal"
-    passes = llvm.create_new_module_pass_manager()
-    passes.add_global_dead_code_eliminate_pass()
-    passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
+    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
+    builder.getModulePassManager().run(module, builder)
     needed = [one.name for one in module.functions if one.is_declaration]
     if foreign := [symbol for symbol in needed if not symbol.startswith("llvm.")]:
         raise TypeError(f"{function.__name__} may raise or allocate: it needs {foreign}")
     return bytes(machine.emit_object(module))
+
+
+def _widened(found: Any) -> Any:
+    return numba.int64 if isinstance(found, numba.types.Integer) else numba.types.unliteral(found)
 
 
 def _type_of(argument: Any) -> Any:

@@ -168,7 +168,9 @@ class Cluster:
         shards = reply.get("_shards", {})
         is_short = "hits" in reply and shards["successful"] < shards["total"]
         if is_short or shards.get("failed") or reply.get("timed_out"):
-            raise _PassingError(f"a shard of {self.address} did not answer; see to the cluster")
+            kinds = {one["reason"]["type"] for one in shards.get("failures", ())}
+            cause = _one_line(", ".join(sorted(kinds))) or "see to the cluster"
+            raise _PassingError(f"a shard of {self.address} did not answer: {cause}")
 
     def _failure(self, status: int, reply: object) -> Error:
         if status in (401, 403) and "cluster_block" not in str(reply):
