@@ -16,8 +16,8 @@ from mathgrep.similarity.overlap import Measure
 EXERCISES = "trigonometry", "openstax-algebra"
 DEPTH = 100
 FOLDS = 4
-STRAYS = 0.0, 0.3
-"""Beside the one in use, the values of `Tuning.stray` that the training folds choose from."""
+COVERAGES = 0.6, 0.9
+"""Beside the one in use, the values of `Tuning.coverage` that the training folds choose from."""
 
 
 def figures(index: mathgrep.Index, records: list[dict], rank: str = "default") -> np.ndarray:
@@ -59,7 +59,8 @@ def systems() -> dict[str, tuple[str, list[AbstractContextManager]]]:
     def base(snapshot, code, _):
         return ranking.OverlapRanker(snapshot, code, Measure.BASE)
 
-    tunings = [patch.object(ranking, "TUNING", ranking.TUNING._replace(stray=x)) for x in STRAYS]
+    others = (ranking.TUNING._replace(coverage=value) for value in COVERAGES)
+    tunings = [patch.object(ranking, "TUNING", other) for other in others]
     return {
         "Default ranking": ("default", [nullcontext(), *tunings]),
         "The paper's algorithm": ("overlap", [nullcontext()]),

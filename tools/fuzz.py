@@ -5,6 +5,7 @@ processor's, so that a busy machine neither shortens a run nor makes an input lo
 """
 
 import argparse
+import os
 import signal
 import sys
 import tempfile
@@ -40,7 +41,7 @@ def main() -> None:
                 f"{options.kind}: {inputs:,} inputs, {len(failures)} kinds of failure", flush=True
             )
             folder.cleanup()
-            sys.exit(bool(failures))
+            os._exit(bool(failures))  # The fuzzer would take an exception for a finding.
         inputs += 1
         signal.setitimer(signal.ITIMER_VIRTUAL, SLOW_SECONDS)
         try:
