@@ -61,6 +61,8 @@ EQUIVALENT = pairs(r"""
     \sum_{i=1}^3 a_i  ~  a_1+a_2+a_3
     \prod_{k=1}^5 k  ~  5!
     A+B  ~  B+A
+    x(y+z)  ~  xy+xz
+    Ax+B=0  ~  Ax=-B
     (1+i)^2  ~  1+2i+i^2
     2x=4  ~  x=2
     A=\pi r^2  ~  \pi r^2-A=0
@@ -107,6 +109,12 @@ UNCLEAR = pairs(r"""
     i^2  ~  -1
     |i|^2  ~  i^2
     y(t)  ~  ty
+    y(t-\tau)  ~  yt-y\tau
+    x(n-1)  ~  nx-x
+    p(x+1)-p(x-1)  ~  2p
+    x^Tx  ~  xx^T
+    u^Hv  ~  vu^H
+    Ax  ~  xA
     q_2(q_1)  ~  q_1q_2
     (A+B)^2  ~  A^2+2AB+B^2
     e^{A+B}  ~  e^Ae^B

@@ -40,6 +40,12 @@ LETTERS = MATRICES | frozenset(ascii_lowercase + "αβγδεζηθϑκλμνξρ
 """What may be a real variable. Other fonts are vectors and sets, and Δ and Σ are operators."""
 FUNCTION_LETTERS = MATRICES | frozenset("dfghoδζημνπρστφχψω")
 """Taken for a function before any bracket."""
+FUNCTIONS_OF_SUMS = FUNCTION_LETTERS | frozenset("pquvw")
+"""Taken for a function before a sum in brackets."""
+ARGUMENTS = frozenset("hknstτ")
+"""A sum with one of these makes a function of x, y and z too, as in x(n−1)."""
+VECTORS = frozenset("uvwxyz")
+"""Before a capital, these may be rows."""
 COEFFICIENTS = frozenset("abc")
 """Taken for a factor before a bracket that holds more than a letter or a number."""
 CONSTANTS = frozenset("abckmnpqαβλω")
@@ -54,6 +60,8 @@ COUNTERS = frozenset("ijklmnN")
 """May be meant to be whole numbers."""
 MARKS = frozenset("CHTct")
 """On a capital, these are a transpose or a complement."""
+TRANSPOSES = frozenset("HT")
+"""And these on anything that may be a vector."""
 
 _HALF_PI = "/", PI, TWO
 DEGREE = "/", PI, number(180)

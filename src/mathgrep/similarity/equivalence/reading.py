@@ -132,6 +132,7 @@ class Reader:
                         continue
                 elif (
                     spelling.may_be_applied(left, node)
+                    or (left.label in conventions.VECTORS and base_of(node).label in MATRICES)
                     or (word and node.kind is _NUMBER)
                     or (len(word) >= _WORD_LENGTH - 1 and node.label == "()")
                 ):
@@ -204,6 +205,8 @@ class Reader:
             return leibniz.primed(self.read(base), order)
         if (script.label == "()" and base.kind not in (_NUMBER, _SYMBOL)) or base.label == "^":
             raise UnclearError  # The nth derivative, or a tower with no braces.
+        if script.label in conventions.TRANSPOSES and base.kind not in (_NUMBER, _SYMBOL):
+            raise UnclearError
         if base.kind is _CALL and self._other_way(Ambiguity.ARGUMENT):
             head, argument = base.children
             return self._apply(head, _raised(self._scalar(argument), self.read(script)))

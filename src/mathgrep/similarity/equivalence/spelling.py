@@ -5,9 +5,11 @@ from itertools import pairwise
 
 from mathgrep.formula import Kind, Node, Role
 from mathgrep.similarity.equivalence.conventions import (
+    ARGUMENTS,
     COEFFICIENTS,
     DIFFERENTIALS,
-    FUNCTION_LETTERS,
+    FUNCTIONS_OF_SUMS,
+    VECTORS,
 )
 
 _BRACKETS = "()", "[]"
@@ -56,7 +58,8 @@ def may_be_applied(left: Node, right: Node) -> bool:
     if left.label != "_" and any(box.text == name.label for box in inside.layout):
         return False  # As in h(h+1): no function is its own argument.
     if inside.label == "+":
-        return name.label in FUNCTION_LETTERS
+        is_signal = name.label in VECTORS and any(box.text in ARGUMENTS for box in inside.layout)
+        return is_signal or name.label in FUNCTIONS_OF_SUMS
     return name.label not in COEFFICIENTS
 
 
