@@ -120,3 +120,9 @@ def test_bad_input_is_an_error(command, write):
     assert command("group", write("bad.jsonl", "{")).is_error("bad.jsonl", "line 1")
     with pytest.raises(mathgrep.Error, match="not a record"):
         mathgrep.group({"latex": "x"})
+
+
+def test_equations_and_expressions_are_no_one_family():
+    formulas = "x^2+4x+7=0", "x^2-2x+4=0", "x^2-3x-1=0", "x^2+5x+6", "x^2-x-2"
+    groups = mathgrep.group(inventing.records(formulas))
+    assert [sorted(one.members) for one in groups] == [["0", "1", "2"], ["3", "4"]]

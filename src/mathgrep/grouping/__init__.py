@@ -2,14 +2,14 @@
 
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from mathgrep.grouping.families import outline, partition
-from mathgrep.grouping.generalising import pattern_of
+from mathgrep.grouping.generalising import ANYTHING, head_of, pattern_of
 from mathgrep.grouping.members import Member, members_of
 from mathgrep.index import Source
 from mathgrep.notebooks import Displayable
@@ -65,8 +65,16 @@ def group(
     by_label = defaultdict[int, list[Member]](list)
     for member in members:
         by_label[places[outlines[member.formula.code]][0]].append(member)
-    ordered = (sorted(one, key=untypical) for one in by_label.values())
-    return Groups(
-        Group(pattern_of([member.formula for member in family]), tuple(family))
-        for family in sorted(ordered, key=len, reverse=True)
-    )
+    found = (one for family in by_label.values() for one in _groups(sorted(family, key=untypical)))
+    return Groups(sorted(found, key=lambda one: len(one.occurrences), reverse=True))
+
+
+def _groups(family: list[Member]) -> list[Group]:
+    """One that has no pattern to show for itself, such as equations among sums, is split."""
+    pattern = pattern_of([member.formula for member in family])
+    by_root = defaultdict[Hashable, list[Member]](list)
+    for member in family if pattern == ANYTHING else ():
+        by_root[head_of(member.formula.tree)].append(member)
+    if len(by_root) < 2:
+        return [Group(pattern, tuple(family))]
+    return [one for part in by_root.values() for one in _groups(part)]

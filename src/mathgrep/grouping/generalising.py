@@ -21,7 +21,7 @@ from mathgrep.similarity.patterns import Freedom, fitting
 Run = tuple[Node, ...]
 """Neighbouring operands of one formula."""
 
-_ANYTHING = "?a"
+ANYTHING = "?a"
 _DEPTHS = MAX_DEPTH, 8, 6, 4, 3, 2, 1
 _NEEDLESS_SPACE = re.compile(r"(?<=\?[a-z]) (?=[-+^_)|, ])")
 _FRAMES = "table", "relations"
@@ -59,7 +59,7 @@ def pattern_of(formulas: Sequence[Formula]) -> str:
                 return text if read(text, wildcards=True).code == code else f"{{{text}}}"
         except Error:
             continue
-    return _ANYTHING
+    return ANYTHING
 
 
 def _written(first: Formula, gaps: list[_Gap]) -> str:
@@ -99,10 +99,10 @@ def _gaps(nodes: Sequence[Node], depth: int) -> list[_Gap] | None:
 
 
 def _agree(nodes: Sequence[Node]) -> bool:
-    return len({_head(node) for node in nodes}) == 1
+    return len({head_of(node) for node in nodes}) == 1
 
 
-def _head(node: Node) -> Hashable:
+def head_of(node: Node) -> Hashable:
     """What a pattern's node must share with a tree's. A call goes by its function."""
     name = node
     while node.kind is Kind.CALL and name.children:
@@ -181,7 +181,7 @@ def _columns(rows: Sequence[Run]) -> list[Sequence[Run]]:
 
 def _cuts(rows: Sequence[Run]) -> Iterator[list[int]]:
     """Where to cut rows of unequal length, the best way first: beside what they all have."""
-    for likeness in _code, _head:
+    for likeness in _code, head_of:
         if len({likeness(row[0]) for row in rows}) == 1:
             yield [1] * len(rows)
         if len({likeness(row[-1]) for row in rows}) == 1:
