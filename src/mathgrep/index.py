@@ -23,7 +23,7 @@ PathLike: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = PathLike | Mapping[str, Any]
 
 DEFAULT_FOLDER = ".mathgrep"
-_URL = re.compile(r"://|^https?:")
+_URL = re.compile(r"://|^https?:|^[^/\\]+:(?:[^/\\]*@|\d+[,/])", re.IGNORECASE)
 """Mistyped ones too, which must not become folders that are named after a password."""
 
 
@@ -73,7 +73,7 @@ class Index:
         mcat: bool = False,
         progress: Callable[[int, int], None] | None = None,
     ) -> "Changes":
-        """Bring the index up to date with files, folders and records, in one commit.
+        """Bring the index up to date with files, folders and records.
 
         With `mcat`, MCAT's fields are stored too, from now on and for all documents.
         `progress` is told how many of how many bytes have been read.

@@ -8,6 +8,10 @@ from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import NO_FILE, Place, Scope
 
 
+class Literally(str):
+    """A path from someone who may not learn of this machine's disk: no link in it is followed."""
+
+
 class Names:
     """Files are stored relative to a root that moves with them, and shown relative to here."""
 
@@ -43,7 +47,7 @@ class Names:
         text = os.fspath(given)
         if not text:
             raise Error("a path is empty")
-        path = Path(os.path.realpath(text))
+        path = Path((os.path.abspath if isinstance(given, Literally) else os.path.realpath)(text))
         # The last is for another machine's files, whose paths begin with its name.
         spellings = [path, Path(text).absolute(), *([Path(text)] if ":" in text else [])]
         files, documents = set(), set()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from mathgrep.context.graph import Graph
+from mathgrep.context.graph import Graph, paragraph_numbers
 from mathgrep.context.reading import parse
 from mathgrep.errors import Error
 from mathgrep.formula import Formula
@@ -63,6 +63,7 @@ class View:
                     self.entries.append(entry)
                     parts.append(entry)
             self.blocks.append(Block(names.passage_id(place, index), parts))
+        self._paragraphs = paragraph_numbers(document.passages)
         self._positions = {entry.id: at for at, entry in enumerate(self.entries)}
 
     def entry(self, id: str) -> Entry | None:
@@ -101,7 +102,9 @@ class View:
 
     @Lazy
     def _graph(self) -> Graph:
-        return Graph([entry.formula for entry in self.entries], range(len(self.entries)))
+        formulas = [entry.formula for entry in self.entries]
+        paragraphs = [self._paragraphs[entry.passage] for entry in self.entries]
+        return Graph(formulas, range(len(formulas)), paragraphs)
 
 
 def view(snapshot: Snapshot, names: Names, id: str, path: str | None) -> View:

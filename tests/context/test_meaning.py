@@ -52,6 +52,12 @@ def test_the_nearest_definition_before_a_formula_comes_first(write):
     assert [text.split()[-1] for text in found.inherited] == ["mass", "speed"]
 
 
+@pytest.mark.parametrize("gap", [" ", "\n\n"])
+def test_a_where_clause_is_nearer_than_an_earlier_paragraph(write, gap):
+    text = f"Let $g$ be the gradient.\n\nWe have $$T=L/g$${gap}where $g$ is the acceleration."
+    assert extracted(write, text)[1].inherited == ["acceleration"]
+
+
 def test_words_and_a_formula_together_by_formula(index):
     index.add(
         {"id": "a", "text": "The area is $r^2$."}, {"id": "b", "text": "The energy is $v^2$."}
@@ -101,8 +107,28 @@ def test_chinese_and_japanese_need_no_spaces(index, query, found):
     assert index.search(query, by="formula")[0].document == found
 
 
-def test_accents_make_no_difference(index):
-    spellings = "Möbius", r"M\"obius", r"M{\"o}bius", "Mobius", "Mo\u0308bius"
+@pytest.mark.parametrize(
+    ("language", "forms"),
+    [
+        ("french", "dérivée derivee dériver"),
+        ("portuguese", "equação equacao equações"),
+        ("turkish", "eşitlik esitlik eşitliği"),
+    ],
+)
+def test_endings_with_accents_are_stemmed(language, forms):
+    assert len(set(words.tokens(forms, language))) == 1
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ["Möbius", r"M\"obius", r"M{\"o}bius", r"M{\"{o}}bius", "Mobius", "Mo\u0308bius"],
+        ["Čech", r"\v{C}ech", r"{\v C}ech"],
+        ["Erdős", r"Erd\H{o}s", r"Erd{\H o}s"],
+        ["Gauß", "Gauss", r"Gau\ss{}", r"Gau{\ss}"],
+    ],
+)
+def test_accents_make_no_difference(index, spellings):
     index.add({"id": one, "text": f"The {one} band."} for one in spellings)
     for one in spellings:
         assert {hit.document for hit in index.search(one)} == set(spellings)

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from random import Random
 
+import inventing
 import pytest
 
 import mathgrep
@@ -126,3 +127,20 @@ def test_the_common_part_is_shown():
         r"\frac{x+1}{?}"
     )
     assert mathgrep.compare("x", "1").common is None
+
+
+@pytest.mark.parametrize("rank", ["overlap", "structural", "subexpression"])
+def test_pages_of_a_measure_join_up(index, rank):
+    random = Random(1)
+    index.add(inventing.records(inventing.formula(random) for _ in range(1500)))
+    pages = (index.search("2x+3y=1", rank=rank, offset=at) for at in (0, 10, 20))
+    whole = index.search("2x+3y=1", rank=rank, k=30)
+    assert [hit.id for page in pages for hit in page] == [hit.id for hit in whole]
+
+
+def test_a_measure_takes_the_nearest_formula_and_no_words(index):
+    index.add(inventing.records(["E=mc^2", r"\sin x"]))
+    hits = index.search(r"$E=mc^2$ $\sin x$", rank="overlap", min=0.9)
+    assert [hit.score for hit in hits] == [1, 1]
+    with pytest.raises(mathgrep.Error, match="has words"):
+        index.search("mass $E=mc^2$", rank="overlap")

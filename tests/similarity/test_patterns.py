@@ -156,3 +156,8 @@ def test_a_side_with_no_value_is_found_among_many_that_only_contain_it(index):
     sides = [rf"f(g,{n})=A\cup B" for n in range(150)]
     index.add(inventing.records([*sides, *(rf"A\cup B\cup C_{{{n}}}" for n in range(150))]))
     assert {hit.source for hit in index.search(r"A\cup B", match="equivalent", k=999)} == {*sides}
+
+
+def test_a_fit_through_a_differential_is_explained(index):
+    index.add({"id": "a", "latex": r"\int f(t)\,dt"})
+    assert index.search("$f(?t)d?t$", match="contains")[0].bindings == {"t": "t"}

@@ -6,7 +6,7 @@ from random import Random
 import inventing
 import pytest
 
-from mathgrep import Index
+from mathgrep import Error, Index
 from mathgrep.document import Document, Math, Passage
 from mathgrep.store.values import (
     Entry,
@@ -184,6 +184,28 @@ def test_an_update_after_changes_counts_them(either, write):
     assert (hit.id, hit.count) == ("notes/a.md#1", 1)
     assert either.remove("r").removed == 1
     assert either.info() == Totals(1, 1, 1, 0)
+
+
+def test_a_record_that_is_a_formula_can_be_viewed(either):
+    either.add({"id": "one", "latex": "x^2"})
+    assert [entry.formula.latex for entry in either.view("one").entries] == ["x^2"]
+    with pytest.raises(Error, match="no such document"):
+        either.view("another")
+
+
+def test_equal_scores_come_in_reading_order(either, write):
+    either.add(write("a.jsonl", inventing.records(f"y={n}1x+1" for n in range(1, 7))))
+    assert [hit.id for hit in either.search("y=3x+1", match="same-form")] == list("012345")
+
+
+def test_a_late_bad_line_leaves_nothing_of_its_file(either, write, monkeypatch):
+    monkeypatch.setattr("mathgrep.store.opensearch.writer._BATCH_ROWS", 1)
+    monkeypatch.setattr("mathgrep.indexing.update._BATCH_BYTES", 1)
+    records = [{"id": n, "latex": "x", "padding": " " * 20_000} for n in (*range(40), 0)]
+    with pytest.raises(Error, match="already used"):
+        either.add(write("a.jsonl", records))
+    either.add({"id": "good", "latex": "y"})
+    assert either.info().documents == 1
 
 
 def test_both_stores_give_the_same_hits(remote):

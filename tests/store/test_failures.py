@@ -191,3 +191,19 @@ def test_a_partial_reply_is_asked_for_again_and_never_used(proxy, remote, name, 
     faults.append(fault)
     with pytest.raises(Error, match="did not answer"):
         index.search("x^2")
+
+
+@pytest.mark.parametrize(
+    "location", ["me:s3cret@127.0.0.1:9200/a", "127.0.0.1:9200/a", "HTTP:/me:s3cret@127.0.0.1/a"]
+)
+def test_half_a_url_is_no_folder(command, write, location):
+    outcome = command("index", write("a.md", "$x$"), "--index", location)
+    assert outcome.is_error("URL")
+    assert "s3cret" not in outcome.err
+
+
+def test_a_url_in_the_wrong_place_keeps_its_password(command):
+    for words in ["info"], ["search", "x"]:
+        outcome = command(*words, "http://me:s3cret@127.0.0.1:9200/a")
+        assert outcome.is_error("127.0.0.1")
+        assert "s3cret" not in outcome.err

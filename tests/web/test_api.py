@@ -131,3 +131,13 @@ def test_other_commands_do_not_load_the_web_libraries():
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "mathgrep.cli.serving" in loaded
     assert {"starlette", "uvicorn", "jinja2"}.isdisjoint(loaded)
+
+
+def test_a_scope_follows_no_link_on_the_server(server):
+    (link := server.folder / "shortcut").symlink_to(server.folder / "notes")
+    assert server.get("/api/search", q="x", **{"in": str(link)}).status == 400
+    link.unlink()
+
+
+def test_a_page_ignores_the_tags_of_a_shared_link(server):
+    assert server.get("/", q="x", utm_source="mail").status == 200

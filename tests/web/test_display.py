@@ -84,3 +84,16 @@ def test_the_dependency_graph(index):
 def test_a_pasted_list(text, lines):
     assert [one.line for one in read_exercises(text)[0]] == lines
     assert [one.line for one in read_exercises("\n".join(lines))[0]] == lines
+
+
+@pytest.mark.parametrize(
+    ("typed", "line"),
+    [
+        ("1 1/2 + 2 1/3", r"$1\frac{1}{2}+2\frac{1}{3}$"),
+        ("If x=2, find 3x+1", "If $x = 2$, find $3x+1$"),
+        ("Differentiate sin(x) with respect to x", r"Differentiate $\sin(x)$ with respect to x"),
+        ("Is $x^2>x$ for all $x$?", "Is $x^2>x$ for all $x$?"),
+    ],
+)
+def test_an_exercise_keeps_its_words_and_its_mixed_numbers(typed, line):
+    assert [one.line for one in read_exercises(typed)[0]] == [line]

@@ -8,6 +8,9 @@ from mathgrep.cli import comparing, evaluating, grouping, indexing, searching, s
 from mathgrep.cli.output import ERROR, INTERRUPTED, tell
 from mathgrep.errors import cause_of
 
+_AFTER_THE_COMMAND = "A command's options come after its name; `--help` lists them."
+_AFTER_DASHES = "A formula that begins with a minus goes after `--`."
+
 
 @click.group(
     commands=[
@@ -54,7 +57,8 @@ def main() -> None:
     except click.exceptions.NoArgsIsHelpError as no_command:
         no_command.show()
     except click.NoSuchOption as problem:
-        tell(f"{problem.format_message()} A formula that begins with a minus goes after `--`.")
+        is_long = problem.option_name.startswith("--")
+        tell(f"{problem.format_message()} {_AFTER_THE_COMMAND if is_long else _AFTER_DASHES}")
     except click.ClickException as problem:
         tell(problem.format_message())
     except click.Abort:

@@ -12,6 +12,8 @@ NO_HITS, ERROR, INTERRUPTED = 1, 2, 130
 
 # Control characters, those that turn the text's direction round, and stray surrogates.
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_LOGIN = re.compile(r"(?<=://)\S*@")
+"""Of a URL that was given where a path belongs."""
 
 
 def printable(text: str) -> str:
@@ -43,7 +45,7 @@ def show_table(rows: dict[str, str]) -> None:
 
 
 def tell(message: str) -> None:
-    click.echo(f"mathgrep: {plain(message)}", err=True)
+    click.echo(f"mathgrep: {plain(_LOGIN.sub('…@', message))}", err=True)
 
 
 def counted(number: int, noun: str) -> str:

@@ -5,8 +5,10 @@ another, and each part of each formula is looked up there.
 """
 
 from bisect import bisect_left
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import accumulate
 
+from mathgrep.document import Passage
 from mathgrep.formula import Formula, Kind, Node
 
 MOST_INHERITED = 10
@@ -25,6 +27,14 @@ def subject(tree: Node) -> Node:
     if tree.kind >= Kind.CHAIN and tree.label in _DEFINING and tree.children[0].label:
         return tree.children[0]
     return tree
+
+
+def paragraph_numbers(passages: Iterable[Passage]) -> list[int]:
+    """A passage that opens with a formula or a small letter goes on with the one before."""
+    openings = (next(iter(passage.parts), "") for passage in passages)
+    return list(
+        accumulate(int(isinstance(one, str) and not one.lstrip()[:1].islower()) for one in openings)
+    )
 
 
 def _guises(formula: Formula) -> Iterator[str]:
@@ -63,9 +73,11 @@ def _find_parts(node: Node, wanted: Container[str], found: list[str]) -> str:
 class Graph:
     """Over a document's formulas, which are known by their positions in reading order."""
 
-    def __init__(self, formulas: Sequence[Formula], children: Sequence[int]) -> None:
-        """Only the formulas at `children` can be the ends of edges."""
-        self._formulas = formulas
+    def __init__(
+        self, formulas: Sequence[Formula], children: Sequence[int], paragraphs: Sequence[int]
+    ) -> None:
+        """Only the formulas at `children` can be the ends of edges. Each is in a paragraph."""
+        self._formulas, self._paragraphs = formulas, paragraphs
         self._filed: dict[str, list[int]] = {}
         self._parts: dict[bytes, list[list[int]]] = {}
         guises: dict[bytes, list[str]] = {}
@@ -79,7 +91,8 @@ class Graph:
     def children(self, at: int) -> list[int]:
         """For each part of a formula, the nearest other formula that stands for it.
 
-        One that comes before is nearer than any that comes after. The nearest come first.
+        Nearest are those before it in its paragraph, then those after it there, as in a "where"
+        clause, then any others before it, and then the rest. The nearest come first.
         """
         formula = self._formulas[at]
         parts = self._parts.get(formula.code)
@@ -88,13 +101,12 @@ class Graph:
             if self._filed:
                 _find_parts(formula.tree, self._filed, found)
             parts = self._parts[formula.code] = [self._filed[part] for part in set(found)]
-        before, after = set(), set()
+        paragraphs, nearest = self._paragraphs, set()
         for places in parts:
             cut = bisect_left(places, at)
-            if places[min(cut, len(places) - 1)] == at:
-                continue  # The formula itself says what this part is.
-            if cut:
-                before.add(places[cut - 1])
-            else:
-                after.add(places[0])
-        return (sorted(before, reverse=True) + sorted(after))[:MOST_INHERITED]
+            before, after = places[max(0, cut - 1)], places[min(cut, len(places) - 1)]
+            if after != at:  # Else the formula itself says what this part is.
+                is_where = paragraphs[before] < paragraphs[at] == paragraphs[after]
+                one = after if is_where else before
+                nearest.add((paragraphs[one] != paragraphs[at], one > at, abs(one - at), one))
+        return [one for *_, one in sorted(nearest)[:MOST_INHERITED]]

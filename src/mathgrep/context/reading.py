@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from mathgrep.context import words
-from mathgrep.context.graph import Graph
+from mathgrep.context.graph import Graph, paragraph_numbers
 from mathgrep.document import Document, Math
 from mathgrep.formula import Formula, parsing
 
@@ -70,7 +70,8 @@ def told(document: Document, seen: Sequence[Sighting], language: str) -> list[To
     all_descriptions = describe(document.passages)
     descriptions = [all_descriptions[one.position] for one in seen]
     described = [at for at, own in enumerate(descriptions) if own]
-    graph = Graph([one.formula for one in seen], described)
+    numbers = paragraph_numbers(document.passages)
+    graph = Graph([one.formula for one in seen], described, [numbers[one.passage] for one in seen])
     return [Told(own, graph.children(at)) for at, own in enumerate(descriptions)]
 
 

@@ -6,6 +6,8 @@ from functools import cache
 
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
+from mathgrep.tex.letters import with_letters
+
 ENGLISH = "english"
 UNSPACED = "chinese or japanese"
 _TOLD_BY_COMMON_WORDS = (
@@ -29,13 +31,6 @@ _LONGEST_TOKEN = 64
 _UNSPACED_CHARACTERS = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED_CHARACTERS}]+")
 WORD = re.compile(rf"[{_UNSPACED_CHARACTERS}]|[^\W_{_UNSPACED_CHARACTERS}]+")
-_TEX_ACCENT = re.compile(
-    r"""\{\\["'`^~=.]\\?(\w)\}|\\["'`^~=.](?:\{\\?(\w)\}|(\w))|(?<=\w)\\[Hcuvk]\{(\w)\}"""
-)
-
-
-def without_tex_accents(text: str) -> str:
-    return _TEX_ACCENT.sub(r"\1\2\3\4", text) if "\\" in text else text
 
 
 def tokens(text: str, language: str) -> list[str]:
@@ -44,7 +39,7 @@ def tokens(text: str, language: str) -> list[str]:
     Chinese and Japanese are cut into each character and each pair of neighbours, so that a word
     is found whatever its length, with no dictionary.
     """
-    text = without_tex_accents(text)
+    text = with_letters(text)
     if not text.isascii():
         text = _UNSPACED_RUN.sub(_characters_and_pairs, unicodedata.normalize("NFKC", text))
     stems = _stemmer(language).analyze(text)
@@ -96,7 +91,11 @@ def _characters_and_pairs(run: re.Match[str]) -> str:
 @cache
 def _stemmer(language: str) -> TextAnalyzer:
     builder = TextAnalyzerBuilder(Tokenizer.simple()).filter(Filter.remove_long(_LONGEST_TOKEN))
-    builder = builder.filter(Filter.lowercase()).filter(Filter.ascii_fold())
+    builder = builder.filter(Filter.lowercase())
+    if language not in (ENGLISH, UNSPACED):
+        # Endings are known by their accents. The second stemming is for those who type none.
+        builder = builder.filter(Filter.stemmer(language))
+    builder = builder.filter(Filter.ascii_fold())
     # English stands in where there is no stemmer: such texts often hold English terms.
     return builder.filter(Filter.stemmer(ENGLISH if language == UNSPACED else language)).build()
 

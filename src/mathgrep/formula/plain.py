@@ -44,8 +44,10 @@ _BRACKETING = {
 }
 """Functions that are written around their argument."""
 
+_FRACTION = r"(?<=[0-9] )(?![0-9]{3}/)[0-9]+/[0-9]+(?![.]?[0-9]|\^)"
+"""That of a mixed number, `1 1/2`. Three digits are more likely a group, as in `25 000/2`."""
 _TOKEN = re.compile(
-    r"\?[a-zA-Z]|[0-9]+(?:\.[0-9]+)?|[a-zA-Z]+|" + "|".join(map(re.escape, _SIGNS)) + r"|\S"
+    rf"{_FRACTION}|\?[a-zA-Z]|[0-9]+(?:\.[0-9]+)?|[a-zA-Z]+|{'|'.join(map(re.escape, _SIGNS))}|\S"
 )
 _NO_SCRIPT = frozenset(")]|,=")
 _CALLABLE = symbols.FUNCTIONS | symbols.LIMITS
@@ -77,6 +79,8 @@ def _item(tokens: list[str], depth: int) -> str:
         return _inside(tokens, depth + 1)[0].join(_BRACKETING[token])
     if token == "(":
         return token + "".join(_inside(tokens, depth + 1))
+    if token[0].isdigit() and "/" in token:
+        return r"\frac{{{}}}{{{}}}".format(*token.split("/"))
     return _NAMES.get(token, token)
 
 

@@ -5,9 +5,10 @@ analyse those; this process writes them. All four steps run at once, as a chain 
 """
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, groupby
+from itertools import chain, groupby, starmap
 from pathlib import Path
 
 from mathgrep import terms
@@ -29,6 +30,8 @@ from mathgrep.tokens import MCAT
 Progress = Callable[[int, int], None]
 """Is told how many of how many bytes have been read."""
 Filed = tuple[str, Packed]
+Readings = Iterator[tuple[int, PackedReading]]
+"""Of one file's pieces, each after the number of bytes that have been read with it."""
 
 _BATCH_BYTES = 1 << 17
 _BYTES_PER_FORMULA = 100
@@ -53,7 +56,9 @@ def update(
         ledger.drop([_gone(ledger.stamps, files, set(paths), names)])
         widened = {file: ledger.widened(file, files[file]) for file in sorted(files)}
         stale = {file: one for file, one in widened.items() if not ledger.is_current(file, one)}
-        _Update(ledger, names, stale, progress, mcat or had_mcat).run(packed)
+        _Update(ledger, names, stale, progress, mcat or had_mcat).run(
+            packed, can_undo=store.has_transactions
+        )
     return ledger.changes
 
 
@@ -106,10 +111,13 @@ class _Update:
         readable = (file for file, found in files.items() if formats.is_readable(found.path))
         self._done, self._total = 0, sum((self._signatures[file] or [0])[0] for file in readable)
 
-    def run(self, records: list[Packed]) -> None:
+    def run(self, records: list[Packed], *, can_undo: bool) -> None:
         with Workers(self._total + sum(len(body) for *_, body in records)) as workers:
-            readings = groupby(workers.run(self._reading_jobs()), key=lambda item: item[0][0])
-            in_files = (self._changed_in(file, group) for file, group in readings)
+            if not can_undo:  # So a bad line has to be found before anything is written.
+                named = [file for file, found in self._files.items() if _is_vital(found)]
+                for _, readings in self._readings(workers, named):
+                    deque(readings, maxlen=0)
+            in_files = starmap(self._changed_in, self._readings(workers, self._files))
             changed = chain(self._changed_records(records), chain.from_iterable(in_files))
             self._store(workers, _batches(changed))
 
@@ -125,9 +133,16 @@ class _Update:
         with Workers(_BYTES_PER_FORMULA * self._ledger.before.totals().formulas) as workers:
             self._store(workers, _batches(documents()))
 
-    def _reading_jobs(self) -> Iterator[tuple[tuple[str, int], Callable[[], PackedReading]]]:
-        for file, found in self._files.items():
-            end, failure = 0, None
+    def _readings(self, workers: Workers, files: Iterable[str]) -> Iterator[tuple[str, Readings]]:
+        pieces = workers.run(self._reading_jobs(files))
+        for file, own in groupby(pieces, key=lambda piece: piece[0][0]):
+            yield file, _checked(self._files[file], ((end, one) for (_, end), one in own))
+
+    def _reading_jobs(
+        self, files: Iterable[str]
+    ) -> Iterator[tuple[tuple[str, int], Callable[[], PackedReading]]]:
+        for file in files:
+            found, end, failure = self._files[file], 0, None
             try:
                 file.encode()
                 for read, end in formats.pieces(found.path, found.root):
@@ -150,22 +165,16 @@ class _Update:
             if self._has_changed(NO_FILE, record, home, homes.get(home)):
                 yield NO_FILE, record
 
-    def _changed_in(
-        self, file: str, readings: Iterable[tuple[tuple[str, int], PackedReading | None]]
-    ) -> Iterator[Filed]:
+    def _changed_in(self, file: str, readings: Readings) -> Iterator[Filed]:
         found, start = self._files[file], self._done
         stored = self._ledger.before.versions(file) if file in self._ledger.stamps else {}
         signatures = {file: self._signatures[file]}
-        lines: dict[str, int | None] = {}
         warnings: list[str] = []
-        # Half a file of records is no use. One that was named undoes the whole update if it fails.
-        is_all_or_nothing = formats.holds_records(found.path) and not found.given
+        # Half a file of records is no use.
+        is_all_or_nothing = formats.holds_records(found.path) and not _is_vital(found)
         changed: list[Filed] = []
-        for (_, end), reading in readings:
-            reading = reading or PackedReading(failure=_DIED)
-            if failure := reading.failure or _repeated_name(reading.documents, lines):
-                if found.given and formats.holds_records(found.path):
-                    raise Error(f"{shown(found.path)}: {failure}")
+        for end, reading in readings:
+            if failure := reading.failure:
                 self._ledger.fail(file, failure, has_documents=bool(stored) or self._done > start)
                 return
             for document in reading.documents:
@@ -203,6 +212,21 @@ class _Update:
             else:
                 file = batch[0][0]
                 self._ledger.fail(file, _DIED, has_documents=file != NO_FILE)
+
+
+def _is_vital(found: File) -> bool:
+    """Whether the whole update fails with this file."""
+    return found.given and formats.holds_records(found.path)
+
+
+def _checked(found: File, readings: Iterable[tuple[int, PackedReading | None]]) -> Readings:
+    lines: dict[str, int | None] = {}
+    for end, reading in readings:
+        reading = reading or PackedReading(failure=_DIED)
+        failure = reading.failure or _repeated_name(reading.documents, lines)
+        if failure and _is_vital(found):
+            raise Error(f"{shown(found.path)}: {failure}")
+        yield end, reading._replace(failure=failure)
 
 
 def _repeated_name(documents: Iterable[Packed], lines: dict[str, int | None]) -> str | None:

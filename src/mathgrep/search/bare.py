@@ -1,6 +1,7 @@
 """Tells words from mathematics in a query that has no delimiters."""
 
 import re
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -39,16 +40,21 @@ def read_bare(text: str) -> Reading:
         if longest_stranger > 2 or _OTHER_SCRIPT.search(text):
             return Reading(text, [])
         return _whole(text, any(len(name) > 1 for name in names) or bool(_CODE.fullmatch(text)))
-    tokens = _TOKEN.findall(text)
-    is_word = [_is_word(tokens, at) for at in range(len(tokens))]
-    if not any(is_word):
+    parts = runs(text)
+    if [is_formula for _, is_formula in parts] == [True]:
         # `input/output` is as good a fraction as `mass/volume`.
         return _whole(text, "\\" not in text and longest_stranger > 3)
-    prose, formulas = list[str](), list[str]()
-    for words, run in groupby(zip(is_word, tokens, strict=True), key=lambda pair: pair[0]):
-        part = " ".join(token for _, token in run)
-        (formulas if not words and _SIGNS.search(part) else prose).append(part)
-    return Reading(" ".join(prose), formulas)
+    prose = " ".join(part for part, is_formula in parts if not is_formula)
+    return Reading(prose, [part for part, is_formula in parts if is_formula])
+
+
+def runs(text: str) -> list[tuple[str, bool]]:
+    """The text cut where words begin and end, and whether each part is a formula."""
+    tokens, parts = _TOKEN.findall(text), []
+    for are_words, places in groupby(range(len(tokens)), partial(_is_word, tokens)):
+        part = " ".join(tokens[at] for at in places)
+        parts.append((part, not are_words and bool(_SIGNS.search(part))))
+    return parts
 
 
 def _whole(formula: str, could_be_words: bool) -> Reading:
@@ -65,5 +71,6 @@ def _is_word(tokens: list[str], at: int) -> bool:
     # Some names, such as `norm`, are a sign only before a bracket. Else they are several letters.
     if is_known_name(word) and len(signs := read(word).layout) == 1:
         return not after and signs[0].role not in _OPERANDS  # A function with nothing to apply to.
-    is_common = len(word) > 1 and word.islower() and not telling(word, ENGLISH)
+    is_lower = word.islower() or (not at and word.istitle())
+    is_common = len(word) > 1 and is_lower and not telling(word, ENGLISH)
     return is_common or bool(_SPEAKABLE.search(word) or _OTHER_SCRIPT.search(word))

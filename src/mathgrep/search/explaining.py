@@ -45,9 +45,10 @@ def aligned(setting: Setting, found: Formula | None) -> list[Part]:
 def _closest_fit(ranker: Ranker, tree: Forest, match: Match) -> list[Taken] | None:
     if match == "same-form":
         return fit_of(ranker.tree, tree, Freedom.RENAME)
-    # Most hits do not fit at all, and the loosest try shows that.
+    # Most hits do not fit at all, and two tries show that.
     if not (loosest := fit_of(ranker.tree, tree, _LOOSEST)):
-        return None
+        # But a variable cannot be renamed to a symbol with its letter, such as the d of dx.
+        return fit_of(ranker.tree, tree, Freedom.SURROUND)
     # Without wildcards, only a tree of the pattern's size can fit as a whole.
     may_be_whole = ranker.has_wildcards or len(tree.nodes) == len(ranker.tree.nodes)
     freedoms = _STRICTER if may_be_whole else (Freedom.SURROUND,)

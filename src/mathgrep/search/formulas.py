@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Sequence
 from itertools import compress
 
-import numpy as np
-
 from mathgrep.context.reading import parse
 from mathgrep.forest import plant
 from mathgrep.formula import Formula, Kind
@@ -75,11 +73,11 @@ def _filter_limit(depth: int) -> int:
 def _ranked(
     rankers: Sequence[Ranker], pool: dict[bytes, Candidate], effort: Effort
 ) -> Iterable[tuple[float, bytes, Candidate]]:
-    """With several rankers, by their mean."""
+    """Of equals, the one that occurs first comes first, in whatever order a store gave them."""
     if not pool:
         return ()
     codes = list(pool)
-    scores = np.mean([ranker.scores(codes, effort.aligned) for ranker in rankers], axis=0)
-    order = np.argsort(-scores, kind="stable")
-    codes = [codes[at] for at in order.tolist()]
-    return zip(scores[order].tolist(), codes, map(pool.__getitem__, codes), strict=True)
+    scores = rankers[0].together([ranker.scores(codes, effort.aligned) for ranker in rankers])
+    places = (found.first for found in pool.values())
+    order = sorted(zip((-scores).tolist(), places, codes, strict=True))
+    return ((-score, code, pool[code]) for score, _, code in order)

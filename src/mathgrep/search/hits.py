@@ -166,8 +166,8 @@ class Hit(ABC, Displayable):
         own, found = self._occurrence, dict[Node, str]()
         for passage, number in own.children if own else ():
             there = self._setting.snapshot.occurrences_in(self._part.place.document, passage)
-            child = next(one for one in there if one.place.number == number)
-            found.setdefault(subject(parse(child.math).tree), child.descriptions[0])
+            for child in (one for one in there if one.place.number == number and one.descriptions):
+                found.setdefault(subject(parse(child.math).tree), child.descriptions[0])
         return list(found.items())
 
     @property
@@ -182,7 +182,9 @@ class Hit(ABC, Displayable):
         if part.place.kind == "formula":
             return []
         if isinstance(part, Occurrence):
-            (part,) = setting.snapshot.paragraphs(part.place.document, part.passage)
+            if not (found := setting.snapshot.paragraphs(part.place.document, part.passage)):
+                return []  # On a cluster, an update may have taken it since the search.
+            (part,) = found
 
         def is_marked(piece: str | Math) -> bool:
             return setting.is_asked_for(piece) if isinstance(piece, str) else piece == own

@@ -5,11 +5,11 @@ import unicodedata
 from typing import NamedTuple
 
 from mathgrep import formula
-from mathgrep.context.words import without_tex_accents
 from mathgrep.errors import Error
 from mathgrep.formula import Formula
 from mathgrep.readers.delimiters import formulas_in
 from mathgrep.search.bare import read_bare
+from mathgrep.tex.letters import with_letters
 
 LONGEST_QUERY = 100_000
 
@@ -37,9 +37,9 @@ def read_query(text: str) -> Query:
         prose = " ".join(text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
         formulas = [formula.parse(span.source, span.notation, wildcards=True) for span in spans]
     else:
-        prose, sources, is_either = read_bare(without_tex_accents(text))
+        prose, sources, is_either = read_bare(with_letters(text))
         formulas = [formula.read(source, wildcards=True) for source in sources]
-    prose = without_tex_accents(prose)
+    prose = with_letters(prose)
     formulas = [found for found in formulas if found.code]
     words, phrases = tuple(_WORD.findall(prose)), tuple(_PHRASE.findall(prose))
     query = Query(words, tuple(formulas), phrases, is_either)

@@ -42,7 +42,6 @@ _FLOORS = np.array([0.0, 0.75, 0.85, 0.9, 0.0])
 _BANDS = np.array([0.75, 0.1, 0.05, 0.09, 0.75])
 _MOST_TERMS = 500
 _MOST_ESSENTIAL_TERMS = 12
-_FEWEST_FOR_OVERLAP = 300
 
 
 class Effort(NamedTuple):
@@ -142,6 +141,11 @@ class Ranker:
             scores[codes.index(self.code)] = 1
         return scores
 
+    def together(self, scores: Sequence[Scores]) -> Scores:
+        """From the scores by each of a query's formulas."""
+        mean: Scores = np.mean(scores, axis=0)
+        return mean
+
     def align(self, forest: Forest, chosen: Indices | None = None) -> Alignments:
         credits = Credits(*TUNING[-len(Credits._fields) :])
         return align(self.tree, self._node_weights, forest, credits, chosen)
@@ -156,8 +160,11 @@ class OverlapRanker(Ranker):
         self._boosts = terms.essential_to_form(self.tree, self._terms).astype(float)
 
     def candidates(self, effort: Effort) -> list[Candidate]:
-        wider = effort._replace(resembling=max(effort.resembling, _FEWEST_FOR_OVERLAP))
-        return self._around(Freedom.RENAME, wider)
+        return self._around(Freedom.RENAME, effort)
+
+    def together(self, scores: Sequence[Scores]) -> Scores:
+        best: Scores = np.max(scores, axis=0)  # A mean would be no nodes ratio.
+        return best
 
     def scores(self, codes: Sequence[bytes], aligned: int | None = None) -> Scores:
         return nodes_ratios(self.tree, plant(codes), self._measure)

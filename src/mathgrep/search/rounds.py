@@ -22,10 +22,6 @@ def quota(depth: int) -> int:
     return int(100 * 10**depth) if depth else 10
 
 
-def depth_for(hits: int) -> int:
-    return next(depth for depth in count() if quota(depth) >= hits)
-
-
 def in_rounds(rank: Callable[[int], Round[Item]], first: int = 0) -> Iterator[tuple[float, Item]]:
     """Items with falling scores. `rank` is given the round's depth."""
     seen: set[Hashable] = set()

@@ -12,7 +12,7 @@ from mathgrep.search.hits import FormulaHit, Hit, Hits, RowHit
 from mathgrep.search.mcat_runs import RUNS, Matcher
 from mathgrep.search.meanings import by_meaning
 from mathgrep.search.passages import Rows, Spot, by_formulas, by_rows
-from mathgrep.search.rounds import Ranked, Round, depth_for, distinct, in_rounds
+from mathgrep.search.rounds import Ranked, Round, distinct, in_rounds
 from mathgrep.search.setting import Setting
 from mathgrep.store.values import Candidate, key_of
 from mathgrep.tokens import WORDLESS
@@ -40,6 +40,8 @@ def _check(setting: Setting) -> None:
     if not setting.query.formulas and (match != "similar" or setting.measure is not None):
         name = rank if match == "similar" else match
         raise Error(f"`{name}` needs a formula, and the query is words; put dollars around it")
+    if setting.has_words and setting.measure is not None:
+        raise Error(f"`{rank}` measures formulas alone, and the query has words; leave them out")
     if match == "equivalent" and any(ranker.has_wildcards for ranker in setting.rankers):
         raise Error("`equivalent` cannot be searched for with wildcards")
 
@@ -99,7 +101,7 @@ def _formulas(setting: Setting) -> Iterator[tuple[float, Candidate]]:
     """The distinct formulas, ranked by the query's formulas alone."""
     options, rankers = setting.options, setting.rankers
     # A later round may have to lower a score, and a nodes ratio must be shown as it is.
-    first = 0 if setting.measure is None else depth_for(options.offset + options.k)
+    first = 0 if setting.measure is None else 1
     similar = in_rounds(partial(formulas.similar, rankers), first)
     has_pattern = len(rankers) == 1 and rankers[0].has_wildcards and setting.measure is None
     if options.match == "similar" and not has_pattern:

@@ -93,6 +93,9 @@ class Writer(Protocol):
 
 
 class Store(Protocol):
+    has_transactions: bool
+    """Whether an update that fails leaves nothing behind."""
+
     def snapshot(self) -> Snapshot:
         """The latest commit."""
 

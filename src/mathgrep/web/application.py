@@ -17,7 +17,7 @@ from mathgrep import display
 from mathgrep.web import api, openapi, pages
 from mathgrep.web.failures import as_http
 from mathgrep.web.guard import Guard
-from mathgrep.web.parameters import given_in
+from mathgrep.web.parameters import given_in, known
 from mathgrep.web.turns import Turns
 
 Handler = Callable[[mathgrep.Index, api.Given], Response]
@@ -54,6 +54,8 @@ def application(index: mathgrep.Index, *, local: bool = True) -> ASGIApp:
 
     async def answer(handler: Handler, request: Request) -> Response:
         given = request.state.given = await given_in(request)
+        if not request.scope["path"].startswith("/api/"):
+            given = known(given)
         return await turns.take(partial(run, handler, given))
 
     font = Path(str(distribution("ziamath").locate_file(_FONT)))

@@ -9,6 +9,7 @@ from mathgrep.display.links import delimited
 from mathgrep.errors import Error
 from mathgrep.formula import Formula
 from mathgrep.readers.delimiters import formulas_in
+from mathgrep.search.bare import runs
 from mathgrep.search.query import read_query
 
 MOST_EXERCISES = 1000
@@ -16,19 +17,24 @@ MOST_EXERCISES = 1000
 _NUMBERING = re.compile(r"\s*(?:\(?(?:\d{1,4}|[a-z])[.)]|[•*])\s+(?![+=<>*/^])")
 _INSTRUCTION = re.compile(r"[^\W\d_]{3,}(?:[^:=]*:|(?:\s+[^\W\d_]{2,})*)\s+")
 """Such as `Solve` or `Find x:`."""
+_WORD = re.compile(r"[^\W\d_]{2}")
 
 
 class Exercise(NamedTuple):
-    """A formula, and the words around it."""
+    """Formulas, and the words around them."""
 
-    before: str
-    formula: Formula
-    after: str = ""
+    parts: list[str | Formula]
+
+    @property
+    def formula(self) -> Formula:
+        """The one that it is sorted by."""
+        formulas = (part for part in self.parts if isinstance(part, Formula))
+        return max(formulas, key=lambda one: len(one.code))
 
     @property
     def line(self) -> str:
         """What reads back as this exercise."""
-        return f"{self.before}{delimited(self.formula.latex)}{self.after}"
+        return "".join(one if isinstance(one, str) else delimited(one.latex) for one in self.parts)
 
 
 def read_exercises(text: str) -> tuple[list[Exercise], list[str]]:
@@ -36,23 +42,42 @@ def read_exercises(text: str) -> tuple[list[Exercise], list[str]]:
     exercises, others = list[Exercise](), []
     for line in filter(str.strip, text.splitlines()):
         numbering = _NUMBERING.match(line)
-        found = _exercises_in(line[numbering.end() if numbering else 0 :].strip())
-        if usable := [one for one in found if one.formula.code]:
-            exercises += usable
-        else:
+        parts = list(_parts_of(line[numbering.end() if numbering else 0 :].strip()))
+        formulas = [part for part in parts if isinstance(part, Formula) and part.code]
+        has_words = any(isinstance(part, str) and _WORD.search(part) for part in parts)
+        if not formulas:
             others.append(line)
+        elif has_words or len(formulas) == 1:
+            exercises.append(Exercise(parts))
+        else:
+            exercises += (Exercise([one]) for one in formulas)
         if len(exercises) > MOST_EXERCISES:
             raise Error(f"the list has more than {MOST_EXERCISES:,} exercises")
     return exercises, others
 
 
-def _exercises_in(line: str) -> Iterator[Exercise]:
-    spans = list(formulas_in(line))
-    for span in spans:
-        found = formula.parse(span.source, span.notation)
-        before, after = (line[: span.start], line[span.end :]) if len(spans) == 1 else ("", "")
-        yield Exercise(before, found, after)
-    if not spans and any(map(str.isalnum, line)) and read_query(line).formulas:
-        words = _INSTRUCTION.match(line)
-        before = words[0] if words and not any(map(formula.is_known_name, words[0].split())) else ""
-        yield Exercise(before, formula.read(line[len(before) :]))
+def _parts_of(line: str) -> Iterator[str | Formula]:
+    done = 0
+    for span in formulas_in(line):
+        yield from (line[done : span.start], formula.parse(span.source, span.notation))
+        done = span.end
+    if done:
+        yield line[done:]
+    elif any(map(str.isalnum, line)) and read_query(line).formulas:
+        yield from _bare_parts(line)
+
+
+def _bare_parts(line: str) -> Iterator[str | Formula]:
+    words = _INSTRUCTION.match(line)
+    before = words[0] if words and not any(map(formula.is_known_name, words[0].split())) else ""
+    parts = runs(line[len(before) :])
+    if not any(is_formula for _, is_formula in parts):
+        parts = [(line[len(before) :], True)]  # Such as `2x`, which has no sign.
+    yield before
+    for at, (part, is_formula) in enumerate(parts):
+        source = part.rstrip(",.;?") if is_formula else ""
+        yield from (
+            " " * bool(at),
+            *([formula.read(source)] if source else []),
+            part[len(source) :],
+        )

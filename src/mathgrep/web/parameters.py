@@ -61,6 +61,7 @@ class Typeset(Parameters, frozen=True):
     query: bool = False
 
 
+_NAMES = {name for kind in Parameters.__subclasses__() for name in kind.__struct_encode_fields__}
 Kind = TypeVar("Kind", bound=Parameters)
 
 
@@ -77,6 +78,11 @@ async def given_in(request: Request) -> dict[str, Any]:
         return given | msgspec.json.decode(body, type=dict[str, Any])
     except (ValueError, RecursionError):
         raise HTTPException(400, "the body must be a JSON object") from None
+
+
+def known(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Without what is no parameter at all, such as the tags that a link gathers as it is shared."""
+    return {name: value for name, value in given.items() if name in _NAMES}
 
 
 def checked(kind: type[Kind], given: Mapping[str, Any]) -> Kind:

@@ -5,11 +5,7 @@ Any other command vanishes, and what it has in braces stays.
 
 from mathgrep.readers.alignments import ALIGNMENTS, WRAPPERS
 from mathgrep.tex import macro_table
-
-
-def _pairs(table: str) -> dict[str, str]:
-    items = table.split()
-    return {"\\" + name: text for name, text in zip(items[::2], items[1::2], strict=True)}
+from mathgrep.tex.letters import command_table
 
 
 def _names(names: str) -> frozenset[str]:
@@ -84,13 +80,8 @@ DRAWINGS = _names("tikzpicture pspicture picture pgfpicture circuitikz")
 TABLES = _names("tabular tabularx longtable tabbing")
 """Each of their rows is a passage."""
 
-ACCENTS = _pairs(
-    """` \u0300 ' \u0301 ^ \u0302 ~ \u0303 = \u0304 u \u0306 . \u0307 " \u0308 r \u030a H \u030b
-    v \u030c d \u0323 c \u0327 k \u0328 b \u0331"""
-)
-LETTERS = _pairs("ss ß ae æ AE Æ oe œ OE Œ o ø O Ø aa å AA Å l ł L Ł i ı j ȷ dh ð th þ dj đ DJ Đ")
 SIGNS = {
-    **_pairs(
+    **command_table(
         """$ $ % % & & # # _ _ { { } } S § P ¶ dag † ddag ‡ dots … ldots … textellipsis …
         textendash – textemdash — textbackslash \\ slash / copyright © pounds £ euro € textdollar $
         textdegree ° textless < textgreater > textquoteleft ‘ textquoteright ’ TeX TeX

@@ -12,6 +12,7 @@ from mathgrep.readers.latex.formulas import CLOSERS, read_formula
 from mathgrep.readers.latex.inclusion import SUFFIXES, Loader
 from mathgrep.readers.passages import Passages
 from mathgrep.tex import COMMAND, RunawayError, Source
+from mathgrep.tex.letters import ACCENTS, LETTERS
 from mathgrep.tex.primitives import CHOICES, skip_branch
 
 _STEP = re.compile(
@@ -150,10 +151,10 @@ class Walker:
             self._diagram(name)
         elif name in CHOICES:
             macros.choose(CHOICES[name], source)
-        elif name in commands.ACCENTS:
-            self._accent(commands.ACCENTS[name])
-        elif name in commands.LETTERS:
-            self._say(commands.LETTERS[name])
+        elif name in ACCENTS:
+            self._accent(ACCENTS[name])
+        elif name in LETTERS:
+            self._say(LETTERS[name])
             source.skip_spaces()
         elif name in commands.SIGNS:
             self._say(commands.SIGNS[name])
@@ -233,7 +234,7 @@ class Walker:
 
     def _accent(self, mark: str) -> None:
         base = self._source.argument().strip()
-        base = _DOTLESS.get(base) or commands.LETTERS.get(base, base)
+        base = _DOTLESS.get(base) or LETTERS.get(base, base)
         if base.isalpha():
             self._say(unicodedata.normalize("NFC", base[0] + mark + base[1:]))
         else:

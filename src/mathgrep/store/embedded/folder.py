@@ -24,6 +24,8 @@ _BLOCK_BYTES = 1024
 
 
 class EmbeddedStore:
+    has_transactions = True
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._data = folder / _DATA.format(FORMAT)

@@ -15,6 +15,8 @@ IN_MEMORY = ":memory:"
 
 
 class MemoryStore:
+    has_transactions = True
+
     def __init__(self) -> None:
         self._index = tantivy.Index(SCHEMA)
         self._index.config_reader("manual")

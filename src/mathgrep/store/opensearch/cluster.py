@@ -146,6 +146,8 @@ class Cluster:
             )
         # No cause is chained: the client's errors can hold what a server echoed.
         except opensearchpy.SSLError as failure:
+            if "WRONG_VERSION_NUMBER" in str(failure.error):
+                raise Error(f"{self.address} does not speak TLS; is its URL http://?") from None
             raise Error(
                 f"no trusted connection to {self.address} ({_one_line(failure.error)});"
                 " name a private certificate authority in MATHGREP_CA"

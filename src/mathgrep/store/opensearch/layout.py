@@ -17,6 +17,8 @@ _TRUSTED_SECONDS = 30
 
 
 class OpenSearchStore:
+    has_transactions = False
+
     def __init__(self, cluster: Cluster, shards: int | None, replicas: int | None) -> None:
         self._cluster = cluster
         wanted = {"number_of_shards": shards, "number_of_replicas": replicas}

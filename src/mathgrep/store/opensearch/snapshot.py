@@ -144,12 +144,8 @@ class OpenSearchSnapshot:
         return sorted(found, key=attrgetter("place"))
 
     def paragraphs(self, document: int, passage: int | None = None) -> list[Paragraph]:
-        found = sorted(
-            PARAGRAPH.find(self._cluster, *_at(document, passage)), key=attrgetter("index")
-        )
-        if passage is not None and not found:
-            raise self._changing()
-        return found
+        found = PARAGRAPH.find(self._cluster, *_at(document, passage))
+        return sorted(found, key=attrgetter("index"))
 
     def matching_occurrences(self, query: TextQuery, limit: int) -> Matches[Occurrence]:
         return self._matches(OCCURRENCE, "holds", query, limit)
