@@ -59,7 +59,8 @@ def read_exercises(text: str) -> tuple[list[Exercise], list[str]]:
 def _parts_of(line: str) -> Iterator[str | Formula]:
     done = 0
     for span in formulas_in(line):
-        yield from (line[done : span.start], formula.parse(span.source, span.notation))
+        yield line[done : span.start]
+        yield formula.parse(span.source, span.notation)
         done = span.end
     if done:
         yield line[done:]
@@ -76,8 +77,7 @@ def _bare_parts(line: str) -> Iterator[str | Formula]:
     yield before
     for at, (part, is_formula) in enumerate(parts):
         source = part.rstrip(",.;?") if is_formula else ""
-        yield from (
-            " " * bool(at),
-            *([formula.read(source)] if source else []),
-            part[len(source) :],
-        )
+        yield " " * bool(at)
+        if source:
+            yield formula.read(source)
+        yield part[len(source) :]
