@@ -169,6 +169,11 @@ def test_a_runaway_macro_among_words_is_reported(read):
     assert len(reading.warnings) == 1
 
 
+def test_formulas_that_macros_write_do_not_pay_for_more_macros(read):
+    twice = rf"\def\b{{\def\a{{${'x+' * 200}x$\b\a\b\a}}}}"
+    assert read(twice + r"\b\a").warnings
+
+
 PIECES = r"""$ $$ \[ \] { } [ ] % #1 & \\ \ \a \def \let \newcommand \NewDocumentCommand \begin \end
 {align} {document} \title \chapter \input \intertext \iffalse \fi \" \verb \csname \item m"""
 

@@ -33,8 +33,11 @@ class Macros:
     def __init__(self, known: Table | None = None) -> None:
         self.known: dict[str, Macro] = dict(known or {})
         self._allowance = ALLOWANCE
+        self._has_whole_text = False
 
     def allow_for(self, text: str) -> None:
+        """A whole file. Its formulas then earn nothing more, as macros may have written them."""
+        self._has_whole_text = True
         self._allowance += GROWTH * len(text)
 
     def learn(self, text: str) -> None:
@@ -90,7 +93,8 @@ class Macros:
 
     def write_out(self, latex: str, primitives: Mapping[str, Primitive]) -> str:
         """As `expand`, with more commands that are carried out."""
-        self.allow_for(latex)
+        if not self._has_whole_text:
+            self._allowance += GROWTH * len(latex)
         source = Source(_without_comments(latex))
         output: list[str] = []
         while command := source.scan(COMMAND, output):
