@@ -1,30 +1,37 @@
 """Moves each constant of the default ranking down and up, and shows what that does to quality."""
 
+from collections.abc import Callable
 from functools import partial
+from types import ModuleType
 from unittest.mock import patch
 
+import answers
 import formula_search
 from shared import arguments, corpus_files, indexed, print_table
 
-from mathgrep.search import ranking
+from mathgrep.search import ranking, texts
 
 FACTORS = 0.8, 1.2
+BY_FORMULA = "descriptions", "inherited"
+"""These play no part in a search by document; `meaning.py` measures them."""
+
+
+def sweep(module: ModuleType, measure: Callable[[], dict[str, float]]) -> None:
+    rows = {"as it is": measure()}
+    for name, value in module.TUNING._asdict().items():
+        for factor in () if name in BY_FORMULA else FACTORS:
+            moved = min(value * factor, 1) if value < 1 else value * factor
+            with patch.object(module, "TUNING", module.TUNING._replace(**{name: moved})):
+                rows[f"{name} = {moved:.2f}"] = measure()
+    print_table(["", *rows["as it is"]], ([name, *row.values()] for name, row in rows.items()))
 
 
 def main() -> None:
     options = arguments(__doc__, index=True).parse_args()
-    settings = {"as it is": ranking.TUNING}
-    for name, value in ranking.TUNING._asdict().items():
-        for factor in FACTORS:
-            moved = min(value * factor, 1) if value < 1 else value * factor
-            settings[f"{name} = {moved:.2f}"] = ranking.TUNING._replace(**{name: moved})
     with indexed(corpus_files(options.data), options.index) as index:
-        measure = partial(formula_search.figures, index, options.data)
-        rows = {}
-        for name, tuning in settings.items():
-            with patch.object(ranking, "TUNING", tuning):
-                rows[name] = measure()
-    print_table(["", *rows["as it is"]], ([name, *row.values()] for name, row in rows.items()))
+        sweep(ranking, partial(formula_search.figures, index, options.data))
+    with indexed([options.data / "answer-search" / "answers.jsonl.xz"]) as index:
+        sweep(texts, partial(answers.figures, index, options.data))
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ from mathgrep.store.values import (
     document_key,
     key_of,
 )
-from mathgrep.tokens import MCAT, TERM_REPEATS, WORD_REPEATS, WORDLESS, brevity, repeated
+from mathgrep.tokens import MCAT, WORDLESS, brevity, repeated
 
 _NOTHING_TOLD = Told((), [])
 
@@ -110,8 +110,8 @@ def _paragraph_texts(
         stems = ([] if index else title_words) + prose.of_passage(index)
         counts = Counter(chain.from_iterable(map(terms_of.__getitem__, own)))
         fields = {
-            Field.WORDS: " ".join([*stems, *repeated(Counter(stems), WORD_REPEATS)]),
-            Field.MATH: " ".join([*counts, *repeated(counts, TERM_REPEATS)]),
+            Field.WORDS: " ".join([*stems, *repeated(Counter(stems))]),
+            Field.MATH: " ".join([*counts, *repeated(counts)]),
         }
         yield Text(fields, brevity(len(stems), counts.total()))
 

@@ -13,7 +13,7 @@ from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import MCAT_FIELDS, Field, Matches, Occurrence, TextQuery
 from mathgrep.tokens import MCAT, brevity
 
-_PATH_WEIGHT = 0.1
+_PATH_WEIGHT = 0.3
 """Beside 1 for a word: a formula has many paths, and they say much the same."""
 _MOST_PATHS = 100
 _POSTINGS = 100_000

@@ -1,10 +1,8 @@
 """Ranks passages, documents or formulas by the rows in them that match, or by their formulas."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from mathgrep.choices import By
 from mathgrep.search import texts
@@ -44,8 +42,7 @@ def by_rows(rows: Rows, by: By, formulas: Collection[int] | None) -> Iterator[tu
         found = rows.match(rows.query.asked(phrases, formulas), limit)
 
         def ranked() -> Iterator[tuple[float, Hashable, Spot]]:
-            for score, at in _grouped(found, by, rows.further):
-                key = _identity(found, by, at)
+            for score, key, at in _grouped(found, by, rows.further):
                 yield phrases + rows.query.share(score), key, Spot(key, partial(found.row, at))
 
         return ranked(), len(found.scores) < limit
@@ -54,26 +51,19 @@ def by_rows(rows: Rows, by: By, formulas: Collection[int] | None) -> Iterator[tu
         yield from in_rounds(partial(rank, phrases))
 
 
-def _identity(found: Matches[Any], by: By, at: int) -> Hashable:
+def _grouped(found: Matches[Any], by: By, further: float) -> Iterator[tuple[float, Hashable, int]]:
+    """Each hit's score, its identity and its best row, the best first."""
+    keys: Sequence[Hashable] = found.formulas if by == "formula" else found.documents
     if by == "passage":
-        return found.documents[at], found.passages[at]
-    return found.documents[at] if by == "document" else found.formulas[at]
-
-
-def _grouped(found: Matches[Any], by: By, further: float) -> Iterable[tuple[float, int]]:
-    """Each hit's score and its best row, the best first."""
-    if not found.scores:
-        return ()
-    scores = np.array(found.scores)
-    keys = np.array(found.formulas if by == "formula" else found.documents)
-    if by == "passage":
-        keys += found.passages  # The documents' keys are hashes, far apart.
-    order = np.lexsort((-scores, keys))
-    _, starts, sizes = np.unique(keys[order], return_index=True, return_counts=True)
-    ranks = np.arange(len(order)) - np.repeat(starts, sizes)
-    totals, best = np.add.reduceat(scores[order] * further**ranks, starts), order[starts]
-    order = np.lexsort((best, -totals))
-    return zip(totals[order].tolist(), best[order].tolist(), strict=True)
+        keys = list(zip(found.documents, found.passages, strict=True))
+    scores = found.scores
+    totals: dict[Hashable, float] = {}
+    best: dict[Hashable, int] = {}
+    for at in sorted(range(len(scores) - 1, -1, -1), key=scores.__getitem__):  # The best last.
+        key = keys[at]
+        totals[key], best[key] = scores[at] + further * totals.get(key, 0), at
+    order = sorted(sorted(best, key=best.__getitem__), key=totals.__getitem__, reverse=True)
+    return ((totals[key], key, best[key]) for key in order)
 
 
 def by_formulas(

@@ -20,7 +20,7 @@ from mathgrep.tokens import WORDLESS
 Item = TypeVar("Item")
 
 _ROWS_PER_HIT = 4
-_FURTHER_PASSAGES = 260
+_FURTHER_PASSAGES = 160
 _FORMULAS_PER_HIT = 100
 """How far down the similar formulas a search by passage or document looks, for each hit wanted."""
 

@@ -10,7 +10,7 @@ from mathgrep.context import words
 from mathgrep.search.query import Query
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import Field, TextQuery
-from mathgrep.tokens import TERM_REPEATS, WORD_REPEATS, brevity, with_repeats
+from mathgrep.tokens import again, brevity
 
 
 class Tuning(NamedTuple):
@@ -18,6 +18,12 @@ class Tuning(NamedTuple):
 
     math: float = 0.25
     """The weight of a formula's term, beside 1 for a word that is as rare."""
+    telling: float = 0.92
+    """The heaviest terms that make up this share of the weight are asked for. The rest, such as
+    that of a lone x, are in most passages."""
+    word_again: float = 0.8
+    """What a word adds by recurring in a passage, beside 1 for being there."""
+    term_again: float = 0.5
     asked_again: float = 0.8
     """A token that the query has n times weighs n to this power."""
     further_passage: float = 0.4
@@ -92,24 +98,28 @@ class Weighted(NamedTuple):
 
 def for_paragraphs(snapshot: Snapshot, query: Query) -> Weighted:
     tokens: Tokens = []
-    for stem, weight in _weighted_stems(snapshot, query, Field.WORDS):
-        tokens += [(Field.WORDS, one, weight * s) for one, s in with_repeats(stem, WORD_REPEATS)]
+    for stem, weight in _weighted_stems(snapshot, query, [Field.WORDS]):
+        tokens += (
+            (Field.WORDS, stem, weight),
+            (Field.WORDS, again(stem), weight * TUNING.word_again),
+        )
     counts = Counter(" ".join(terms.of_codes([one.code for one in query.formulas])).split())
     rare = rarities(snapshot, Field.MATH, counts)
     weights = {term: TUNING.math * rare[term] * counts[term] ** TUNING.asked_again for term in rare}
-    for term, weight in heaviest(weights, _MOST_TERMS):
-        tokens += [(Field.MATH, one, weight * s) for one, s in with_repeats(term, TERM_REPEATS)]
+    chosen = heaviest(weights, _MOST_TERMS)
+    wanted = TUNING.telling * sum(weight for _, weight in chosen)
+    for term, weight in chosen:
+        tokens += (Field.MATH, term, weight), (Field.MATH, again(term), weight * TUNING.term_again)
+        if (wanted := wanted - weight) <= 0:
+            break
     full = _USUAL_BREVITY * sum(weight for *_, weight in tokens)
     return Weighted(tokens, _phrases(snapshot, query, Field.WORDS), full)
 
 
 def for_occurrences(snapshot: Snapshot, query: Query, fields: Mapping[Field, float]) -> Weighted:
     """Of the query's words alone, in fields with these weights."""
-    tokens = [
-        (field, stem, share * weight)
-        for field, share in fields.items()
-        for stem, weight in _weighted_stems(snapshot, query, field)
-    ]
+    stems = _weighted_stems(snapshot, query, {Field.CONTEXT, *fields})
+    tokens = [(f, stem, share * weight) for f, share in fields.items() for stem, weight in stems]
     full = sum(weight for *_, weight in tokens)
     return Weighted(tokens, _phrases(snapshot, query, Field.CONTEXT), full)
 
@@ -119,11 +129,14 @@ def meaning_fields() -> dict[Field, float]:
     return dict(zip((Field.CONTEXT, Field.DESCRIPTIONS, Field.INHERITED), shares, strict=True))
 
 
-def _weighted_stems(snapshot: Snapshot, query: Query, field: Field) -> list[tuple[str, float]]:
+def _weighted_stems(
+    snapshot: Snapshot, query: Query, fields: Collection[Field]
+) -> list[tuple[str, float]]:
+    """A word is as common as in the field where it is commonest, as most rows lack some fields."""
     asked = stems_of(query, languages_of(snapshot))
     stems = list(set().union(*asked))
-    counts, total = snapshot.frequencies(field, stems)
-    frequencies = dict(zip(stems, counts, strict=True))
+    counts, (total, *_) = zip(*(snapshot.frequencies(one, stems) for one in fields), strict=True)
+    frequencies = dict(zip(stems, map(max, zip(*counts, strict=True)), strict=True))
     weights: dict[str, float] = {}
     for spellings, times in asked.items():
         # A word is not rare for being in a language that few of the documents have.
