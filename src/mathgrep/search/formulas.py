@@ -13,8 +13,10 @@ from mathgrep.similarity.patterns import Freedom, fitting
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import Candidate, HavingMost, key_of
 
-FIRST_EFFORT = Effort(postings=30_000, resembling=80, containing=20, aligned=50)
-SECOND_EFFORT = Effort(postings=60_000, resembling=1010, containing=100, aligned=250)
+FIRST_EFFORT = Effort(postings=30_000, per_thousand=20, resembling=80, containing=20, aligned=50)
+SECOND_EFFORT = Effort(
+    postings=60_000, per_thousand=180, resembling=1010, containing=100, aligned=250
+)
 _POSTINGS_PER_CANDIDATE = 1000
 _BATCH = 2000
 _EQUATION = bytes([Kind.BAG]) + b"="
