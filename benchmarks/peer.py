@@ -36,6 +36,14 @@ class Peer:
         self._run("search", self._home / corpus.stem, topics, self._home / "run", *settings)
         return [float(line.split()[1]) for line in times.read_text().splitlines()]
 
+    def last_run(self, topics: list[str]) -> dict[str, dict[str, float]]:
+        """The hits of the latest `times`, under these names for its queries."""
+        run: dict[str, dict[str, float]] = {}
+        for line in (self._home / "run").read_text().splitlines():
+            number, _, id, rank, *_ = line.split()
+            run.setdefault(topics[int(number)], {})[id] = -float(rank)
+        return run
+
     def _run(self, *arguments: object) -> str:
         command = [str(part) for part in (*self._driver, *arguments)]
         output = subprocess.check_output(command, stderr=subprocess.DEVNULL, text=True)

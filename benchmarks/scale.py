@@ -25,7 +25,7 @@ from mathgrep import formula
 from mathgrep.formula.parts import edited, parts_of, preorder, wildcard
 
 SEED = 1
-MADE = 3_310_000
+MADE = 3_279_000
 """With the corpus's own, and less those that turn out identical, 3.6 million distinct formulas."""
 _HOLE = "hole"
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from mathgrep.choices import By, Match, Rank
+from mathgrep.document import Document
 from mathgrep.errors import Error
 from mathgrep.names import MachineNames, Names
 from mathgrep.store.embedded import IN_MEMORY, EmbeddedStore, MemoryStore
@@ -78,13 +79,9 @@ class Index:
         With `mcat`, MCAT's fields are stored too, from now on and for all documents.
         `progress` is told how many of how many bytes have been read.
         """
-        from mathgrep.indexing.files import existing
         from mathgrep.indexing.update import update
-        from mathgrep.readers.records import document_of
 
-        given = list(_flattened(sources))
-        paths = [existing(one) for one in given if isinstance(one, str | os.PathLike)]
-        records = [document_of(one) for one in given if not isinstance(one, str | os.PathLike)]
+        paths, records = paths_and_records(sources)
         return update(self._store, self._names, paths, records, progress, mcat)
 
     def remove(self, *paths: PathLike) -> "Changes":
@@ -145,6 +142,17 @@ def _nearest() -> Path:
     here = Path.cwd()
     folders = (folder / DEFAULT_FOLDER for folder in (here, *here.parents))
     return next(filter(Path.is_dir, folders), here / DEFAULT_FOLDER)
+
+
+def paths_and_records(
+    sources: Iterable[Source | Iterable[Source]],
+) -> tuple[list[Path], list[Document]]:
+    from mathgrep.indexing.files import existing
+    from mathgrep.readers.records import document_of
+
+    given = list(_flattened(sources))
+    paths = [existing(one) for one in given if isinstance(one, str | os.PathLike)]
+    return paths, [document_of(one) for one in given if not isinstance(one, str | os.PathLike)]
 
 
 def _flattened(sources: Iterable[Any]) -> Iterator[Any]:

@@ -34,19 +34,24 @@ def extract(
 ) -> Iterator[Extracted]:
     """The formulas of these files and folders. `warn` hears of what could not be read."""
     names = Names(Path.cwd())
-    files = {found.path: found for path in paths for found in files_at(existing(path))}
-    for _, file in sorted(files.items()):
+    for path, document in documents_at([existing(path) for path in paths], warn):
+        yield from _formulas(names, names.stored(path), document)
+
+
+def documents_at(paths: list[Path], warn: Callable[[str], None]) -> Iterator[tuple[Path, Document]]:
+    """Each with its file. A file that cannot be read is an error only if it is all there is."""
+    files = {found.path: found for path in paths for found in files_at(path)}
+    for path, file in sorted(files.items()):
         try:
-            for read, _ in formats.pieces(file.path, file.root):
+            for read, _ in formats.pieces(path, file.root):
                 documents, _, gaps = read()
                 for gap in gaps:
-                    warn(f"{shown(file.path)}: {gap}")
-                for document in documents:
-                    yield from _formulas(names, names.stored(file.path), document)
+                    warn(f"{shown(path)}: {gap}")
+                yield from ((path, document) for document in documents)
         except Exception as problem:
             if file.given and len(paths) == 1:
-                raise Error(f"{shown(file.path)}: {cause_of(problem)}") from None
-            warn(f"skipped {shown(file.path)}: {cause_of(problem)}")
+                raise Error(f"{shown(path)}: {cause_of(problem)}") from None
+            warn(f"skipped {shown(path)}: {cause_of(problem)}")
 
 
 def _formulas(names: Names, file: str, document: Document) -> Iterator[Extracted]:
