@@ -18,6 +18,7 @@ from serving import connect, served
 from shared import arguments, corpus_files, indexed, milliseconds, print_table, scratch
 
 import mathgrep
+from mathgrep.indexing.files import files_at
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 LARGE = "planetmath-html"
@@ -67,7 +68,7 @@ def features(
         return temporary.search(FORMULA).as_json()
 
     get, there = partial(http, port), ("--index", index.location, "--json")
-    inside = {"`--in`": (FORMULA, {"in": str(folder)})}
+    inside = {"`--in`": (FORMULA, {"in": str(files[-1].parent)})}
     for name, (query, options) in (SEARCHES | inside).items():
         flags = [f"-k{v}" if key == "k" else f"--{key}={v}" for key, v in options.items()]
         keywords = {"in_" if key == "in" else key: value for key, value in options.items()}
@@ -104,8 +105,7 @@ def feature_table(folder: Path, terms: int) -> None:
     def time_of(call: Call | None) -> str:
         return f"{milliseconds(call):,.1f}" if call else ""
 
-    files = sorted(path for path in folder.iterdir() if path.suffix != ".sh")
-    files = [path for path in files if not path.name.startswith(".")][:SOME_FILES]
+    files = sorted(found.path for found in files_at(folder))[:SOME_FILES]
     with indexed([folder]) as index, served(index.location) as (port, _):
         timed = features(index, port, folder, files, terms)
         rows = [[name, *map(time_of, calls)] for name, *calls in timed]

@@ -49,7 +49,7 @@ GROWING: dict[str, tuple[int, Callable[[int], tuple[str, str]]]] = {
 """The size, and for any size a document and a query."""
 
 OUTSIZED = {
-    "A formula of 20 million characters": ("a.md", lambda: "$" + "x+" * 10**7 + "1$"),
+    "A formula of 20 million characters": ("a.tex", lambda: "$" + "x+" * 10**7 + "1$"),
     "Braces 100,000 deep": ("a.tex", lambda: "$" + "{" * 10**5 + "x" + "}" * 10**5 + "$"),
     "A macro that doubles for ever": ("a.tex", lambda: r"\def\a{\a\a}" + r"$\a$ " * 1000),
     "Elements 100,000 deep": ("a.xml", lambda: "<p>" * 10**5 + "</p>" * 10**5),

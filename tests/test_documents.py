@@ -106,3 +106,11 @@ def test_extract(command, write):
     found = command("extract", write("a.txt", "So\n$ \\unheardof x $.")).json
     expected = {"document": "a.txt", "line": 2, "source": r"\unheardof x", "parsed": False}
     assert found.items() >= expected.items()
+
+
+def test_a_scope_follows_updates_and_takes_whole_names(index, write):
+    index.add(write("a/one.md", "$x$"), write("ab/two.md", "$x$"), write("b.md", "$x$"))
+    assert [(hit.id, hit.count) for hit in index.search("x", in_="a")] == [("a/one.md#1", 1)]
+    assert index.search("x", in_="b.md")[0].id == "b.md#1"
+    index.add(write("a/more.md", "$x$"))
+    assert [(hit.id, hit.count) for hit in index.search("x", in_="a")] == [("a/more.md#1", 2)]

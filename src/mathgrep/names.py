@@ -23,7 +23,11 @@ class Names:
         return PurePath(os.path.relpath(path, self._root)).as_posix()
 
     def path(self, file: str) -> Path:
-        return Path(os.path.normpath(Path(self._root, file)))
+        return Path(self._spelt(file))
+
+    def _spelt(self, file: str) -> str:
+        """Its path as text, which is ten times as fast to make and to compare."""
+        return os.path.normpath(os.path.join(self._root, file))  # noqa: PTH118
 
     def shown(self, file: str) -> str | None:
         return None if file == NO_FILE else shown(self.path(file))
@@ -50,12 +54,13 @@ class Names:
         path = Path((os.path.abspath if isinstance(given, Literally) else os.path.realpath)(text))
         # The last is for another machine's files, whose paths begin with its name.
         spellings = [path, Path(text).absolute(), *([Path(text)] if ":" in text else [])]
+        folders = tuple(str(one).rstrip(os.sep) + os.sep for one in spellings)
         files, documents = set(), set()
         for file in snapshot.stamps():
-            home = self.path(file)
-            if any(map(home.is_relative_to, spellings)):
+            home = self._spelt(file) + os.sep
+            if home.startswith(folders):
                 files.add(file)
-            elif path.is_relative_to(home):
+            elif folders[0].startswith(home):
                 inside = path.relative_to(home)
                 names = filter(
                     lambda n: PurePath(n).is_relative_to(inside), snapshot.versions(file)
@@ -83,8 +88,8 @@ class MachineNames(Names):
     def stored(self, path: Path) -> str:
         return self._own + path.as_posix()
 
-    def path(self, file: str) -> Path:
-        return Path(file.removeprefix(self._own))
+    def _spelt(self, file: str) -> str:
+        return os.path.normpath(file.removeprefix(self._own))
 
 
 def shown(path: Path) -> str:

@@ -1,6 +1,6 @@
 """What the steps and the hits of one search have in common."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mathgrep.choices import By
 from mathgrep.context import words
@@ -24,6 +24,7 @@ class Setting:
     names: Names
     query: Query
     options: Options
+    _verdicts: dict[str, bool] = field(default_factory=dict, init=False)
 
     @property
     def by(self) -> By:
@@ -61,11 +62,10 @@ class Setting:
         return [OverlapRanker(self.snapshot, code, self.measure) for code in codes]
 
     def is_asked_for(self, word: str) -> bool:
-        return any(
-            token in self._stems
-            for language in self._languages
-            for token in words.tokens(word, language)
-        )
+        if self.query.words and word not in self._verdicts:
+            tokens = (one for language in self._languages for one in words.tokens(word, language))
+            self._verdicts[word] = not self._stems.isdisjoint(tokens)
+        return self._verdicts.get(word, False)
 
     @Lazy
     def _languages(self) -> list[str]:

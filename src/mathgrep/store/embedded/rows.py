@@ -19,7 +19,16 @@ from typing import Any, Generic, TypeVar, cast
 import msgspec
 import tantivy
 from msgspec import Raw
-from tantivy import DocAddress, Filter, Occur, Query, Searcher, TextAnalyzerBuilder, Tokenizer
+from tantivy import (
+    DocAddress,
+    Filter,
+    Occur,
+    Order,
+    Query,
+    Searcher,
+    TextAnalyzerBuilder,
+    Tokenizer,
+)
 
 from mathgrep.store.values import (
     PHRASE_FIELDS,
@@ -91,12 +100,17 @@ def count(searcher: Searcher, query: Query) -> int:
     return int(searcher.search(query, 1).count)  # type: ignore[attr-defined]
 
 
-def first(searcher: Searcher, query: Query) -> Found:
-    return searcher.search(query, 1, count=False).hits
+def first(searcher: Searcher, query: Query, limit: int = 1) -> Found:
+    return searcher.search(query, limit, count=False).hits
+
+
+def earliest(searcher: Searcher, query: Query, limit: int) -> Found:
+    """Of occurrences, in reading order."""
+    return searcher.search(query, limit, False, "order", order=Order.Asc).hits
 
 
 def every(searcher: Searcher, query: Query) -> Found:
-    return searcher.search(query, count(searcher, query) or 1, count=False).hits
+    return first(searcher, query, count(searcher, query) or 1)
 
 
 def column(searcher: Searcher, name: str, found: Found) -> list[int]:

@@ -8,7 +8,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from msgspec import Raw
-from tantivy import Occur, Order, Query, Searcher
+from tantivy import Occur, Query, Searcher
 
 from mathgrep.document import Document
 from mathgrep.store.embedded import rows
@@ -57,18 +57,36 @@ class EmbeddedSnapshot:
         self.searcher = searcher
         self.page = lru_cache(_CACHED_PAGES)(partial(_read_page, searcher))
         self._traits = frozenset(trait for trait, _ in searcher.terms_with_prefix("trait", ""))
+        self._stamps: dict[str, bytes] | None = None
         # Filters that only a snapshot with a scope has.
         self._places: list[Query] = []
         self._formulas: list[Query] = []
+        self._inside: dict[int, rows.Found] = {}
+        """Each formula's occurrences in the scope, in reading order."""
+        self._scoped: tuple[Scope, EmbeddedSnapshot] | None = None
+
+    def within(self, scope: Scope) -> "EmbeddedSnapshot":
+        """The latest is kept: making one reads all of the scope's occurrences."""
+        latest = self._scoped
+        if latest is None or latest[0] != scope:
+            latest = self._scoped = scope, self._narrowed(scope)
+        return latest[1]
 
     @explained()
-    def within(self, scope: Scope) -> "EmbeddedSnapshot":
+    def _narrowed(self, scope: Scope) -> "EmbeddedSnapshot":
         files = having_any("file", map(file_key, scope.files))
         places = any_of(files, having_any("document", starmap(document_key, scope.documents)))
-        occurrences = rows.every(self.searcher, all_of(places, OCCURRENCE.all))
-        formulas = having_any("formula", set(rows.column(self.searcher, "holds", occurrences)))
-        scoped = copy(self)
-        scoped._places, scoped._formulas = [_filter(places)], [_filter(formulas)]
+        searcher, scoped = self.searcher, copy(self)
+        scoped._scoped = None
+        if rows.count(searcher, all_of(places, DOCUMENT.all)) == rows.count(searcher, DOCUMENT.all):
+            return scoped
+        occurring = all_of(places, OCCURRENCE.all)
+        found = rows.earliest(searcher, occurring, rows.count(searcher, occurring) or 1)
+        scoped._inside = {}
+        for formula, one in zip(rows.column(searcher, "holds", found), found, strict=True):
+            scoped._inside.setdefault(formula, []).append(one)
+        scoped._places = [_filter(places)]
+        scoped._formulas = [_filter(having_any("formula", scoped._inside))]
         return scoped
 
     @explained()
@@ -114,11 +132,15 @@ class EmbeddedSnapshot:
 
     @explained()
     def occurrences(self, formula: int, limit: int) -> tuple[list[Occurrence], int]:
-        query = all_of(having("holds", formula), *self._places)
-        found = rows.every(self.searcher, query)
-        total = len(found)
-        if total > limit:
-            found = self.searcher.search(query, limit, False, "order", order=Order.Asc).hits
+        if self._places:
+            found = self._inside.get(formula, [])
+            return OCCURRENCE.load(self.searcher, found[:limit]), len(found)
+        query = having("holds", formula)
+        total = rows.count(self.searcher, query)
+        # Sorting by a column is slow to set up, and needless where all are wanted.
+        found = (rows.earliest if total > limit else rows.first)(
+            self.searcher, query, min(total, limit) or 1
+        )
         return sorted(OCCURRENCE.load(self.searcher, found), key=attrgetter("place")), total
 
     @explained()
@@ -176,7 +198,9 @@ class EmbeddedSnapshot:
 
     @explained()
     def stamps(self) -> dict[str, bytes]:
-        return {row.file: row.stamp for row in FILE.find(self.searcher)}
+        if self._stamps is None:
+            self._stamps = {row.file: row.stamp for row in FILE.find(self.searcher)}
+        return self._stamps
 
     @explained()
     def versions(self, file: str) -> dict[str, Version]:
