@@ -101,6 +101,9 @@ def crash_table(folder: Path, records: list[dict], small_disk: Path | None) -> N
         index = mathgrep.Index(location)
         return index.info(), [(hit.id, hit.count) for hit in index.search("x^2", match="contains")]
 
+    def command(file: Path, location: Path) -> list:
+        return [sys.executable, "-m", "mathgrep", "index", file, "--index", location]
+
     def outcome(location: Path) -> str:
         return {old: "The old index", new: "The new index"}.get(repr(state(location)), "Neither")
 
@@ -109,21 +112,25 @@ def crash_table(folder: Path, records: list[dict], small_disk: Path | None) -> N
     write_records(corpus, records[RECORDS // 2 : 2 * RECORDS])
     whole, _ = footprint("index", corpus, "--index", shutil.copytree(base, work))
     old, new = repr(state(base)), repr(state(work))
-    command, random = [sys.executable, "-m", "mathgrep", "index", corpus, "--index"], Random(1)
+    random, quiet = Random(1), subprocess.DEVNULL
     outcomes: Counter[str] = Counter()
     for _ in range(KILLS):
         shutil.rmtree(work)
         shutil.copytree(base, work)
-        with subprocess.Popen([*command, work], stdout=subprocess.DEVNULL) as process:
+        with subprocess.Popen(command(corpus, work), stdout=quiet, stderr=quiet) as process:
             time.sleep(whole * random.uniform(0.1, 1.1))
             process.kill()
         outcomes[f"Killed: {outcome(work)}"] += 1
     for room in range(0, 16 << 20, 1 << 20) if small_disk else ():
-        location = shutil.copytree(base, small_disk / "index")
+        # An index knows its files by where they are from it, so the two go together.
+        file, location = (
+            shutil.copy(corpus, small_disk),
+            shutil.copytree(base, small_disk / "index"),
+        )
         (small_disk / "filler").write_bytes(
             bytes(max(0, shutil.disk_usage(small_disk).free - room))
         )
-        status = subprocess.run([*command, location], capture_output=True).returncode
+        status = subprocess.run(command(file, location), capture_output=True).returncode
         outcomes[f"Little room, exit status {status}: {outcome(location)}"] += 1
         (small_disk / "filler").unlink()
         shutil.rmtree(location)

@@ -69,6 +69,11 @@ def test_what_has_no_tree_keeps_its_symbols():
     assert [leaf.label for leaf in formula.tree.children[-3:]] == ["α", "+", "12"]
 
 
+def test_a_formula_that_is_too_long_is_not_taken_for_its_beginning():
+    formula = parse("x+y" + " " * 2_000_000 + "+z")
+    assert (formula.parsed, formula.tree.label) == (False, "symbols")
+
+
 def test_an_unknown_command_is_a_symbol():
     formula = parse(r"\foo{x}+1")
     assert (repr(formula.tree), formula.parsed) == (r"[+ [· \foo x] 1]", False)

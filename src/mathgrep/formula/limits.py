@@ -1,7 +1,7 @@
 """How large a formula may be and still get a tree. Past a limit, it is kept as its symbols."""
 
 MAX_LENGTH = 2_000_000
-"""Characters of source, also once its macros are expanded. What lies beyond is not read."""
+"""Characters of source, also once its macros are expanded."""
 
 MAX_NESTING = 64
 """Groups and arguments within one another. Each costs math-core up to 2 KB of stack."""

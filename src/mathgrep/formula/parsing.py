@@ -60,8 +60,10 @@ def parse(source: str, notation: Notation = "latex", *, wildcards: bool = False)
 
     With `wildcards`, `?a`, `\\qvar{name}` and a `?` where an operand belongs are wildcards.
     """
-    source = _UNWRITABLE.sub(" ", source[:MAX_LENGTH])
+    is_too_long, source = len(source) > MAX_LENGTH, _UNWRITABLE.sub(" ", source[:MAX_LENGTH])
     try:
+        if is_too_long:
+            raise UnreadableError
         markup = source if notation == "mathml" else _markup(source, notation, wildcards)
         layout = read_mathml(markup)
         layout = without_punctuation(_with_bare_wildcards(layout) if wildcards else layout)
