@@ -1,12 +1,11 @@
 """Reading and indexing whole collections: how much is parsed, how fast, and updates."""
 
-import tarfile
 import time
 from collections import Counter
 from pathlib import Path
 
 from footprint import footprint, megabytes_on_disk, warm_up
-from shared import arguments, print_table, scratch
+from shared import arguments, print_table, scratch, unpack
 
 import mathgrep
 from mathgrep.indexing.files import files_at
@@ -81,13 +80,12 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("names", nargs="*", help="only these collections")
     options = parser.parse_args()
-    archives = {one.name.split(".")[0]: one for one in (options.data / "collections").iterdir()}
-    names = options.names or sorted(archives)
+    archives = (options.data / "collections").iterdir()
+    names = options.names or sorted(one.name.split(".")[0] for one in archives)
     warm_up()
     with scratch() as folder:
         for name in names:
-            with tarfile.open(archives[name]) as archive:
-                archive.extractall(folder, filter="data")
+            unpack(options.data, name, folder)
         heading = "Documents", "Formulas", "Parsed", "Seconds", "A second", "Memory, MB", "Size, MB"
         print_table(["", *heading], [indexing(folder / n, folder / f"{n}.index") for n in names])
         rows = []

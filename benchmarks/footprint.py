@@ -8,14 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
-from shared import scratch, write_records
+from shared import command_line, scratch, write_records
 
 _SAMPLING_SECONDS = 0.1
 
 
 def footprint(*arguments: object) -> tuple[float, float]:
     """Run `mathgrep`: its seconds, and the peak megabytes of all its processes together."""
-    command = [sys.executable, "-m", "mathgrep", *map(str, arguments)]
     ended, peak = threading.Event(), 0
 
     def watch() -> None:
@@ -26,7 +25,9 @@ def footprint(*arguments: object) -> tuple[float, float]:
                 peak = max(peak, sum(member.memory_info().rss for member in family))
 
     start = time.perf_counter()
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    process = psutil.Popen(
+        command_line(*arguments), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    )
     threading.Thread(target=watch).start()
     _, messages = process.communicate()
     seconds = time.perf_counter() - start

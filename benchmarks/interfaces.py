@@ -8,14 +8,22 @@ import os
 import shutil
 import subprocess
 import sys
-import tarfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode
 
 from serving import connect, served
-from shared import arguments, corpus_files, indexed, milliseconds, print_table, scratch
+from shared import (
+    arguments,
+    command_line,
+    corpus_files,
+    indexed,
+    milliseconds,
+    print_table,
+    scratch,
+    unpack,
+)
 
 import mathgrep
 from mathgrep.indexing.files import files_at
@@ -43,8 +51,7 @@ Call = Callable[[], object]
 
 
 def shell(*words: object, **environment: str) -> None:
-    command = [sys.executable, "-m", "mathgrep", *map(str, words)]
-    done = subprocess.run(command, capture_output=True, env=os.environ | environment)
+    done = subprocess.run(command_line(*words), capture_output=True, env=os.environ | environment)
     if done.returncode > 1:
         sys.exit(done.stderr.decode())
 
@@ -150,10 +157,7 @@ def main() -> None:
     if options.only != "start":
         feature_table(EXAMPLES, 3)
         with scratch() as folder:
-            (archive,) = (options.data / "collections").glob(f"{LARGE}.*")
-            with tarfile.open(archive) as packed:
-                packed.extractall(folder, filter="data")
-            feature_table(folder / LARGE, 300)
+            feature_table(unpack(options.data, LARGE, folder), 300)
     if options.only != "features":
         with indexed(corpus_files(options.data), options.index) as index:
             start_table(index)

@@ -2,14 +2,20 @@
 
 import math
 import statistics
-import tarfile
 import time
 from collections import defaultdict
 from contextlib import ExitStack
 from pathlib import Path
 from unittest.mock import patch
 
-from shared import arguments, indexed, print_table, read_records, scratch
+from shared import (
+    arguments,
+    indexed,
+    print_table,
+    read_records,
+    scratch,
+    unpack,
+)
 
 import mathgrep
 from mathgrep import formula
@@ -53,8 +59,7 @@ def cost(data: Path) -> list[list[object]]:
     """In one process, so that the features can be switched off; seconds of all its threads."""
     seconds = {}
     with scratch() as folder:
-        with tarfile.open(data / "collections" / "stacks.tar.xz") as archive:
-            archive.extractall(folder, filter="data")
+        unpack(data, "stacks", folder)
         mathgrep.Index(":memory:").add(folder / "stacks" / "sets.tex")
         for name in "Without", "With":
             with ExitStack() as changes:

@@ -3,7 +3,15 @@
 import statistics
 from functools import partial
 
-from shared import arguments, corpus_files, indexed, milliseconds, print_table, read_records
+from shared import (
+    arguments,
+    corpus_files,
+    indexed,
+    latex_records,
+    milliseconds,
+    print_table,
+    read_records,
+)
 from speed import ids_and_scores, queries_for
 
 WAYS = [
@@ -18,7 +26,7 @@ WAYS = [
 def main() -> None:
     options = arguments(__doc__, index=True).parse_args()
     files = corpus_files(options.data)
-    records = [one for one in read_records(*files) if "latex" in one]
+    records = latex_records(options.data)
     # A question mark would be a wildcard, which `equivalent` refuses.
     plain = [rf"\[ {one} \]" for one in queries_for(options.data, records) if "?" not in one]
     del records

@@ -4,7 +4,6 @@ import gzip
 import resource
 import shutil
 import subprocess
-import sys
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -13,7 +12,15 @@ from random import Random
 from string import ascii_lowercase
 
 from footprint import footprint, warm_up
-from shared import arguments, corpus_files, print_table, read_records, scratch, write_records
+from shared import (
+    arguments,
+    command_line,
+    corpus_files,
+    print_table,
+    read_records,
+    scratch,
+    write_records,
+)
 
 import mathgrep
 
@@ -61,7 +68,7 @@ def capped(*words: object) -> tuple[float, subprocess.CompletedProcess[str]]:
     def cap() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
 
-    command, start = [sys.executable, "-m", "mathgrep", *map(str, words)], time.perf_counter()
+    command, start = command_line(*words), time.perf_counter()
     done = subprocess.run(
         command, capture_output=True, text=True, timeout=SECONDS_CAP, preexec_fn=cap
     )
@@ -102,7 +109,7 @@ def crash_table(folder: Path, records: list[dict], small_disk: Path | None) -> N
         return index.info(), [(hit.id, hit.count) for hit in index.search("x^2", match="contains")]
 
     def command(file: Path, location: Path) -> list:
-        return [sys.executable, "-m", "mathgrep", "index", file, "--index", location]
+        return command_line("index", file, "--index", location)
 
     def outcome(location: Path) -> str:
         return {old: "The old index", new: "The new index"}.get(repr(state(location)), "Neither")

@@ -4,7 +4,6 @@ import http.client
 import re
 import statistics
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -16,7 +15,15 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import psutil
-from shared import arguments, corpus_files, indexed, median_and_95th, print_table, read_records
+from shared import (
+    arguments,
+    command_line,
+    corpus_files,
+    indexed,
+    latex_records,
+    median_and_95th,
+    print_table,
+)
 from speed import ids_and_scores, queries_for
 
 import mathgrep
@@ -28,7 +35,7 @@ SLOW_QUERY = {"q": "$x^2 + ?a$", "k": 1000, "offset": 5000}
 
 @contextmanager
 def served(location: Path | str) -> Iterator[tuple[int, psutil.Process]]:
-    command = [sys.executable, "-m", "mathgrep", "serve", "--index", str(location), "--port", "0"]
+    command = command_line("serve", "--index", location, "--port", 0)
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             yield (
@@ -144,7 +151,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=60, help="of each load")
     options = parser.parse_args()
     files = corpus_files(options.data)
-    formulas = queries_for(options.data, [one for one in read_records(*files) if "latex" in one])
+    formulas = queries_for(options.data, latex_records(options.data))
     queries = [rf"\[ {one} \]" for one in formulas]
     opened = nullcontext(mathgrep.Index(options.index)) if options.index else indexed(files)
     with opened as index, served(index.location) as (port, server):

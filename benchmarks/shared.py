@@ -3,6 +3,8 @@
 import argparse
 import json
 import statistics
+import sys
+import tarfile
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -32,6 +34,22 @@ def corpus_files(data: Path) -> list[Path]:
 
 def read_records(*paths: Path) -> list[dict]:
     return [record for path in paths for _, record in records.objects(path)]
+
+
+def latex_records(data: Path) -> list[dict]:
+    """Those of the corpus that the peer can read."""
+    return [one for one in read_records(*corpus_files(data)) if "latex" in one]
+
+
+def unpack(data: Path, collection: str, folder: Path) -> Path:
+    (path,) = (data / "collections").glob(f"{collection}.*")
+    with tarfile.open(path) as archive:
+        archive.extractall(folder, filter="data")
+    return folder / collection
+
+
+def command_line(*words: object) -> list[str]:
+    return [sys.executable, "-m", "mathgrep", *map(str, words)]
 
 
 def write_records(path: Path, rows: Iterable[dict]) -> Path:

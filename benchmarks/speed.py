@@ -8,7 +8,7 @@ from footprint import footprint, megabytes_on_disk, warm_up
 from peer import Peer
 from shared import (
     arguments,
-    corpus_files,
+    latex_records,
     median_and_95th,
     milliseconds,
     print_table,
@@ -51,7 +51,7 @@ def main() -> None:
     parser.add_argument("--peer", type=Path, help="keep the peer and its index here")
     parser.add_argument("--records", type=int, help="use only the first so many")
     options = parser.parse_args()
-    records = [one for one in read_records(*corpus_files(options.data)) if "latex" in one]
+    records = latex_records(options.data)
     records = records[: options.records]
     queries = queries_for(options.data, records)
     with scratch() as folder:

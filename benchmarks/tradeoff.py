@@ -11,8 +11,8 @@ from matplotlib import pyplot
 from peer import Peer
 from shared import (
     arguments,
-    corpus_files,
     indexed,
+    latex_records,
     milliseconds,
     print_table,
     read_records,
@@ -48,7 +48,7 @@ def main() -> None:
     parser = arguments(__doc__, index=True)
     parser.add_argument("--peer", type=Path, help="keep the peer and its index here")
     options = parser.parse_args()
-    records = [one for one in read_records(*corpus_files(options.data)) if "latex" in one]
+    records = latex_records(options.data)
     path = options.data / "formula-search" / "arqmath.topics.jsonl"
     topics = {one["id"]: one["query"] for one in read_records(path)}
     judgments, rows = read_judgments(path.with_name("arqmath.qrels")), []
