@@ -26,7 +26,7 @@ class Names:
         return Path(self._spelt(file))
 
     def _spelt(self, file: str) -> str:
-        """Its path as text, which is ten times as fast to make and to compare."""
+        """Its path as text, which is faster than a `Path` to make and to compare."""
         return os.path.normpath(os.path.join(self._root, file))  # noqa: PTH118
 
     def shown(self, file: str) -> str | None:

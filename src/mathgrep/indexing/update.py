@@ -170,8 +170,8 @@ class _Update:
         stored = self._ledger.before.versions(file) if file in self._ledger.stamps else {}
         signatures = {file: self._signatures[file]}
         warnings: list[str] = []
-        # Half a file of records is no use.
-        is_all_or_nothing = formats.holds_records(found.path) and not _is_vital(found)
+        # Half a file of records is no use. One that was named fails the whole update instead.
+        is_all_or_nothing = formats.holds_records(found.path) and not found.given
         changed: list[Filed] = []
         for end, reading in readings:
             if failure := reading.failure:

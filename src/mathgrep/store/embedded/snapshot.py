@@ -119,7 +119,7 @@ class EmbeddedSnapshot:
     def _best_formulas(self, query: Query, limit: int) -> list[Candidate]:
         """By BM25, which for terms that are only present or absent is rarity over length."""
         query = all_of(query, *self._formulas) if self._formulas else query
-        found = self.searcher.search(query, self._capped(limit), count=False).hits
+        found = rows.first(self.searcher, query, self._capped(limit))
         page, decode = self.page, rows.decode_candidate
         formulas = [
             decode(page(slot // PAGE_SLOTS)[slot % PAGE_SLOTS])
@@ -137,10 +137,10 @@ class EmbeddedSnapshot:
             return OCCURRENCE.load(self.searcher, found[:limit]), len(found)
         query = having("holds", formula)
         total = rows.count(self.searcher, query)
-        # Sorting by a column is slow to set up, and needless where all are wanted.
-        found = (rows.earliest if total > limit else rows.first)(
-            self.searcher, query, min(total, limit) or 1
-        )
+        if total > limit:
+            found = rows.earliest(self.searcher, query, limit)
+        else:  # Sorting by a column is slow to set up, and needless where all are wanted.
+            found = rows.first(self.searcher, query, total or 1)
         return sorted(OCCURRENCE.load(self.searcher, found), key=attrgetter("place")), total
 
     @explained()
