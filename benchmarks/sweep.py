@@ -10,18 +10,20 @@ import formula_search
 from shared import arguments, corpus_files, indexed, print_table
 
 from mathgrep.search import ranking, texts
+from mathgrep.similarity import alignment
 
 FACTORS = 0.8, 1.2
 BY_FORMULA = "descriptions", "inherited"
 """These play no part in a search by document; `meaning.py` measures them."""
 
 
-def sweep(module: ModuleType, measure: Callable[[], dict[str, float]]) -> None:
+def sweep(module: ModuleType, constants: str, measure: Callable[[], dict[str, float]]) -> None:
     rows = {"as it is": measure()}
-    for name, value in module.TUNING._asdict().items():
+    settings = getattr(module, constants)
+    for name, value in settings._asdict().items():
         for factor in () if name in BY_FORMULA else FACTORS:
             moved = min(value * factor, 1) if value < 1 else value * factor
-            with patch.object(module, "TUNING", module.TUNING._replace(**{name: moved})):
+            with patch.object(module, constants, settings._replace(**{name: moved})):
                 rows[f"{name} = {moved:.2f}"] = measure()
     print_table(["", *rows["as it is"]], ([name, *row.values()] for name, row in rows.items()))
 
@@ -29,9 +31,11 @@ def sweep(module: ModuleType, measure: Callable[[], dict[str, float]]) -> None:
 def main() -> None:
     options = arguments(__doc__, index=True).parse_args()
     with indexed(corpus_files(options.data), options.index) as index:
-        sweep(ranking, partial(formula_search.figures, index, options.data))
+        measure = partial(formula_search.figures, index, options.data)
+        sweep(ranking, "TUNING", measure)
+        sweep(alignment, "CREDITS", measure)
     with indexed([options.data / "answer-search" / "answers.jsonl.xz"]) as index:
-        sweep(texts, partial(answers.figures, index, options.data))
+        sweep(texts, "TUNING", partial(answers.figures, index, options.data))
 
 
 if __name__ == "__main__":

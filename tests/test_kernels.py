@@ -10,9 +10,7 @@ from hypothesis import strategies as st
 from mathgrep import terms
 from mathgrep.forest import plant
 from mathgrep.formula import parse
-from mathgrep.similarity.alignment import Credits, Fit, align
-
-CREDITS = Credits(renamed=0.8, unlike=0.4, skipped=0.8, reordered=0.9)
+from mathgrep.similarity.alignment import Fit, align
 
 
 def planted(*formulas):
@@ -64,7 +62,7 @@ def test_shared_terms_are_the_intersection_of_two_bags():
 )
 def test_alignment_tells_how_the_query_fits(query, other, fit):
     tree = planted(query)
-    assert align(tree, np.ones(len(tree.nodes)), planted(other), CREDITS).fits.tolist() == [fit]
+    assert align(tree, np.ones(len(tree.nodes)), planted(other)).fits.tolist() == [fit]
 
 
 def test_a_tree_accounts_for_all_of_itself_and_no_other_for_more():
@@ -72,7 +70,7 @@ def test_a_tree_accounts_for_all_of_itself_and_no_other_for_more():
     formulas = [inventing.formula(random) for _ in range(100)]
     for number, latex in enumerate(formulas):
         tree = planted(latex)
-        matched, fits, _ = align(tree, np.ones(len(tree.nodes)), planted(*formulas), CREDITS)
+        matched, fits, _ = align(tree, np.ones(len(tree.nodes)), planted(*formulas))
         assert matched[number] == matched.max() == len(tree.nodes)
         assert fits[number] == Fit.EXACTLY
 

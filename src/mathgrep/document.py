@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 DocumentKind = Literal["file", "record", "formula"]
+Notation = Literal["latex", "mathml"]
 
 
 class Math(Struct, frozen=True, array_like=True, gc=False):
@@ -13,7 +14,7 @@ class Math(Struct, frozen=True, array_like=True, gc=False):
 
     source: str
     """As the author wrote it, without delimiters."""
-    notation: Literal["latex", "mathml"] = "latex"
+    notation: Notation = "latex"
     line: int | None = None
     """Of the file, or of the notebook's cell. None where the document's own line says it all."""
     expanded: str | None = None

@@ -1,17 +1,13 @@
 """Trees as flat arrays, which is how the compiled kernels read them."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mathgrep.compiled import kernel, step
+from mathgrep.compiled import Array, kernel, step
 from mathgrep.formula.tree import CLOSE, Kind
-
-Nodes = NDArray[Any]
-Indices = NDArray[np.int64]
-Scores = NDArray[np.float64]
 
 NODE = np.dtype(
     [
@@ -25,6 +21,14 @@ NODE = np.dtype(
     ],
     align=True,
 )
+Nodes = Annotated[NDArray[Any], Array(NODE)]
+Bytes = Annotated[NDArray[np.uint8], Array(np.uint8)]
+Flags = Annotated[NDArray[np.bool_], Array(np.bool_)]
+Indices = Annotated[NDArray[np.int64], Array(np.int64)]
+IndexRows = Annotated[NDArray[np.int64], Array(np.int64, 2)]
+Scores = Annotated[NDArray[np.float64], Array(np.float64)]
+ScoreRows = Annotated[NDArray[np.float64], Array(np.float64, 2)]
+
 _FIRST_PRINTABLE = 0x20
 _END_OF_TREE = 0x1F
 _SEPARATOR = bytes([_END_OF_TREE])
@@ -68,7 +72,7 @@ def mix(first: int, second: int) -> int:
 
 
 @kernel
-def _decode(text: NDArray[np.uint8], nodes: Nodes, starts: Indices) -> None:
+def _decode(text: Bytes, nodes: Nodes, starts: Indices) -> None:
     # The codes come from disk, and compiled code checks no bounds: whatever the bytes are, the
     # result is a well-formed forest.
     count = root = tree = 0

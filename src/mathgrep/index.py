@@ -103,12 +103,13 @@ class Index:
         min: float | None = None,
     ) -> "Hits":
         """The best `k` hits after the first `offset`. The keywords are the command's options."""
-        from mathgrep.search.options import checked
+        from mathgrep.search.options import Options, checked
         from mathgrep.search.query import read_query
         from mathgrep.search.searching import search
         from mathgrep.search.setting import Setting
 
-        options = checked(k=k, offset=offset, by=by, match=match, rank=rank, min=min)
+        given = {"k": k, "offset": offset, "by": by, "match": match, "rank": rank, "min": min}
+        options = checked(Options, given)
         asked = read_query(query)
         snapshot = self._store.snapshot()
         if in_ is not None:

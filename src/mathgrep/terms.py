@@ -9,10 +9,9 @@ from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mathgrep.compiled import kernel, step
-from mathgrep.forest import Forest, Indices, Nodes, Scores, mix, plant
+from mathgrep.forest import Bytes, Flags, Forest, IndexRows, Indices, Nodes, Scores, mix, plant
 from mathgrep.formula.tree import Kind
 
 
@@ -71,18 +70,18 @@ def extract(forest: Forest) -> Terms:
     return Terms(hashes[: starts[-1]], starts)
 
 
-def essential(query: Forest, terms: Terms) -> NDArray[np.bool_]:
+def essential(query: Forest, terms: Terms) -> Flags:
     """Which of the one query's terms every formula that contains it must have."""
-    marks: NDArray[np.bool_] = _IS_EXACT[terms.families]
+    marks: Flags = _IS_EXACT[terms.families]
     if query.nodes["kind"][0] >= Kind.CHAIN and len(query.nodes) <= LARGEST_SUBTREE:
         # A chain may be a part of a longer one. The root's subtree is the last term, if any is.
         marks[-1:] &= terms.families[-1:] != Family.SUBTREE
     return marks
 
 
-def essential_to_form(query: Forest, terms: Terms) -> NDArray[np.bool_]:
+def essential_to_form(query: Forest, terms: Terms) -> Flags:
     """Which of the one query's terms every formula of its form must have."""
-    marks: NDArray[np.bool_] = _IS_GENERAL[terms.families]
+    marks: Flags = _IS_GENERAL[terms.families]
     kinds = query.nodes["kind"]
     marks[terms.families == Family.SYMBOL] = kinds[kinds != Kind.WILDCARD] > Kind.NUMBER
     return marks
@@ -115,13 +114,13 @@ def shared(query: Terms, weights: Scores, others: Terms) -> Scores:
     return totals
 
 
-def _table(entries: int) -> Indices:
+def _table(entries: int) -> IndexRows:
     """An empty hash table: rows of a key and a value, in which a value of 0 marks a free row."""
     return np.zeros((2 << entries.bit_length(), 2), np.int64)
 
 
 @step
-def _row(table: Indices, mask: int, key: int) -> int:
+def _row(table: IndexRows, mask: int, key: int) -> int:
     row = (key >> 24) & mask
     while table[row, 1] and table[row, 0] != key:
         row = (row + 1) & mask
@@ -136,7 +135,7 @@ def _put(hashes: Indices, count: int, family: int, value: int) -> int:
 
 @kernel
 def _extract(
-    nodes: Nodes, tree_starts: Indices, hashes: Indices, starts: Indices, scratch: Indices
+    nodes: Nodes, tree_starts: Indices, hashes: Indices, starts: Indices, scratch: IndexRows
 ) -> None:
     edge, exact, general = scratch[0], scratch[1], scratch[2]
     seen_label, seen_edge = scratch[3], scratch[4]
@@ -204,7 +203,7 @@ def _extract(
 
 
 @kernel
-def _spell(hashes: Indices, starts: Indices, text: NDArray[np.uint8], copies: Indices) -> None:
+def _spell(hashes: Indices, starts: Indices, text: Bytes, copies: IndexRows) -> None:
     length = 0
     for tree in range(len(starts) - 1):
         mask = 1
@@ -232,8 +231,8 @@ def _share(
     hashes: Indices,
     starts: Indices,
     totals: Scores,
-    table: Indices,
-    links: Indices,
+    table: IndexRows,
+    links: IndexRows,
 ) -> None:
     # The table gives a term's first copy in the query, counted from 1; `following` the next.
     following, unused = links[0], links[1]

@@ -10,8 +10,8 @@ from mathgrep.context.reading import parse
 from mathgrep.errors import Error
 from mathgrep.formula import Formula
 from mathgrep.indexing.stored import stored_document
+from mathgrep.lazy import Lazy
 from mathgrep.names import Names
-from mathgrep.search.lazy import Lazy
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import Place, document_key
 

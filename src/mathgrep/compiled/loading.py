@@ -1,37 +1,80 @@
 """Keeps the kernels' machine code on disk, and loads it."""
 
 import logging
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import EnumType
-from functools import cache
+from functools import cache, partial
 from hashlib import blake2b
+from importlib import import_module
+from inspect import unwrap
 from pathlib import Path
 from typing import Any
 
 from llvmlite import binding as llvm
 
+from mathgrep.compiled.signatures import parameters_of
+from mathgrep.errors import Error
+
+Kernel = Callable[..., Any]
+
+HOMES = (
+    "mathgrep.similarity.alignment",
+    "mathgrep.similarity.patterns",
+    "mathgrep.context.descriptions.candidates",
+    "mathgrep.similarity.overlap",
+    "mathgrep.terms",
+    "mathgrep.forest",
+    "mathgrep.context.descriptions.linear",
+)
+"""The modules that have kernels, the slowest to compile first."""
+KERNELS: list[Kernel] = []
+"""Those that have been imported."""
+
 _CHECKSUM_BYTES = 16
+_LOCK = threading.RLock()
+_CODES: dict[str, bytes] = {}
+"""The machine code that this process has read or made, by its name."""
 
 
-def load(function: Callable[..., Any], types: list[object], arguments: tuple[Any, ...]) -> int:
-    """The address of a kernel's machine code, which is compiled if it has not been before."""
-    name = f"{function.__name__.strip('_')}_{_fingerprint(function, types)}"
-    code = next(filter(None, (_read(folder / f"{name}.o") for folder in _folders())), None)
-    if code is None:
-        _announce()
-        from mathgrep.compiled.compiler import machine_code
-
-        code = machine_code(function, _steps_of(function), arguments, name, _target_machine())
-        any(_write(folder / f"{name}.o", code) for folder in _folders())
-    _engine().add_object_file(llvm.ObjectFileRef.from_data(code))
-    _engine().finalize_object()
-    return int(_engine().get_function_address(name))
+def address_of(kernel: Kernel) -> int:
+    """Of a kernel's machine code, which is compiled if it has not been before."""
+    name = _name_of(kernel)
+    with _LOCK:
+        if not _engine().get_function_address(name):
+            if not _stored(name):
+                compile_missing()
+            _engine().add_object_file(llvm.ObjectFileRef.from_data(_CODES[name]))
+            _engine().finalize_object()
+        return int(_engine().get_function_address(name))
 
 
-@cache
-def _announce() -> None:
-    logging.getLogger("mathgrep").info("compiling for this processor, which happens only once")
+def compile_missing() -> None:
+    """All of them at once, on every core, so that there is only one wait."""
+    from mathgrep.workers import Workers
+
+    homes = [import_module(home).__name__ for home in HOMES]
+    kernels = sorted(KERNELS, key=lambda one: homes.index(one.__module__))
+    with _LOCK:
+        missing = {name: one for one in kernels if not _stored(name := _name_of(one))}
+        if not missing:
+            return
+        logging.getLogger("mathgrep").info("compiling for this processor, which happens only once")
+        with Workers(in_other_processes=True) as workers:
+            jobs = ((name, partial(_compile, one, name)) for name, one in missing.items())
+            for name, code in workers.run(jobs):
+                if code is None:
+                    raise Error("the process that was compiling died; is there too little memory?")
+                _CODES[name] = code
+                any(_write(folder / f"{name}.o", code) for folder in _folders())
+
+
+def _compile(kernel: Kernel, name: str) -> bytes:
+    from mathgrep.compiled.compiler import machine_code
+
+    function = unwrap(kernel)
+    return machine_code(function, _steps_of(function), name, _target_machine())
 
 
 def _steps_of(function: Callable[..., Any]) -> dict[str, Callable[..., Any]]:
@@ -40,18 +83,28 @@ def _steps_of(function: Callable[..., Any]) -> dict[str, Callable[..., Any]]:
     return {name: one for name, one in names if getattr(one, "is_step", None) is True}
 
 
-def _fingerprint(function: Callable[..., Any], types: list[object]) -> str:
-    """Of everything that the machine code depends on."""
+def _name_of(kernel: Kernel) -> str:
+    """With a fingerprint of everything that its machine code depends on."""
+    function = unwrap(kernel)
     constants: list[object] = [
         list(value.__members__.items()) if isinstance(value, EnumType) else value
         for value in function.__globals__.values()
         if isinstance(value, int | float | EnumType)
     ]
-    digest = blake2b(repr([constants, types, _processor()]).encode(), digest_size=10)
+    facts = constants, parameters_of(function), _processor()
+    digest = blake2b(repr(facts).encode(), digest_size=10)
     files = {one.__code__.co_filename for one in (function, *_steps_of(function).values())}
     for source in *sorted(files), str(Path(__file__).with_name("compiler.py")):
         digest.update(Path(source).read_bytes())
-    return digest.hexdigest()
+    return f"{function.__name__.strip('_')}_{digest.hexdigest()}"
+
+
+def _stored(name: str) -> bytes | None:
+    if name not in _CODES:
+        codes = (_read(folder / f"{name}.o") for folder in _folders())
+        if code := next(filter(None, codes), None):
+            _CODES[name] = code
+    return _CODES.get(name)
 
 
 def _folders() -> Iterator[Path]:

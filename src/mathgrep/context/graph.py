@@ -10,13 +10,13 @@ from itertools import accumulate
 
 from mathgrep.document import Passage
 from mathgrep.formula import Formula, Kind, Node
+from mathgrep.formula.tree import MARKS
 
 MOST_INHERITED = 10
 _LONGEST_RUN = 4
 """Of neighbouring operands, such as the two of `f(x)` within a product."""
 _DEFINING = frozenset({"=", "≔", "≡", "≝", "∈", ":", "⊂", "⊆", "∼"})
 """Relations whose left side is what is being introduced."""
-_MARKS = [chr(byte) for byte in range(max(Kind) + 1)]
 _FIXED, _CHAIN = Kind.FIXED.value, Kind.CHAIN.value
 
 
@@ -55,7 +55,7 @@ def _guises(formula: Formula) -> Iterator[str]:
 
 def _find_parts(node: Node, wanted: Container[str], found: list[str]) -> str:
     """Add the wanted parts of a tree to `found`, the smaller first, and return its code."""
-    code = _MARKS[node.kind] + node.label
+    code = MARKS[node.kind] + node.label
     if node.kind >= _FIXED:
         operands = [_find_parts(child, wanted, found) for child in node.children]
         if node.kind >= _CHAIN and len(operands) > 2:

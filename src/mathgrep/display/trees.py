@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mathgrep.comparison import Side
 from mathgrep.formula import Kind, Node
-from mathgrep.formula.parts import Part, parts_of, preorder
+from mathgrep.formula.parts import Part, preorder, whole_subtrees
 
 MOST_NODES = 400
 """A larger tree is no help to the eye."""
@@ -44,11 +44,7 @@ def drawn(side: Side) -> Drawn | None:
 
 def common_parts(side: Side) -> list[Part]:
     """Where the formula shows the subtrees that overlap throughout."""
-    nodes, whole = list(preorder(side.tree)), set[int]()
-    for at in sorted(side.common, reverse=True):
-        if all(id(child) in whole for child in nodes[at].children):
-            whole.add(id(nodes[at]))
-    return [parts_of([node])[0] for node in nodes if id(node) in whole and node.layout]
+    return whole_subtrees(list(preorder(side.tree)), side.common)
 
 
 def _label(node: Node) -> str:

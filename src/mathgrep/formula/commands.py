@@ -2,10 +2,7 @@
 
 from mathgrep.formula import symbols
 from mathgrep.formula.tokens import NOT
-
-
-def _each(names: str, meaning: str) -> dict[str, str]:
-    return dict.fromkeys(names.split(), meaning)
+from mathgrep.tables import each, pairs, words
 
 
 def _between(opener: str, inside: str, closer: str) -> str:
@@ -15,10 +12,10 @@ def _between(opener: str, inside: str, closer: str) -> str:
 
 def _signs(table: str) -> dict[str, str]:
     """Commands that stand for one character each. math-core takes any character in text."""
-    return {name: rf"\text{{{sign}}}" for name, sign in symbols.pairs(table).items()}
+    return {name: rf"\text{{{sign}}}" for name, sign in pairs(table).items()}
 
 
-OPERATORS = symbols.words(
+OPERATORS = words(
     """arccos arcsin arctan arg cos cosh cot coth csc deg det dim exp gcd hom inf ker lg
     lim liminf limsup ln log max min Pr sec sin sinh sup tan tanh"""
 )
@@ -28,7 +25,7 @@ _OTHER_NAMES = (
     (symbols.FUNCTIONS | symbols.LIMITS) - OPERATORS - {"div", "grad", "Re", "Im", "span"}
 )
 
-SIGN_NAMES = symbols.words(
+SIGN_NAMES = words(
     """varpi varrho varsigma varkappa digamma aleph beth gimel daleth ell hbar imath jmath
     wp infty partial nabla emptyset prime dots vdots ddots angle measuredangle triangle
     square top dagger ddagger sharp flat natural neg forall exists nexists therefore
@@ -47,7 +44,7 @@ SIGN_NAMES = symbols.words(
 )
 """The commands that signs are printed as. Any other sign is printed as itself."""
 
-MEANINGLESS = symbols.words(
+MEANINGLESS = words(
     """displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits displaylimits
     nonumber notag hline hdashline hfil hfill strut mathstrut allowbreak nobreak relax
     protect par tiny scriptsize footnotesize small normalsize large Large LARGE huge
@@ -61,14 +58,14 @@ MEANINGLESS = symbols.words(
 STANDARD = {
     **{name: rf"\text{{{name}}}" for name in OPERATORS},
     "operatorname": r"\mathrm{#1}",
-    **_each("mathop mathbin mathrel mathord mathopen mathclose mathpunct mathinner", "{#1}"),
-    **_each("smash mathclap mathllap mathrlap boxed vcenter ensuremath lefteqn mathnormal", "{#1}"),
-    **_each(
+    **each("mathop mathbin mathrel mathord mathopen mathclose mathpunct mathinner", "{#1}"),
+    **each("smash mathclap mathllap mathrlap boxed vcenter ensuremath lefteqn mathnormal", "{#1}"),
+    **each(
         "mbox hbox fbox textnormal textrm textup textit textsl textmd emph",
         r"\text{#1}",
     ),
-    **_each("intertext shortintertext", r"\text{#1}"),
-    **_each("dots ldots cdots dotsb dotsc dotsi dotsm dotso", r"\text{…}"),
+    **each("intertext shortintertext", r"\text{#1}"),
+    **each("dots ldots cdots dotsb dotsc dotsi dotsm dotso", r"\text{…}"),
     **_signs(
         """smallsetminus ∖ centerdot ⋅ varpropto ∝ thicksim ∼ thickapprox ≈ shortmid | nshortmid ∤
         shortparallel ‖ smallfrown ⌢ smallsmile ⌣ trianglelefteqslant ⊴ surd √ qed ∎
@@ -120,14 +117,14 @@ NONSTANDARD = {
     **_signs(r"arrowvert | Arrowvert ‖ hdots … slash / i ı j ȷ ss ß L Ł l ł textbackslash ∖"),
     # bm, bbm, dsfont, euscript and nicefrac.
     "EuScript": r"\mathcal{#1}",
-    **_each("bm pmb vb vectorbold", r"\boldsymbol{#1}"),
-    **_each("mathbbm mathbbmss mathbbmtt mathds", r"\mathbb{#1}"),
-    **_each("nicefrac sfrac", r"\frac{#1}{#2}"),
+    **each("bm pmb vb vectorbold", r"\boldsymbol{#1}"),
+    **each("mathbbm mathbbmss mathbbmtt mathds", r"\mathbb{#1}"),
+    **each("nicefrac sfrac", r"\frac{#1}{#2}"),
     # upgreek.
     **{f"up{name}": f"\\{name}" for name in symbols.GREEK},
     # mathtools.
-    **_each("splitfrac splitdfrac", "{#1}{#2}"),
-    **_each("mathmbox mathmakebox cramped shoveleft shoveright Aboxed", "{#1}"),
+    **each("splitfrac splitdfrac", "{#1}{#2}"),
+    **each("mathmbox mathmakebox cramped shoveleft shoveright Aboxed", "{#1}"),
     "prescript": "{}^{#1}_{#2}#3",
     **_signs("vcentcolon : Coloneqq ≔ eqqcolon ≕"),
     # physics, and what many authors define in the same way.
@@ -135,12 +132,12 @@ NONSTANDARD = {
     "ceil": _between("⌈", "{#1}", "⌉"),
     "abs": "|#1|",
     "norm": r"\|#1\|",
-    **_each("comm commutator", _between("[", "#1,#2", "]")),
-    **_each("acomm anticommutator pb poissonbracket", _between(r"\{", "#1,#2", r"\}")),
+    **each("comm commutator", _between("[", "#1,#2", "]")),
+    **each("acomm anticommutator pb poissonbracket", _between(r"\{", "#1,#2", r"\}")),
     "pqty": _between("(", "{#1}", ")"),
     "bqty": _between("[", "{#1}", "]"),
-    **_each("vqty absolutevalue", "|#1|"),
-    **_each("eval evaluated", "{#1}|"),
+    **each("vqty absolutevalue", "|#1|"),
+    **each("eval evaluated", "{#1}|"),
     "order": r"\mathcal{O}" + _between("(", "{#1}", ")"),
     "flatfrac": "{#1}/{#2}",
     "curl": r"\nabla\times",
@@ -150,26 +147,26 @@ NONSTANDARD = {
     "vu": r"\hat{\boldsymbol{#1}}",
     **_signs("cross × crossproduct × cp × vdot ⋅ dotproduct ⋅ grad ∇ gradient ∇"),
     # braket.
-    **_each("bra Bra", _between("⟨", "{#1}", "|")),
-    **_each("ket Ket", _between("|", "{#1}", "⟩")),
-    **_each("set Set Bqty", _between(r"\{", "{#1}", r"\}")),
+    **each("bra Bra", _between("⟨", "{#1}", "|")),
+    **each("ket Ket", _between("|", "{#1}", "⟩")),
+    **each("set Set Bqty", _between(r"\{", "{#1}", r"\}")),
     # stmaryrd, wasysym and textcomp.
     **_signs("ocircle ○ sslash ⫽ mapsfrom ↤ mathsection § textvisiblespace ␣ qedsymbol ∎"),
 }
 """Commands that need a package or a particular site: a source with one cannot be pasted."""
 
 ENVIRONMENTS = {
-    **_each(
+    **each(
         """align aligned alignat alignedat flalign eqnarray split gather gathered multline multlined
         equation displaymath math xalignat IEEEeqnarray dmath mathpar""",
         "aligned",
     ),
-    **_each("array subarray darray tabular smallmatrix", "matrix"),
-    **_each("dcases", "cases"),
+    **each("array subarray darray tabular smallmatrix", "matrix"),
+    **each("dcases", "cases"),
     **{f"{kind}smallmatrix": f"{kind}matrix" for kind in "pbBvV"},
 }
 """Environments, and those that stand in for them."""
 
-ENVIRONMENTS_WITH_ARGUMENT = symbols.words(
+ENVIRONMENTS_WITH_ARGUMENT = words(
     "array subarray darray tabular alignat alignedat xalignat IEEEeqnarray"
 )

@@ -16,8 +16,9 @@ from mathgrep.formula.presentation import (
     table,
 )
 from mathgrep.formula.rows import finish, fraction
-from mathgrep.formula.symbols import Level, pairs
+from mathgrep.formula.symbols import Level
 from mathgrep.formula.tokens import as_function, token, tokens
+from mathgrep.tables import pairs, words
 
 Qualifiers = dict[str, Children]
 
@@ -33,12 +34,12 @@ _CONSTANTS = pairs(
 )
 _FUNCTIONS = pairs("determinant det real Re imaginary Im divergence div variance Var")
 _FUNCTIONS |= {name: name for name in symbols.FUNCTIONS | symbols.LIMITS}
-_FUNCTIONS |= {name: name for name in symbols.words("arcsech arccsch arccoth median mode")}
+_FUNCTIONS |= {name: name for name in words("arcsech arccsch arccoth median mode")}
 _BRACKETS = pairs("abs || card || floor ⌊⌋ ceiling ⌈⌉")
 _LARGE = pairs("sum ∑ product ∏ int ∫ limit lim")
 _QUANTIFIERS = pairs("forall ∀ exists ∃")
 _CLOSURES = pairs("closed [] open () open-closed (] closed-open [)")
-_QUALIFIERS = symbols.words("bvar lowlimit uplimit degree logbase condition domainofapplication")
+_QUALIFIERS = words("bvar lowlimit uplimit degree logbase condition domainofapplication")
 _ATOM = Level.PRODUCT + 1
 
 

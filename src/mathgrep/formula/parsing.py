@@ -19,6 +19,7 @@ from mathgrep.formula.repairs import mark_wildcards
 from mathgrep.formula.rows import without_punctuation
 from mathgrep.formula.tokens import WILDCARD_MARK, token, tokens
 from mathgrep.formula.tree import Node
+from mathgrep.tex import CLOSERS
 
 Notation = Literal["latex", "mathml", "plain"]
 
@@ -26,7 +27,6 @@ _MAX_SYMBOLS = 20_000
 """How many symbols are kept of a formula that has no tree."""
 _UNWRITABLE = re.compile(f"[\0-\x08\x0b-\x1f\x7f\ud800-\udfff{WILDCARD_MARK}]")
 _SYMBOL = re.compile(r"\\[a-zA-Z]+|\\.|[0-9]+|\S")
-_DELIMITERS = (("$$", "$$"), ("$", "$"), (r"\(", r"\)"), (r"\[", r"\]"))
 _MATH_ELEMENT = re.compile(r"(?:<\?xml[^>]*>\s*)?<(?:[\w.-]+:)?math[\s>/]")
 
 
@@ -79,7 +79,7 @@ def parse(source: str, notation: Notation = "latex", *, wildcards: bool = False)
 def read(text: str, *, wildcards: bool = False) -> Formula:
     """Reads one formula as a person types it, telling its notation from its looks."""
     text = text.strip()
-    for opener, closer in _DELIMITERS:
+    for opener, closer in CLOSERS.items():
         if text.startswith(opener) and text[len(opener) :].endswith(closer):
             return parse(text[len(opener) : -len(closer)], wildcards=wildcards)
     if _MATH_ELEMENT.match(text):

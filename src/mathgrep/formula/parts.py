@@ -1,6 +1,6 @@
 """Parts of a formula, and the formula with some of them marked or replaced."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -38,6 +38,15 @@ def parts_of(nodes: Iterable[Node]) -> list[Part]:
         else:
             parts.append(Part(node.row, node.start, node.end))
     return parts
+
+
+def whole_subtrees(nodes: Sequence[Node], chosen: Container[int]) -> list[Part]:
+    """Where the subtrees stand that are chosen throughout. `chosen` counts `nodes`, in preorder."""
+    whole: set[int] = set()
+    for at in reversed(range(len(nodes))):
+        if at in chosen and all(id(child) in whole for child in nodes[at].children):
+            whole.add(id(nodes[at]))
+    return [parts_of([node])[0] for node in nodes if id(node) in whole and node.layout]
 
 
 def wildcard(name: str) -> Row:

@@ -3,17 +3,7 @@
 from typing import Final
 
 from mathgrep.formula.layout import Role
-
-
-def words(text: str) -> frozenset[str]:
-    """A set that is written as its members."""
-    return frozenset(text.split())
-
-
-def pairs(text: str) -> dict[str, str]:
-    """A table that is written as a key, its value, the next key, and so on."""
-    parts = text.split()
-    return dict(zip(parts[::2], parts[1::2], strict=True))
+from mathgrep.tables import words
 
 
 class Level:

@@ -79,11 +79,12 @@ class Node(Struct, frozen=True, gc=False, eq=False):
         return f"[{' '.join([self.label or self.kind.name.lower(), *map(repr, self.children)])}]"
 
 
-_MARKS = [chr(byte) for byte in range(max(Kind) + 1)]
-_CLOSE = _MARKS[CLOSE]
+MARKS = [chr(byte) for byte in range(max(Kind) + 1)]
+"""By kind, the character that begins such a node in a code."""
+_CLOSE = MARKS[CLOSE]
 _FIRST_BRANCH = Kind.FIXED.value
-_VARIABLE = re.compile(f"(?<={_MARKS[Kind.VARIABLE]})[^\0-\x1f]*")
-_NUMBER = re.compile(f"{_MARKS[Kind.NUMBER]}[^\0-\x1f]*")
+_VARIABLE = re.compile(f"(?<={MARKS[Kind.VARIABLE]})[^\0-\x1f]*")
+_NUMBER = re.compile(f"{MARKS[Kind.NUMBER]}[^\0-\x1f]*")
 
 
 def _encode(nodes: tuple[Node, ...], parts: list[str], levels_left: int) -> None:
@@ -91,7 +92,7 @@ def _encode(nodes: tuple[Node, ...], parts: list[str], levels_left: int) -> None
         raise UnreadableError
     for node in nodes:
         kind = node.kind
-        parts.append(_MARKS[kind] + node.label)
+        parts.append(MARKS[kind] + node.label)
         if kind >= _FIRST_BRANCH:
             _encode(node.children, parts, levels_left - 1)
             parts.append(_CLOSE)
@@ -103,5 +104,5 @@ def form(tree: Node) -> str:
     Two formulas have the same form when these are equal.
     """
     numbers: dict[str, str] = {}
-    code = _NUMBER.sub(_MARKS[Kind.NUMBER], tree.code)
+    code = _NUMBER.sub(MARKS[Kind.NUMBER], tree.code)
     return _VARIABLE.sub(lambda name: numbers.setdefault(name[0], str(len(numbers))), code)

@@ -34,5 +34,5 @@ def members_of(
 
 def _members(names: Names, file: str, document: Document) -> Iterator[Member]:
     for number, seen in enumerate(sightings(document), 1):
-        place = Place(file, document.line or 0, document.name, document.kind, number)
+        place = Place.of(file, document, number)
         yield Member(names.formula_id(place), seen.formula)

@@ -8,9 +8,8 @@ from scipy import sparse
 
 from mathgrep import terms
 from mathgrep.forest import Forest, Indices, Scores, plant
-from mathgrep.similarity.alignment import Credits, align
+from mathgrep.similarity.alignment import align
 
-_CREDITS = Credits(renamed=0.9, unlike=0.45, skipped=0.92, reordered=0.8)
 _POSTINGS = 5000
 """A tree's rarest terms are looked up, until their lists are this long together."""
 _BATCH = 1000
@@ -30,7 +29,7 @@ def likeness_graph(codes: Sequence[bytes], neighbours: int) -> sparse.csr_array:
         if start < end:
             others = plant([codes[other] for other in graph.indices[start:end].tolist()])
             own = weights[forest.starts[row] : forest.starts[row + 1]]
-            graph.data[start:end] = align(plant([codes[row]]), own, others, _CREDITS).matched
+            graph.data[start:end] = align(plant([codes[row]]), own, others).matched
     graph = graph + graph.T
     totals = np.add.reduceat(weights, forest.starts[:-1])
     rows, columns = graph.tocoo().coords

@@ -32,7 +32,7 @@ _NOTHING_TOLD = Told((), [])
 
 
 def entry_of(file: str, document: Document, digest: int, with_mcat: bool) -> Entry:
-    place = partial(Place, file, document.line or 0, document.name, document.kind)
+    place = partial(Place.of, file, document)
     seen = reading.sightings(document)
     paragraphs: list[tuple[Paragraph, Text]] = []
     if document.kind == "formula" and not document.title:

@@ -59,7 +59,7 @@ def _formulas(names: Names, file: str, document: Document) -> Iterator[Extracted
     told = reading.told(document, seen, reading.language_of(document))
     prose = reading.Prose(document, words.as_written)
     for number, (one, (descriptions, children)) in enumerate(zip(seen, told, strict=True), 1):
-        place = Place(file, document.line or 0, document.name, document.kind, number)
+        place = Place.of(file, document, number)
         inherited = (text for child in children for text in told[child].descriptions)
         yield Extracted(
             id=names.formula_id(place),

@@ -11,6 +11,7 @@ from mathgrep.errors import Error, cause_of
 from mathgrep.indexing.walk import walk
 from mathgrep.names import Names
 from mathgrep.readers import formats
+from mathgrep.readers.piece import Signature, signature
 from mathgrep.store.protocol import UNFINISHED
 
 
@@ -45,18 +46,6 @@ def files_at(path: Path) -> Iterator[File]:
         is_lock_file = found.name.startswith("~$")  # Word's, beside a document that is open.
         if (formats.is_document(found) and not is_lock_file) or os.path.isdir(found):  # noqa: PTH112
             yield File(found, False, path)
-
-
-Signature = tuple[int, int, int] | None
-
-
-def signature(path: Path) -> Signature:
-    """What changes whenever a file does, even if its modification time is set back."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 class Stamp(Struct, frozen=True, array_like=True):

@@ -12,20 +12,22 @@ from itertools import chain, groupby, starmap
 from pathlib import Path
 
 from mathgrep import terms
+from mathgrep.compiled import compile_missing
 from mathgrep.document import Document
 from mathgrep.errors import Error, cause_of
 from mathgrep.indexing import analysis
 from mathgrep.indexing.analysis import Packed, PackedReading
 from mathgrep.indexing.changes import Changes
-from mathgrep.indexing.files import File, Stamp, files_at, signature
+from mathgrep.indexing.files import File, Stamp, files_at
 from mathgrep.indexing.ledger import Ledger
 from mathgrep.indexing.stored import stored_documents
-from mathgrep.indexing.workers import Workers
 from mathgrep.names import Names, shown
 from mathgrep.readers import formats
+from mathgrep.readers.piece import signature
 from mathgrep.store.protocol import Store
 from mathgrep.store.values import NO_FILE, Scope, Version
 from mathgrep.tokens import MCAT
+from mathgrep.workers import Workers
 
 Progress = Callable[[int, int], None]
 """Is told how many of how many bytes have been read."""
@@ -33,6 +35,8 @@ Filed = tuple[str, Packed]
 Readings = Iterator[tuple[int, PackedReading]]
 """Of one file's pieces, each after the number of bytes that have been read with it."""
 
+_WORTH_A_POOL = 300_000
+"""Bytes of input that take about as long to index as the processes take to start."""
 _BATCH_BYTES = 1 << 17
 _BYTES_PER_FORMULA = 100
 _DIED = "the process that was reading it died"
@@ -112,7 +116,7 @@ class _Update:
         self._done, self._total = 0, sum((self._signatures[file] or [0])[0] for file in readable)
 
     def run(self, records: list[Packed], *, can_undo: bool) -> None:
-        with Workers(self._total + sum(len(body) for *_, body in records)) as workers:
+        with _workers_for(self._total + sum(len(body) for *_, body in records)) as workers:
             if not can_undo:  # So a bad line has to be found before anything is written.
                 named = [file for file, found in self._files.items() if _is_vital(found)]
                 for _, readings in self._readings(workers, named):
@@ -130,7 +134,7 @@ class _Update:
                 name, line, _, body = analysis.pack(document)
                 yield file, (name, line, version.digest, body)
 
-        with Workers(_BYTES_PER_FORMULA * self._ledger.before.totals().formulas) as workers:
+        with _workers_for(_BYTES_PER_FORMULA * self._ledger.before.totals().formulas) as workers:
             self._store(workers, _batches(documents()))
 
     def _readings(self, workers: Workers, files: Iterable[str]) -> Iterator[tuple[str, Readings]]:
@@ -212,6 +216,12 @@ class _Update:
             else:
                 file = batch[0][0]
                 self._ledger.fail(file, _DIED, has_documents=file != NO_FILE)
+
+
+def _workers_for(input_bytes: int) -> Workers:
+    if is_much := input_bytes >= _WORTH_A_POOL:
+        compile_missing()  # Or each of them would.
+    return Workers(in_other_processes=is_much)
 
 
 def _is_vital(found: File) -> bool:

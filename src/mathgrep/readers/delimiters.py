@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
+
+from mathgrep.document import Notation
+from mathgrep.tex import CLOSERS
 
 _ENVIRONMENT = r"""
     (?: equation | math | displaymath | eqnarray | IEEEeqnarray | multline | dmath | split | CD
@@ -17,7 +20,6 @@ _OPENER = re.compile(
     """,
     re.VERBOSE,
 )
-_CLOSERS = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]"}
 _INLINE = ("$", r"\(")
 
 # Three levels of braces, and no more, so that an unclosed one is searched past only a few times.
@@ -73,7 +75,7 @@ class Span(NamedTuple):
     end: int
     source: str
     """Without dollars or brackets, but with the `\\begin` and `\\end` of a bare environment."""
-    notation: Literal["latex", "mathml"] = "latex"
+    notation: Notation = "latex"
 
 
 def formulas_in(text: str) -> Iterator[Span]:
@@ -82,7 +84,7 @@ def formulas_in(text: str) -> Iterator[Span]:
     while opening := _OPENER.search(text, position):
         start, position = opening.span()
         opener, tag, environment = opening[0], opening["tag"], opening["environment"]
-        closer = f"</{tag}>" if tag else _CLOSERS.get(opener)
+        closer = f"</{tag}>" if tag else CLOSERS.get(opener)
         if environment:
             closer = opener.replace("begin", "end")
         if not closer or start < unclosed_until.get(opener, 0):
@@ -118,7 +120,7 @@ def _end_of_tex(text: str, position: int, opener: str, closer: str) -> int:
                 return at
             depth -= 1
         elif token[0] == opener:
-            if opener in _CLOSERS:
+            if opener in CLOSERS:
                 return at
             depth += 1
     return len(text)

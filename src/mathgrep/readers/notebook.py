@@ -85,7 +85,7 @@ def _add_cell(cell: _Cell, passages: Passages) -> str | None:
 def _add_output(output: _Output, passages: Passages) -> None:
     """Adds only the formulas: the rest is mostly the markup of tables. Outputs have no lines."""
     for span in formulas_in(_joined(output.data.latex or output.latex or output.data.markdown)):
-        (passages.latex if span.notation == "latex" else passages.mathml)(span.source, None)
+        passages.formula(span.source, span.notation, None)
     passages.end()
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from mathgrep.document import Math, Passage
+from mathgrep.document import Math, Notation, Passage
 from mathgrep.readers.alignments import rows
 from mathgrep.readers.delimiters import formulas_in
 from mathgrep.tex import Macros, RunawayError
@@ -50,8 +50,11 @@ class Passages:
         """Take in the definitions in a piece of TeX, for the formulas that follow."""
         self.macros.learn(text)
 
-    def mathml(self, source: str, line: int | None) -> None:
-        self._add(Math(source, "mathml", line))
+    def formula(self, source: str, notation: Notation, line: int | None) -> None:
+        if notation == "latex":
+            self.latex(source, line)
+        else:
+            self._add(Math(source, notation, line))
 
     def converted(self, tex: str, mathml: str, line: int | None) -> None:
         """A formula whose TeX uses macros that only its MathML resolves."""
@@ -69,7 +72,7 @@ class Passages:
             self.words(text[position:end], line)
             if span:
                 line = line and line + text.count("\n", position, end)
-                (self.latex if span.notation == "latex" else self.mathml)(span.source, line)
+                self.formula(span.source, span.notation, line)
                 line, position = line and line + text.count("\n", end, span.end), span.end
 
     def end(self) -> None:

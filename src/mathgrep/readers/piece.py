@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from mathgrep.document import Document
 
+Signature = tuple[int, int, int] | None
+
 
 class Reading(NamedTuple):
     documents: Sequence[Document]
@@ -22,3 +24,12 @@ class Piece(NamedTuple):
     """It can be pickled. It raises `Error`, without the file's name, if the piece is unreadable."""
     end: int
     """How many of the file's bytes have been dealt with after this piece."""
+
+
+def signature(path: Path) -> Signature:
+    """What changes whenever a file does, even if its modification time is set back."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mathgrep.choices import Match
 from mathgrep.forest import Forest, plant
 from mathgrep.formula import Formula, Kind, Node, to_latex
-from mathgrep.formula.parts import Part, parts_of, preorder
+from mathgrep.formula.parts import Part, parts_of, preorder, whole_subtrees
 from mathgrep.search.ranking import Ranker
 from mathgrep.search.setting import Setting
 from mathgrep.similarity import equivalence
@@ -82,15 +82,12 @@ def _aligned(query: Node, ranker: Ranker, found: Formula) -> list[Part]:
     nodes = list(preorder(found.tree))
     partners = ranker.align(plant([found.code])).partners.tolist()
     agreeing = {
-        id(nodes[at])
+        at
         for node, at in zip(preorder(query), partners, strict=True)
         if at >= 0
         and (node.label == nodes[at].label or node.kind == nodes[at].kind == Kind.VARIABLE)
     }
-    for node in reversed(nodes):
-        if not all(id(child) in agreeing for child in node.children):
-            agreeing.discard(id(node))
-    return [Part(node.row, node.start, node.end) for node in nodes if id(node) in agreeing]
+    return whole_subtrees(nodes, agreeing)
 
 
 def _latex(parts: list[Part]) -> str:

@@ -14,11 +14,11 @@ from mathgrep.context.reading import parse
 from mathgrep.document import Document, Math
 from mathgrep.formula import Formula, Node, to_latex
 from mathgrep.formula.parts import Part
+from mathgrep.lazy import Lazy
 from mathgrep.names import Names
 from mathgrep.notebooks import Displayable
 from mathgrep.search import snippets
 from mathgrep.search.explaining import Explanation, aligned, explain
-from mathgrep.search.lazy import Lazy
 from mathgrep.search.query import Query
 from mathgrep.search.setting import Setting
 from mathgrep.store.values import Candidate, Occurrence, Paragraph, Place, key_of

@@ -1,12 +1,17 @@
 """A search's options, checked."""
 
-from typing import Annotated, Any, get_args
+from collections.abc import Mapping
+from typing import Annotated, Any, TypeVar, get_args
 
 import msgspec
 from msgspec import Meta, Struct
 
 from mathgrep.choices import By, Match, Rank
 from mathgrep.errors import Error
+
+Kind = TypeVar("Kind")
+
+_LONGEST_CAUSE = 200
 
 
 class Options(Struct, frozen=True):
@@ -18,11 +23,15 @@ class Options(Struct, frozen=True):
     min: float | None
 
 
-def checked(**given: Any) -> Options:
+def checked(kind: type[Kind], given: Mapping[str, Any], *, strict: bool = True) -> Kind:
+    """Without `strict`, text may stand for a number, as in a URL."""
     try:
-        return msgspec.convert(given, Options)
+        return msgspec.convert(given, kind, strict=strict)
     except msgspec.ValidationError as problem:
-        cause, _, name = str(problem).removesuffix("`").rpartition(" - at `$.")
+        cause, _, name = str(problem).partition(" - at `$.")
+        name = name.removesuffix("`")
+        cause = cause.replace("Object missing required field", "missing parameter")
+        cause = cause.replace("Object contains unknown field", "unknown parameter")
         if choices := get_args({"by": By, "match": Match, "rank": Rank}.get(name)):
-            cause = f"{given[name]!r} is none of {', '.join(choices)}"
-        raise Error(f"{name}: {cause}") from None
+            cause = f"must be one of {', '.join(choices)}"
+        raise Error(f"{name}: {cause}" if name else cause[:_LONGEST_CAUSE]) from None

@@ -8,7 +8,7 @@ import numpy as np
 from mathgrep import terms
 from mathgrep.forest import Forest, Indices, Scores, plant
 from mathgrep.formula import Kind
-from mathgrep.similarity.alignment import Alignments, Credits, Fit, align
+from mathgrep.similarity.alignment import Alignments, Fit, align
 from mathgrep.similarity.overlap import Measure, nodes_ratios
 from mathgrep.similarity.patterns import Freedom, fitting
 from mathgrep.store.protocol import Snapshot
@@ -27,11 +27,6 @@ class Tuning(NamedTuple):
     """The weight of a symbol's term, beside 1 for a path."""
     general: float = 0.5
     """The weight of a subtree's term, and of a path's in which names are ignored."""
-    renamed: float = 0.9
-    unlike: float = 0.45
-    skipped: float = 0.92
-    reordered: float = 0.8
-    # These four are the alignment's `Credits`.
 
 
 TUNING = Tuning()
@@ -150,8 +145,7 @@ class Ranker:
         return mean
 
     def align(self, forest: Forest, chosen: Indices | None = None) -> Alignments:
-        credits = Credits(*TUNING[-len(Credits._fields) :])
-        return align(self.tree, self._node_weights, forest, credits, chosen)
+        return align(self.tree, self._node_weights, forest, chosen)
 
 
 class OverlapRanker(Ranker):

@@ -6,9 +6,9 @@ from mathgrep.choices import By
 from mathgrep.context import words
 from mathgrep.forest import plant
 from mathgrep.formula import Formula
+from mathgrep.lazy import Lazy
 from mathgrep.names import Names
 from mathgrep.search import texts
-from mathgrep.search.lazy import Lazy
 from mathgrep.search.options import Options
 from mathgrep.search.query import Query
 from mathgrep.search.ranking import OverlapRanker, Ranker

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mathgrep.compiled import kernel, step
-from mathgrep.forest import Forest, Indices, Nodes, Scores
+from mathgrep.forest import Forest, IndexRows, Indices, Nodes, ScoreRows, Scores
 from mathgrep.formula.tree import Kind
 
 MOST_PAIRS = 1 << 20
@@ -34,16 +34,22 @@ class Fit(IntEnum):
 
 
 class Credits(NamedTuple):
-    """What an imperfect match earns, as a share of what a perfect one does."""
+    """What an imperfect match earns, as a share of what a perfect one does.
 
-    renamed: float
+    `benchmarks/sweep.py` shows what each is worth.
+    """
+
+    renamed: float = 0.9
     """A variable under another name, the same wherever it occurs."""
-    unlike: float
+    unlike: float = 0.45
     """Another node of the same kind: 3 for 2, cos for sin, a variable renamed inconsistently."""
-    skipped: float
+    skipped: float = 0.92
     """Everything below a node that the other tree lacks."""
-    reordered: float
+    reordered: float = 0.8
     """The operands of a sum or a product in another order."""
+
+
+CREDITS = Credits()
 
 
 class Alignments(NamedTuple):
@@ -55,7 +61,7 @@ class Alignments(NamedTuple):
 
 
 def align(
-    query: Forest, weights: Scores, others: Forest, credits: Credits, chosen: Indices | None = None
+    query: Forest, weights: Scores, others: Forest, chosen: Indices | None = None
 ) -> Alignments:
     """Align the one query, whose nodes have these weights, with the other trees or some of them."""
     sizes = others.sizes
@@ -64,7 +70,7 @@ def align(
     lists = np.full((3, height + width), _NONE, np.int64)
     matched, fits = np.zeros(len(sizes)), np.full(len(sizes), Fit.UNKNOWN, np.int64)
     chosen = np.arange(len(sizes)) if chosen is None else chosen
-    _align(query.nodes, weights, *others, chosen, credits, tables, lists, matched, fits)
+    _align(query.nodes, weights, *others, chosen, CREDITS, tables, lists, matched, fits)
     return Alignments(matched, fits, lists[_PARTNER, :height])
 
 
@@ -85,8 +91,8 @@ def _align(
     starts: Indices,
     chosen: Indices,
     credits: Credits,
-    tables: Scores,
-    lists: Indices,
+    tables: ScoreRows,
+    lists: IndexRows,
     matched: Scores,
     fits: Indices,
 ) -> None:
@@ -114,8 +120,8 @@ def _fill_row(
     weight: float,
     tree: Nodes,
     credits: Credits,
-    tables: Scores,
-    lists: Indices,
+    tables: ScoreRows,
+    lists: IndexRows,
 ) -> int:
     """Score query node i on every node of the tree, and return the one where it does best."""
     width = len(tree)
@@ -158,8 +164,8 @@ def _pair_children(
     tree: Nodes,
     j: int,
     credits: Credits,
-    tables: Scores,
-    lists: Indices,
+    tables: ScoreRows,
+    lists: IndexRows,
     tracing: bool,
 ) -> float:
     """What i's children score on j's. When `tracing`, they are also given their partners."""
@@ -215,7 +221,7 @@ def _pair_children(
 
 @step
 def _trace(
-    query: Nodes, tree: Nodes, top: int, credits: Credits, tables: Scores, lists: Indices
+    query: Nodes, tree: Nodes, top: int, credits: Credits, tables: ScoreRows, lists: IndexRows
 ) -> None:
     """Follow the best alignment down from `top`, leaving each query node's partner."""
     width = len(tree)
@@ -248,7 +254,7 @@ def _trace(
 
 @step
 def _judge(
-    query: Nodes, weights: Scores, tree: Nodes, credits: Credits, lists: Indices
+    query: Nodes, weights: Scores, tree: Nodes, credits: Credits, lists: IndexRows
 ) -> tuple[float, int]:
     """What share of the alignment's score is left once names count, and how the query fits."""
     fit = Fit.EXACTLY.value

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mathgrep.compiled import kernel, step
-from mathgrep.forest import Forest, Indices, Nodes, Scores, mix
+from mathgrep.forest import Forest, IndexRows, Indices, Nodes, Scores, mix
 from mathgrep.formula.tree import Kind
 
 
@@ -28,9 +28,9 @@ class Measure(IntEnum):
 
 
 class Overlaps(NamedTuple):
-    common: Indices
+    common: IndexRows
     """For each of the other trees, its count by each `Measure`."""
-    placements: Indices
+    placements: IndexRows
     """For each, the query's node and its own that are placed on each other for S_TO."""
 
 
@@ -60,7 +60,7 @@ def common_part(first: Forest, second: Forest, i: int, j: int) -> list[tuple[int
     return common
 
 
-def _rules_of(forest: Forest) -> Indices:
+def _rules_of(forest: Forest) -> IndexRows:
     rules = np.empty((2, len(forest.nodes)), np.int64)
     _find_rules(forest.nodes, rules)
     return rules
@@ -74,7 +74,7 @@ _PAIR_FIELDS = 8
 
 
 @kernel
-def _find_rules(nodes: Nodes, rules: Indices) -> None:
+def _find_rules(nodes: Nodes, rules: IndexRows) -> None:
     for at in range(len(nodes) - 1, -1, -1):
         kind = nodes[at]["kind"]
         # A call's function is its first child, and counts there.
@@ -90,7 +90,13 @@ def _find_rules(nodes: Nodes, rules: Indices) -> None:
 
 @step
 def _place(
-    query: Nodes, query_rules: Indices, tree: Nodes, rules: Indices, i: int, j: int, pairs: Indices
+    query: Nodes,
+    query_rules: IndexRows,
+    tree: Nodes,
+    rules: IndexRows,
+    i: int,
+    j: int,
+    pairs: IndexRows,
 ) -> int:
     """Put node i on node j. List L(i, j), with the counts for each pair in it; return its size."""
     pairs[_LEFT, 0], pairs[_RIGHT, 0], pairs[_PARENT, 0] = i, j, -1
@@ -122,7 +128,13 @@ def _place(
 
 @kernel
 def _place_one(
-    query: Nodes, query_rules: Indices, tree: Nodes, rules: Indices, i: int, j: int, pairs: Indices
+    query: Nodes,
+    query_rules: IndexRows,
+    tree: Nodes,
+    rules: IndexRows,
+    i: int,
+    j: int,
+    pairs: IndexRows,
 ) -> None:
     _place(query, query_rules, tree, rules, i, j, pairs)
 
@@ -130,13 +142,13 @@ def _place_one(
 @kernel
 def _overlap(
     query: Nodes,
-    query_rules: Indices,
+    query_rules: IndexRows,
     nodes: Nodes,
     starts: Indices,
-    rules: Indices,
-    pairs: Indices,
-    common: Indices,
-    placements: Indices,
+    rules: IndexRows,
+    pairs: IndexRows,
+    common: IndexRows,
+    placements: IndexRows,
 ) -> None:
     for tree in range(len(common)):
         root, counts = starts[tree], common[tree]

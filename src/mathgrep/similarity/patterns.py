@@ -9,11 +9,10 @@ from enum import IntFlag
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mathgrep.compiled import kernel, step
 from mathgrep.errors import Error
-from mathgrep.forest import Forest, Indices, Nodes, label_of, mix
+from mathgrep.forest import Flags, Forest, IndexRows, Indices, Nodes, label_of, mix
 from mathgrep.formula.tree import Kind
 
 MOST_STEPS = 50_000_000
@@ -45,7 +44,7 @@ class Taken(NamedTuple):
     """The minus sign above them that is taken too, or -1."""
 
 
-def fitting(pattern: Forest, others: Forest, freedom: Freedom) -> NDArray[np.bool_]:
+def fitting(pattern: Forest, others: Forest, freedom: Freedom) -> Flags:
     """Which of the trees fit the one pattern."""
     return _run(pattern, others, freedom)[0] > 0
 
@@ -56,7 +55,7 @@ def fit_of(pattern: Forest, tree: Forest, freedom: Freedom) -> list[Taken] | Non
     return [Taken(*taken) for taken in state[: _MINUS_AT + 1].T.tolist()] if fits[0] else None
 
 
-def _run(pattern: Forest, others: Forest, freedom: Freedom) -> tuple[Indices, Indices]:
+def _run(pattern: Forest, others: Forest, freedom: Freedom) -> tuple[Indices, IndexRows]:
     size = len(pattern.nodes)
     fits, state = np.zeros(len(others.sizes), np.int64), np.zeros((_STATE_FIELDS, size), np.int64)
     hashes = np.empty(len(others.nodes), np.int64)
@@ -85,9 +84,9 @@ def _fit_all(
     nodes: Nodes,
     starts: Indices,
     freedom: int,
-    state: Indices,
+    state: IndexRows,
     hashes: Indices,
-    failed: NDArray[np.bool_],
+    failed: Flags,
     fits: Indices,
 ) -> None:
     renaming = freedom & Freedom.RENAME.value != 0
@@ -122,7 +121,7 @@ def _fit_all(
 
 
 @step
-def _prepare(pattern: Nodes, renaming: bool, state: Indices) -> bool:
+def _prepare(pattern: Nodes, renaming: bool, state: IndexRows) -> bool:
     """Fill in what depends on the pattern alone, and tell whether it has wildcards."""
     has_wildcards = False
     for at in range(len(pattern)):
@@ -159,7 +158,7 @@ def _hash_subtrees(tree: Nodes, hashes: Indices) -> None:
 
 @step
 def _fits_node(
-    pattern: Nodes, at: int, tree: Nodes, place: int, renaming: bool, state: Indices
+    pattern: Nodes, at: int, tree: Nodes, place: int, renaming: bool, state: IndexRows
 ) -> bool:
     """Put one of the pattern's nodes on one of the tree's, if it can stand there."""
     node, body = pattern[at], place
@@ -194,7 +193,7 @@ def _fits_node(
 
 
 @step
-def _binds(pattern: Nodes, at: int, tree: Nodes, state: Indices, hashes: Indices) -> bool:
+def _binds(pattern: Nodes, at: int, tree: Nodes, state: IndexRows, hashes: Indices) -> bool:
     """Note what a wildcard stands for, and tell whether its namesake stands for the same."""
     parent, place = pattern[at]["parent"], state[_FIRST, at]
     body = state[_BODY, parent]
@@ -218,9 +217,9 @@ def _search(
     operand: int,
     is_open: bool,
     renaming: bool,
-    state: Indices,
+    state: IndexRows,
     hashes: Indices,
-    failed: NDArray[np.bool_],
+    failed: Flags,
     steps: int,
 ) -> tuple[int, int]:
     """With the root placed and its first child at `operand`: 1, 0 or, out of steps, -1."""

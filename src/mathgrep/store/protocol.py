@@ -1,7 +1,8 @@
 """What every store does."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
+from operator import attrgetter
 from typing import Protocol
 
 from mathgrep.document import Document
@@ -9,14 +10,18 @@ from mathgrep.store.values import (
     Candidate,
     Entry,
     Field,
+    Header,
     Lookup,
     Matches,
     Occurrence,
     Paragraph,
+    Row,
     Scope,
     TextQuery,
     Totals,
     Version,
+    file_key,
+    record_key,
 )
 
 FORMAT = 1
@@ -34,6 +39,9 @@ class Snapshot(Protocol):
 
     def within(self, scope: Scope) -> "Snapshot":
         """The same, but searches find only what is in these files and documents."""
+
+    def find(self, kind: type[Row], /, **columns: Collection[int]) -> Iterable[Row]:
+        """The rows of one kind that have, in each of these columns, one of its values."""
 
     def totals(self) -> Totals: ...
 
@@ -53,6 +61,7 @@ class Snapshot(Protocol):
 
     def occurrences_in(self, document: int, passage: int | None = None) -> list[Occurrence]:
         """In reading order."""
+        return sorted(self.find(Occurrence, **_at(document, passage)), key=attrgetter("place"))
 
     def matching_occurrences(self, query: TextQuery, limit: int) -> Matches[Occurrence]: ...
 
@@ -60,6 +69,7 @@ class Snapshot(Protocol):
 
     def paragraphs(self, document: int, passage: int | None = None) -> list[Paragraph]:
         """In reading order."""
+        return sorted(self.find(Paragraph, **_at(document, passage)), key=attrgetter("index"))
 
     def header(self, document: int) -> Document:
         """A document without its passages."""
@@ -69,11 +79,20 @@ class Snapshot(Protocol):
 
     def versions(self, file: str) -> dict[str, Version]:
         """A file's documents, by name."""
+        return {one.document.name: one.version for one in self.find(Header, file=[file_key(file)])}
 
     def count_documents(self, file: str) -> int: ...
 
     def records_named(self, names: Collection[str]) -> dict[str, dict[str, Version]]:
         """For each of these ids, the records that have it, by file."""
+        found: dict[str, dict[str, Version]] = {name: {} for name in names}
+        for one in self.find(Header, record=[*map(record_key, names)]) if names else ():
+            found[one.document.name][one.file] = one.version
+        return found
+
+
+def _at(document: int, passage: int | None) -> dict[str, list[int]]:
+    return {"document": [document]} | ({} if passage is None else {"passage": [passage]})
 
 
 class Writer(Protocol):

@@ -1,5 +1,6 @@
 """What goes into a store, and what comes out."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from enum import StrEnum
 from hashlib import blake2b
@@ -22,6 +23,10 @@ def key_of(content: bytes) -> int:
 
 def file_key(file: str) -> int:
     return key_of(file.encode())
+
+
+def record_key(name: str) -> int:
+    return key_of(name.encode())
 
 
 def document_key(file: str, name: str) -> int:
@@ -58,6 +63,10 @@ class Place(Struct, frozen=True, array_like=True, order=True, gc=False):
     kind: DocumentKind
     number: int
     """Among the document's formulas, from 1; or 0 for a place that is no formula's."""
+
+    @staticmethod
+    def of(file: str, document: Document, number: int = 0) -> "Place":
+        return Place(file, document.line or 0, document.name, document.kind, number)
 
     @property
     def document(self) -> int:
@@ -126,6 +135,12 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
     paragraphs: list[tuple[Paragraph, Text]]
     mentions: list[Mention]
 
+    def formulas_by_passage(self) -> defaultdict[int, set[int]]:
+        formulas = defaultdict(set)
+        for mention in self.mentions:
+            formulas[mention.occurrence.passage].add(mention.formula)
+        return formulas
+
 
 class Version(Struct, frozen=True, gc=False):
     """Enough of a stored document to tell whether it has changed or moved."""
@@ -151,8 +166,7 @@ class Header(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def place(self) -> Place:
-        document = self.document
-        return Place(self.file, document.line or 0, document.name, document.kind, 0)
+        return Place.of(self.file, self.document)
 
 
 class FileNote(Struct, frozen=True, array_like=True, gc=False):

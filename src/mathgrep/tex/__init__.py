@@ -2,6 +2,15 @@
 
 from mathgrep.tex.definitions import DEFINITION, Macro, macro_table
 from mathgrep.tex.macros import Macros, RunawayError
-from mathgrep.tex.source import COMMAND, Source
+from mathgrep.tex.source import CLOSERS, COMMAND, Source
 
-__all__ = ["COMMAND", "DEFINITION", "Macro", "Macros", "RunawayError", "Source", "macro_table"]
+__all__ = [
+    "CLOSERS",
+    "COMMAND",
+    "DEFINITION",
+    "Macro",
+    "Macros",
+    "RunawayError",
+    "Source",
+    "macro_table",
+]

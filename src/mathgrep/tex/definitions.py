@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
+from mathgrep.tables import each
 from mathgrep.tex import parameters
 from mathgrep.tex.parameters import Parameter
 from mathgrep.tex.source import COMMAND, Source, joined
@@ -54,6 +55,12 @@ def macro_table(rows: Mapping[str, tuple[str, str]]) -> dict[str, Macro]:
         for names, (letters, body) in rows.items()
         for name in names.split()
     }
+
+
+def newcommand(name: str, body: str, count: str | None = None, default: str | None = None) -> str:
+    """The TeX for a macro that a format gives in parts. Its body can tell how many it takes."""
+    count = count or max(re.findall(r"#([1-9])", body), default="0")
+    return rf"\newcommand{{{name}}}[{count}]{'' if default is None else f'[{default}]'}{{{body}}}"
 
 
 def _name(source: Source) -> str:
@@ -143,10 +150,7 @@ def _left_out(source: Source, _: Table) -> Table:
     return _edges(_name(source), (), r"\begin{comment}", r"\end{comment}")
 
 
-def _each(names: str, definer: Definer) -> dict[str, Definer]:
-    return {"\\" + name: definer for name in names.split()}
-
-
+_each = partial(each, prefix="\\")
 DEFINERS: dict[str, Definer] = {
     **_each("def gdef edef xdef", partial(_command, _delimited)),
     **_each("let NewCommandCopy RenewCommandCopy DeclareCommandCopy LetLtxMacro", _let),

@@ -3,19 +3,15 @@
 import re
 import unicodedata
 
+from mathgrep.tables import pairs
 
-def command_table(table: str) -> dict[str, str]:
-    """From commands' names, each followed by its text."""
-    items = table.split()
-    return {"\\" + name: text for name, text in zip(items[::2], items[1::2], strict=True)}
-
-
-ACCENTS = command_table(
+ACCENTS = pairs(
     """` \u0300 ' \u0301 ^ \u0302 ~ \u0303 = \u0304 u \u0306 . \u0307 " \u0308 r \u030a H \u030b
-    v \u030c d \u0323 c \u0327 k \u0328 b \u0331"""
+    v \u030c d \u0323 c \u0327 k \u0328 b \u0331""",
+    prefix="\\",
 )
-LETTERS = command_table(
-    "ss ß ae æ AE Æ oe œ OE Œ o ø O Ø aa å AA Å l ł L Ł i ı j ȷ dh ð th þ dj đ DJ Đ"
+LETTERS = pairs(
+    "ss ß ae æ AE Æ oe œ OE Œ o ø O Ø aa å AA Å l ł L Ł i ı j ȷ dh ð th þ dj đ DJ Đ", prefix="\\"
 )
 
 _SIGN, _NAME = r"""\\["'`^~=.]""", r"\\[Hckruv]"

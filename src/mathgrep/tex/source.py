@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 COMMAND = re.compile(r"\\(?:[a-zA-Z@]++|.)", re.DOTALL)
+CLOSERS = {"$$": "$$", "$": "$", r"\(": r"\)", r"\[": r"\]"}
+"""What ends a formula, by what begins it."""
 
 _SPACES = r"(?:[ \t]++|%\n|\n(?![ \t]*+\n))*+"
 """They stop at a blank line. `%` and a line's end are what a comment leaves behind."""

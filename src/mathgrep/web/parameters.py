@@ -1,7 +1,7 @@
 """What a request may ask for, and how much of it."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, Any, TypeVar
 from urllib.parse import parse_qs
 
 import msgspec
@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from mathgrep.choices import By, Match, Rank
+from mathgrep.search import options
 
 LARGEST_BODY = 1_000_000
 LONGEST_TEXT = 50_000
@@ -86,16 +87,7 @@ def known(given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def checked(kind: type[Kind], given: Mapping[str, Any]) -> Kind:
-    try:
-        return msgspec.convert(given, kind, strict=False)
-    except msgspec.ValidationError as problem:
-        cause, _, name = str(problem).partition(" - at `$.")
-        name = name.removesuffix("`")
-        cause = cause.replace("Object missing required field", "missing parameter")
-        cause = cause.replace("Object contains unknown field", "unknown parameter")
-        if choices := get_args({"by": By, "match": Match, "rank": Rank}.get(name)):
-            cause = f"must be one of {', '.join(choices)}"
-        raise HTTPException(400, f"{name}: {cause}" if name else cause[:200]) from None
+    return options.checked(kind, given, strict=False)
 
 
 def _fields(encoded: bytes) -> dict[str, str]:

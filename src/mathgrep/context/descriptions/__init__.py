@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from mathgrep.context.descriptions import candidates, features, linear, tagger
-from mathgrep.context.descriptions.linear import Integers
+from mathgrep.context.descriptions.linear import Fields
 from mathgrep.context.descriptions.tokens import Records, tokenise
 from mathgrep.document import Math, Passage
 
@@ -23,7 +23,7 @@ def describe(passages: Sequence[Passage]) -> list[tuple[str, ...]]:
     return list(found.values())
 
 
-def chosen(pairs: Records, scores: Integers) -> Iterator[tuple[int, int, int]]:
+def chosen(pairs: Records, scores: Fields) -> Iterator[tuple[int, int, int]]:
     """Of the pairs that the classifier accepts, the best on each side of each formula."""
     accepted = (scores > 0).nonzero()[0]
     ranked = pairs[accepted[(-scores[accepted]).argsort(kind="stable")]]

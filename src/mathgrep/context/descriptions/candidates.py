@@ -1,12 +1,13 @@
 """Pairs each formula with the noun phrases near it, and notes the facts about each pair."""
 
 from collections.abc import Iterator
+from typing import Annotated
 
 import numpy as np
 
-from mathgrep.compiled import kernel, step
+from mathgrep.compiled import Array, kernel, step
 from mathgrep.context.descriptions.linear import Positions
-from mathgrep.context.descriptions.tokens import Records, Shape
+from mathgrep.context.descriptions.tokens import TOKEN, Records, Shape
 from mathgrep.context.descriptions.vocabulary import (
     HEADS,
     MODIFIERS_OR_HEADS,
@@ -51,18 +52,13 @@ PAIR = np.dtype(
     [(name, np.int32) for name in f"{_FORMULA_FACTS} {_PHRASE_FACTS} {_GAP_FACTS}".split()]
 )
 """`formula`, `first` and `last` are positions. `side` is 0 for a phrase before its formula."""
-
-# Plain numbers compile much faster than the members of an enumeration.
-_MATH, _DETERMINER, _ADVERB = Tag.MATH.value, Tag.DETERMINER.value, Tag.ADVERB.value
-_COMMA, _COLON, _OPENING = Tag.COMMA.value, Tag.COLON.value, Tag.OPENING.value
-_CLOSING, _STOP, _BREAK = Tag.CLOSING.value, Tag.STOP.value, Tag.BREAK.value
-_RESPECTIVELY, _POSSESSIVE = Tag.RESPECTIVELY.value, Tag.POSSESSIVE.value
-_ATTACHED, _FINAL = Shape.ATTACHED.value, Shape.FINAL.value
+_Tokens = Annotated[Records, Array(TOKEN)]
+_Pairs = Annotated[Records, Array(PAIR)]
 
 
 def pairs(tokens: Records) -> Iterator[Records]:
     """In batches, each of which holds all the pairs of its formulas."""
-    formulas = np.flatnonzero(tokens["tag"] == _MATH)
+    formulas = np.flatnonzero(tokens["tag"] == Tag.MATH.value)
     counts = np.zeros(2, np.intp)
     while len(formulas):
         found = np.empty(_BATCH + _MOST_CANDIDATES, PAIR)
@@ -75,8 +71,8 @@ def pairs(tokens: Records) -> Iterator[Records]:
 def _edge(tokens: Records, at: int, way: int, limit: int) -> int:
     """The sentence's furthest token in one direction, at most `limit` away."""
     end = at + way * limit
-    while at != end and tokens[at + way]["tag"] < _STOP:
-        if tokens[min(at, at + way)]["shape"] == _FINAL:
+    while at != end and tokens[at + way]["tag"] < Tag.STOP:
+        if tokens[min(at, at + way)]["shape"] == Shape.FINAL:
             break
         at += way
     return at
@@ -88,7 +84,7 @@ def _list_end(tokens: Records, formula: int, way: int) -> tuple[int, int]:
     end, steps, at = formula, 0, formula + way
     while abs(at - formula) < _LONGEST_LIST:
         if not SEPARATORS >> tokens[at]["tag"] & 1:
-            if tokens[at]["tag"] != _MATH or at == end + way:
+            if tokens[at]["tag"] != Tag.MATH or at == end + way:
                 break
             end, steps = at, steps + 1
         at += way
@@ -119,7 +115,7 @@ def _note_phrase(tokens: Records, first: int, last: int, formula: int, pair: np.
         if not outline and HEADS >> tag & 1:
             head = at
         initials += not outline and tokens[at]["initial"] == tokens[formula]["initial"]
-    determined = tokens[first - 1]["tag"] == _DETERMINER
+    determined = tokens[first - 1]["tag"] == Tag.DETERMINER
     left = first - 1 - determined
     pair["first"], pair["last"], pair["length"] = first, last, last - first
     pair["outline"], pair["same_initial"] = outline, initials > 0
@@ -150,17 +146,17 @@ def _note_gap(tokens: Records, start: int, end: int, way: int, rank: int, pair: 
         part = 0 if NOMINAL >> tag & 1 else tag
         if part == 0 and previous == 0:
             continue
-        if part == 0 or tag == _MATH:
+        if part == 0 or tag == Tag.MATH:
             if not hops:
                 link, link_wording = pattern, wording
             hops += 1
         conjuncts += hops > 0 and SEPARATORS >> tag & ~(SEPARATORS >> max(previous, 0)) & 1
         pattern = pattern * _FOLD + part + 1
         wording = wording * _FOLD + (word if part else 1)
-        colons += tag == _COLON
-        commas += tag == _COMMA
-        expressions += tag == _MATH
-        brackets += (tag == _OPENING) - (tag == _CLOSING)
+        colons += tag == Tag.COLON
+        commas += tag == Tag.COMMA
+        expressions += tag == Tag.MATH
+        brackets += (tag == Tag.OPENING) - (tag == Tag.CLOSING)
         if VERBAL >> tag & 1:
             verb, verbs = verb if verbs else word, verbs + 1
         previous = part
@@ -179,9 +175,9 @@ def _note_gap(tokens: Records, start: int, end: int, way: int, rank: int, pair: 
 @step
 def _opens_phrase(tokens: Records, at: int, near: bool) -> bool:
     before, tag, after = tokens[at - 1]["tag"], tokens[at]["tag"], tokens[at + 1]["tag"]
-    if tag in (_MATH, _ADVERB):  # As in "a $3 \times 3$ matrix" and "a locally free sheaf".
-        return bool((before == _DETERMINER) & (NOMINAL >> after))
-    if tag == _POSSESSIVE or tokens[at]["shape"] == _ATTACHED:
+    if tag in (Tag.MATH, Tag.ADVERB):  # As in "a $3 \times 3$ matrix" and "a locally free sheaf".
+        return bool((before == Tag.DETERMINER) & (NOMINAL >> after))
+    if tag == Tag.POSSESSIVE or tokens[at]["shape"] == Shape.ATTACHED:
         return False
     return bool(NOMINAL >> tag & (near | ~(NOMINAL >> before)) & 1)
 
@@ -189,7 +185,7 @@ def _opens_phrase(tokens: Records, at: int, near: bool) -> bool:
 @step
 def _closes_phrase(tokens: Records, at: int) -> bool:
     before, tag, after = tokens[at - 1]["tag"], tokens[at]["tag"], tokens[at + 1]["tag"]
-    if tag == _MATH:  # As in "the degree of $f$", but not "the polynomial $f$".
+    if tag == Tag.MATH:  # As in "the degree of $f$", but not "the polynomial $f$".
         return not HEADS >> before & 1
     if HEADS >> tag & 1:
         return not HEADS >> after & 1
@@ -197,23 +193,22 @@ def _closes_phrase(tokens: Records, at: int) -> bool:
 
 
 @kernel
-def _pair(tokens: Records, formulas: Positions, found: Records, counts: Positions) -> None:
+def _pair(tokens: _Tokens, formulas: Positions, found: _Pairs, counts: Positions) -> None:
     done = count = 0
     while done < len(formulas) and count < _BATCH:
         formula = formulas[done]
         done += 1
-        way = int(np.intp(1))  # Not a literal, or each step would be compiled for both values.
-        low, earlier = _list_end(tokens, formula, -way)
-        high, later = _list_end(tokens, formula, way)
+        low, earlier = _list_end(tokens, formula, -1)
+        high, later = _list_end(tokens, formula, 1)
         if SINGULAR_VERBS >> tokens[high + 1]["tag"] & 1:  # "... of $x$, and $y$ is ..."
             low, high, earlier, later = formula, formula, 0, 0
-        start = _edge(tokens, low, -way, REACH * way)
-        end = _edge(tokens, high, way, (REACH + LONGEST) * way)
+        start = _edge(tokens, low, -1, REACH)
+        end = _edge(tokens, high, 1, REACH + LONGEST)
         respectively = repeated = False
         for at in range(start, end + 1):
-            respectively |= tokens[at]["tag"] == _RESPECTIVELY
+            respectively |= tokens[at]["tag"] == Tag.RESPECTIVELY
         at = formula - 1
-        while at > formula - _MEMORY and tokens[at]["tag"] != _BREAK:
+        while at > formula - _MEMORY and tokens[at]["tag"] != Tag.BREAK:
             repeated |= tokens[at]["identity"] == tokens[formula]["identity"]
             at -= 1
         for first in range(start, min(end, high + REACH) + 1):
@@ -227,7 +222,7 @@ def _pair(tokens: Records, formulas: Positions, found: Records, counts: Position
                     continue
                 pair = found[count]
                 _note_formula(tokens, formula, low, high, pair)
-                gap = (low, last, -way, later) if first < low else (high, first, way, earlier)
+                gap = (low, last, -1, later) if first < low else (high, first, 1, earlier)
                 _note_gap(tokens, gap[0], gap[1], gap[2], gap[3], pair)
                 if pair["hops"] <= _MOST_HOPS:
                     _note_phrase(tokens, first, last, formula, pair)

@@ -3,16 +3,18 @@
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mathgrep.compiled import kernel
+from mathgrep.compiled import Array, kernel
 from mathgrep.context.descriptions.tokens import Records
 
-Integers = NDArray[np.int32]
-Positions = NDArray[np.intp]
-Weights = NDArray[np.int16]
+Fields = Annotated[NDArray[np.int32], Array(np.int32)]
+Integers = Annotated[NDArray[np.int32], Array(np.int32, 2)]
+Positions = Annotated[NDArray[np.intp], Array(np.intp)]
+Weights = Annotated[NDArray[np.int16], Array(np.int16, 2)]
 """A row for each class, and a column for each feature. A score above 0 says yes."""
 
 _WIDTH = 4
@@ -58,7 +60,7 @@ def shipped(name: str) -> Weights:
 
 @kernel
 def _hash(
-    fields: Integers, starts: Positions, features: Integers, bits: int, columns: Integers
+    fields: Fields, starts: Positions, features: Integers, bits: int, columns: Integers
 ) -> None:
     mask = (1 << bits) - 1
     for record in range(len(starts)):

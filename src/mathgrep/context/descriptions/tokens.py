@@ -87,7 +87,7 @@ class Tokens(NamedTuple):
         for at in range(first, last + 1):
             math = self.formulas.get(at)
             if math and math.notation == "mathml":  # Its source is not for people to read.
-                latex = parsing.parse(math.source, math.notation).latex
+                latex = parsing.parse(math.expanded or math.source, math.notation).latex
                 words[at - first] = words[at - first].replace(math.source, latex)
         return "".join(words).lstrip()
 

@@ -3,15 +3,15 @@
 import re
 from functools import partial
 
-from mathgrep.formula import symbols
+from mathgrep.tables import pairs
 from mathgrep.tex import COMMAND, Source
 from mathgrep.tex.primitives import Primitive
 
-_PREFIXES = symbols.pairs(
+_PREFIXES = pairs(
     """yocto y zepto z atto a femto f pico p nano n micro μ milli m centi c deci d deca da deka da
     hecto h kilo k mega M giga G tera T peta P exa E zetta Z yotta Y"""
 )
-_UNITS = symbols.pairs(
+_UNITS = pairs(
     """metre m meter m second s gram g kilogram kg ampere A kelvin K mole mol candela cd
     becquerel Bq coulomb C farad F gray Gy hertz Hz henry H joule J katal kat lumen lm lux lx
     newton N ohm Ω pascal Pa radian rad siemens S sievert Sv steradian sr tesla T volt V watt W

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from mathgrep.tex.definitions import newcommand
+
 _STRING = r"""(?: "(?:[^"\\\n]|\\.)*+" | '(?:[^'\\\n]|\\.)*+' )"""
 _GAP = re.compile(r"(?:[\s,]|//[^\n]*+)++")
 _TABLE = re.compile(r"""\b[mM]acros["']?\s*+[:=]\s*+\{""")
@@ -12,7 +14,6 @@ _ENTRY = re.compile(
     re.VERBOSE,
 )
 _ESCAPE = re.compile(r"\\(.)")
-_PARAMETER = re.compile(r"#([1-9])")
 
 
 def definitions_in(script: str) -> Iterator[str]:
@@ -26,10 +27,8 @@ def definitions_in(script: str) -> Iterator[str]:
             if not (entry := _ENTRY.match(script, position)):
                 break
             position = entry.end()
-            body = _value(entry["body"])
-            count = entry["count"] or max(_PARAMETER.findall(body), default="0")
-            default = f"[{_value(entry['default'])}]" if entry["default"] else ""
-            yield f"\\renewcommand{{\\{entry['name']}}}[{count}]{default}{{{body}}}"
+            default = entry["default"] and _value(entry["default"])
+            yield newcommand("\\" + entry["name"], _value(entry["body"]), entry["count"], default)
 
 
 def _value(literal: str) -> str:

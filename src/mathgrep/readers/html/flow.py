@@ -81,7 +81,7 @@ class Flow:
         if isinstance(content, str):
             self._passages.words(_SPACES.sub(" ", content), line)
         elif not content.tex:
-            self._passages.mathml(content.mathml, line)
+            self._passages.formula(content.mathml, "mathml", line)
         elif not content.mathml or "<merror" in content.mathml or is_self_contained(content.tex):
             self._passages.latex(content.tex, line)
         else:

@@ -4,13 +4,8 @@ Any other command vanishes, and what it has in braces stays.
 """
 
 from mathgrep.readers.alignments import ALIGNMENTS, WRAPPERS
+from mathgrep.tables import pairs, words
 from mathgrep.tex import macro_table
-from mathgrep.tex.letters import command_table
-
-
-def _names(names: str) -> frozenset[str]:
-    return frozenset(names.split())
-
 
 STRUCTURE = macro_table(
     {
@@ -72,20 +67,21 @@ ENVIRONMENT_ARGUMENTS = macro_table(
 )
 """Environments whose arguments are no words. Any other may have a title in square brackets."""
 
-FORMULAS = (ALIGNMENTS | WRAPPERS | _names("tikzcd xy CD mathpar")) - {"subequations"}
+FORMULAS = (ALIGNMENTS | WRAPPERS | words("tikzcd xy CD mathpar")) - {"subequations"}
 FORMULA_ENDINGS = ("equation", "eqnarray", "multline", "align", "gather")
 """A command or environment that is defined nowhere is taken for what its name ends in."""
-DRAWINGS = _names("tikzpicture pspicture picture pgfpicture circuitikz")
+DRAWINGS = words("tikzpicture pspicture picture pgfpicture circuitikz")
 """Only the formulas in them are read."""
-TABLES = _names("tabular tabularx longtable tabbing")
+TABLES = words("tabular tabularx longtable tabbing")
 """Each of their rows is a passage."""
 
 SIGNS = {
-    **command_table(
+    **pairs(
         """$ $ % % & & # # _ _ { { } } S § P ¶ dag † ddag ‡ dots … ldots … textellipsis …
         textendash – textemdash — textbackslash \\ slash / copyright © pounds £ euro € textdollar $
         textdegree ° textless < textgreater > textquoteleft ‘ textquoteright ’ TeX TeX
-        LaTeX LaTeX"""
+        LaTeX LaTeX""",
+        prefix="\\",
     ),
     **dict.fromkeys(["\\ ", "\\\n", "\\\t", *(f"\\{name}" for name in ",;:")], " "),
     **dict.fromkeys((r"\quad", r"\qquad", r"\newline", r"\space", r"\hfill", r"\and"), " "),

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from mathgrep.errors import Error
 from mathgrep.readers.decoding import decode, read_text
+from mathgrep.readers.piece import signature
 
 DOCUMENT_SUFFIXES = (".tex", ".ltx", ".latex")
 TEX_SUFFIXES = (*DOCUMENT_SUFFIXES, ".sty", ".cls", ".clo", ".def", ".tikz", ".pgf", ".bbl")
@@ -55,11 +56,7 @@ class Disk:
             return []
 
     def version(self, path: Path) -> Hashable:
-        try:
-            status = path.stat()
-        except OSError:
-            return None
-        return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+        return signature(path)
 
 
 class Members:

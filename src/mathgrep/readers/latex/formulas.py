@@ -4,7 +4,6 @@ import re
 
 from mathgrep.tex import COMMAND, Macros, Source
 
-CLOSERS = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]"}
 INTERRUPTIONS = (r"\intertext", r"\shortintertext")
 
 _TOKEN = re.compile(rf"{COMMAND.pattern}|[{{}}$]|\n[ \t]*+\n", re.DOTALL)

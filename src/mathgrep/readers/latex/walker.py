@@ -8,10 +8,10 @@ from pathlib import Path
 
 from mathgrep.document import Document, Math
 from mathgrep.readers.latex import commands
-from mathgrep.readers.latex.formulas import CLOSERS, read_formula
+from mathgrep.readers.latex.formulas import read_formula
 from mathgrep.readers.latex.inclusion import SUFFIXES, Loader
 from mathgrep.readers.passages import Passages
-from mathgrep.tex import COMMAND, RunawayError, Source
+from mathgrep.tex import CLOSERS, COMMAND, RunawayError, Source
 from mathgrep.tex.letters import ACCENTS, LETTERS
 from mathgrep.tex.primitives import CHOICES, skip_branch
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import yaml
 
+from mathgrep.tex.definitions import newcommand
+
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n(?=[\w\"'#])(.*?)^(?:---|\.\.\.)[ \t]*$", re.S | re.M)
-_PARAMETER = re.compile(r"#([1-9])")
 _LONGEST_YAML = 1 << 16
 """Longer front matter is left out unread: it is data, and slow to parse."""
 _LONGEST_MACRO = 1 << 10
@@ -47,7 +48,7 @@ def _definitions(fields: dict[str, object]) -> Iterator[str]:
     for name, value in macros.items() if isinstance(macros, dict) else ():
         body = value.get("macro") if isinstance(value, dict) else value
         if isinstance(body, str) and len(body) <= _LONGEST_MACRO:
-            yield rf"\newcommand{{{name}}}[{max(_PARAMETER.findall(body), default=0)}]{{{body}}}"
+            yield newcommand(name, body)
 
 
 def _encodable(text: str) -> str:

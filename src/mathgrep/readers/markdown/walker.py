@@ -169,9 +169,7 @@ class Walker:
                 self._passages.words(part, line)
                 line += part.count("\n")
             else:
-                is_latex = part.span.notation == "latex"
-                add = self._passages.latex if is_latex else self._passages.mathml
-                add(part.span.source, part.line)
+                self._passages.formula(part.span.source, part.span.notation, part.line)
                 line = part.line + part.written.count("\n")
 
     def _end(self) -> None:

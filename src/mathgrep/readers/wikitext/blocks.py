@@ -99,10 +99,8 @@ class _Layout:
                 self._passages.words(unescaped(piece), line)
             elif isinstance(item := self._shelf[int(piece)], Aside):
                 self._asides.append(item)
-            elif item.notation == "latex":
-                self._passages.latex(item.source, item.line)
             else:
-                self._passages.mathml(item.source, item.line)
+                self._passages.formula(item.source, item.notation, item.line)
 
     def _end(self) -> None:
         """Ends the passage, and follows it with its notes and captions, and with theirs."""

@@ -27,7 +27,7 @@ _EQUATION_NUMBER = re.compile(
 """A row of an equation array may end in `#` and its number. `#A` is the size of a set."""
 
 
-def formulas_in(math: Element) -> list[str]:
+def equations_in(math: Element) -> list[str]:
     """What an `oMath` holds: one formula, or the rows of an alignment."""
     return [with_primes(line.replace(_COLUMN, r"\&")) for line in _lines(math) if line]
 

@@ -8,7 +8,7 @@ from mathgrep.document import Math, Passage
 from mathgrep.readers.markup import Element, name_of
 from mathgrep.readers.passages import Passages
 from mathgrep.readers.word.elements import value_of
-from mathgrep.readers.word.omml import formulas_in
+from mathgrep.readers.word.omml import equations_in
 
 _LEFT_OUT_STYLES = re.compile(
     r"(toc|index) ?(\d|heading)|table ?of ?figures|source ?code|html ?preformatted", re.IGNORECASE
@@ -76,7 +76,7 @@ class Stories:
         elif name in _CHARACTERS:
             parts.append(_CHARACTERS[name])
         elif name == "oMath":
-            parts += [Math(latex) for latex in formulas_in(element)]
+            parts += [Math(latex) for latex in equations_in(element)]
         elif name == "txbxContent":
             self._waiting.append(element)
         elif name == "p":

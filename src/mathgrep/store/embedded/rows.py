@@ -84,7 +84,8 @@ def having(field: str, value: int | str) -> Query:
 
 
 def having_any(field: str, values: Iterable[int]) -> Query:
-    return Query.term_set_query(SCHEMA, field, list(values))
+    some = list(values)  # A set is slow to set up.
+    return having(field, *some) if len(some) == 1 else Query.term_set_query(SCHEMA, field, some)
 
 
 def all_of(*queries: Query) -> Query:
@@ -121,7 +122,7 @@ class Kind(Generic[Value]):
     """One kind of row, and the type of the value that it stores."""
 
     def __init__(self, number: int, value_type: type[Value]) -> None:
-        self.number = number
+        self.number, self.value_type = number, value_type
         self.all = having("kind", number)
         self._decode: Callable[[Any], Value] = msgspec.msgpack.Decoder(value_type).decode
 
@@ -144,6 +145,7 @@ OCCURRENCE = Kind(2, Occurrence)
 PARAGRAPH = Kind(3, Paragraph)
 DOCUMENT = Kind(4, Header)
 FILE = Kind(5, FileNote)
+KINDS: dict[type, Kind[Any]] = {one.value_type: one for one in (OCCURRENCE, PARAGRAPH, DOCUMENT)}
 FORMULA = 6
 UNPARSED = 7
 """A second kind that an occurrence has if its formula was not parsed in full."""

@@ -27,12 +27,14 @@ from mathgrep.store.embedded.rows import (
     having,
     having_any,
 )
+from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import (
     PARAGRAPH_FIELDS,
     Candidate,
     Field,
     HavingAll,
     HavingMost,
+    Header,
     Keyed,
     Lookup,
     Matches,
@@ -41,7 +43,6 @@ from mathgrep.store.values import (
     Scope,
     TextQuery,
     Totals,
-    Version,
     document_key,
     file_key,
     key_of,
@@ -51,7 +52,7 @@ _CACHED_PAGES = 8192
 """Half a million formulas, in about 100 MB."""
 
 
-class EmbeddedSnapshot:
+class EmbeddedSnapshot(Snapshot):
     def __init__(self, folder: Path, searcher: Searcher) -> None:
         self.folder = folder
         self.searcher = searcher
@@ -88,6 +89,10 @@ class EmbeddedSnapshot:
         scoped._places = [_filter(places)]
         scoped._formulas = [_filter(having_any("formula", scoped._inside))]
         return scoped
+
+    @explained()
+    def find(self, kind: type[Value], /, **columns: Collection[int]) -> list[Value]:
+        return rows.KINDS[kind].find(self.searcher, *starmap(having_any, columns.items()))
 
     @explained()
     def totals(self) -> Totals:
@@ -143,16 +148,6 @@ class EmbeddedSnapshot:
             found = rows.first(self.searcher, query, total or 1)
         return sorted(OCCURRENCE.load(self.searcher, found), key=attrgetter("place")), total
 
-    @explained()
-    def occurrences_in(self, document: int, passage: int | None = None) -> list[Occurrence]:
-        found = OCCURRENCE.find(self.searcher, *_at(document, passage))
-        return sorted(found, key=attrgetter("place"))
-
-    @explained()
-    def paragraphs(self, document: int, passage: int | None = None) -> list[Paragraph]:
-        found = PARAGRAPH.find(self.searcher, *_at(document, passage))
-        return sorted(found, key=attrgetter("index"))
-
     def matching_occurrences(self, query: TextQuery, limit: int) -> Matches[Occurrence]:
         return self._matches(OCCURRENCE, "holds", query, limit)
 
@@ -193,7 +188,7 @@ class EmbeddedSnapshot:
 
     @explained()
     def header(self, document: int) -> Document:
-        (header,) = DOCUMENT.find(self.searcher, having("document", document))
+        (header,) = self.find(Header, document=[document])
         return header.document
 
     @explained()
@@ -203,28 +198,14 @@ class EmbeddedSnapshot:
         return self._stamps
 
     @explained()
-    def versions(self, file: str) -> dict[str, Version]:
-        headers = DOCUMENT.find(self.searcher, having("file", file_key(file)))
-        return {row.document.name: row.version for row in headers}
-
-    @explained()
     def count_documents(self, file: str) -> int:
         return rows.count(self.searcher, all_of(having("file", file_key(file)), DOCUMENT.all))
-
-    @explained()
-    def records_named(self, names: Collection[str]) -> dict[str, dict[str, Version]]:
-        found: dict[str, dict[str, Version]] = {name: {} for name in names}
-        named = having_any("record", (key_of(name.encode()) for name in names))
-        for row in DOCUMENT.find(self.searcher, named):
-            found[row.document.name][row.file] = row.version
-        return found
 
 
 def _query_for(lookup: Lookup) -> tuple[Query, int]:
     match lookup:
         case Keyed(keys):
-            query = having("formula", *keys) if len(keys) == 1 else having_any("formula", keys)
-            return query, len(keys) or 1
+            return having_any("formula", keys), len(keys) or 1
         case HavingAll(terms, limit):
             required = [having("terms", term) for term in terms] or [having("kind", rows.FORMULA)]
             return all_of(*required), limit
@@ -244,11 +225,6 @@ def _read_page(searcher: Searcher, number: int) -> list[Raw]:
 
 def _filter(query: Query) -> Query:
     return Query.const_score_query(query, 0)
-
-
-def _at(document: int, passage: int | None) -> list[Query]:
-    here = [] if passage is None else [having("passage", passage)]
-    return [having("document", document), *here]
 
 
 def _phrase(field: Field, tokens: Sequence[str]) -> Query:

@@ -13,7 +13,7 @@ from mathgrep.store.embedded.formulas import FormulaWriter
 from mathgrep.store.embedded.rows import DOCUMENT, FILE, OCCURRENCE, PARAGRAPH, having
 from mathgrep.store.embedded.snapshot import EmbeddedSnapshot
 from mathgrep.store.protocol import TermsOf
-from mathgrep.store.values import Entry, FileNote, Header, Text, file_key, key_of
+from mathgrep.store.values import Entry, FileNote, Header, Text, file_key, record_key
 
 _HEAP_BYTES = 900_000_000
 """One thread fills one segment up to this size; every further segment slows each search."""
@@ -74,9 +74,8 @@ class EmbeddedWriter:
         for trait in entry.traits:
             row.add_text("trait", trait)
         if entry.header.kind != "file":
-            row.add_unsigned("record", key_of(entry.header.name.encode()))
+            row.add_unsigned("record", record_key(entry.header.name))
         write(row)
-        held: dict[int, set[int]] = {}
         for mention in entry.mentions:
             occurrence, formula = mention.occurrence, mention.formula
             row = OCCURRENCE.row(occurrence)
@@ -86,12 +85,12 @@ class EmbeddedWriter:
             if not mention.parsed:
                 row.add_unsigned("kind", rows.UNPARSED)
             write(row, mention.text)
-            held.setdefault(occurrence.passage, set()).add(formula)
             self._formulas.note(mention)
+        held = entry.formulas_by_passage() if entry.paragraphs else {}
         for paragraph, text in entry.paragraphs:
             row = PARAGRAPH.row(paragraph)
             row.add_unsigned("passage", paragraph.index)
-            for formula in held.get(paragraph.index, ()):
+            for formula in held[paragraph.index]:
                 row.add_unsigned("mentions", formula)
             write(row, text)
 

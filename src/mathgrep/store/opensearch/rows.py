@@ -149,7 +149,7 @@ class Kind(Generic[Value]):
     """One kind of row, and the type of the value that it stores."""
 
     def __init__(self, name: str, value_type: type[Value]) -> None:
-        self.name = name
+        self.name, self.value_type = name, value_type
         self.all = having("kind", name)
         self._decode: Callable[[bytes], Value] = msgspec.msgpack.Decoder(value_type).decode
 
@@ -169,6 +169,7 @@ FORMULA = Kind("formula", bytes)
 OCCURRENCE = Kind("occurrence", Occurrence)
 PARAGRAPH = Kind("paragraph", Paragraph)
 DOCUMENT = Kind("document", Header)
+KINDS: dict[type, Kind[Any]] = {one.value_type: one for one in (OCCURRENCE, PARAGRAPH, DOCUMENT)}
 FILE = Kind("file", FileNote)
 INTENT = Kind("intent", list[Place])
 VACANCY = Kind("vacancy", int)

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Collection, Iterable, Sequence
-from functools import cache, cached_property
+from functools import cache
 from itertools import islice, starmap
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 
 from mathgrep.document import Document
 from mathgrep.errors import Error
+from mathgrep.lazy import Lazy
 from mathgrep.store.opensearch import rows
 from mathgrep.store.opensearch.cluster import Cluster, Json
 from mathgrep.store.opensearch.occurrences import Occurrences
@@ -28,7 +29,7 @@ from mathgrep.store.opensearch.rows import (
     select,
 )
 from mathgrep.store.opensearch.statistics import Statistics
-from mathgrep.store.protocol import UNFINISHED
+from mathgrep.store.protocol import UNFINISHED, Snapshot
 from mathgrep.store.values import (
     HALF_WRITTEN,
     NO_FILE,
@@ -48,7 +49,6 @@ from mathgrep.store.values import (
     Version,
     document_key,
     file_key,
-    key_of,
 )
 
 _CLAUSES = 1000
@@ -57,7 +57,7 @@ _ROWS_AHEAD = 32
 _HEADERS_AHEAD = 200
 
 
-class OpenSearchSnapshot:
+class OpenSearchSnapshot(Snapshot):
     def __init__(
         self, cluster: Cluster, routes: Sequence[str], places: Sequence[Json] = ()
     ) -> None:
@@ -73,6 +73,9 @@ class OpenSearchSnapshot:
         places = any_of(files, having_any("document", starmap(document_key, scope.documents)))
         return OpenSearchSnapshot(self._cluster, self._routes, [places])
 
+    def find(self, kind: type[Value], /, **columns: Collection[int]) -> Iterable[Value]:
+        return rows.KINDS[kind].find(self._cluster, *starmap(having_any, columns.items()))
+
     def totals(self) -> Totals:
         kinds = DOCUMENT.name, OCCURRENCE.name, FORMULA.name, rows.UNPARSED
         counts = (
@@ -86,7 +89,7 @@ class OpenSearchSnapshot:
     def count_having(self, trait: str) -> int:
         return self._traits.get(trait, 0)
 
-    @cached_property
+    @Lazy
     def _traits(self) -> dict[str, int]:
         return rows.tally(self._cluster, DOCUMENT.all, "trait")
 
@@ -132,20 +135,12 @@ class OpenSearchSnapshot:
                 ]
                 return _weighted(_sum_of(tokens, _CLAUSES)), "_score", limit
 
-    @cached_property
+    @Lazy
     def _formulas_in_scope(self) -> list[Json]:
         return [having_any("key", rows.tally(self._cluster, one, "holds")) for one in self._places]
 
     def occurrences(self, formula: int, limit: int) -> tuple[list[Occurrence], int]:
         return self._occurrences.first(formula, limit)
-
-    def occurrences_in(self, document: int, passage: int | None = None) -> list[Occurrence]:
-        found = OCCURRENCE.find(self._cluster, *_at(document, passage))
-        return sorted(found, key=attrgetter("place"))
-
-    def paragraphs(self, document: int, passage: int | None = None) -> list[Paragraph]:
-        found = PARAGRAPH.find(self._cluster, *_at(document, passage))
-        return sorted(found, key=attrgetter("index"))
 
     def matching_occurrences(self, query: TextQuery, limit: int) -> Matches[Occurrence]:
         return self._matches(OCCURRENCE, "holds", query, limit)
@@ -199,41 +194,37 @@ class OpenSearchSnapshot:
     def _changing(self) -> Error:
         return Error(f"an update of {self._cluster.address} has not finished; try again after it")
 
-    @cached_property
+    @Lazy
     def intents(self) -> dict[int, list[Place]]:
         """The documents that were being written when an update stopped, or still are."""
         hits = rows.scan(self._cluster, select(INTENT.all, "value"))
         return {key_of_hit(hit): INTENT.load(hit) for hit in hits}
 
-    @cached_property
+    @Lazy
     def _half_written(self) -> list[Place]:
         return [place for places in self.intents.values() for place in places]
 
     def stamps(self) -> dict[str, bytes]:
         return self._stamps
 
-    @cached_property
+    @Lazy
     def _stamps(self) -> dict[str, bytes]:
         unfinished = {one.file: UNFINISHED for one in self._half_written if one.file != NO_FILE}
         return {row.file: row.stamp for row in FILE.find(self._cluster)} | unfinished
 
     def versions(self, file: str) -> dict[str, Version]:
-        headers = DOCUMENT.find(self._cluster, having("file", file_key(file)))
-        versions = {row.document.name: row.version for row in headers}
-        return versions | {one.name: HALF_WRITTEN for one in self._half_written if one.file == file}
+        unfinished = {one.name: HALF_WRITTEN for one in self._half_written if one.file == file}
+        return super().versions(file) | unfinished
 
     def count_documents(self, file: str) -> int:
         return self._documents_by_file.get(file_key(file), 0)
 
-    @cached_property
+    @Lazy
     def _documents_by_file(self) -> dict[int, int]:
         return rows.tally(self._cluster, DOCUMENT.all, "file")
 
     def records_named(self, names: Collection[str]) -> dict[str, dict[str, Version]]:
-        found: dict[str, dict[str, Version]] = {name: {} for name in names}
-        named = having_any("record", (key_of(name.encode()) for name in names))
-        for row in DOCUMENT.find(self._cluster, named) if names else ():
-            found[row.document.name][row.file] = row.version
+        found = super().records_named(names)
         for place in self._half_written:
             if place.kind != "file" and place.name in found:
                 found[place.name][place.file] = HALF_WRITTEN
@@ -251,8 +242,3 @@ def _sum_of(tokens: Iterable[tuple[Field, str, float]], most: int) -> Json:
 
 def _weighted(query: Json) -> Json:
     return {"function_score": {"query": query, "field_value_factor": {"field": "weight"}}}
-
-
-def _at(document: int, passage: int | None) -> list[Json]:
-    here = [] if passage is None else [having("passage", passage)]
-    return [having("document", document), *here]

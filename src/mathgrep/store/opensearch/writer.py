@@ -35,7 +35,17 @@ from mathgrep.store.opensearch.rows import (
 from mathgrep.store.opensearch.snapshot import OpenSearchSnapshot
 from mathgrep.store.opensearch.sweeping import sweep
 from mathgrep.store.protocol import UNFINISHED, TermsOf
-from mathgrep.store.values import NO_FILE, Entry, FileNote, Header, Place, Text, file_key, key_of
+from mathgrep.store.values import (
+    NO_FILE,
+    Entry,
+    FileNote,
+    Header,
+    Place,
+    Text,
+    file_key,
+    key_of,
+    record_key,
+)
 
 _BATCH_ROWS = 10_000
 _REMEMBERED_FORMULAS = 1_000_000
@@ -85,7 +95,7 @@ class OpenSearchWriter:
             fields = {"terms": terms, "weight": _BALLAST / (_BALLAST + terms.count(" "))}
             batch.formulas.append(FORMULA.row(mention.formula, mention.code, fields))
         for entry in entries:
-            batch.places.append(Header(entry.file, entry.digest, entry.header).place)
+            batch.places.append(Place.of(entry.file, entry.header))
             batch.rows += _rows_of(entry)
         self._send_if_full()
 
@@ -151,13 +161,11 @@ def _stamping(file: str, stamp: bytes | None) -> bytes:
 
 def _rows_of(entry: Entry) -> Iterator[bytes]:
     header, home = entry.header, {"document": entry.key, "file": file_key(entry.file)}
-    record = {} if header.kind == "file" else {"record": key_of(header.name.encode())}
+    record = {} if header.kind == "file" else {"record": record_key(header.name)}
     fields: Json = {"trait": entry.traits, **home, **record}
     yield DOCUMENT.row(entry.key, Header(entry.file, entry.digest, header), fields)
-    held: dict[int, set[int]] = {}
     for mention in entry.mentions:
         place, passage = mention.occurrence.place, mention.occurrence.passage
-        held.setdefault(passage, set()).add(mention.formula)
         fields = {"holds": mention.formula, "passage": passage, **home, **_found_by(mention.text)}
         fields["order"] = place.order[:_ORDER_LENGTH]
         if not mention.parsed:
@@ -165,9 +173,10 @@ def _rows_of(entry: Entry) -> Iterator[bytes]:
         # With the formula in its key, it can overwrite no vacancy but that formula's.
         key = _key(OCCURRENCE.name, entry.key, place.number, mention.formula)
         yield OCCURRENCE.row(key, mention.occurrence, fields)
+    held = entry.formulas_by_passage()
     for paragraph, text in entry.paragraphs:
         index = paragraph.index
-        fields = {"mentions": held.get(index, ()), "passage": index, **home, **_found_by(text)}
+        fields = {"mentions": held[index], "passage": index, **home, **_found_by(text)}
         yield PARAGRAPH.row(_key(PARAGRAPH.name, entry.key, index), paragraph, fields)
 
 

@@ -15,8 +15,6 @@ from typing import Any, Self, TypeVar, cast
 Tag = TypeVar("Tag")
 Result = TypeVar("Result")
 
-_WORTH_A_POOL = 300_000
-"""Bytes of input that take about as long to index as the processes take to start."""
 _JOBS_PER_WORKER = 4
 _MOST_WORKERS = 12
 """More than this would only wait for the one process that writes."""
@@ -29,8 +27,8 @@ class Workers:
     alike from a notebook, from a script with no `__main__` guard, and on every system.
     """
 
-    def __init__(self, input_bytes: int) -> None:
-        self._pool = _new_pool() if input_bytes >= _WORTH_A_POOL else None
+    def __init__(self, *, in_other_processes: bool) -> None:
+        self._pool = _new_pool() if in_other_processes else None
 
     def __enter__(self) -> Self:
         return self
