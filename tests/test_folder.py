@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -80,3 +81,23 @@ def test_the_project_can_be_moved(write, tmp_path):
     index = Index("moved/.mathgrep")
     assert index.search("x^2")[0].path == "moved/a.jsonl"
     assert index.add("moved").unchanged == 1
+
+
+def test_an_index_that_cannot_be_written_is_searched_and_follows_updates(index, monkeypatch):
+    reader = Index(index.location)
+    for count in 1, 2:
+        index.add({"id": count, "latex": f"x^{count}"})
+        for lock in index.location.glob("*/.*.lock"):
+            lock.unlink()
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "access", lambda *_: False)  # No mode would stop the superuser.
+            assert len(reader.search("x^2")) == count
+            with pytest.raises(Error, match=r"cannot write .* \(no permission\)"):
+                reader.add(RECORD)
+        assert not list(index.location.glob("*/.*.lock"))
+
+
+def test_all_of_its_files_have_the_mode_that_the_umask_gives(index, write):
+    index.add(RECORD)
+    modes = {file.stat().st_mode for file in index.location.glob("*/*")}
+    assert modes == {write("any.txt", "").stat().st_mode}

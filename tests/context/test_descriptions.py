@@ -9,6 +9,8 @@ from mathgrep.context.descriptions import describe
 from mathgrep.document import Math, Passage
 from mathgrep.readers.text import passages_of
 
+_R = "<math><mi>R</mi></math>"
+
 
 def described(text: str) -> list[str]:
     """The best description of each formula, or nothing."""
@@ -62,9 +64,9 @@ def test_a_formula_may_be_described_on_both_sides():
     assert set(found) == {"state space", "finite set"}
 
 
-def test_mathml_within_a_description_is_shown_as_latex():
-    module, ring = (Math(f"<math><mi>{name}</mi></math>", "mathml") for name in "MR")
-    passage = Passage(("Let ", module, " be a finite ", ring, "-module."))
+@pytest.mark.parametrize("ring", [Math(_R, "mathml"), Math(r"\ring", "mathml", expanded=_R)])
+def test_mathml_within_a_description_is_shown_as_latex(ring):
+    passage = Passage(("Let ", Math("M"), " be a finite ", ring, "-module."))
     assert describe([passage]) == [("finite $R$-module",), ()]
 
 

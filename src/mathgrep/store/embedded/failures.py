@@ -59,7 +59,7 @@ def _explain(folder: Path, template: str, failure: BaseException) -> Error:
     if "LockBusy" in cause:
         return Error(f"another process is updating the index at {folder}; try again when it ends")
     if any(sign in cause for sign in ("Permission denied", "Read-only file system")):
-        return Error(f"no permission to use the index at {folder}; searching too needs to write")
+        return Error(f"no permission to use the index at {folder}")
     # tantivy's writing thread does not pass on why it failed.
     if template == UNWRITABLE and folder.is_dir() and disk_usage(folder).free < _NEARLY_NOTHING:
         cause = "the disk is full"

@@ -1,10 +1,12 @@
 """The index's folder: whose it is, which format it has, and its latest commit."""
 
 import json
+import os
 import re
+import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import tantivy
@@ -22,6 +24,9 @@ _UNFINISHED = "mathgrep-unfinished-"
 _BLOCK_BYTES = 1024
 """Fetching a row unpacks its whole block: this is four times as fast as tantivy's 16 KB."""
 
+Commit = tuple[int, int, int]
+"""What tells one from the next."""
+
 
 class EmbeddedStore:
     has_transactions = True
@@ -30,34 +35,63 @@ class EmbeddedStore:
         self.folder = folder
         self._data = folder / _DATA.format(FORMAT)
         self._commit_file = self._data / "meta.json"
-        self._latest: tuple[tuple[int, int, int], EmbeddedSnapshot] | None = None
+        self._latest: tuple[Commit, EmbeddedSnapshot] | None = None
 
     @explained()
     def snapshot(self) -> EmbeddedSnapshot:
+        commit, latest = self._commit(), self._latest
+        if latest is None or latest[0] != commit:
+            searcher = (
+                self._open(self._data).searcher() if self._can_lock() else self._unlocked(commit)
+            )
+            latest = self._latest = commit, EmbeddedSnapshot(self.folder, searcher)
+        return latest[1]
+
+    @contextmanager
+    def update(self, terms_of: TermsOf) -> Iterator[EmbeddedWriter]:
+        self._create()
+        if not self._can_lock():
+            raise Error(UNWRITABLE.format(self.folder, "no permission"))
+        try:
+            with EmbeddedWriter(self.folder, self._open(self._data), terms_of) as writer:
+                yield writer
+        finally:
+            self._latest = None
+            # tantivy leaves these two to their owner alone, whatever the umask.
+            for name in "meta.json", ".managed.json":
+                with suppress(OSError):
+                    shutil.copymode(self._data / ".gitignore", self._data / name)
+
+    def _commit(self) -> Commit:
         try:
             status = self._commit_file.stat()
         except (FileNotFoundError, NotADirectoryError):
             if self._exists():
                 raise damaged(self.folder, "meta.json is missing") from None
             raise Error(f"no index at {self.folder}; `mathgrep index PATH` makes one") from None
-        commit = status.st_ino, status.st_mtime_ns, status.st_size
-        latest = self._latest
-        if latest is None or latest[0] != commit:
-            latest = self._latest = commit, EmbeddedSnapshot(self.folder, self._open().searcher())
-        return latest[1]
-
-    @contextmanager
-    def update(self, terms_of: TermsOf) -> Iterator[EmbeddedWriter]:
-        self._create()
-        with EmbeddedWriter(self.folder, self._open(), terms_of) as writer:
-            yield writer
-        self._latest = None
+        return status.st_ino, status.st_mtime_ns, status.st_size
 
     @explained()
-    def _open(self) -> tantivy.Index:
-        index = tantivy.Index.open(str(self._data))
+    def _open(self, data: Path) -> tantivy.Index:
+        index = tantivy.Index.open(str(data))
         index.config_reader("manual")
         return index
+
+    def _can_lock(self) -> bool:
+        lock = self._data / ".tantivy-meta.lock"
+        return os.access(lock if lock.exists() else self._data, os.W_OK)
+
+    def _unlocked(self, commit: Commit) -> tantivy.Searcher:
+        """tantivy takes a lock beside the files that it opens, so it is given links to them."""
+        with tempfile.TemporaryDirectory() as links:
+            for file in self._data.glob("[!.]*"):
+                Path(links, file.name).symlink_to(file)
+            try:
+                return self._open(Path(links)).searcher()
+            except Error:
+                if self._commit() == commit:
+                    raise
+        return self._unlocked(self._commit())  # An update came in between.
 
     def _exists(self) -> bool:
         """Whether there is an index here. A place that holds anything else is an error."""
