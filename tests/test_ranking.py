@@ -6,7 +6,7 @@ import pytest
 
 import mathgrep
 from mathgrep import formula
-from mathgrep.search.formulas import FIRST_EFFORT
+from mathgrep.search.formulas import effort_at
 from mathgrep.search.ranking import Ranker
 
 
@@ -90,8 +90,8 @@ def test_ranks_do_not_depend_on_how_many_hits_are_wanted(corpus):
 def test_pruned_search_is_nearly_as_good_as_scoring_every_formula(corpus, monkeypatch):
     index, formulas = corpus
     # This corpus is small, so the budget has to shrink with it to prune anything.
-    effort = FIRST_EFFORT._replace(postings=5_000)
-    monkeypatch.setattr("mathgrep.search.formulas.FIRST_EFFORT", effort)
+    effort = effort_at(0, len(formulas))._replace(postings=5_000)
+    monkeypatch.setattr("mathgrep.search.formulas.effort_at", lambda *_: effort)
     codes = list({formula.parse(latex).code for latex in formulas})
     random = Random(4)
     shares = []

@@ -62,7 +62,7 @@ def compare(a: str, b: str, *, raw: bool = False) -> Comparison:
     total = len(left.nodes) + len(right.nodes)
     found = overlaps(left, right)
     counts = {measure.name.lower(): 2 * int(found.common[0, measure]) for measure in _MEASURES}
-    pairs = common_part(left, right, *found.placements[0].tolist())
+    pairs = common_part(found)
     side = Side(first, trees[0], frozenset(i for i, _ in pairs))
     return Comparison(
         identical=trees[0] == trees[1],

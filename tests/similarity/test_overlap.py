@@ -81,7 +81,7 @@ def test_the_measures_are_what_their_definitions_say():
             len(n_to(a, b)),
             max(sum(bool(path[-1][0].children) for path in n_to(*pair)) for pair in pairs),
         ]
-        assert len(common_part(planted(a), planted(b), *found.placements[0].tolist())) == s_to
+        assert len(common_part(found)) == s_to
 
 
 @pytest.mark.parametrize(

@@ -13,22 +13,27 @@ from mathgrep.similarity.patterns import Freedom, fitting
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import Candidate, HavingMost, key_of
 
-FIRST_EFFORT = Effort(postings=30_000, per_thousand=20, resembling=80, containing=20, aligned=50)
-SECOND_EFFORT = Effort(
-    postings=60_000, per_thousand=180, resembling=1010, containing=100, aligned=250
-)
+_USUAL_INDEX = 333_000
+"""Formulas. A larger index has more near misses to look past, and gets more effort."""
 _POSTINGS_PER_CANDIDATE = 1000
 _BATCH = 2000
 _EQUATION = bytes([Kind.BAG]) + b"="
 """How the code of one begins."""
 
 
-def effort_at(depth: int) -> Effort:
-    return Effort(*(n * 10 ** (depth - 1) for n in SECOND_EFFORT)) if depth else FIRST_EFFORT
+def effort_at(depth: int, indexed: int) -> Effort:
+    """For a round in an index of so many formulas."""
+    growth = max(1, indexed / _USUAL_INDEX)
+    if not depth:
+        return Effort(max(30_000, int(6_700 * growth)), resembling=80, containing=20, aligned=50)
+    postings, aligned, wider = 60_000 * growth, 250 * growth, growth**0.3
+    return Effort(
+        *(int(n * 10 ** (depth - 1)) for n in (postings, 1010 * wider, 100 * wider, aligned))
+    )
 
 
 def similar(rankers: Sequence[Ranker], depth: int) -> Round[Candidate]:
-    effort = effort_at(depth)
+    effort = effort_at(depth, rankers[0].indexed)
     pool = {found.code: found for ranker in rankers for found in ranker.candidates(effort)}
     return _ranked(rankers, pool, effort), len(pool) < quota(depth)
 
@@ -43,7 +48,7 @@ def fitting_pattern(ranker: Ranker, freedom: Freedom, depth: int) -> Round[Candi
         batch = found[start : start + _BATCH]
         fits = fitting(ranker.tree, plant([one.code for one in batch]), freedom)
         pool |= {one.code: one for one in compress(batch, fits.tolist())}
-    return _ranked([ranker], pool, effort_at(depth)), len(found) < limit
+    return _ranked([ranker], pool, effort_at(depth, ranker.indexed)), len(found) < limit
 
 
 def equivalents(
@@ -64,7 +69,8 @@ def equivalents(
     else:  # A formula that has no value to look up can still be a side of an equation.
         found = ranker.possibly_fitting(Freedom.SURROUND, limit, _POSTINGS_PER_CANDIDATE * limit)
         likely = [one for one in found if one.code.startswith(_EQUATION) and query.code in one.code]
-    ranked = _ranked([ranker], {one.code: one for one in ranker.identical() + likely}, FIRST_EFFORT)
+    pool = {one.code: one for one in ranker.identical() + likely}
+    ranked = _ranked([ranker], pool, effort_at(0, ranker.indexed))
     return (item for item in ranked if is_confirmed(item[1])), len(found) < limit
 
 

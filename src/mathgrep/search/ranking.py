@@ -44,8 +44,6 @@ class Effort(NamedTuple):
 
     postings: int
     """The rarest terms are looked up, until their lists are this long together."""
-    per_thousand: int
-    """In a large index, that grows to so many postings for every thousand formulas."""
     resembling: int
     """Candidates that share most terms with the query."""
     containing: int
@@ -64,7 +62,7 @@ class Ranker:
         self._terms = terms.extract(self.tree)
         self._words = np.array(terms.spell(self._terms)[0].split(), object)
         frequencies, total = snapshot.frequencies(Field.TERMS, self._words.tolist())
-        self._frequencies, self._total = np.array(frequencies, np.int64), total
+        self._frequencies, self.indexed = np.array(frequencies, np.int64), total
         self._rarest_first = np.argsort(self._frequencies, kind="stable")
 
         families = self._terms.families
@@ -108,8 +106,7 @@ class Ranker:
     def _resembling(self, effort: Effort) -> Lookup:
         order = self._rarest_first
         order = order[(self._frequencies * self._boosts)[order] > 0][:_MOST_TERMS]
-        postings = max(effort.postings, effort.per_thousand * self._total // 1000)
-        affordable = np.searchsorted(self._frequencies[order].cumsum(), postings)
+        affordable = np.searchsorted(self._frequencies[order].cumsum(), effort.postings)
         order = order[: affordable + 1]
         weighted = zip(self._words[order].tolist(), self._boosts[order].tolist(), strict=True)
         return HavingMost(list(weighted), effort.resembling)

@@ -30,28 +30,24 @@ class Measure(IntEnum):
 class Overlaps(NamedTuple):
     common: IndexRows
     """For each of the other trees, its count by each `Measure`."""
-    placements: IndexRows
-    """For each, the query's node and its own that are placed on each other for S_TO."""
+    pairs: IndexRows
+    """The set L of the placement that gives the last tree its S_TO."""
 
 
 def overlaps(query: Forest, others: Forest) -> Overlaps:
-    count = len(others.sizes)
-    result = Overlaps(np.zeros((count, len(Measure)), np.int64), np.zeros((count, 2), np.int64))
-    pairs = np.empty((_PAIR_FIELDS, len(query.nodes)), np.int64)
-    rules = _rules_of(query), _rules_of(others)
-    _overlap(query.nodes, rules[0], *others, rules[1], pairs, *result)
-    return result
+    common = np.zeros((len(others.sizes), len(Measure)), np.int64)
+    pairs, last = np.zeros((2, _PAIR_FIELDS, len(query.nodes)), np.int64)
+    _overlap(query.nodes, _rules_of(query), *others, _rules_of(others), pairs, common, last)
+    return Overlaps(common, last)
 
 
 def nodes_ratios(query: Forest, others: Forest, measure: Measure) -> Scores:
     return 2 * overlaps(query, others).common[:, measure] / (len(query.nodes) + others.sizes)
 
 
-def common_part(first: Forest, second: Forest, i: int, j: int) -> list[tuple[int, int]]:
-    """N_TO and P_TO themselves, for two single trees with node i put on node j."""
-    pairs = np.zeros((_PAIR_FIELDS, len(first.nodes)), np.int64)
-    _place_one(first.nodes, _rules_of(first), second.nodes, _rules_of(second), i, j, pairs)
-    left, right, parents, rules_agree, n_to = pairs[: _N_TO + 1].tolist()
+def common_part(found: Overlaps) -> list[tuple[int, int]]:
+    """N_TO and P_TO themselves, for two single trees."""
+    left, right, parents, rules_agree, n_to = found.pairs[: _N_TO + 1].tolist()
     common, on_path = [], dict[int, bool]()
     for pair, parent in enumerate(parents):
         on_path[pair] = bool(n_to[pair]) and not rules_agree[pair] and on_path.get(parent, True)
@@ -127,19 +123,6 @@ def _place(
 
 
 @kernel
-def _place_one(
-    query: Nodes,
-    query_rules: IndexRows,
-    tree: Nodes,
-    rules: IndexRows,
-    i: int,
-    j: int,
-    pairs: IndexRows,
-) -> None:
-    _place(query, query_rules, tree, rules, i, j, pairs)
-
-
-@kernel
 def _overlap(
     query: Nodes,
     query_rules: IndexRows,
@@ -148,10 +131,11 @@ def _overlap(
     rules: IndexRows,
     pairs: IndexRows,
     common: IndexRows,
-    placements: IndexRows,
+    last: IndexRows,
 ) -> None:
+    best_i = best_j = -1
     for tree in range(len(common)):
-        root, counts = starts[tree], common[tree]
+        root, counts, best_i = starts[tree], common[tree], -1
         for i in range(len(query)):
             for j in range(root, starts[tree + 1]):
                 # Two children in the same position are a part of their parents' placement, and
@@ -171,6 +155,8 @@ def _overlap(
                     left, right, n_to = pairs[_LEFT, pair], pairs[_RIGHT, pair], pairs[_N_TO, pair]
                     if n_to + pairs[_P_TO, pair] > counts[Measure.OVERLAP.value]:
                         counts[Measure.OVERLAP.value] = n_to + pairs[_P_TO, pair]
-                        placements[tree, 0], placements[tree, 1] = left, right - root
+                        best_i, best_j = left, right
                     if n_to == query[left]["size"] and n_to > counts[Measure.SUBEXPRESSION.value]:
                         counts[Measure.SUBEXPRESSION.value] = n_to
+    if best_i >= 0:
+        _place(query, query_rules, nodes, rules, best_i, best_j, last)
