@@ -1,6 +1,11 @@
+import os
+from itertools import product
+from pathlib import Path
+
 import pytest
 
 from mathgrep import Error
+from mathgrep.names import Names
 
 
 @pytest.fixture
@@ -114,3 +119,22 @@ def test_a_scope_follows_updates_and_takes_whole_names(index, write):
     assert index.search("x", in_="b.md")[0].id == "b.md#1"
     index.add(write("a/more.md", "$x$"))
     assert [(hit.id, hit.count) for hit in index.search("x", in_="a")] == [("a/more.md#1", 2)]
+
+
+@pytest.mark.parametrize("query", ["x^2+7", "y^3+7", "z"])
+def test_a_large_scope_gives_its_own_formulas_at_their_first_places_there(index, write, query):
+    sums = {letter: "\n".join(f"${letter}^2+{n}$ $z$" for n in range(1500)) for letter in "xy"}
+    index.add(write("a.txt", "$x^2+7$ $z$ $y^3+7$"), write("b/x.txt", sums["x"]))
+    index.add(write("b/y.txt", sums["y"]))
+    hits = index.search(query, in_="b", k=30)
+    assert all(one.path.startswith("b/") for hit in hits for one in hit.occurrences)
+    expected = {"x^2+7": ("b/x.txt#15", 1), "y^3+7": ("b/y.txt#15", 1), "z": ("b/x.txt#2", 3000)}
+    assert (hits[0].id, hits[0].count) == expected[query]
+
+
+def test_a_file_is_stored_under_its_shortest_path_from_the_index():
+    folders = [
+        Path("/", *names) for size in range(4) for names in product(["a", "ab"], repeat=size)
+    ]
+    for root, path in product(folders, repeat=2):
+        assert Names(root).stored(path) == os.path.relpath(path, root)

@@ -1,6 +1,7 @@
 """The ids of files, documents and formulas."""
 
 import os
+from functools import lru_cache
 from pathlib import Path, PurePath
 
 from mathgrep.errors import Error
@@ -17,25 +18,31 @@ class Names:
 
     def __init__(self, root: Path) -> None:
         self._root = os.path.realpath(root)
+        self._spellings: dict[str, str] = {}
 
     def stored(self, path: Path) -> str:
         """The name under which a file or folder is stored. `path` is absolute."""
-        return PurePath(os.path.relpath(path, self._root)).as_posix()
+        return _relative(str(path), self._root).replace(os.sep, "/")
 
     def path(self, file: str) -> Path:
-        return Path(self._spelt(file))
+        return Path(self.spelt(file))
 
-    def _spelt(self, file: str) -> str:
+    def spelt(self, file: str) -> str:
         """Its path as text, which is faster than a `Path` to make and to compare."""
-        return os.path.normpath(os.path.join(self._root, file))  # noqa: PTH118
+        if file not in self._spellings:
+            self._spellings[file] = os.path.normpath(self._whole(file))
+        return self._spellings[file]
+
+    def _whole(self, file: str) -> str:
+        return os.path.join(self._root, file)  # noqa: PTH118
 
     def shown(self, file: str) -> str | None:
-        return None if file == NO_FILE else shown(self.path(file))
+        return None if file == NO_FILE else shown(self.spelt(file))
 
     def document_id(self, place: Place) -> str:
         if place.kind != "file":
             return place.name
-        file = shown(self.path(place.file))
+        file = shown(self.spelt(place.file))
         return f"{file}/{place.name}" if place.name else file
 
     def formula_id(self, place: Place) -> str:
@@ -57,7 +64,7 @@ class Names:
         folders = tuple(str(one).rstrip(os.sep) + os.sep for one in spellings)
         files, documents = set(), set()
         for file in snapshot.stamps():
-            home = self._spelt(file) + os.sep
+            home = self.spelt(file) + os.sep
             if home.startswith(folders):
                 files.add(file)
             elif folders[0].startswith(home):
@@ -83,16 +90,32 @@ class MachineNames(Names):
     def __init__(self, machine: str) -> None:
         if not machine or {":", "/"} & set(machine):
             raise Error(f"{machine!r} cannot be a machine's name; set MATHGREP_MACHINE to another")
+        super().__init__(Path())
         self._own = f"{machine}:"
 
     def stored(self, path: Path) -> str:
         return self._own + path.as_posix()
 
-    def _spelt(self, file: str) -> str:
-        return os.path.normpath(file.removeprefix(self._own))
+    def _whole(self, file: str) -> str:
+        return file.removeprefix(self._own)
 
 
-def shown(path: Path) -> str:
+def shown(path: str | Path) -> str:
     """An absolute path as seen from the current folder, unless the two have nothing in common."""
-    here = Path.cwd()
-    return os.path.relpath(path, here) if path.parts[:2] == here.parts[:2] else str(path)
+    whole, here = str(path), os.getcwd()  # noqa: PTH109
+    is_near = whole.split(os.sep, 2)[:2] == here.split(os.sep, 2)[:2]
+    return _relative(whole, here) if is_near else whole
+
+
+def _relative(path: str, start: str) -> str:
+    """Working one out takes longer than fetching a hit, so that is done once for a folder."""
+    if (start + os.sep).startswith(path.rstrip(os.sep) + os.sep):
+        return _relative_folder(path, start)
+    folder, name = os.path.split(path)
+    return name if folder == start else _relative_folder(folder, start) + os.sep + name
+
+
+@lru_cache(1024)
+def _relative_folder(folder: str, start: str) -> str:
+    is_on_same_drive = Path(folder).drive.lower() == Path(start).drive.lower()
+    return os.path.relpath(folder, start) if is_on_same_drive else folder

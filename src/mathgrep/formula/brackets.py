@@ -1,17 +1,23 @@
 """Pairs the brackets and bars of a row."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from mathgrep.formula.layout import OPERAND_ENDS, SCRIPTS, Box, Role, Row
+from mathgrep.formula.layout import OPERAND_ENDS, PRESCRIPTS, SCRIPTS, Box, Role, Row, attached
 from mathgrep.formula.limits import MAX_DEPTH, UnreadableError
 from mathgrep.formula.symbols import Level
 
-_BRA_REACH = 40
-"""How many boxes past `⟨a|` a `⟩` is looked for."""
+_REACH = 40
+"""How many boxes ahead the end of `⟨a|b⟩` or of `]a, b[` is looked for."""
 
 _ANGLES = ("⟨", "⟩")
+_SQUARE = ("[", "]")
+_MARKS = (*_SQUARE, ",", ";")
+_NO_OPERANDS = Role.INFIX + Role.CLOSE + Role.CONNECTIVE + PRESCRIPTS
+_INTERVAL = re.compile(r"[^][,;]+[,;][^][,;]+[][]")
+"""What follows an interval's first bracket."""
 
 
 def fenced(brackets: str, inside: Row, spaced: bool = False) -> Row:
@@ -37,6 +43,15 @@ def pair(boxes: Sequence[Box]) -> list[Box]:
     row: list[Box] = []
     opened: list[int] = []
     for position, box in enumerate(boxes):
+        if box.text in _SQUARE and not box.rows:
+            box = _facing(row, opened, box, boxes[position + 1 : position + _REACH])
+        elif (
+            box.role in PRESCRIPTS
+            and row
+            and row[-1].role == Role.FENCE
+            and row[-1].text[1:] == "["
+        ):
+            (box,) = attached([box])  # After a [, it seemed to have no base.
         role = box.role
         if role == Role.OPEN:
             opened.append(len(row))
@@ -46,7 +61,7 @@ def pair(boxes: Sequence[Box]) -> list[Box]:
         elif role == Role.BAR:
             if len(opened) > MAX_DEPTH:
                 raise UnreadableError
-            _place_bar(row, opened, box, boxes[position + 1 : position + _BRA_REACH])
+            _place_bar(row, opened, box, boxes[position + 1 : position + _REACH])
         else:
             row.append(box)
             if role == Role.TABLE and _is_cases(row, boxes[position + 1 : position + 2]):
@@ -57,6 +72,25 @@ def pair(boxes: Sequence[Box]) -> list[Box]:
         else:
             _close(row, opened, "")
     return row
+
+
+def _facing(row: list[Box], opened: list[int], bracket: Box, ahead: Sequence[Box]) -> Box:
+    """A square bracket faces outwards at the open end of `]0, 1]` or `[0, 1[`."""
+    around = [row[at].text for at in opened[-2:] if row[at].role == Role.OPEN] or [""]
+    after_operand = bool(row) and row[-1].role in OPERAND_ENDS
+    if bracket.text == "]":
+        opens = not after_operand and around[-1] not in _SQUARE and _is_interval(ahead)
+        return replace(bracket, role=Role.OPEN) if opens else bracket
+    if not (after_operand and around[-1] in _SQUARE and len(row) - opened[-1] < _REACH):
+        return bracket
+    holds_nothing = not ahead or ahead[0].role in _NO_OPERANDS
+    inside = [*row[opened[-1] + 1 :], bracket]
+    closes = around[-1] == "]" or (holds_nothing and _is_interval(inside))
+    return replace(bracket, role=Role.CLOSE) if closes else bracket
+
+
+def _is_interval(boxes: Sequence[Box]) -> bool:
+    return bool(_INTERVAL.match("".join(box.text if box.text in _MARKS else "x" for box in boxes)))
 
 
 def _is_cases(row: list[Box], ahead: Sequence[Box]) -> bool:

@@ -96,3 +96,8 @@ def is_tall(row: Row) -> bool:
 def compound(role: str, text: str, *rows: Row) -> Box:
     """A box that holds these rows."""
     return Box(role, role, text, rows)
+
+
+def attached(prescripts: list[Box]) -> list[Box]:
+    """The same scripts, for the base before them."""
+    return [compound(SCRIPTS[PRESCRIPTS.index(box.role)], "", *box.rows) for box in prescripts]

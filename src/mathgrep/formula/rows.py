@@ -18,6 +18,7 @@ from mathgrep.formula.layout import (
     Box,
     Role,
     Row,
+    attached,
     compound,
 )
 from mathgrep.formula.tokens import APPLY, NOT, as_function, negated, token, tokens
@@ -62,10 +63,6 @@ def _name(letters: list[Box]) -> Sequence[Box]:
     return letters
 
 
-def _attached(prescripts: list[Box]) -> list[Box]:
-    return [compound(SCRIPTS[PRESCRIPTS.index(box.role)], "", *box.rows) for box in prescripts]
-
-
 def _detached(scripts: list[Box]) -> list[Box]:
     return [compound(PRESCRIPTS[SCRIPTS.index(box.role)], "", *box.rows) for box in scripts]
 
@@ -103,7 +100,7 @@ _RULES: dict[str, Rule] = {
     "°": lambda _: (token("∘"),),
     "[ƒ∑]∑": _two_word_name,
     # Scripts on nothing belong to what follows, except as in R^a{}_b, or where nothing does.
-    f"(?<=[_^])[⌞⌜]++(?![A-Z])|(?<=[{_OPERAND})])[⌞⌜]++(?![{_OPERAND}(ƒ∑])": _attached,
+    f"(?<=[_^])[⌞⌜]++(?![A-Z])|(?<=[{_OPERAND})])[⌞⌜]++(?![{_OPERAND}(ƒ∑])": attached,
     r"(?<![^(])[_^]+": _detached,
     r"(?<!\^)\^++_[_^]*": lambda scripts: sorted(scripts, key=lambda box: box.role == Role.SUP),
     f'"[_^]*{APPLY}': lambda boxes: (as_function(boxes[0]), *boxes[1:-1]),

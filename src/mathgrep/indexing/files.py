@@ -59,7 +59,7 @@ class Stamp(Struct, frozen=True, array_like=True):
 
     def holds(self, names: Names) -> bool:
         return bool(self.signatures) and all(
-            signature(names.path(file)) == known for file, known in self.signatures.items()
+            signature(names.spelt(file)) == known for file, known in self.signatures.items()
         )
 
     def encode(self) -> bytes:

@@ -23,13 +23,10 @@ class Ledger:
     def widened(self, file: str, found: File) -> File:
         """A file that was once read as a part of a wider folder keeps the macros from there."""
         stamp = self.stamps.get(file)
-        if (
-            stamp
-            and stamp.origin
-            and (origin := self._names.path(stamp.origin)) in found.widest.parents
-        ):
-            return found._replace(widest=origin)
-        return found
+        if not (stamp and stamp.origin) or stamp.origin == self._names.stored(found.widest):
+            return found
+        origin = self._names.path(stamp.origin)
+        return found._replace(widest=origin) if origin in found.widest.parents else found
 
     def is_current(self, file: str, found: File) -> bool:
         """Whether a file is as it was when last read. If so, it is counted."""

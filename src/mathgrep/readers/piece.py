@@ -1,5 +1,6 @@
 """How a reader hands over its work, so that any process can do it."""
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -26,10 +27,10 @@ class Piece(NamedTuple):
     """How many of the file's bytes have been dealt with after this piece."""
 
 
-def signature(path: Path) -> Signature:
+def signature(path: str | Path) -> Signature:
     """What changes whenever a file does, even if its modification time is set back."""
     try:
-        status = path.stat()
+        status = os.stat(path)  # noqa: PTH116
     except OSError:
         return None
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -1,9 +1,12 @@
-"""Which part of a hit's formula matched, and what the wildcards stood for."""
+"""Which of a hit's formulas matched, which part of it, and what the wildcards stood for."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from mathgrep.choices import Match
+from mathgrep.context.reading import parse
 from mathgrep.forest import Forest, plant
 from mathgrep.formula import Formula, Kind, Node, to_latex
 from mathgrep.formula.parts import Part, parts_of, preorder, whole_subtrees
@@ -11,6 +14,7 @@ from mathgrep.search.ranking import Ranker
 from mathgrep.search.setting import Setting
 from mathgrep.similarity import equivalence
 from mathgrep.similarity.patterns import Freedom, Taken, fit_of
+from mathgrep.store.values import Occurrence, Paragraph
 
 _STRICTER = Freedom.NONE, Freedom.SURROUND, Freedom.RENAME
 _LOOSEST = Freedom.SURROUND | Freedom.RENAME
@@ -21,6 +25,22 @@ class Explanation(NamedTuple):
     matched: str | None
     parts: list[Part]
     """Where `matched` stands in the formula."""
+
+
+def best_in(setting: Setting, paragraph: Paragraph) -> Occurrence | None:
+    """The formula that is most like the query's or, without one, best described by its words."""
+    here = setting.snapshot.occurrences_in(paragraph.place.document, paragraph.index)
+    if is_filtered := setting.options.match != "similar":
+        here = [one for one in here if setting.lets_through(parse(one.math))]
+    if not here or paragraph.place.kind == "formula":
+        return next(iter(here), None)
+    if setting.rankers:
+        codes = [parse(one.math).code for one in here]
+        scores = np.max([ranker.scores(codes) for ranker in setting.rankers], axis=0)
+    else:
+        texts = (" ".join(one.descriptions).split() for one in here)
+        scores = np.array([sum(map(setting.is_asked_for, text)) for text in texts])
+    return here[int(scores.argmax())] if scores.any() or is_filtered else None
 
 
 def explain(setting: Setting, found: Formula | None) -> Explanation:

@@ -1,12 +1,8 @@
 """What a search returns. A hit fetches its text only when that is asked for."""
 
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from mathgrep.choices import By
 from mathgrep.context.graph import subject
@@ -15,10 +11,9 @@ from mathgrep.document import Document, Math
 from mathgrep.formula import Formula, Node, to_latex
 from mathgrep.formula.parts import Part
 from mathgrep.lazy import Lazy
-from mathgrep.names import Names
 from mathgrep.notebooks import Displayable
 from mathgrep.search import snippets
-from mathgrep.search.explaining import Explanation, aligned, explain
+from mathgrep.search.explaining import Explanation, aligned, best_in, explain
 from mathgrep.search.query import Query
 from mathgrep.search.setting import Setting
 from mathgrep.store.values import Candidate, Occurrence, Paragraph, Place, key_of
@@ -34,12 +29,6 @@ class Location(NamedTuple):
     path: str | None
     line: int | None
     cell: int | None
-
-
-@lru_cache(1024)
-def _shown(names: Names, file: str, _current_folder: str) -> str | None:
-    """Working out a relative path takes longer than fetching the hit."""
-    return names.shown(file)
 
 
 class Hit(ABC, Displayable):
@@ -108,7 +97,7 @@ class Hit(ABC, Displayable):
     @property
     def path(self) -> str | None:
         """The file, or None for a record that was added directly."""
-        return self._path_of(self._part.place)
+        return self._setting.names.shown(self._part.place.file)
 
     @property
     def line(self) -> int | None:
@@ -211,25 +200,8 @@ class Hit(ABC, Displayable):
     @Lazy
     def _occurrence(self) -> Occurrence | None:
         """The formula that was found or, in a paragraph, the one most like the query."""
-        part, setting = self._part, self._setting
-        if isinstance(part, Occurrence):
-            return part
-        here = setting.snapshot.occurrences_in(part.place.document, part.index)
-        if setting.options.match != "similar":
-            here = [one for one in here if setting.lets_through(parse(one.math))]
-        if not here or part.place.kind == "formula":
-            return next(iter(here), None)
-        if not setting.rankers:
-            texts = (" ".join(one.descriptions).split() for one in here)
-            told = [sum(map(setting.is_asked_for, text)) for text in texts]
-            return here[told.index(max(told))] if any(told) else None
-        codes = [parse(occurrence.math).code for occurrence in here]
-        scores = np.max([ranker.scores(codes) for ranker in setting.rankers], axis=0)
-        return (
-            here[int(scores.argmax())]
-            if scores.any() or setting.options.match != "similar"
-            else None
-        )
+        part = self._part
+        return part if isinstance(part, Occurrence) else best_in(self._setting, part)
 
     @property
     def _code(self) -> bytes:
@@ -247,10 +219,7 @@ class Hit(ABC, Displayable):
         place, names = occurrence.place, self._setting.names
         line = occurrence.math.line or place.start or None
         ids = names.formula_id(place), names.document_id(place)
-        return Location(*ids, self._path_of(place), line, occurrence.cell)
-
-    def _path_of(self, place: Place) -> str | None:
-        return _shown(self._setting.names, place.file, os.getcwd())  # noqa: PTH109
+        return Location(*ids, names.shown(place.file), line, occurrence.cell)
 
 
 class FormulaHit(Hit):

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, groupby
+from functools import lru_cache
+from itertools import accumulate, compress, count, groupby
 from typing import NamedTuple
 
 from mathgrep.context.reading import parse
@@ -21,16 +22,15 @@ class Fragment(NamedTuple):
     marked: bool = False
 
     def __str__(self) -> str:
-        if isinstance(self.content, str):
-            return self.content
-        return f"${' '.join(parse(self.content).latex.split())}$"
+        return self.content if isinstance(self.content, str) else _delimited(self.content)
 
 
 def excerpt(passage: Passage, is_marked: Callable[[str | Math], bool]) -> list[Fragment]:
     """The stretch with most marked words and formulas, which stand near its middle."""
-    pieces = [Fragment(piece, is_marked(piece)) for piece in _pieces(passage.parts)]
+    pieces = list(_pieces(passage.parts))
+    marked = list(map(is_marked, pieces))
     ends = [0, *accumulate(map(_length, pieces))]
-    marks = [at for at, piece in enumerate(pieces) if piece.marked] or [0]
+    marks = list(compress(count(), marked)) or [0]
     first = last = marks[0]
     most = left = 0
     for right, mark in enumerate(marks):
@@ -41,8 +41,8 @@ def excerpt(passage: Passage, is_marked: Callable[[str | Math], bool]) -> list[F
     start, end = first, min(last + 1, len(pieces))
     while ends[end] - ends[start] < LENGTH and (start, end) != (0, len(pieces)):
         start, end = max(0, start - 1), min(len(pieces), end + 1)
-    before, after = [Fragment("…")] * (start > 0), [Fragment("…")] * (end < len(pieces))
-    return list(_joined([*before, *pieces[start:end], *after]))
+    before, after = [("…", False)] * (start > 0), [("…", False)] * (end < len(pieces))
+    return list(_joined([*before, *zip(pieces[start:end], marked[start:end], strict=True), *after]))
 
 
 def as_text(fragments: Iterable[Fragment]) -> str:
@@ -55,15 +55,20 @@ def _pieces(parts: Iterable[str | Math]) -> Iterator[str | Math]:
         if isinstance(part, Math):
             yield part
         else:
-            yield from (" " if piece.isspace() else piece for piece in _PIECE.findall(part))
+            yield from _PIECE.findall(part)
 
 
-def _length(piece: Fragment) -> int:
-    content = piece.content
-    return len(content) if isinstance(content, str) else min(len(content.source), _LONGEST_FORMULA)
+@lru_cache(1024)
+def _delimited(math: Math) -> str:
+    return f"${' '.join(parse(math).latex.split())}$"
 
 
-def _joined(pieces: list[Fragment]) -> Iterator[Fragment]:
-    runs = groupby(pieces, lambda piece: (isinstance(piece.content, str), piece.marked))
-    for (is_text, marked), run in runs:
-        yield from [Fragment("".join(map(str, run)), marked)] if is_text else run
+def _length(piece: str | Math) -> int:
+    return len(piece) if isinstance(piece, str) else min(len(piece.source), _LONGEST_FORMULA)
+
+
+def _joined(pieces: list[tuple[str | Math, bool]]) -> Iterator[Fragment]:
+    for (kind, marked), run in groupby(pieces, lambda piece: (type(piece[0]), piece[1])):
+        contents = [content for content, _ in run]
+        for content in ["".join(map(str, contents))] if kind is str else contents:
+            yield Fragment(content, marked)

@@ -188,6 +188,9 @@ class Scope(NamedTuple):
     documents: frozenset[tuple[str, str]]
     """Others, each as its file and its name."""
 
+    def holds(self, place: Place) -> bool:
+        return place.file in self.files or (place.file, place.name) in self.documents
+
 
 class Keyed(NamedTuple):
     """The formulas whose codes have these keys, in any order."""

@@ -1,6 +1,7 @@
 """What a formula computes, in a few primitive operations, and the derivative of that."""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from typing import Any
 
 Expression = tuple[Any, ...]
@@ -55,6 +56,19 @@ def whole(expression: Expression) -> int | None:
     if expression[0] == "−":
         return -value if (value := whole(expression[1])) is not None else None
     return int(expression[1]) if expression[0] == "number" and "." not in expression[1] else None
+
+
+def raised(base: Expression, exponent: Expression) -> Expression:
+    """A power. An odd root is real for a negative base too, however it is written."""
+    if base is E:
+        return "exp", exponent
+    negative = exponent[0] == "−"
+    fraction = exponent[1] if negative else exponent
+    if fraction[0] == "/" and (top := whole(fraction[1])) and (bottom := whole(fraction[2])):
+        ratio = Fraction(-top if negative else top, bottom)
+        if ratio.denominator % 2:
+            return "^", ("odd root", base, number(ratio.denominator)), number(ratio.numerator)
+    return "^", base, exponent
 
 
 def parts(expression: Expression) -> Iterator[Expression]:

@@ -7,8 +7,8 @@ from mathgrep.formula import Node
 from mathgrep.similarity.equivalence.arithmetic import FLOATS, UNDEFINED, Number, evaluate
 from mathgrep.similarity.equivalence.expressions import Expression, UnclearError
 from mathgrep.similarity.equivalence.points import coordinate
-from mathgrep.similarity.equivalence.reading import Reader, is_relation
-from mathgrep.similarity.equivalence.verdicts import sides_of
+from mathgrep.similarity.equivalence.reading import Reader
+from mathgrep.similarity.equivalence.verdicts import is_relation, sides_of
 
 _STEPS_PER_E = 300_000
 """Values are rounded on a logarithmic scale, with so many steps to a factor of e."""

@@ -1,7 +1,6 @@
 """From a tree to the expression that it computes. What may not be a real number is refused."""
 
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from itertools import pairwise
 
 from mathgrep.formula import Kind, Node
@@ -17,7 +16,7 @@ from mathgrep.similarity.equivalence.expressions import (
     UnclearError,
     add,
     number,
-    subtract,
+    raised,
     whole,
 )
 from mathgrep.similarity.equivalence.spelling import base_of, factors_of, touch
@@ -195,7 +194,7 @@ class Reader:
         since = len(self.matrices)
         radicand, *index = map(self.read, node.children)
         self._commuting(since)
-        return _raised(radicand, ("/", ONE, index[0] if index else TWO))
+        return raised(radicand, ("/", ONE, index[0] if index else TWO))
 
     def _power(self, node: Node) -> Expression:
         base, script = node.children
@@ -209,14 +208,14 @@ class Reader:
             raise UnclearError
         if base.kind is _CALL and self._other_way(Ambiguity.ARGUMENT):
             head, argument = base.children
-            return self._apply(head, _raised(self._scalar(argument), self.read(script)))
+            return self._apply(head, raised(self._scalar(argument), self.read(script)))
         since = len(self.matrices)
         below = self.read(base)
         if len(self.matrices) > since and script.label in (*conventions.MARKS, "−"):
             raise UnclearError
         above = self.read(script)
         self._commuting(since)
-        return _raised(below, above)
+        return raised(below, above)
 
     def _derivative(self, fraction: Node, following: Sequence[Node]) -> Expression:
         sign, by, operand = leibniz.split(fraction)
@@ -273,7 +272,7 @@ class Reader:
             if script.label == "()":
                 raise UnclearError
             if whole(power) != -1 or self._other_way(Ambiguity.INVERSE):
-                return _raised(self._apply(function, argument), power)
+                return raised(self._apply(function, argument), power)
             name = f"arc{function.label}"
         if name == "_" and head.children[0].label == "log":
             return "/", ("ln", argument), ("ln", self._scalar(head.children[1]))
@@ -321,19 +320,6 @@ def _refuse_open_derivative(operand: Node) -> None:
         raise UnclearError
 
 
-def _raised(base: Expression, exponent: Expression) -> Expression:
-    """A power. An odd root is real for a negative base too, however it is written."""
-    if base is E:
-        return "exp", exponent
-    negative = exponent[0] == "−"
-    fraction = exponent[1] if negative else exponent
-    if fraction[0] == "/" and (top := whole(fraction[1])) and (bottom := whole(fraction[2])):
-        ratio = Fraction(-top if negative else top, bottom)
-        if ratio.denominator % 2:
-            return "^", ("odd root", base, number(ratio.denominator)), number(ratio.numerator)
-    return "^", base, exponent
-
-
 _RULES: dict[str, Callable[[Reader, Node], Expression]] = {
     "+": Reader._sum,
     "−": Reader._negative,
@@ -350,15 +336,3 @@ _RULES: dict[str, Callable[[Reader, Node], Expression]] = {
     "binom": Reader._binomial,
     "": Reader._call,
 } | dict.fromkeys(conventions.ENCLOSURES, Reader._enclosure)
-
-
-def is_relation(tree: Node) -> bool:
-    """Whether a tree is an equation or an inequality with two sides."""
-    return tree.label in conventions.CONVERSES and len(tree.children) == 2
-
-
-def difference(relation: str, left: Expression, right: Expression) -> tuple[str, Expression]:
-    """A relation as one of =, ≠, < and ≤ between an expression and zero."""
-    if relation in (">", "≥"):
-        return conventions.CONVERSES[relation], subtract(right, left)
-    return relation, subtract(left, right)

@@ -5,9 +5,14 @@ from itertools import combinations
 
 from mathgrep.formula import Kind, Node
 from mathgrep.similarity.equivalence.conventions import CONVERSES, Ambiguity
-from mathgrep.similarity.equivalence.expressions import Expression, UnclearError, variables
+from mathgrep.similarity.equivalence.expressions import (
+    Expression,
+    UnclearError,
+    subtract,
+    variables,
+)
 from mathgrep.similarity.equivalence.points import corners
-from mathgrep.similarity.equivalence.reading import Reader, difference, is_relation
+from mathgrep.similarity.equivalence.reading import Reader
 from mathgrep.similarity.equivalence.sampling import Trial
 from mathgrep.similarity.equivalence.spelling import doubts
 
@@ -25,6 +30,11 @@ def matches(query: Node, other: Node) -> Node | None:
     sides = () if is_relation(query) else sides_of(other)
     candidates = sorted((other, *sides), key=lambda part: part.label != query.label)
     return next((part for part in candidates if _verdict(query, part, refute=False)), None)
+
+
+def is_relation(tree: Node) -> bool:
+    """Whether a tree is an equation or an inequality with two sides."""
+    return tree.label in CONVERSES and len(tree.children) == 2
 
 
 def sides_of(tree: Node) -> Sequence[Node]:
@@ -60,11 +70,18 @@ Statement = tuple[str, Expression]
 """A relation to zero, or "" for an expression by itself."""
 
 
+def _difference(relation: str, left: Expression, right: Expression) -> tuple[str, Expression]:
+    """A relation as one of =, ≠, < and ≤ between an expression and zero."""
+    if relation in (">", "≥"):
+        return CONVERSES[relation], subtract(right, left)
+    return relation, subtract(left, right)
+
+
 def _statement(tree: Node, reader: Reader) -> Statement:
     reader.size = 0
     reader.matrices.clear()
     if is_relation(tree):
-        return difference(tree.label, *map(reader.read, tree.children))
+        return _difference(tree.label, *map(reader.read, tree.children))
     return "", reader.read(tree)
 
 

@@ -45,6 +45,7 @@ Found = list[tuple[Any, DocAddress]]
 
 PAGE_SLOTS = 64
 EMPTY_SLOT = Raw(msgspec.msgpack.encode(None))
+FEW = 16
 _UNSEARCHED = "unsearched"
 
 encode = msgspec.msgpack.Encoder().encode
@@ -84,8 +85,10 @@ def having(field: str, value: int | str) -> Query:
 
 
 def having_any(field: str, values: Iterable[int]) -> Query:
-    some = list(values)  # A set is slow to set up.
-    return having(field, *some) if len(some) == 1 else Query.term_set_query(SCHEMA, field, some)
+    listed = list(values)
+    if len(listed) == 1:  # A set is slow to set up.
+        return having(field, *listed)
+    return Query.term_set_query(SCHEMA, field, listed)
 
 
 def all_of(*queries: Query) -> Query:
@@ -96,9 +99,14 @@ def any_of(*queries: Query) -> Query:
     return Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
+def some(searcher: Searcher, query: Query, limit: int = FEW) -> tuple[Found, int]:
+    """A few of the rows, and how many there are."""
+    found = searcher.search(query, limit)
+    return found.hits, found.count  # type: ignore[attr-defined]
+
+
 def count(searcher: Searcher, query: Query) -> int:
-    # The type stubs lack this attribute.
-    return int(searcher.search(query, 1).count)  # type: ignore[attr-defined]
+    return some(searcher, query, 1)[1]
 
 
 def first(searcher: Searcher, query: Query, limit: int = 1) -> Found:
@@ -111,7 +119,8 @@ def earliest(searcher: Searcher, query: Query, limit: int) -> Found:
 
 
 def every(searcher: Searcher, query: Query) -> Found:
-    return first(searcher, query, count(searcher, query) or 1)
+    found, total = some(searcher, query)
+    return found if len(found) == total else first(searcher, query, total)
 
 
 def column(searcher: Searcher, name: str, found: Found) -> list[int]:

@@ -50,6 +50,8 @@ from mathgrep.store.values import (
 
 _CACHED_PAGES = 8192
 """Half a million formulas, in about 100 MB."""
+_KEYS_PER_ROW = 3
+"""So many keys are put in a set in the time that one row is fetched."""
 
 
 class EmbeddedSnapshot(Snapshot):
@@ -59,11 +61,12 @@ class EmbeddedSnapshot(Snapshot):
         self.page = lru_cache(_CACHED_PAGES)(partial(_read_page, searcher))
         self._traits = frozenset(trait for trait, _ in searcher.terms_with_prefix("trait", ""))
         self._stamps: dict[str, bytes] | None = None
-        # Filters that only a snapshot with a scope has.
+        # What only a snapshot with a scope has.
+        self._scope: Scope | None = None
         self._places: list[Query] = []
         self._formulas: list[Query] = []
         self._inside: dict[int, rows.Found] = {}
-        """Each formula's occurrences in the scope, in reading order."""
+        """Each formula's occurrences in the scope."""
         self._scoped: tuple[Scope, EmbeddedSnapshot] | None = None
 
     def within(self, scope: Scope) -> "EmbeddedSnapshot":
@@ -81,9 +84,8 @@ class EmbeddedSnapshot(Snapshot):
         scoped._scoped = None
         if rows.count(searcher, all_of(places, DOCUMENT.all)) == rows.count(searcher, DOCUMENT.all):
             return scoped
-        occurring = all_of(places, OCCURRENCE.all)
-        found = rows.earliest(searcher, occurring, rows.count(searcher, occurring) or 1)
-        scoped._inside = {}
+        found = rows.every(searcher, all_of(places, OCCURRENCE.all))
+        scoped._scope, scoped._inside = scope, {}
         for formula, one in zip(rows.column(searcher, "holds", found), found, strict=True):
             scoped._inside.setdefault(formula, []).append(one)
         scoped._places = [_filter(places)]
@@ -116,37 +118,47 @@ class EmbeddedSnapshot(Snapshot):
 
     @explained()
     def formulas(self, *lookups: Lookup) -> list[Candidate]:
-        found = []
-        for lookup in lookups:
-            found += self._best_formulas(*_query_for(lookup))
-        return found
+        best = partial(self._best_in, self._scope) if self._scope else self._best_formulas
+        return [one for lookup in lookups for one in best(*_query_for(lookup))]
+
+    def _best_in(self, scope: Scope, query: Query, limit: int) -> list[Candidate]:
+        # tantivy builds a set anew for each search. It can be quicker to sift more rows.
+        inside, found = self._inside, None
+        deep = 2 * limit * self.searcher.doc_freq("kind", rows.FORMULA) // (len(inside) or 1)
+        if deep * _KEYS_PER_ROW < len(inside):
+            every = self._best_formulas(query, deep)
+            kept = [one for one in every if key_of(one.code) in inside]
+            found = kept[:limit] if len(kept) >= limit or len(every) < deep else None
+        if found is None:
+            found = self._best_formulas(all_of(query, *self._formulas), limit)
+        return [one if scope.holds(one.first) else self._first_inside(one.code) for one in found]
 
     def _best_formulas(self, query: Query, limit: int) -> list[Candidate]:
         """By BM25, which for terms that are only present or absent is rarity over length."""
-        query = all_of(query, *self._formulas) if self._formulas else query
         found = rows.first(self.searcher, query, self._capped(limit))
         page, decode = self.page, rows.decode_candidate
-        formulas = [
+        return [
             decode(page(slot // PAGE_SLOTS)[slot % PAGE_SLOTS])
             for slot in rows.column(self.searcher, "slot", found)
         ]
-        if not self._places:
-            return formulas
-        codes = [formula.code for formula in formulas]
-        return [Candidate(code, self.occurrences(key_of(code), 1)[0][0].place) for code in codes]
+
+    def _first_inside(self, code: bytes) -> Candidate:
+        (first,), _ = self.occurrences(key_of(code), 1)
+        return Candidate(code, first.place)
 
     @explained()
     def occurrences(self, formula: int, limit: int) -> tuple[list[Occurrence], int]:
-        if self._places:
-            found = self._inside.get(formula, [])
-            return OCCURRENCE.load(self.searcher, found[:limit]), len(found)
         query = having("holds", formula)
-        total = rows.count(self.searcher, query)
-        if total > limit:
-            found = rows.earliest(self.searcher, query, limit)
-        else:  # Sorting by a column is slow to set up, and needless where all are wanted.
-            found = rows.first(self.searcher, query, total or 1)
-        return sorted(OCCURRENCE.load(self.searcher, found), key=attrgetter("place")), total
+        if self._scope:
+            total = len(found := self._inside.get(formula, []))
+        else:
+            found, total = rows.some(self.searcher, query)
+        if total > max(limit, rows.FEW):  # Sorting by a column is slow to set up.
+            found = rows.earliest(self.searcher, all_of(query, *self._places), limit)
+        elif total > len(found):
+            found = rows.first(self.searcher, query, total)
+        loaded = OCCURRENCE.load(self.searcher, found)
+        return sorted(loaded, key=attrgetter("place"))[:limit], total
 
     def matching_occurrences(self, query: TextQuery, limit: int) -> Matches[Occurrence]:
         return self._matches(OCCURRENCE, "holds", query, limit)
