@@ -1,6 +1,7 @@
 """Spreads work over the processor's cores."""
 
 import gc
+import multiprocessing
 import os
 import signal
 import threading
@@ -54,7 +55,7 @@ class Workers:
 
     def _submit(self, job: Callable[[], Result]) -> Future[Result]:
         assert self._pool is not None
-        with _ctrl_c_held_back():
+        with _ctrl_c_held_back(), _as_a_parent():
             try:
                 return cast(Future[Result], self._pool.submit(job))
             except BrokenExecutor:
@@ -75,13 +76,27 @@ def _ctrl_c_held_back() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
+@contextmanager
+def _as_a_parent() -> Iterator[None]:
+    """A program's own worker may start no others, lest they outlive it. These end with it."""
+    process = multiprocessing.current_process()
+    if not process.daemon:
+        yield
+        return
+    process.daemon = False
+    try:
+        yield
+    finally:
+        process.daemon = True
+
+
 def _outcome(
     tag: Tag, job: Callable[[], Result], future: Future[Result]
 ) -> tuple[Tag, Result | None]:
     with suppress(BrokenExecutor):
         return tag, future.result()
     # One death fails every job in the pool. By itself, a job shows whether it was the cause.
-    with suppress(BrokenExecutor), _new_pool(1) as pool:
+    with suppress(BrokenExecutor), _as_a_parent(), _new_pool(1) as pool:
         return tag, pool.submit(job).result()
     return tag, None
 
