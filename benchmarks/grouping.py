@@ -2,10 +2,12 @@
 
 import resource
 import time
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import chain
 from math import comb
-from pathlib import Path
 from random import Random
+from statistics import fmean
 from unittest.mock import patch
 
 from shared import arguments, corpus_files, print_table, read_records
@@ -14,6 +16,7 @@ import mathgrep
 from mathgrep.grouping import families
 
 EXERCISES = "openstax-algebra", "trigonometry"
+WORKSHEETS, NEAR = 200, 20
 MANY = 100_000
 ALTERNATIVES = {
     "neighbours": (6, 24),
@@ -34,26 +37,41 @@ def adjusted_rand_index(labels: list[tuple[object, object]]) -> float:
     return (both - expected) / ((first + second) / 2 - expected)
 
 
-def quality(path: Path) -> tuple[float, int]:
-    classes = {record["id"]: record["class"] for record in read_records(path)}
-    groups = mathgrep.group(path)
+def quality(records: list[dict]) -> tuple[float, int]:
+    classes = {record["id"]: record["class"] for record in records}
+    groups = mathgrep.group(records)
     labels = [(at, classes[member]) for at, one in enumerate(groups) for member in one.members]
     return adjusted_rand_index(labels), len(groups)
+
+
+def worksheets(records: list[dict]) -> Iterator[list[dict]]:
+    """Short lists: a few exercises from each of a few classes that are near each other."""
+    random, by_class = Random(0), defaultdict(list)
+    for record in records:
+        by_class[record["class"]].append(record)
+    classes = list(by_class.values())
+    for _ in range(WORKSHEETS):
+        start = random.randrange(len(classes) - NEAR)
+        chosen = random.sample(classes[start : start + NEAR], random.randint(3, 5))
+        counts = (min(len(some), random.randint(2, 4)) for some in chosen)
+        yield list(chain.from_iterable(map(random.sample, chosen, counts)))
 
 
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--sweep", action="store_true", help="move each setting; time nothing")
     options = parser.parse_args()
-    paths = [options.data / "exercises" / f"{name}.jsonl" for name in EXERCISES]
+    sets = [read_records(options.data / "exercises" / f"{name}.jsonl") for name in EXERCISES]
     settings = {"as it is": families.SETTINGS}
     for name, values in ALTERNATIVES.items() if options.sweep else ():
         settings |= {f"{name} = {v}": families.SETTINGS._replace(**{name: v}) for v in values}
     rows = []
     for name, setting in settings.items():
         with patch.object(families, "SETTINGS", setting):
-            rows.append([name, *(figure for path in paths for figure in quality(path))])
-    print_table(["", *(cell for name in EXERCISES for cell in (f"{name}, ARI", "Groups"))], rows)
+            short = fmean(quality(one)[0] for one in worksheets(sets[0]))
+            rows.append([name, *(figure for one in sets for figure in quality(one)), short])
+    heading = (cell for name in EXERCISES for cell in (f"{name}, ARI", "Groups"))
+    print_table(["", *heading, "Worksheets, mean ARI"], rows)
     if options.sweep:
         return
 

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import inventing
 import pytest
@@ -111,3 +112,31 @@ def test_a_closed_pipe_is_silent(index, write):
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_index_without_paths_reads_the_same_again_and_tells_what_is_gone(command, write):
+    assert "no index at" in command("index").err
+    command("index", write("old/a.md", "$x$").parent, write("b.md", "$y$"))
+    write("old/c.md", "$z$")
+    assert command("index", "--json").json.items() >= {"added": 1, "unchanged": 2}.items()
+    Path("old").rename("new")
+    for paths in ["new"], []:
+        assert "old: is gone, but still indexed" in command("index", *paths).err
+    assert command("info", "--json").json["sources"] == ["b.md", "new", "old"]
+    command("remove", "old")
+    assert command("index")[1:] == (
+        "3 documents, 3 formulas: 0 added, 0 updated, 0 removed, 3 unchanged\n",
+        "",
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "hint"),
+    [
+        (["learning", "rate"], "goes in quotes"),
+        ([r"\fract{a}{b}"], "unknown command"),
+        ([r"\aleph", "a.jsonl"], "macros from elsewhere"),
+    ],
+)
+def test_a_search_that_went_astray_gets_a_hint(command, indexed, arguments, hint):
+    assert hint in command("search", *arguments).err

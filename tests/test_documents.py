@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import mathgrep
 from mathgrep import Error
 from mathgrep.names import Names
 
@@ -138,3 +139,35 @@ def test_a_file_is_stored_under_its_shortest_path_from_the_index():
     ]
     for root, path in product(folders, repeat=2):
         assert Names(root).stored(path) == os.path.relpath(path, root)
+
+
+def test_a_row_of_an_alignment_can_be_pasted_alone(index, write):
+    index.add(write("a.md", r"So \begin{align} a &= b \\ &= c^2 \end{align}"))
+    hit = index.search("c^2")[0]
+    assert (hit.source, hit.latex) == ("&= c^2", "= c^2")
+    assert hit.snippet == "So $a = b$ **$= c^2$**"
+
+
+def test_a_path_may_begin_at_home(write, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(write("home/notes/a.md", "$x$").parents[1]))
+    index = mathgrep.Index("~/index")
+    index.add("~/notes")
+    assert index.location == tmp_path / "home/index"
+    assert index.search("x", in_="~/notes")[0].path == "home/notes/a.md"
+    assert index.remove(["~/notes"]).removed == 1
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda index: mathgrep.Index(3),
+        lambda index: index.search("x", in_=["a", "b"]),
+        lambda index: index.remove(3),
+        lambda index: index.add("a.md", progress=True),
+        lambda index: list(mathgrep.extract(None)),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_an_error(index, write, call):
+    index.add(write("a.md", "$x$"))
+    with pytest.raises(mathgrep.Error, match="must be"):
+        call(index)

@@ -126,3 +126,13 @@ def test_equations_and_expressions_are_no_one_family():
     formulas = "x^2+4x+7=0", "x^2-2x+4=0", "x^2-3x-1=0", "x^2+5x+6", "x^2-x-2"
     groups = mathgrep.group(inventing.records(formulas))
     assert [sorted(one.members) for one in groups] == [["0", "1", "2"], ["3", "4"]]
+
+
+def test_a_short_list_is_sorted_by_what_is_done_to_the_unknown():
+    kinds = [
+        ["2x+3=7", "5x-1=9"],
+        ["x^2-5x+6=0", "x^2+7x+12=0"],
+        [r"\sqrt{2x-1}=7", r"\sqrt{x+3}=5"],
+    ]
+    groups = mathgrep.group({"id": one, "latex": one} for kind in kinds for one in kind)
+    assert {frozenset(group.members) for group in groups} == set(map(frozenset, kinds))

@@ -1,5 +1,9 @@
+import re
+from functools import partial
+
 import pytest
 
+import mathgrep
 from mathgrep import Error
 from mathgrep.formula import parse
 from mathgrep.search.query import LONGEST_QUERY, read_query
@@ -57,3 +61,20 @@ def test_an_empty_query_is_an_error(text):
 def test_an_overlong_query_is_refused():
     with pytest.raises(Error, match="longer than"):
         read_query("x" * (LONGEST_QUERY + 1))
+
+
+@pytest.mark.parametrize("text", ["\frac{a}{b}", "so $\theta$", "a\beta", "\nabla f", "(a\right)"])
+def test_a_backslash_that_became_an_escape_is_an_error(text):
+    for call in read_query, partial(mathgrep.compare, "x"):
+        with pytest.raises(mathgrep.Error, match="was read as an escape"):
+            call(text)
+
+
+@pytest.mark.parametrize("text", ["there\nexists\tan odd\fpage\r\nangle", "see\neq. 3\text"])
+def test_white_space_before_a_word_is_no_lost_backslash(text):
+    assert read_query(text).words == tuple(re.findall(r"\w+", text))
+
+
+def test_words_that_the_index_lacks_find_no_formula(index):
+    index.add({"id": "a", "text": "So $x$."})
+    assert not index.search("unheard", by="formula")

@@ -90,7 +90,7 @@ def test_ranks_do_not_depend_on_how_many_hits_are_wanted(corpus):
 def test_pruned_search_is_nearly_as_good_as_scoring_every_formula(corpus, monkeypatch):
     index, formulas = corpus
     # This corpus is small, so the budget has to shrink with it to prune anything.
-    effort = effort_at(0, len(formulas))._replace(postings=5_000)
+    effort = effort_at(0, [])._replace(postings=5_000)
     monkeypatch.setattr("mathgrep.search.formulas.effort_at", lambda *_: effort)
     codes = list({formula.parse(latex).code for latex in formulas})
     random = Random(4)

@@ -152,3 +152,14 @@ def test_an_empty_path_is_not_the_current_folder(index, write):
     for use in index.add, index.remove:
         with pytest.raises(Error, match="empty"):
             use("")
+
+
+def test_a_linked_folder_that_is_not_there_now_keeps_its_documents(index, write, tmp_path):
+    (tmp_path / "t").mkdir()
+    (tmp_path / "t/disk").symlink_to(write("mounted/a.txt", "$x$").parent)
+    index.add("t")
+    (tmp_path / "mounted").rename("away")
+    changes = index.add("t")
+    assert (changes.removed, changes.skipped) == (0, [("t/disk", "No such file or directory")])
+    (tmp_path / "t/disk").unlink()
+    assert index.add("t").removed == 1

@@ -7,6 +7,7 @@ from mathgrep import formula
 from mathgrep.errors import Error
 from mathgrep.forest import plant
 from mathgrep.formula import Formula, Kind, Node
+from mathgrep.formula.escapes import refuse_swallowed_backslashes
 from mathgrep.formula.limits import MAX_DEPTH
 from mathgrep.formula.parts import edited, parts_of, preorder, wildcard
 from mathgrep.notebooks import Displayable
@@ -99,6 +100,7 @@ def raw_tree(found: Formula) -> Node:
 def _read(text: str, which: str) -> Formula:
     if not isinstance(text, str):
         raise Error(f"the {which} formula must be text, not {type(text).__name__}")
+    refuse_swallowed_backslashes(text)
     found = formula.read(text)
     if not found.code:
         raise Error(f"the {which} formula is empty")

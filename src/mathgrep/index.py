@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from mathgrep.choices import By, Match, Rank
 from mathgrep.document import Document
 from mathgrep.errors import Error
-from mathgrep.names import MachineNames, Names
+from mathgrep.names import MachineNames, Names, from_home, shown, text_of
 from mathgrep.store.embedded import IN_MEMORY, EmbeddedStore, MemoryStore
 from mathgrep.store.protocol import Store
 from mathgrep.store.values import Totals
@@ -50,7 +50,7 @@ class Index:
         replicas: int | None = None,
         ca: PathLike | None = None,
     ) -> None:
-        given = os.fspath(location or os.environ.get("MATHGREP_INDEX") or _nearest())
+        given = text_of(location or os.environ.get("MATHGREP_INDEX") or _nearest())
         self.location: Path | str
         """The folder, or the URL without its credentials."""
         self._store: Store
@@ -61,7 +61,7 @@ class Index:
         elif shards is not None or replicas is not None:
             raise Error("only an index on OpenSearch has shards and replicas; name it by its URL")
         else:
-            self.location = Path(given).absolute()
+            self.location = Path(from_home(given)).absolute()
             self._store = MemoryStore() if location == IN_MEMORY else EmbeddedStore(self.location)
             self._names = Names(self.location)
 
@@ -81,14 +81,16 @@ class Index:
         """
         from mathgrep.indexing.update import update
 
+        if not (progress is None or callable(progress)):
+            raise Error("`progress` must be a function of the bytes read and the bytes in all")
         paths, records = paths_and_records(sources)
         return update(self._store, self._names, paths, records, progress, mcat)
 
-    def remove(self, *paths: PathLike) -> "Changes":
+    def remove(self, *paths: PathLike | Iterable[PathLike]) -> "Changes":
         """Drop the documents at or under these paths, or the records with these ids."""
         from mathgrep.indexing.update import remove
 
-        return remove(self._store, self._names, paths)
+        return remove(self._store, self._names, list(_flattened(paths)))
 
     def search(
         self,
@@ -121,6 +123,13 @@ class Index:
         from mathgrep.viewing import view
 
         return view(self._store.snapshot(), self._names, document, path)
+
+    def sources(self) -> list[str]:
+        """The files and folders that were given to `add` on this machine, and are still indexed."""
+        from mathgrep.indexing.files import Stamp, origins
+
+        stamps = map(Stamp.decode, self._store.snapshot().stamps().values())
+        return [shown(path) for path in origins(stamps, self._names)]
 
     def info(self) -> Totals:
         """What the index holds."""

@@ -55,10 +55,9 @@ class Names:
 
     def scope(self, snapshot: Snapshot, given: str | os.PathLike[str]) -> Scope:
         """The documents at or under a path, which may lead into an archive, or with an id."""
-        text = os.fspath(given)
-        if not text:
-            raise Error("a path is empty")
-        path = Path((os.path.abspath if isinstance(given, Literally) else os.path.realpath)(text))
+        text = text_of(given)
+        is_literal = isinstance(given, Literally)
+        path = Path(os.path.abspath(text) if is_literal else os.path.realpath(from_home(text)))  # noqa: PTH100
         # The last is for another machine's files, whose paths begin with its name.
         spellings = [path, Path(text).absolute(), *([Path(text)] if ":" in text else [])]
         folders = tuple(str(one).rstrip(os.sep) + os.sep for one in spellings)
@@ -98,6 +97,21 @@ class MachineNames(Names):
 
     def _whole(self, file: str) -> str:
         return file.removeprefix(self._own)
+
+
+def text_of(path: object) -> str:
+    """A path that a program gave, checked."""
+    text = os.fspath(path) if isinstance(path, os.PathLike) else path
+    if not isinstance(text, str):
+        raise Error(f"a path must be text, not {type(text).__name__}")
+    if not text:
+        raise Error("a path is empty")
+    return text
+
+
+def from_home(path: str) -> str:
+    """With `~/` written out, as a shell would. `Path.expanduser` refuses a name like `~draft`."""
+    return os.path.expanduser(path)  # noqa: PTH111
 
 
 def shown(path: str | Path) -> str:

@@ -178,3 +178,19 @@ def test_meanings_stay_apart(texts):
 )
 def test_form(a, b, same):
     assert (form(read(a).tree) == form(read(b).tree)) is same
+
+
+@pytest.mark.parametrize(
+    ("plain", "latex"),
+    [
+        ("log2(8)+log10(x)", r"\log_2 8+\log_{10}x"),
+        ("2^log2(n)", r"2^{\log_2 n}"),
+        ("6.02e23", r"6.02\times10^{23}"),
+        ("x=2.5E-03", r"x=2.5\times10^{-3}"),
+        ("1/2e+3", r"\frac1{2\times10^3}"),
+        ("2e3^2", r"(2\times10^3)^2"),
+        ("2e^3+2e-3x+2e - 1", "2e^3+2e-3x+2e-1"),
+    ],
+)
+def test_a_calculators_logarithms_and_powers_of_ten(plain, latex):
+    assert read(plain).code == read(f"${latex}$").code

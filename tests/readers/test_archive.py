@@ -33,7 +33,7 @@ def test_members_are_documents_that_share_their_macros(write, tmp_path, name, co
     reading = archive.read(path, tmp_path)
     found = [(d.name, m.line, m.expanded) for d in reading.documents for _, m in d.formulas()]
     assert found == [("main.tex", 1, "1"), ("s/one.tex", 2, "1+2")]
-    assert reading.warnings == [r"main.tex: \input{../gone}: no such TeX file in the folder"]
+    assert reading.warnings == [r"main.tex: \input{../gone}: no such TeX file in the given folder"]
     assert list(tmp_path.iterdir()) == [path]
 
 

@@ -112,7 +112,7 @@ def test_macros_come_from_other_files_but_formulas_do_not(read, write, tmp_path)
     reading = read(main(r"\usepackage{amsmath}\input parts/defs ", r"$\a\b$ \include{gone}"))
     assert formulas(reading) == ["12"]
     assert {*used, tmp_path / "gone.tex", tmp_path / "amsmath.sty"} <= set(reading.dependencies)
-    assert reading.warnings == [r"\include{gone}: no such TeX file in the folder"]
+    assert reading.warnings == [r"\include{gone}: no such TeX file in the given folder"]
 
 
 def test_a_chapter_has_the_macros_in_force_where_it_is_included(read, write):

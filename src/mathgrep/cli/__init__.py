@@ -9,7 +9,7 @@ from mathgrep.cli.output import ERROR, INTERRUPTED, tell
 from mathgrep.errors import cause_of
 
 _AFTER_THE_COMMAND = "A command's options come after its name; `--help` lists them."
-_AFTER_DASHES = "A formula that begins with a minus goes after `--`."
+_AFTER_DASHES = "`--help` lists the options. A formula that begins with a minus goes after `--`."
 
 
 @click.group(

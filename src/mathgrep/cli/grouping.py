@@ -36,7 +36,7 @@ def group(paths: tuple[str, ...], most: int, as_json: bool) -> None:
         show_json({"groups": [family.as_json() for family in groups]})
         return
     if not groups:
-        tell("no formulas were found")
+        tell("no formulas were found; put each in dollars, or paste the list into the web page")
     for number, family in enumerate(groups):
         if number:
             show()

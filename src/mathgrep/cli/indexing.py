@@ -1,5 +1,6 @@
 """The commands that change an index and tell what it holds."""
 
+import os
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,9 +12,11 @@ from mathgrep.cli.output import counted, plain, progress_bar, show, show_json, s
 if TYPE_CHECKING:
     from mathgrep.indexing.changes import Changes
 
+_LONGEST_LINE = 400
+
 
 @click.command()
-@click.argument("paths", nargs=-1, required=True, type=click.Path(readable=False))
+@click.argument("paths", nargs=-1, type=click.Path(readable=False))
 @click.option("--mcat", is_flag=True, help="Store MCAT's fields too, from now on.")
 @index_option
 @shards_option
@@ -24,11 +27,17 @@ def index(
 ) -> None:
     """Create the index, or bring it up to date with these files and folders.
 
+    Without PATHS, it reads again those that it was given before.
+
     \b
-    Example:
+    Examples:
       mathgrep index thesis/ notes.md
+      mathgrep index
     """
     target = mathgrep.Index(location, **layout)
+    if not paths:
+        sources = target.sources()
+        paths = tuple(filter(os.path.lexists, sources)) or tuple(sources)
     _report(target, add_to(target, paths, mcat), as_json)
 
 
@@ -72,12 +81,13 @@ def info(location: str | None, as_json: bool) -> None:
       mathgrep info --json
     """
     target = mathgrep.Index(location)
-    totals = target.info()._asdict()
+    totals, sources = target.info()._asdict(), target.sources()
     if as_json:
-        show_json({"index": str(target.location), **totals})
+        show_json({"index": str(target.location), **totals, "sources": sources})
     else:
         figures = {name: f"{number:,}" for name, number in totals.items()}
-        show_table({"index": plain(str(target.location)), **figures})
+        read = {"sources": plain(", ".join(sources), _LONGEST_LINE)} if sources else {}
+        show_table({"index": plain(str(target.location)), **figures, **read})
 
 
 def add_to(target: "mathgrep.Index", paths: tuple[str, ...], mcat: bool) -> "Changes":

@@ -34,7 +34,12 @@ def search_options(hits: int) -> Callable[[Command], Command]:
         click.option(
             "--offset", type=click.IntRange(0), default=0, metavar="N", help="Hits to pass over."
         ),
-        click.option("--in", "in_", metavar="PATH", help="Only documents at or under this path."),
+        click.option(
+            "--in",
+            "in_",
+            type=click.Path(readable=False),
+            help="Only documents at or under this path.",
+        ),
         click.option(
             "--by",
             type=click.Choice(get_args(By)),

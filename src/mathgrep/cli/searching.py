@@ -1,5 +1,6 @@
 """The command that searches."""
 
+import os
 import shutil
 import sys
 from typing import TYPE_CHECKING, Any
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
     from mathgrep.search.snippets import Fragment
 
 _LONGEST_LINE = 400
+_IN_QUOTES = "A query with spaces goes in quotes."
+_UNKNOWN = "the query has an unknown command or is damaged; write out your own macros"
+_WITHOUT_MACROS = "if the files use macros from elsewhere, give the folder that holds both"
 
 
 @click.command()
@@ -38,6 +42,8 @@ def search(
       mathgrep search -- '-b/(2a)'
     """
     index = mathgrep.Index(":memory:" if paths else location)
+    if missing := [path for path in paths if not os.path.lexists(path)]:
+        raise click.ClickException(f"{missing[0]}: no such file or folder. {_IN_QUOTES}")
     if paths:
         index.search(query)  # A bad query is better heard of before the files are read.
         if (
@@ -46,10 +52,12 @@ def search(
         ):
             return ERROR
     hits = index.search(query, **options)
+    if not all(formula.parsed for formula in hits.query.formulas):
+        tell(_UNKNOWN)
     if as_json:
         show_json(hits.as_json())
     elif not hits:
-        tell("no hits")
+        tell(f"no hits; {_WITHOUT_MACROS}" if paths and index.info().unparsed else "no hits")
     else:
         for hit in hits:
             _show_hit(hit)

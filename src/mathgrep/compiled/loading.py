@@ -1,6 +1,7 @@
 """Keeps the kernels' machine code on disk, and loads it."""
 
 import logging
+import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -33,15 +34,25 @@ KERNELS: list[Kernel] = []
 """Those that have been imported."""
 
 _CHECKSUM_BYTES = 16
-_LOCK = threading.RLock()
+_lock = threading.RLock()
 _CODES: dict[str, bytes] = {}
 """The machine code that this process has read or made, by its name."""
+
+
+def _after_fork() -> None:
+    """The thread that may have held the lock is not in this process."""
+    global _lock
+    _lock = threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 def address_of(kernel: Kernel) -> int:
     """Of a kernel's machine code, which is compiled if it has not been before."""
     name = _name_of(kernel)
-    with _LOCK:
+    with _lock:
         if not _engine().get_function_address(name):
             if not _stored(name):
                 compile_missing()
@@ -56,7 +67,7 @@ def compile_missing() -> None:
 
     homes = [import_module(home).__name__ for home in HOMES]
     kernels = sorted(KERNELS, key=lambda one: homes.index(one.__module__))
-    with _LOCK:
+    with _lock:
         missing = {name: one for one in kernels if not _stored(name := _name_of(one))}
         if not missing:
             return

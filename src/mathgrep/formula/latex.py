@@ -5,7 +5,7 @@ import re
 from mathgrep.formula import commands, packages
 from mathgrep.formula.converter import convert
 from mathgrep.formula.limits import UnreadableError
-from mathgrep.formula.repairs import REPAIRS, respell
+from mathgrep.formula.repairs import REPAIRS, has_loose_lines, respell
 
 
 def to_markup(latex: str) -> str:
@@ -31,5 +31,6 @@ def is_portable(latex: str) -> bool:
         and not re.search(r"(?<!\\)%|&[a-z]+;|\\\s*\Z", latex)
         and not packages.needs_expanding(latex)
         and commands.NONSTANDARD.keys().isdisjoint(names)
+        and not has_loose_lines(latex)
         and convert(respell(latex)) is not None
     )

@@ -29,6 +29,7 @@ _NAMES = {
     **{name: rf"\{name} " for name in (*symbols.GREEK, "sum", "prod", "int", "nabla", "hbar")},
     **{f"a{name}": rf"\arc{name} " for name in ("sin", "cos", "tan")},
     **dict.fromkeys(("infinity", "infty", "oo"), "∞"),
+    **{f"log{base}": rf"\log_{{{base}}}" for base in (2, 10)},
     "mod": r"\bmod ",
     "partial": "∂",
     "sqrt": "√",
@@ -46,11 +47,17 @@ _BRACKETING = {
 
 _FRACTION = r"(?<=[0-9] )(?![0-9]{3}/)[0-9]+/[0-9]+(?![.]?[0-9]|\^)"
 """That of a mixed number, `1 1/2`. Three digits are more likely a group, as in `25 000/2`."""
+_SCIENTIFIC = re.compile(
+    r"(?P<before>(?:[/^_]|\*\*)[ -]{0,9})?(?<![\w.])(?P<size>[0-9]++(?:\.[0-9]++)?)"
+    r"[eE]\+?(?P<order>-?[0-9]++)(?![\w(]|\.[0-9])(?=(?P<after> {0,9}(?:\^|\*\*))?)"
+)
+_LOGARITHM = r"log(?:2|10)(?=\()"
 _TOKEN = re.compile(
-    rf"{_FRACTION}|\?[a-zA-Z]|[0-9]+(?:\.[0-9]+)?|[a-zA-Z]+|{'|'.join(map(re.escape, _SIGNS))}|\S"
+    rf"{_FRACTION}|{_LOGARITHM}|\?[a-zA-Z]|[0-9]+(?:\.[0-9]+)?|[a-zA-Z]+"
+    rf"|{'|'.join(map(re.escape, _SIGNS))}|\S"
 )
 _NO_SCRIPT = frozenset(")]|,=")
-_CALLABLE = symbols.FUNCTIONS | symbols.LIMITS
+_CALLABLE = symbols.FUNCTIONS | symbols.LIMITS | {"log2", "log10"}
 
 
 def is_known_name(word: str) -> bool:
@@ -60,11 +67,21 @@ def is_known_name(word: str) -> bool:
 
 def plain_to_latex(text: str) -> str:
     """The LaTeX for a formula in a calculator's notation."""
+    text = _SCIENTIFIC.sub(_times_ten, text)
     tokens = [_SIGNS.get(token, token) for token in _TOKEN.findall(text)][::-1]
     parts = []
     while tokens:
         parts.append(_item(tokens, 0))
     return "".join(parts)
+
+
+def _times_ten(number: re.Match[str]) -> str:
+    """`2.5e-3` is one number, and so is bracketed where a product would come apart."""
+    order = re.sub("(?<![0-9])0+(?=[0-9])", "", number["order"])
+    product = f"{number['size']}×10^({order})"
+    return (
+        f"{number['before'] or ''}({product})" if number["before"] or number["after"] else product
+    )
 
 
 def _item(tokens: list[str], depth: int) -> str:

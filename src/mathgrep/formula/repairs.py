@@ -96,9 +96,15 @@ def respell(latex: str) -> str:
         for needed, pattern, rewrite in _RESPELLINGS:
             if needed in latex:
                 latex = re.sub(pattern, rewrite, latex)
-        if (r"\\" in latex or _TAB.search(latex)) and not re.search(r"\\(?:begin|substack)", latex):
+        if has_loose_lines(latex):
             latex = _as_lines(latex)
     return _MEANINGLESS.sub(lambda match: match[0] if match[1] else " ", latex)
+
+
+def has_loose_lines(latex: str) -> bool:
+    """Whether it has an alignment's marks without the environment, as a row cut out of one has."""
+    has_marks = r"\\" in latex or _TAB.search(latex)
+    return bool(has_marks) and not re.search(r"\\(?:begin|substack)", latex)
 
 
 def mark_wildcards(latex: str) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 
 from mathgrep.grouping.families import outline, partition
 from mathgrep.grouping.generalising import ANYTHING, head_of, pattern_of
+from mathgrep.grouping.kinds import by_kind
 from mathgrep.grouping.members import Member, members_of
 from mathgrep.index import Source
 from mathgrep.notebooks import Displayable
@@ -65,7 +66,8 @@ def group(
     by_label = defaultdict[int, list[Member]](list)
     for member in members:
         by_label[places[outlines[member.formula.code]][0]].append(member)
-    found = (one for family in by_label.values() for one in _groups(sorted(family, key=untypical)))
+    families = (sorted(family, key=untypical) for family in by_label.values())
+    found = (one for family in families for kind in by_kind(family) for one in _groups(kind))
     return Groups(sorted(found, key=lambda one: len(one.occurrences), reverse=True))
 
 

@@ -1,7 +1,7 @@
 """Finds the files to index, and tells whether they have changed."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from msgspec import Struct, msgpack
 
 from mathgrep.errors import Error, cause_of
 from mathgrep.indexing.walk import walk
-from mathgrep.names import Names
+from mathgrep.names import Names, from_home, text_of
 from mathgrep.readers import formats
 from mathgrep.readers.piece import Signature, signature
 from mathgrep.store.protocol import UNFINISHED
@@ -30,10 +30,9 @@ class File(NamedTuple):
 
 def existing(path: str | os.PathLike[str]) -> Path:
     """A given path, made absolute."""
-    if not os.fspath(path):
-        raise Error("a path is empty")
+    text = from_home(text_of(path))
     try:
-        return Path(path).resolve(strict=True)
+        return Path(text).resolve(strict=True)
     except (OSError, RuntimeError, ValueError) as problem:
         raise Error(f"{path}: {cause_of(problem)}") from None
 
@@ -44,8 +43,12 @@ def files_at(path: Path) -> Iterator[File]:
         return
     for found in walk(path):
         is_lock_file = found.name.startswith("~$")  # Word's, beside a document that is open.
-        if (formats.is_document(found) and not is_lock_file) or os.path.isdir(found):  # noqa: PTH112
+        if (formats.is_document(found) and not is_lock_file) or _is_unread_folder(found):
             yield File(found, False, path)
+
+
+def _is_unread_folder(path: Path) -> bool:
+    return os.path.isdir(path) or not (path.suffix or os.path.exists(path))  # noqa: PTH110, PTH112
 
 
 class Stamp(Struct, frozen=True, array_like=True):
@@ -68,3 +71,9 @@ class Stamp(Struct, frozen=True, array_like=True):
     @staticmethod
     def decode(stamp: bytes) -> "Stamp":
         return Stamp({}) if stamp == UNFINISHED else msgpack.decode(stamp, type=Stamp)
+
+
+def origins(stamps: Iterable[Stamp], names: Names) -> list[Path]:
+    """The paths that these files were given under. Those of other machines are left out."""
+    paths = map(names.path, {stamp.origin for stamp in stamps if stamp.origin})
+    return sorted(filter(Path.is_absolute, paths))

@@ -17,8 +17,8 @@ from mathgrep.document import Document
 from mathgrep.errors import Error, cause_of
 from mathgrep.indexing import analysis
 from mathgrep.indexing.analysis import Packed, PackedReading
-from mathgrep.indexing.changes import Changes
-from mathgrep.indexing.files import File, Stamp, files_at
+from mathgrep.indexing.changes import Changes, Problem
+from mathgrep.indexing.files import File, Stamp, files_at, origins
 from mathgrep.indexing.ledger import Ledger
 from mathgrep.indexing.stored import stored_documents
 from mathgrep.names import Names, shown
@@ -39,6 +39,7 @@ _WORTH_A_POOL = 300_000
 """Bytes of input that take about as long to index as the processes take to start."""
 _BATCH_BYTES = 1 << 17
 _BYTES_PER_FORMULA = 100
+_GONE = "is gone, but still indexed; `mathgrep remove` drops it"
 _DIED = "the process that was reading it died"
 
 
@@ -58,6 +59,7 @@ def update(
     with store.update(terms.of_codes) as writer:
         ledger, had_mcat = Ledger(writer, names), MCAT in writer.before.traits()
         ledger.drop([_gone(ledger.stamps, files, set(paths), names)])
+        ledger.changes.warnings += _missing(ledger.stamps, set(paths), names) if paths else ()
         widened = {file: ledger.widened(file, files[file]) for file in sorted(files)}
         stale = {file: one for file, one in widened.items() if not ledger.is_current(file, one)}
         _Update(ledger, names, stale, progress, mcat or had_mcat).run(
@@ -97,6 +99,13 @@ def _gone(
         return is_covered and (was_walked or not path.exists())
 
     return Scope(frozenset(filter(is_gone, stamps.keys() - files.keys())), frozenset())
+
+
+def _missing(stamps: dict[str, Stamp], given: set[Path], names: Names) -> Iterator[Problem]:
+    """What was given before, and has since been renamed, deleted or unmounted."""
+    for origin in origins(stamps.values(), names):
+        if given.isdisjoint(origin.parents) and not os.path.lexists(origin):
+            yield Problem(shown(origin), _GONE)
 
 
 class _Update:

@@ -30,8 +30,9 @@ def walk(root: Path) -> Iterator[Path]:
         if not folders:
             path, rules = links.pop(0)
             target = Path(os.path.realpath(path))
+            # One that leads nowhere may be to a folder on a disk that is not there now.
             if (
-                os.path.lexists(target)
+                (os.path.lexists(target) or not path.suffix)
                 and target not in visited
                 and not root.is_relative_to(target)
             ):

@@ -21,9 +21,8 @@ _EQUATION = bytes([Kind.BAG]) + b"="
 """How the code of one begins."""
 
 
-def effort_at(depth: int, indexed: int) -> Effort:
-    """For a round in an index of so many formulas."""
-    growth = max(1, indexed / _USUAL_INDEX)
+def effort_at(depth: int, rankers: Sequence[Ranker]) -> Effort:
+    growth = max([1, *(ranker.indexed / _USUAL_INDEX for ranker in rankers)])
     if not depth:
         return Effort(max(30_000, int(6_700 * growth)), resembling=80, containing=20, aligned=50)
     postings, aligned, wider = 60_000 * growth, 250 * growth, growth**0.3
@@ -33,7 +32,7 @@ def effort_at(depth: int, indexed: int) -> Effort:
 
 
 def similar(rankers: Sequence[Ranker], depth: int) -> Round[Candidate]:
-    effort = effort_at(depth, rankers[0].indexed)
+    effort = effort_at(depth, rankers)
     pool = {found.code: found for ranker in rankers for found in ranker.candidates(effort)}
     return _ranked(rankers, pool, effort), len(pool) < quota(depth)
 
@@ -48,7 +47,7 @@ def fitting_pattern(ranker: Ranker, freedom: Freedom, depth: int) -> Round[Candi
         batch = found[start : start + _BATCH]
         fits = fitting(ranker.tree, plant([one.code for one in batch]), freedom)
         pool |= {one.code: one for one in compress(batch, fits.tolist())}
-    return _ranked([ranker], pool, effort_at(depth, ranker.indexed)), len(found) < limit
+    return _ranked([ranker], pool, effort_at(depth, [ranker])), len(found) < limit
 
 
 def equivalents(
@@ -70,7 +69,7 @@ def equivalents(
         found = ranker.possibly_fitting(Freedom.SURROUND, limit, _POSTINGS_PER_CANDIDATE * limit)
         likely = [one for one in found if one.code.startswith(_EQUATION) and query.code in one.code]
     pool = {one.code: one for one in ranker.identical() + likely}
-    ranked = _ranked([ranker], pool, effort_at(0, ranker.indexed))
+    ranked = _ranked([ranker], pool, effort_at(0, [ranker]))
     return (item for item in ranked if is_confirmed(item[1])), len(found) < limit
 
 

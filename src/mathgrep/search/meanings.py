@@ -25,8 +25,7 @@ def by_meaning(
     """The words and each of the rankers count alike. Only `formulas` are found, if given."""
 
     def rank(depth: int) -> Round[Meant]:
-        effort = effort_at(depth, rankers[0].indexed if rankers else 0)
-        limit = quota(depth) * _OCCURRENCES_PER_FORMULA
+        effort, limit = effort_at(depth, rankers), quota(depth) * _OCCURRENCES_PER_FORMULA
         shaped = [] if formulas is not None else [r.candidates(effort) for r in rankers]
         pool = {key_of(found.code): found for some in shaped for found in some}
         told: dict[int, tuple[float, Callable[[], Occurrence]]] = {}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mathgrep import formula
 from mathgrep.errors import Error
 from mathgrep.formula import Formula
+from mathgrep.formula.escapes import refuse_swallowed_backslashes
 from mathgrep.readers.delimiters import formulas_in
 from mathgrep.search.bare import read_bare
 from mathgrep.tex.letters import with_letters
@@ -30,6 +31,7 @@ def read_query(text: str) -> Query:
         raise Error(f"the query must be text, not {type(text).__name__}")
     if len(text) > LONGEST_QUERY:
         raise Error(f"the query is longer than {LONGEST_QUERY:,} characters")
+    refuse_swallowed_backslashes(text)
     text = unicodedata.normalize("NFC", text.encode(errors="replace").decode().strip())
     spans, is_either = list(formulas_in(text)), False
     if spans:

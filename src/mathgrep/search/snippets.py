@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import accumulate, compress, count, groupby
+from itertools import accumulate, compress, count, groupby, pairwise
 from typing import NamedTuple
 
 from mathgrep.context.reading import parse
@@ -51,9 +51,9 @@ def as_text(fragments: Iterable[Fragment]) -> str:
 
 
 def _pieces(parts: Iterable[str | Math]) -> Iterator[str | Math]:
-    for part in parts:
+    for before, part in pairwise(["", *parts]):
         if isinstance(part, Math):
-            yield part
+            yield from (" ", part) if isinstance(before, Math) else (part,)
         else:
             yield from _PIECE.findall(part)
 

@@ -77,8 +77,8 @@ async def given_in(request: Request) -> dict[str, Any]:
         return given | _fields(body)
     try:
         return given | msgspec.json.decode(body, type=dict[str, Any])
-    except (ValueError, RecursionError):
-        raise HTTPException(400, "the body must be a JSON object") from None
+    except (ValueError, RecursionError) as problem:
+        raise HTTPException(400, f"the body must be a JSON object: {problem}") from None
 
 
 def known(given: Mapping[str, Any]) -> dict[str, Any]:

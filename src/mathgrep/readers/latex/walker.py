@@ -248,7 +248,7 @@ class Walker:
 
     def _include(self, command: str) -> None:
         for name in self._loader.follow(command, self._source, self._path):
-            self.warnings.append(f"{command}{{{name}}}: no such TeX file in the folder")
+            self.warnings.append(f"{command}{{{name}}}: no such TeX file in the given folder")
 
     def _title(self) -> None:
         self._source.option()

@@ -104,7 +104,9 @@ class EmbeddedStore:
         if any(int(found) > FORMAT for found in formats):
             raise Error(f"the index at {self.folder} is from a newer mathgrep; upgrade to read it")
         if not formats and not all(name.startswith(_UNFINISHED) for name in names):
-            raise Error(f"{self.folder} holds other files and no index; name a new or empty folder")
+            raise Error(
+                f"{self.folder} holds other files and no index; an index needs a folder of its own"
+            )
         return bool(formats)
 
     @explained(UNWRITABLE)
