@@ -156,10 +156,19 @@ def test_an_empty_path_is_not_the_current_folder(index, write):
 
 def test_a_linked_folder_that_is_not_there_now_keeps_its_documents(index, write, tmp_path):
     (tmp_path / "t").mkdir()
-    (tmp_path / "t/disk").symlink_to(write("mounted/a.txt", "$x$").parent)
+    (tmp_path / "t/never").symlink_to("nowhere")
+    (tmp_path / "t/disk.v2").symlink_to(write("mounted/a.txt", "$x$").parent)
     index.add("t")
     (tmp_path / "mounted").rename("away")
     changes = index.add("t")
-    assert (changes.removed, changes.skipped) == (0, [("t/disk", "No such file or directory")])
-    (tmp_path / "t/disk").unlink()
+    assert (changes.removed, changes.skipped) == (0, [("t/disk.v2", "No such file or directory")])
+    (tmp_path / "t/disk.v2").unlink()
     assert index.add("t").removed == 1
+
+
+def test_a_file_that_has_to_be_read_again_stays_among_the_sources(index, write):
+    records = write("r.jsonl", [{"id": name, "latex": name} for name in "ab"])
+    index.add(write("a.xml", "<p>$x$</p>"), records)
+    index.remove("a")
+    assert index.add(write("a.xml", "<p>")).skipped
+    assert index.sources() == ["a.xml", "r.jsonl"]

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 from functools import partial
+from unittest.mock import Mock
 
 import pytest
 
@@ -32,3 +33,9 @@ if __name__ == "__main__":
 def test_a_programs_own_worker_can_index_in_further_processes(write, method):
     command = [sys.executable, write("pool.py", IN_A_POOL), method]
     assert subprocess.check_output(command, text=True, timeout=100) == "5000 True\n"
+
+
+def test_where_no_pool_can_be_had_this_process_does_the_work(monkeypatch):
+    monkeypatch.setattr("loky.ProcessPoolExecutor", Mock(side_effect=OSError(38, "no semaphores")))
+    with Workers(in_other_processes=True) as workers:
+        assert list(workers.run([("job", os.getpid)])) == [("job", os.getpid())]

@@ -110,8 +110,8 @@ def text_of(path: object) -> str:
 
 
 def from_home(path: str) -> str:
-    """With `~/` written out, as a shell would. `Path.expanduser` refuses a name like `~draft`."""
-    return os.path.expanduser(path)  # noqa: PTH111
+    """With `~/` written out, as a shell would, unless there is a file of that very name."""
+    return path if os.path.lexists(path) else os.path.expanduser(path)  # noqa: PTH111
 
 
 def shown(path: str | Path) -> str:

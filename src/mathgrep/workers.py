@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import starmap
 from multiprocessing import resource_tracker
 from typing import Any, Self, TypeVar, cast
@@ -29,8 +30,14 @@ class Workers:
     alike from a notebook, from a script with no `__main__` guard, and on every system.
     """
 
-    def __init__(self, *, in_other_processes: bool) -> None:
-        self._pool = _new_pool() if in_other_processes else None
+    def __init__(
+        self, *, in_other_processes: bool, prepare: Callable[[], None] | None = None
+    ) -> None:
+        """Each other process calls `prepare` first."""
+        self._new_pool, self._pool = partial(_new_pool, prepare), None
+        if in_other_processes:
+            with suppress(OSError, NotImplementedError):  # Some hosts have no semaphores.
+                self._pool = self._new_pool()
 
     def __enter__(self) -> Self:
         return self
@@ -51,8 +58,18 @@ class Workers:
         for tag, job in jobs:
             running.append((tag, job, self._submit(job)))
             if len(running) > ahead:
-                yield _outcome(*running.popleft())
-        yield from starmap(_outcome, running)
+                yield self._outcome(*running.popleft())
+        yield from starmap(self._outcome, running)
+
+    def _outcome(
+        self, tag: Tag, job: Callable[[], Result], future: Future[Result]
+    ) -> tuple[Tag, Result | None]:
+        with suppress(BrokenExecutor):
+            return tag, future.result()
+        # One death fails every job in the pool. By itself, a job shows whether it was the cause.
+        with suppress(BrokenExecutor), _as_a_parent(), self._new_pool(1) as pool:
+            return tag, pool.submit(job).result()
+        return tag, None
 
     def _submit(self, job: Callable[[], Result]) -> Future[Result]:
         assert self._pool is not None
@@ -60,7 +77,7 @@ class Workers:
             try:
                 return cast(Future[Result], self._pool.submit(job))
             except BrokenExecutor:
-                self._pool = _new_pool()
+                self._pool = self._new_pool()
                 return cast(Future[Result], self._pool.submit(job))
 
 
@@ -92,37 +109,28 @@ def _as_a_parent() -> Iterator[None]:
         process.daemon = True
 
 
-def _outcome(
-    tag: Tag, job: Callable[[], Result], future: Future[Result]
-) -> tuple[Tag, Result | None]:
-    with suppress(BrokenExecutor):
-        return tag, future.result()
-    # One death fails every job in the pool. By itself, a job shows whether it was the cause.
-    with suppress(BrokenExecutor), _as_a_parent(), _new_pool(1) as pool:
-        return tag, pool.submit(job).result()
-    return tag, None
-
-
 def _worker_count() -> int:
     import loky
 
     return min(int(loky.cpu_count()), _MOST_WORKERS)
 
 
-def _new_pool(size: int | None = None) -> Any:
+def _new_pool(prepare: Callable[[], None] | None, size: int | None = None) -> Any:
     import loky
 
     # numpy would otherwise start a thread for every core in every worker.
     quiet = {"OPENBLAS_NUM_THREADS": "1"}
     return loky.ProcessPoolExecutor(
-        size or _worker_count(), initializer=_begin, initargs=[os.getpid()], env=quiet
+        size or _worker_count(), initializer=_begin, initargs=[os.getpid(), prepare], env=quiet
     )
 
 
-def _begin(parent: int) -> None:
+def _begin(parent: int, prepare: Callable[[], None] | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears Ctrl-C, and ends the pool.
     gc.set_threshold(100_000)  # Trees hold no cycles.
     threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+    if prepare:
+        prepare()
 
 
 def _end_with(parent: int) -> None:

@@ -187,8 +187,10 @@ def test_form(a, b, same):
         ("2^log2(n)", r"2^{\log_2 n}"),
         ("6.02e23", r"6.02\times10^{23}"),
         ("x=2.5E-03", r"x=2.5\times10^{-3}"),
-        ("1/2e+3", r"\frac1{2\times10^3}"),
+        ("1/2e+03", r"\frac1{2\times10^3}"),
         ("2e3^2", r"(2\times10^3)^2"),
+        ("sqrt 1e4+a÷.5e3", r"\sqrt{1\times10^4}+a\div(0.5\times10^3)"),
+        ("v-2e+2=nlog2(n)", r"v-2e+2=n\log_2 n"),
         ("2e^3+2e-3x+2e - 1", "2e^3+2e-3x+2e-1"),
     ],
 )

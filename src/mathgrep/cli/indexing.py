@@ -37,6 +37,8 @@ def index(
     target = mathgrep.Index(location, **layout)
     if not paths:
         sources = target.sources()
+        if not sources:
+            raise click.ClickException("the index holds no files yet; name some")
         paths = tuple(filter(os.path.lexists, sources)) or tuple(sources)
     _report(target, add_to(target, paths, mcat), as_json)
 

@@ -1,26 +1,15 @@
-"""Turns a kernel into machine code that needs nothing of numba or Python to run.
+"""Turns a kernel into machine code that needs nothing of numba or Python to run."""
 
-Only the processes that compile import this, so its settings reach no program's own use of numba.
-"""
-
-import gc
-import os
-import sys
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-# numba would optimise each step, and again in each caller. Once, at the end, is enough.
-os.environ.update(NUMBA_OPT="0", NUMBA_DISABLE_JIT="0", NUMBA_BOUNDSCHECK="0", NUMBA_DEBUGINFO="0")
-sys.modules["scipy"] = None  # type: ignore[assignment]  # It would be imported, for nothing.
-gc.disable()
+import numba
+import numpy as np
+from llvmlite import binding as llvm
+from numba.core.datamodel import default_manager
 
-import numba  # noqa: E402
-import numpy as np  # noqa: E402
-from llvmlite import binding as llvm  # noqa: E402
-from numba.core.datamodel import default_manager  # noqa: E402
-
-from mathgrep.compiled.signatures import ARRAY_FIELDS, Array, Parameter, parameters_of  # noqa: E402
+from mathgrep.compiled.signatures import ARRAY_FIELDS, Array, Parameter, parameters_of
 
 _BARE = {
     "error_model": "numpy",
@@ -62,7 +51,6 @@ def machine_code(
     needed = [one.name for one in module.functions if one.is_declaration]
     if foreign := [symbol for symbol in needed if not symbol.startswith("llvm.")]:
         raise TypeError(f"{function.__name__} cannot run by itself: it needs {foreign}")
-    gc.freeze()  # Or the pool would search numba's garbage between jobs, and again at the end.
     return bytes(machine.emit_object(module))
 
 

@@ -1,7 +1,9 @@
 """Keeps the kernels' machine code on disk, and loads it."""
 
+import gc
 import logging
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -72,13 +74,22 @@ def compile_missing() -> None:
         if not missing:
             return
         logging.getLogger("mathgrep").info("compiling for this processor, which happens only once")
-        with Workers(in_other_processes=True) as workers:
+        with Workers(in_other_processes=True, prepare=_make_haste) as workers:
             jobs = ((name, partial(_compile, one, name)) for name, one in missing.items())
             for name, code in workers.run(jobs):
                 if code is None:
                     raise Error("the process that was compiling died; is there too little memory?")
                 _CODES[name] = code
                 any(_write(folder / f"{name}.o", code) for folder in _folders())
+
+
+def _make_haste() -> None:
+    """In a process that only compiles, so that a program's own use of numba is left alone."""
+    # numba would optimise each step, and again in each caller. Once, at the end, is enough.
+    os.environ.update(NUMBA_OPT="0", NUMBA_DISABLE_JIT="0", NUMBA_BOUNDSCHECK="0")
+    sys.modules["scipy"] = None  # type: ignore[assignment]  # It would be imported, for nothing.
+    gc.disable()
+    gc.callbacks.append(lambda *_: gc.freeze())  # The pool collects between jobs all the same.
 
 
 def _compile(kernel: Kernel, name: str) -> bytes:

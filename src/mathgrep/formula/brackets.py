@@ -83,10 +83,17 @@ def _facing(row: list[Box], opened: list[int], bracket: Box, ahead: Sequence[Box
         return replace(bracket, role=Role.OPEN) if opens else bracket
     if not (after_operand and around[-1] in _SQUARE and len(row) - opened[-1] < _REACH):
         return bracket
-    holds_nothing = not ahead or ahead[0].role in _NO_OPERANDS
     inside = [*row[opened[-1] + 1 :], bracket]
-    closes = around[-1] == "]" or (holds_nothing and _is_interval(inside))
+    closes = around[-1] == "]" or (_is_interval(inside) and _holds_nothing(ahead))
     return replace(bracket, role=Role.CLOSE) if closes else bracket
+
+
+def _holds_nothing(ahead: Sequence[Box]) -> bool:
+    """Whether a `[` before these opens nothing, as it would in `f[⋅]`."""
+    if ahead and not (ahead[0].role in _NO_OPERANDS or ahead[0].spaced):
+        return False
+    end = next((at for at, box in enumerate(ahead) if box.text in _SQUARE), None)
+    return end is None or ahead[end].text == "[" or _is_interval(ahead[end + 1 :])
 
 
 def _is_interval(boxes: Sequence[Box]) -> bool:

@@ -8,7 +8,7 @@ from mathgrep.formula.converter import command_markup
 _ESCAPES = dict(zip("\a\b\f\v\t\r\n", "abfvtrn", strict=True))
 # A tab or a line's end may well stand before a word, so only some of their commands are telling.
 _SWALLOWED = re.compile(
-    r"[\a\b\f\v\r][a-zA-Z]++|(?:\t(?:heta|imes|ilde|frac|ext(?=\{))|\n(?:abla|otin))(?![a-zA-Z])"
+    r"[\a\b\f\v\r][a-zA-Z]++|(?:\t(?:heta|imes|ilde|frac|ext[a-z]{0,2}(?=\{))|\n(?:abla|otin))(?![a-zA-Z])"
 )
 
 

@@ -48,10 +48,13 @@ _BRACKETING = {
 _FRACTION = r"(?<=[0-9] )(?![0-9]{3}/)[0-9]+/[0-9]+(?![.]?[0-9]|\^)"
 """That of a mixed number, `1 1/2`. Three digits are more likely a group, as in `25 000/2`."""
 _SCIENTIFIC = re.compile(
-    r"(?P<before>(?:[/^_]|\*\*)[ -]{0,9})?(?<![\w.])(?P<size>[0-9]++(?:\.[0-9]++)?)"
-    r"[eE]\+?(?P<order>-?[0-9]++)(?![\w(]|\.[0-9])(?=(?P<after> {0,9}(?:\^|\*\*))?)"
+    r"""(?P<before> (?:[/÷^_√∛]|\*\*) [ +−-]{0,9} | [a-zA-Z][ ]{1,9} )?
+    (?<![\w.]) (?! [2-9]e[-+][0-9](?![0-9]) )  # 2e-1 may well be twice e, less one.
+    (?P<size> [0-9]*+\.[0-9]++ | [0-9]++ ) [eE]\+? (?P<order> -?[0-9]++ ) (?![\w(]|\.[0-9])
+    (?= (?P<after> [ ]{0,9}(?:\^|\*\*) )? )""",
+    re.VERBOSE,
 )
-_LOGARITHM = r"log(?:2|10)(?=\()"
+_LOGARITHM = r"log(?:2|10)(?=\()|[a-zA-Z](?=log(?:2|10)\()"
 _TOKEN = re.compile(
     rf"{_FRACTION}|{_LOGARITHM}|\?[a-zA-Z]|[0-9]+(?:\.[0-9]+)?|[a-zA-Z]+"
     rf"|{'|'.join(map(re.escape, _SIGNS))}|\S"

@@ -10,6 +10,7 @@ _OPERATIONS = {
     ("^", 0): "power",
     ("^", 1): "exponential",
     ("/", 1): "division",
+    ("÷", 1): "division",
     ("√", 0): "root",
     ("||", 0): "absolute value",
     ("", 1): "function",

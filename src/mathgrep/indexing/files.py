@@ -43,12 +43,8 @@ def files_at(path: Path) -> Iterator[File]:
         return
     for found in walk(path):
         is_lock_file = found.name.startswith("~$")  # Word's, beside a document that is open.
-        if (formats.is_document(found) and not is_lock_file) or _is_unread_folder(found):
+        if (formats.is_document(found) and not is_lock_file) or os.path.isdir(found):  # noqa: PTH112
             yield File(found, False, path)
-
-
-def _is_unread_folder(path: Path) -> bool:
-    return os.path.isdir(path) or not (path.suffix or os.path.exists(path))  # noqa: PTH110, PTH112
 
 
 class Stamp(Struct, frozen=True, array_like=True):

@@ -8,8 +8,6 @@ from mathgrep.names import Names
 from mathgrep.store.protocol import Writer
 from mathgrep.store.values import Entry, Scope, Version, document_key
 
-_READ_AGAIN = Stamp({}).encode()
-
 
 class Ledger:
     def __init__(self, writer: Writer, names: Names) -> None:
@@ -63,11 +61,11 @@ class Ledger:
         if file not in self._failed:
             self._writer.stamp(file, stamp.encode())
 
-    def fail(self, file: str, reason: str, *, has_documents: bool) -> None:
+    def fail(self, file: str, reason: str, origin: str | None, *, has_documents: bool) -> None:
         self._failed.add(file)
         self.changes.skipped.append(Problem(self._names.shown(file) or "records", reason))
         if has_documents:
-            self._writer.stamp(file, _READ_AGAIN)
+            self._read_again(file, origin)
 
     def drop(self, scopes: Sequence[Scope]) -> None:
         files = {file for scope in scopes for file in scope.files}
@@ -78,7 +76,10 @@ class Ledger:
             if file not in files:
                 self._remove(file, [name])
                 if file in self.stamps:
-                    self._writer.stamp(file, _READ_AGAIN)
+                    self._read_again(file, self.stamps[file].origin)
+
+    def _read_again(self, file: str, origin: str | None) -> None:
+        self._writer.stamp(file, Stamp({}, origin=origin).encode())
 
     def _remove(self, file: str, names: Iterable[str]) -> None:
         for name in names:

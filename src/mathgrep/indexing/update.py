@@ -58,6 +58,7 @@ def update(
         _add_mcat(store, names)
     with store.update(terms.of_codes) as writer:
         ledger, had_mcat = Ledger(writer, names), MCAT in writer.before.traits()
+        files |= _dead_links(ledger.stamps.keys() - files.keys(), set(paths), names)
         ledger.drop([_gone(ledger.stamps, files, set(paths), names)])
         ledger.changes.warnings += _missing(ledger.stamps, set(paths), names) if paths else ()
         widened = {file: ledger.widened(file, files[file]) for file in sorted(files)}
@@ -82,6 +83,17 @@ def _add_mcat(store: Store, names: Names) -> None:
         # On a cluster, an interrupted attempt leaves some with them and some without.
         if writer.before.count_having(MCAT) < writer.before.totals().documents:
             _Update(Ledger(writer, names), names, {}, None, with_mcat=True).analyse_again()
+
+
+def _dead_links(unfound: set[str], given: set[Path], names: Names) -> dict[str, File]:
+    """Links to folders that had these files, and may be on a disk that is not there now."""
+    folders = {folder for file in unfound for folder in names.path(file).parents}
+    return {
+        names.stored(folder): File(folder, False, folder)
+        for folder in folders
+        if not given.isdisjoint(folder.parents) and os.path.islink(folder)  # noqa: PTH114
+        if not os.path.exists(folder)  # noqa: PTH110
+    }
 
 
 def _gone(
@@ -188,7 +200,7 @@ class _Update:
         changed: list[Filed] = []
         for end, reading in readings:
             if failure := reading.failure:
-                self._ledger.fail(file, failure, has_documents=bool(stored) or self._done > start)
+                self._fail(file, failure, has_documents=bool(stored) or self._done > start)
                 return
             for document in reading.documents:
                 if self._has_changed(file, document, file, stored.pop(document[0], None)):
@@ -215,6 +227,11 @@ class _Update:
             self._ledger.will_replace(file, name, home, stored)
         return True
 
+    def _fail(self, file: str, reason: str, *, has_documents: bool) -> None:
+        found, known = self._files.get(file), self._ledger.stamps.get(file, Stamp({}))
+        origin = self._names.stored(found.widest) if found else known.origin
+        self._ledger.fail(file, reason, origin, has_documents=has_documents)
+
     def _store(self, workers: Workers, batches: Iterable[list[Filed]]) -> None:
         jobs = ((batch, partial(analysis.analyse, batch, self._with_mcat)) for batch in batches)
         for batch, entries in workers.run(jobs):
@@ -224,7 +241,7 @@ class _Update:
                 self._store(workers, [batch[: len(batch) // 2], batch[len(batch) // 2 :]])
             else:
                 file = batch[0][0]
-                self._ledger.fail(file, _DIED, has_documents=file != NO_FILE)
+                self._fail(file, _DIED, has_documents=file != NO_FILE)
 
 
 def _workers_for(input_bytes: int) -> Workers:

@@ -30,9 +30,8 @@ def walk(root: Path) -> Iterator[Path]:
         if not folders:
             path, rules = links.pop(0)
             target = Path(os.path.realpath(path))
-            # One that leads nowhere may be to a folder on a disk that is not there now.
             if (
-                (os.path.lexists(target) or not path.suffix)
+                os.path.lexists(target)
                 and target not in visited
                 and not root.is_relative_to(target)
             ):

@@ -5,13 +5,14 @@ import os
 import re
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import tantivy
 
-from mathgrep.errors import Error
+from mathgrep.errors import Error, about
 from mathgrep.store.embedded.failures import UNWRITABLE, damaged, explained
 from mathgrep.store.embedded.rows import SCHEMA
 from mathgrep.store.embedded.snapshot import EmbeddedSnapshot
@@ -23,6 +24,7 @@ _DATA = "mathgrep-format-{}"
 _UNFINISHED = "mathgrep-unfinished-"
 _BLOCK_BYTES = 1024
 """Fetching a row unpacks its whole block: this is four times as fast as tantivy's 16 KB."""
+_TRIES, _PAUSE = 20, 0.05
 
 Commit = tuple[int, int, int]
 """What tells one from the next."""
@@ -41,9 +43,7 @@ class EmbeddedStore:
     def snapshot(self) -> EmbeddedSnapshot:
         commit, latest = self._commit(), self._latest
         if latest is None or latest[0] != commit:
-            searcher = (
-                self._open(self._data).searcher() if self._can_lock() else self._unlocked(commit)
-            )
+            searcher = self._open(self._data).searcher() if self._can_lock() else self._unlocked()
             latest = self._latest = commit, EmbeddedSnapshot(self.folder, searcher)
         return latest[1]
 
@@ -52,15 +52,15 @@ class EmbeddedStore:
         self._create()
         if not self._can_lock():
             raise Error(UNWRITABLE.format(self.folder, "no permission"))
-        try:
-            with EmbeddedWriter(self.folder, self._open(self._data), terms_of) as writer:
-                yield writer
-        finally:
-            self._latest = None
-            # tantivy leaves these two to their owner alone, whatever the umask.
-            for name in "meta.json", ".managed.json":
-                with suppress(OSError):
-                    shutil.copymode(self._data / ".gitignore", self._data / name)
+        with EmbeddedWriter(self.folder, self._open(self._data), terms_of, self._share) as writer:
+            yield writer
+        self._latest = None
+
+    def _share(self) -> None:
+        """tantivy leaves these two to their owner alone, whatever the umask."""
+        for name in "meta.json", ".managed.json":
+            with suppress(OSError):
+                shutil.copymode(self._data / ".gitignore", self._data / name)
 
     def _commit(self) -> Commit:
         try:
@@ -81,17 +81,20 @@ class EmbeddedStore:
         lock = self._data / ".tantivy-meta.lock"
         return os.access(lock if lock.exists() else self._data, os.W_OK)
 
-    def _unlocked(self, commit: Commit) -> tantivy.Searcher:
+    def _unlocked(self, tries: int = _TRIES) -> tantivy.Searcher:
         """tantivy takes a lock beside the files that it opens, so it is given links to them."""
-        with tempfile.TemporaryDirectory() as links:
+        with about("a temporary folder is needed"):
+            links = tempfile.TemporaryDirectory()
+        with links:
             for file in self._data.glob("[!.]*"):
-                Path(links, file.name).symlink_to(file)
+                Path(links.name, file.name).symlink_to(file)
             try:
-                return self._open(Path(links)).searcher()
+                return self._open(Path(links.name)).searcher()
             except Error:
-                if self._commit() == commit:
+                if not tries:
                     raise
-        return self._unlocked(self._commit())  # An update came in between.
+        time.sleep(_PAUSE)  # An update may have come in between, or not yet have shared its commit.
+        return self._unlocked(tries - 1)
 
     def _exists(self) -> bool:
         """Whether there is an index here. A place that holds anything else is an error."""

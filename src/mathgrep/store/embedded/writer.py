@@ -1,6 +1,6 @@
 """Writing one update."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -20,8 +20,14 @@ _HEAP_BYTES = 900_000_000
 
 
 class EmbeddedWriter:
-    def __init__(self, folder: Path, index: tantivy.Index, terms_of: TermsOf) -> None:
-        self.folder = folder
+    def __init__(
+        self,
+        folder: Path,
+        index: tantivy.Index,
+        terms_of: TermsOf,
+        after_commits: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.folder, self._after_commits = folder, after_commits
         self._writer, self.before = self._lock(index)
         self._formulas = FormulaWriter(self._writer, self.before, terms_of)
         self._changed = False
@@ -34,6 +40,7 @@ class EmbeddedWriter:
         try:
             if failure is None:
                 self._commit()
+                self._after_commits()
         finally:
             # This frees the space that a failed update took, and the lock. It only tidies up:
             # a full disk must not turn a finished update into an error.
@@ -43,6 +50,7 @@ class EmbeddedWriter:
                 self._writer.garbage_collect_files()
                 self._writer.wait_merging_threads()
             del self._writer, self._formulas
+            self._after_commits()  # Those of merges.
 
     @explained(UNWRITABLE)
     def _lock(self, index: tantivy.Index) -> tuple[tantivy.IndexWriter, EmbeddedSnapshot]:
