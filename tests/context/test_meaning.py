@@ -132,3 +132,9 @@ def test_accents_make_no_difference(index, spellings):
     index.add({"id": one, "text": f"The {one} band."} for one in spellings)
     for one in spellings:
         assert {hit.document for hit in index.search(one)} == set(spellings)
+
+
+def test_the_legend_has_only_symbols_that_the_formula_shows(index, write):
+    text = "Let $m_1$ be the first mass. Let $x_i$ be a sample. Then $m x_j^2$ grows."
+    index.add(write("a.txt", text))
+    assert index.search("m x_j^2")[0].symbols == {"x_i": "sample"}

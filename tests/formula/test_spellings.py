@@ -191,8 +191,25 @@ def test_form(a, b, same):
         ("2e3^2", r"(2\times10^3)^2"),
         ("sqrt 1e4+a÷.5e3", r"\sqrt{1\times10^4}+a\div(0.5\times10^3)"),
         ("v-2e+2=nlog2(n)", r"v-2e+2=n\log_2 n"),
+        ("sqrt{9+x}-sin{x+y}", r"\sqrt{9+x}-\sin(x+y)"),
+        ("sum_{n=1}^{oo} V_{int}e^{i pi}", r"\sum_{n=1}^\infty V_{int}e^{i\pi}"),
+        ("lim_{x->0} x", r"\lim_{x\to0}x"),
+        (r"\sqrt(1-\mu)", r"\sqrt{1-\mu}"),
+        ("n!=n(n-1)!", "n!=n(n-1)!"),
+        ("5!=120", "5!=120"),
+        ("k!=0, k!=m", r"k\ne0,k\ne m"),
+        ("z z*=a*b", "zz^*=ab"),
+        ("y-1/2 mv^2+x^-1/2 y", r"y-\frac12mv^2+\frac{x^{-1}}{2y}"),
+        ("E=mc2+sin2x", r"E=mc^2+\sin2x"),
+        ("m1 m2", "m_1m_2"),
+        ("3x4", "3x4"),
+        ("2sinxcosx+tg x", r"2\sin x\cos x+\tan x"),
+        ("√x²+√(y)²", r"\sqrt{x^2}+\sqrt{y}^2"),
+        ("|<x,y>|", r"|\langle x,y\rangle|"),
+        (r"Σ_{n=1}^9 \Sigma_n", r"\sum_{n=1}^9\Sigma_n"),
+        (r"QK^\top+A^\mathsf{T}", "QK^T+A^T"),
         ("2e^3+2e-3x+2e - 1", "2e^3+2e-3x+2e-1"),
     ],
 )
-def test_a_calculators_logarithms_and_powers_of_ten(plain, latex):
+def test_what_people_type_is_read_as_they_mean_it(plain, latex):
     assert read(plain).code == read(f"${latex}$").code

@@ -29,6 +29,13 @@ def subject(tree: Node) -> Node:
     return tree
 
 
+def is_seen_in(symbol: Node, code: bytes) -> bool:
+    """An edge leads from `m` to `m_1` too, but only `m_i` or its like shows that symbol."""
+    if symbol.label not in ("_", "^") or not symbol.children:
+        return True
+    return (MARKS[symbol.kind] + symbol.label + symbol.children[0].code).encode() in code
+
+
 def paragraph_numbers(passages: Iterable[Passage]) -> list[int]:
     """A passage that opens with a formula or a small letter goes on with the one before."""
     openings = (next(iter(passage.parts), "") for passage in passages)

@@ -1,6 +1,7 @@
 """Layout to operator tree, by precedence. Every row has a tree: nothing here is an error."""
 
 from mathgrep.formula import symbols
+from mathgrep.formula.fonts import split_font
 from mathgrep.formula.layout import OPERANDS, PRESCRIPTS, SCRIPTS, Box, Role, Row
 from mathgrep.formula.symbols import Level
 from mathgrep.formula.tree import Kind, Node
@@ -26,6 +27,7 @@ _ENDS_ARGUMENT = Role.FUNCTION + Role.LARGE + Role.DIFFERENTIAL + Role.WORD
 _ARGUMENT_BRACKETS = ("()", "[]", "{}", "(")
 _RELATIONS = (Level.RELATION, Level.ARROW, Level.IMPLICATION)
 _PRIME = "′"
+_TRANSPOSES = frozenset("⊤⊺𝖳")
 
 
 def read_tree(row: Row) -> Node:
@@ -50,6 +52,19 @@ def _unbracketed(node: Node) -> Node:
 
 def _factors(node: Node) -> list[Node]:
     return [*node.children] if node.kind is BAG and node.label == "·" else [node]
+
+
+def _is_vector(box: Box) -> bool:
+    if box.role == Role.LETTER:
+        return split_font(box.text[0])[1] == "bold"
+    return box.text == "∇" or (box.role == Role.SCHEMA and box.text in ("vec", "hat"))
+
+
+def _script(box: Box) -> Node:
+    tree = read_tree(box.rows[0])
+    if tree.label in _TRANSPOSES and box.role == Role.SUP and not tree.children:
+        return Node(VARIABLE, "T", (), tree.row, tree.start, tree.end)
+    return tree
 
 
 class _Reader:
@@ -202,10 +217,31 @@ class _Reader:
                 factors.append(self.factor())
                 at = self.at
                 box = boxes[at]
+            if box.text == "×":
+                self.at = at
+                factors[-1] = self.crossed(factors[-1])
+                at = self.at
+                box = boxes[at]
             if box.level or box.role in until:
                 break
         self.at = at
         return factors[0] if len(factors) == 1 else Node(BAG, "·", tuple(factors), row, start, at)
+
+    def crossed(self, left: Node) -> Node:
+        """The cross in 3×10⁸ m or in q v⃗×B⃗ takes its neighbours alone, and not whole products."""
+        boxes, operands = self.boxes, [left]
+        if boxes[left.start - 1].text in ("/", "÷"):
+            return left
+        while boxes[self.at].text == "×" and boxes[self.at + 1] is not _END:
+            right, after = boxes[self.at + 1], boxes[self.past_scripts(self.at + 2)]
+            is_number = operands[-1].kind is NUMBER and right.text == "10"
+            is_scientific = is_number and boxes[self.at + 2].role == Role.SUP
+            are_vectors = _is_vector(boxes[left.start]) and _is_vector(right)
+            if not (is_scientific or (are_vectors and after.role != Role.FENCE)):
+                break
+            self.at += 1
+            operands.append(self.factor())
+        return self.branch(CHAIN, "×", tuple(operands), left.start) if operands[1:] else left
 
     def factor(self) -> Node:
         """One operand with its scripts, or a function with its argument."""
@@ -230,7 +266,11 @@ class _Reader:
         if role == Role.PREFIX and not self.boxes[self.at].level:
             return self.branch(FIXED, box.text, (self.product(),), start)
         if role == Role.RADICAL and self.boxes[self.at].role in OPERANDS:
-            operands: tuple[Node, ...] = (_unbracketed(self.operand()),)
+            inside = self.operand()
+            is_bracketed = self.row[inside.start].role == Role.FENCE
+            operands: tuple[Node, ...] = (
+                _unbracketed(inside) if is_bracketed else self.suffixes(inside),
+            )
             if index := symbols.ROOT_INDEXES.get(box.text):
                 operands += (Node(NUMBER, index, (), self.row, start, start + 1),)
             node = self.branch(FIXED, "√", operands, start)
@@ -270,7 +310,7 @@ class _Reader:
         while (box := self.boxes[self.at]).role in _SUFFIXES:
             self.at += 1
             if box.rows:
-                node = Node(FIXED, box.role, (node, read_tree(box.rows[0])), row, start, self.at)
+                node = Node(FIXED, box.role, (node, _script(box)), row, start, self.at)
             else:
                 node = Node(FIXED, box.text, (node,), row, start, self.at)
         return node

@@ -14,7 +14,7 @@ from mathgrep.formula.layout import OPERAND_ENDS, Box, Role, Row
 from mathgrep.formula.limits import MAX_LENGTH, UnreadableError
 from mathgrep.formula.mathml import read_mathml, text_of
 from mathgrep.formula.mathml_printer import to_mathml
-from mathgrep.formula.plain import plain_to_latex
+from mathgrep.formula.plain import plain_to_latex, typed_to_latex
 from mathgrep.formula.repairs import mark_wildcards
 from mathgrep.formula.rows import without_punctuation
 from mathgrep.formula.tokens import WILDCARD_MARK, token, tokens
@@ -84,7 +84,9 @@ def read(text: str, *, wildcards: bool = False) -> Formula:
             return parse(text[len(opener) : -len(closer)], wildcards=wildcards)
     if _MATH_ELEMENT.match(text):
         return parse(text, "mathml", wildcards=wildcards)
-    return parse(text, "latex" if re.search(r"[\\{}]", text) else "plain", wildcards=wildcards)
+    if re.search(r"[\\{}]", text):
+        return parse(typed_to_latex(text), wildcards=wildcards)
+    return parse(text, "plain", wildcards=wildcards)
 
 
 def _markup(source: str, notation: Notation, wildcards: bool) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from mathgrep.formula import symbols
+from mathgrep.formula.habits import regularised
 from mathgrep.formula.limits import MAX_NESTING, UnreadableError
 
 _SIGNS = {
@@ -30,6 +31,9 @@ _NAMES = {
     **{f"a{name}": rf"\arc{name} " for name in ("sin", "cos", "tan")},
     **dict.fromkeys(("infinity", "infty", "oo"), "∞"),
     **{f"log{base}": rf"\log_{{{base}}}" for base in (2, 10)},
+    "tg": r"\tan ",
+    "ctg": r"\cot ",
+    "arctg": r"\arctan ",
     "mod": r"\bmod ",
     "partial": "∂",
     "sqrt": "√",
@@ -47,18 +51,16 @@ _BRACKETING = {
 
 _FRACTION = r"(?<=[0-9] )(?![0-9]{3}/)[0-9]+/[0-9]+(?![.]?[0-9]|\^)"
 """That of a mixed number, `1 1/2`. Three digits are more likely a group, as in `25 000/2`."""
-_SCIENTIFIC = re.compile(
-    r"""(?P<before> (?:[/÷^_√∛]|\*\*) [ +−-]{0,9} | [a-zA-Z][ ]{1,9} )?
-    (?<![\w.]) (?! [2-9]e[-+][0-9](?![0-9]) )  # 2e-1 may well be twice e, less one.
-    (?P<size> [0-9]*+\.[0-9]++ | [0-9]++ ) [eE]\+? (?P<order> -?[0-9]++ ) (?![\w(]|\.[0-9])
-    (?= (?P<after> [ ]{0,9}(?:\^|\*\*) )? )""",
-    re.VERBOSE,
-)
 _LOGARITHM = r"log(?:2|10)(?=\()|[a-zA-Z](?=log(?:2|10)\()"
 _TOKEN = re.compile(
     rf"{_FRACTION}|{_LOGARITHM}|\?[a-zA-Z]|[0-9]+(?:\.[0-9]+)?|[a-zA-Z]+"
     rf"|{'|'.join(map(re.escape, _SIGNS))}|\S"
 )
+_HALF_LATEX = re.compile(
+    rf"(?P<function>{'|'.join(sorted(symbols.ELEMENTARY_FUNCTIONS))})\{{(?P<argument>[^{{}}]*+)\}}"
+    r"|sqrt(?=[{\[])|_\{[a-zA-Z]++\}|\?[a-zA-Z]|[a-zA-Z]++|->|=>"
+)
+"""A word that is a subscript by itself, as in `V_{int}`, is no name."""
 _NO_SCRIPT = frozenset(")]|,=")
 _CALLABLE = symbols.FUNCTIONS | symbols.LIMITS | {"log2", "log10"}
 
@@ -70,21 +72,26 @@ def is_known_name(word: str) -> bool:
 
 def plain_to_latex(text: str) -> str:
     """The LaTeX for a formula in a calculator's notation."""
-    text = _SCIENTIFIC.sub(_times_ten, text)
-    tokens = [_SIGNS.get(token, token) for token in _TOKEN.findall(text)][::-1]
+    tokens = [_SIGNS.get(token, token) for token in _TOKEN.findall(regularised(text))][::-1]
     parts = []
     while tokens:
         parts.append(_item(tokens, 0))
     return "".join(parts)
 
 
-def _times_ten(number: re.Match[str]) -> str:
-    """`2.5e-3` is one number, and so is bracketed where a product would come apart."""
-    order = re.sub("(?<![0-9])0+(?=[0-9])", "", number["order"])
-    product = f"{number['size']}×10^({order})"
-    return (
-        f"{number['before'] or ''}({product})" if number["before"] or number["after"] else product
-    )
+def typed_to_latex(text: str) -> str:
+    """LaTeX from someone who may type only its braces, as in `sum_{n=1}^{oo}`, or `\\sqrt(x)`."""
+    if "\\" in text:
+        return text.replace(r"\sqrt(", "√(")
+    return _HALF_LATEX.sub(_with_backslash, text)
+
+
+def _with_backslash(found: re.Match[str]) -> str:
+    if found["function"]:
+        return f"{_NAMES[found['function']]}({typed_to_latex(found['argument'])})"
+    if found.string.startswith(("sqrt{", "sqrt["), found.start()):
+        return r"\sqrt"
+    return _NAMES.get(found[0]) or _SIGNS.get(found[0], found[0])
 
 
 def _item(tokens: list[str], depth: int) -> str:

@@ -7,7 +7,7 @@ from mathgrep.formula import symbols
 from mathgrep.formula.layout import OPERAND_ENDS, Box, Role, compound
 from mathgrep.formula.rows import finish, fraction, without_punctuation
 from mathgrep.formula.symbols import Level
-from mathgrep.formula.tokens import GAP, LINE_BREAK, tokens
+from mathgrep.formula.tokens import GAP, LINE_BREAK, token, tokens
 
 Children = list[list[Box]]
 """The boxes of each child of an element, as rows that are not yet finished."""
@@ -15,6 +15,8 @@ Attributes = Mapping[str, str]
 Builder = Callable[[Children, Attributes], Sequence[Box]]
 
 _ENCLOSURES = {"radical": "√", "top": "bar", "bottom": "underline"}
+_LARGE = {"Σ": "∑", "Π": "∏"}
+"""Greek capitals that stand for large operators where they have a range."""
 _PRESCRIPTS_FOLLOW = compound(Role.CONTENT, "mprescripts")
 _WIDE_SPACE = 0.9
 """In ems: the least space that parts two things, rather than only looking better."""
@@ -37,6 +39,8 @@ def scripted(base: list[Box], below: list[Box], above: list[Box]) -> list[Box]:
     """A base followed by its scripts. Scripts on nothing are taken for prescripts."""
     sub, sup = (Role.SUB, Role.SUP) if base else (Role.PRE_SUB, Role.PRE_SUP)
     if below and (row := finish(below)):
+        if len(base) == 1 and base[0].text in _LARGE and any(one.text in ("=", "∈") for one in row):
+            base = [token(_LARGE[base[0].text])]
         base.append(Box(sub, sub, "", (row,)))
     if len(above) > 1 and above[0].key == "′":  # f'^2 is the square of f'.
         primes = next((i for i, box in enumerate(above) if box.key != "′"), len(above))

@@ -28,6 +28,7 @@ _BARE_NAMES = {name: name for name in symbols.FUNCTIONS | symbols.LIMITS if len(
 _BARE_NAMES |= {"ln": "ln", "mod": "mod", "sqrt": "√"}
 _ELEMENTARY = "|".join(sorted(symbols.ELEMENTARY_FUNCTIONS, key=lambda name: (-len(name), name)))
 _RUN_TOGETHER = re.compile(rf"^.??({_ELEMENTARY}|mod).?$")
+_SEVERAL = re.compile(f"({_ELEMENTARY})([xyzt])")
 
 Rule = Callable[[list[Box]], Sequence[Box]]
 
@@ -60,7 +61,12 @@ def _name(letters: list[Box]) -> Sequence[Box]:
         return (token(_BARE_NAMES[word]),)
     if match := _RUN_TOGETHER.match(word):
         return (*letters[: match.start(1)], token(match[1]), *letters[match.end(1) :])
-    return letters
+    calls = _SEVERAL.findall(word)
+    return (
+        [token(part) for call in calls for part in call]
+        if "".join(map("".join, calls)) == word
+        else letters
+    )
 
 
 def _detached(scripts: list[Box]) -> list[Box]:
@@ -93,7 +99,7 @@ _RULES: dict[str, Rule] = {
     r"0(?:0|\.0)+|(?<![a-zA-Z.α_^)0])\.0+": _number,
     r"0(?:,0)+(?![.0])": _thousands,
     "[a-zA-Z]{3,}|ln": _name,
-    f"(?<![^=×±(,])<[{_OPERAND}][^<>=]*+>(?![{_OPERAND}])": _angled,
+    rf"(?:(?<![^=×±(,])|(?<=^\|)|(?<=[=×±(,]\|))<[{_OPERAND}][^<>=]*+>(?![{_OPERAND}])": _angled,
     "|".join(symbols.LIGATURES): lambda boxes: (token(symbols.LIGATURES[_text(boxes)]),),
     f"(?<!{NOT}){NOT}++[a-zA-Zα∞×|=<>∀]": lambda boxes: (negated(boxes[-1].text),),
     f"(?<=[{_OPERAND})ƒ_^])(?:′+|°)": _raised,
@@ -113,7 +119,7 @@ _ANY_RULE = re.compile("|".join(f"({pattern})" for pattern in _RULES))
 _ACTIONS = list(_RULES.values())
 _SUSPECT = re.compile(
     rf"[ ·.′°@▤{NOT}⌞⌜{APPLY}]|0,?0|[ƒ∑]∑|[:=<>⋅…]{{2}}|\^_|(?:^|\()[_^]|[a-zA-Z]{{3}}|ln"
-    "|(?<![^×±(,])<"
+    "|(?<![^×±(,|])<"
 )
 """Found in every row that a rule could change, and far quicker to look for than the rules."""
 _BRACKET = re.compile(r"[()|]")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mathgrep.context.words import ENGLISH, telling
 from mathgrep.formula import Role, is_known_name, read
+from mathgrep.formula.symbols import ELEMENTARY_FUNCTIONS
 
 _NAME = re.compile(r"[^\W\d_⁰-₟²³¹¼-¾]+")
 # Letters in a command, or in its braces, say nothing about prose.
@@ -22,6 +23,8 @@ _OTHER_SCRIPT = re.compile(r"[\u0400-\u1cff\u3000-\ud7ff]")
 _SPEAKABLE = re.compile(r"(?=\w{3})\w*(?:[aeiouà-ü]|y$)")
 _CODE = re.compile(r"\$?\d+[A-Z]*")
 """Such as 2D, or a year."""
+_CALL = re.compile(rf"\b(?:{'|'.join(sorted(ELEMENTARY_FUNCTIONS))}) ?\d?[ntxyzθ](?![\w-])")
+"""Among words, `sin x` is searched for both as words and as a formula."""
 _OPERANDS = Role.LETTER, Role.SYMBOL
 _OPERATORS = tuple("+-−*/^_=<>×·")
 
@@ -38,7 +41,7 @@ def read_bare(text: str) -> Reading:
     longest_stranger = max((len(name) for name in names if not is_known_name(name)), default=0)
     if not _SIGNS.search(text):
         if longest_stranger > 2 or _OTHER_SCRIPT.search(text):
-            return Reading(text, [])
+            return Reading(text, _CALL.findall(text), bool(_CALL.fullmatch(text)))
         return _whole(text, any(len(name) > 1 for name in names) or bool(_CODE.fullmatch(text)))
     parts = runs(text)
     if [is_formula for _, is_formula in parts] == [True]:

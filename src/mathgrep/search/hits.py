@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from mathgrep.choices import By
-from mathgrep.context.graph import subject
+from mathgrep.context.graph import is_seen_in, subject
 from mathgrep.context.reading import parse
 from mathgrep.document import Document, Math
 from mathgrep.formula import Formula, Node, to_latex
@@ -157,7 +157,7 @@ class Hit(ABC, Displayable):
             there = self._setting.snapshot.occurrences_in(self._part.place.document, passage)
             for child in (one for one in there if one.place.number == number and one.descriptions):
                 found.setdefault(subject(parse(child.math).tree), child.descriptions[0])
-        return list(found.items())
+        return [(one, meaning) for one, meaning in found.items() if is_seen_in(one, self._code)]
 
     @property
     def snippet(self) -> str | None:
