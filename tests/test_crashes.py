@@ -51,3 +51,12 @@ def test_running_out_of_room(states):
     assert (result.returncode, len(result.stderr.splitlines())) == (2, 1)
     assert "cannot write the index" in result.stderr
     assert state(Index("old")) == states[0]
+
+
+def test_an_update_that_died_within_its_commit_can_be_run_again(index):
+    index.add({"id": n, "latex": f"x^{n}"} for n in range(3))
+    twin = Index(shutil.copytree(index.location, "twin"))
+    twin.remove("0")
+    for file in *twin.location.glob("*/*.del"), *twin.location.glob("*/.managed.json"):
+        shutil.copy(file, index.location / file.parent.name)
+    assert index.remove("0").removed == 1

@@ -56,6 +56,8 @@ class EmbeddedWriter:
     def _lock(self, index: tantivy.Index) -> tuple[tantivy.IndexWriter, EmbeddedSnapshot]:
         rows.prepare(index)
         writer = index.writer(_HEAP_BYTES, num_threads=1)
+        # One that was killed within its commit has left files whose names this one may need.
+        writer.garbage_collect_files()
         index.reload()  # Another writer may have committed since the index was opened.
         return writer, EmbeddedSnapshot(self.folder, index.searcher())
 
