@@ -57,6 +57,10 @@ class Terms(NamedTuple):
     starts: Indices
 
     @property
+    def longest(self) -> int:
+        return int((self.starts[1:] - self.starts[:-1]).max())
+
+    @property
     def families(self) -> Indices:
         return self.hashes & ((1 << _FAMILY_BITS) - 1)
 
@@ -99,8 +103,7 @@ def spell(terms: Terms) -> list[str]:
     knows whether a word is there can then still count what two trees share.
     """
     text = np.empty(len(terms.hashes) * (_TOKEN_LENGTH + 1) + len(terms.starts), np.uint8)
-    longest = int((terms.starts[1:] - terms.starts[:-1]).max())
-    _spell(terms.hashes, terms.starts, text, _table(longest))
+    _spell(terms.hashes, terms.starts, text, _table(terms.longest))
     return str(text[:-1].data, "ascii").splitlines()
 
 
@@ -110,7 +113,8 @@ def shared(query: Terms, weights: Scores, others: Terms) -> Scores:
     links = np.empty((2, len(weights)), np.int64)
     # A sparse table: most of the others' terms then miss at the first look.
     table = _table(8 * len(weights))
-    _share(query.hashes, weights, others.hashes, others.starts, totals, table, links)
+    sifted = np.empty(others.longest, np.int64)
+    _share(query.hashes, weights, others.hashes, others.starts, totals, table, links, sifted)
     return totals
 
 
@@ -129,7 +133,7 @@ def _row(table: IndexRows, mask: int, key: int) -> int:
 
 @step
 def _put(hashes: Indices, count: int, family: int, value: int) -> int:
-    hashes[count] = (value << _FAMILY_BITS) | family
+    hashes[np.uintp(count)] = (value << _FAMILY_BITS) | family
     return count + 1
 
 
@@ -233,6 +237,7 @@ def _share(
     totals: Scores,
     table: IndexRows,
     links: IndexRows,
+    sifted: Indices,
 ) -> None:
     # The table gives a term's first copy in the query, counted from 1; `following` the next.
     following, unused = links[0], links[1]
@@ -244,8 +249,16 @@ def _share(
     for tree in range(len(totals)):
         for at in range(len(query)):
             unused[at] = at
-        for at in range(starts[tree], starts[tree + 1]):
-            first = table[_row(table, mask, hashes[at]), 1] - 1
+        # Few terms are the query's, in no order that a processor could foresee. So those that may
+        # be are first picked out without a branch.
+        end = np.uintp(0)  # Unsigned indices spare numba the test for negative ones.
+        for term in hashes[starts[tree] : starts[tree + 1]]:
+            sifted[end] = term
+            end += np.uintp(table[np.uintp((term >> 24) & mask), 1] != 0)
+        total = 0.0
+        for term in sifted[:end]:
+            first = table[_row(table, mask, term), 1] - 1
             if first >= 0 and unused[first] >= 0:
-                totals[tree] += weights[unused[first]]
+                total += weights[unused[first]]
                 unused[first] = following[unused[first]]
+        totals[tree] = total

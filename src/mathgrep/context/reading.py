@@ -13,9 +13,9 @@ from mathgrep.formula import Formula, parsing
 WINDOW = 10
 """MCAT's context window: this many words before a formula, and as many after it."""
 
-_SHORT = 200
-_remembered = lru_cache(1 << 14)(parsing.parse)
-"""Short formulas recur."""
+_SHORT = 100
+_remembered = lru_cache(1 << 12)(parsing.parse)
+"""Short formulas recur. A larger cache would cost more, in cold memory, than it saves."""
 
 
 class Sighting(NamedTuple):

@@ -23,7 +23,7 @@ _LETTERLIKE = "ℂℍℕℙℚℝℤℬℰℱℋℐℒℳℛℯℊℴℭℌℑ�
 _BLOCK = range(0x1D400, 0x1D800)
 
 
-def _variant(words: str) -> str:
+def font_named(words: str) -> str:
     """The font that these words name. Italic and upright are no difference."""
     parts = words.upper().replace("BLACK-LETTER", "FRAKTUR")
     return _VARIANTS.get(frozenset(word for word in _FONT_WORDS if word in parts), "")
@@ -33,7 +33,7 @@ def split_font(character: str) -> tuple[str, str]:
     """The plain character and the `mathvariant` that make up this one."""
     if ord(character) not in _BLOCK and character not in _LETTERLIKE:
         return character, ""
-    return unicodedata.normalize("NFKC", character), _variant(unicodedata.name(character, ""))
+    return unicodedata.normalize("NFKC", character), font_named(unicodedata.name(character, ""))
 
 
 @cache
@@ -46,5 +46,5 @@ def _alphabets() -> dict[tuple[str, str], str]:
 def in_font(character: str, variant: str) -> str:
     """The character in its own font, if it has one, or else in this `mathvariant`."""
     plain, own = split_font(character)
-    variant = own or (variant and _variant(variant))
+    variant = own or (variant and font_named(variant))
     return _alphabets().get((plain, variant), plain) if variant else plain

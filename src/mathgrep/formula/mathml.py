@@ -6,13 +6,14 @@ get wrong, such as undeclared prefixes; and it has no way to reach a file or the
 """
 
 import re
-from functools import lru_cache
+from functools import cache
 from html import escape, unescape
 from itertools import chain, pairwise
 
 from msgspec import Struct
 
 from mathgrep.formula import content, presentation
+from mathgrep.formula.fonts import font_named
 from mathgrep.formula.layout import Box, Row
 from mathgrep.formula.limits import MAX_DEPTH, UnreadableError
 from mathgrep.formula.presentation import Attributes, Builder
@@ -38,27 +39,45 @@ class _Start(Struct, frozen=True, gc=False):
 
     build: Builder | None
     attributes: Attributes
-    variant: str
+    meanings: "_Meanings"
+    """Of the pieces within it."""
 
 
-def read_mathml(source: str) -> Row:
+class _Meanings(dict[str, Row | _Start | bool]):
+    """What each piece means in one `mathvariant`."""
+
+    def __init__(self, variant: str) -> None:
+        self._variant = variant
+
+    def __missing__(self, piece: str) -> Row | _Start | bool:
+        if len(self) >= CACHE_SIZE:
+            self.clear()
+        meaning = self[piece] = _meaning(piece, self._variant)
+        return meaning
+
+
+_meanings_in = cache(_Meanings)
+
+
+def read_mathml(source: str, *, is_converted: bool) -> Row:
     """The layout of Presentation or Content MathML."""
     if "<!" in source:
         source = _DECLARATION.sub(lambda match: escape(match[1] or ""), source)
-    pieces = _PIECE.findall(source)
+    # math-core puts nothing between elements, so there the pattern can be spared.
+    pieces = source.replace("><", ">\0<").split("\0") if is_converted else _PIECE.findall(source)
     # All elements add to one row, from which those with a builder take their children back.
     boxes: list[Box] = []
     ends: list[int] = []
-    stack: list[tuple[_Start, list[int], str]] = []
-    variant = ""
+    stack: list[tuple[_Start, list[int], _Meanings]] = []
+    meanings = _meanings_in("")
     unclosed = iter(lambda: "</>" if stack else "", "")  # The end tags that a cut-off text lacks.
     for piece in chain(pieces, unclosed):
-        meaning = _meaning(piece, variant)
+        meaning = meanings[piece]
         if meaning is True:
             if not stack:
                 continue
             bounds = ends
-            start, ends, variant = stack.pop()
+            start, ends, meanings = stack.pop()
             if start.build:
                 first = bounds[0]
                 children = [boxes[a:b] for a, b in pairwise(bounds)]
@@ -68,8 +87,8 @@ def read_mathml(source: str) -> Row:
             boxes += meaning
             ends.append(len(boxes))
         elif type(meaning) is _Start:
-            stack.append((meaning, ends, variant))
-            ends, variant = [len(boxes)], meaning.variant
+            stack.append((meaning, ends, meanings))
+            ends, meanings = [len(boxes)], meaning.meanings
             if len(stack) > 2 * MAX_DEPTH:
                 raise UnreadableError
     return finish(boxes)
@@ -80,7 +99,6 @@ def text_of(source: str) -> str:
     return unescape(re.sub(_TAG, " ", source))
 
 
-@lru_cache(CACHE_SIZE)
 def _meaning(piece: str, variant: str) -> Row | _Start | bool:
     """The boxes of a whole element, or a start tag, or True for an end tag, or else False."""
     if piece.startswith("</"):
@@ -94,7 +112,7 @@ def _meaning(piece: str, variant: str) -> Row | _Start | bool:
     variant = attributes.get("mathvariant") or _HTML_VARIANTS.get(name, variant)
     build = _ELEMENTS.get(name)
     if not end_tag and not tag.endswith("/>"):
-        return _Start(build, attributes, variant)
+        return _Start(build, attributes, _meanings_in(font_named(variant)))
     text = unescape(text)
     boxes = tokens(text, variant, prose=name not in ("mi", "ci"))
     if build:

@@ -65,7 +65,7 @@ def parse(source: str, notation: Notation = "latex", *, wildcards: bool = False)
         if is_too_long:
             raise UnreadableError
         markup = source if notation == "mathml" else _markup(source, notation, wildcards)
-        layout = read_mathml(markup)
+        layout = read_mathml(markup, is_converted=notation != "mathml")
         layout = without_punctuation(_with_bare_wildcards(layout) if wildcards else layout)
         tree = read_tree(layout)
         code, parsed = tree.code, "merror" not in markup

@@ -55,8 +55,8 @@ class FormulaWriter:
         pages: dict[int, list[Raw]] = {}
         for key in {*self._rivals, *rows.column(searcher, "holds", rows.every(searcher, lost))}:
             number, slot = divmod(self._slots(key)[0], PAGE_SLOTS)
-            page = pages.get(number) or list(self._before.page(number))
-            stored = rows.decode_candidate(page[slot])
+            page = pages.get(number) or list(self._before.pages[number])
+            (stored,) = rows.candidates([page[slot]])
             places = self._first_survivor(key, stored.first, removed), self._rivals.get(key)
             first = min(filter(None, places), default=None)
             if first is None:

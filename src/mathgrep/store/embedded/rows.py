@@ -49,7 +49,12 @@ FEW = 16
 _UNSEARCHED = "unsearched"
 
 encode = msgspec.msgpack.Encoder().encode
-decode_candidate = msgspec.msgpack.Decoder(Candidate).decode
+_decode_candidates = msgspec.msgpack.Decoder(list[Candidate]).decode
+
+
+def candidates(slots: list[Raw]) -> list[Candidate]:
+    """Gathered first and decoded at once, which spares most waits for memory."""
+    return _decode_candidates(encode(slots))
 
 
 def _schema() -> tantivy.Schema:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from copy import copy
-from functools import lru_cache, partial
+from functools import partial
 from itertools import starmap
 from operator import attrgetter
 from pathlib import Path
@@ -54,11 +54,23 @@ _KEYS_PER_ROW = 3
 """So many keys are put in a set in the time that one row is fetched."""
 
 
+class _Pages(dict[int, list[Raw]]):
+    def __init__(self, searcher: Searcher) -> None:
+        self._searcher = searcher
+
+    def __missing__(self, number: int) -> list[Raw]:
+        if len(self) >= _CACHED_PAGES:
+            self.clear()
+        (page,) = PAGE.load(self._searcher, rows.first(self._searcher, having("page", number)))
+        self[number] = page
+        return page
+
+
 class EmbeddedSnapshot(Snapshot):
     def __init__(self, folder: Path, searcher: Searcher) -> None:
         self.folder = folder
         self.searcher = searcher
-        self.page = lru_cache(_CACHED_PAGES)(partial(_read_page, searcher))
+        self.pages = _Pages(searcher)
         self._traits = frozenset(trait for trait, _ in searcher.terms_with_prefix("trait", ""))
         self._stamps: dict[str, bytes] | None = None
         # What only a snapshot with a scope has.
@@ -136,11 +148,8 @@ class EmbeddedSnapshot(Snapshot):
     def _best_formulas(self, query: Query, limit: int) -> list[Candidate]:
         """By BM25, which for terms that are only present or absent is rarity over length."""
         found = rows.first(self.searcher, query, self._capped(limit))
-        page, decode = self.page, rows.decode_candidate
-        return [
-            decode(page(slot // PAGE_SLOTS)[slot % PAGE_SLOTS])
-            for slot in rows.column(self.searcher, "slot", found)
-        ]
+        pages, slots = self.pages, rows.column(self.searcher, "slot", found)
+        return rows.candidates([pages[slot // PAGE_SLOTS][slot % PAGE_SLOTS] for slot in slots])
 
     def _first_inside(self, code: bytes) -> Candidate:
         (first,), _ = self.occurrences(key_of(code), 1)
@@ -228,11 +237,6 @@ def _query_for(lookup: Lookup) -> tuple[Query, int]:
                 for term, weight in terms
             ]
             return Query.boolean_query(clauses), limit
-
-
-def _read_page(searcher: Searcher, number: int) -> list[Raw]:
-    (page,) = PAGE.load(searcher, rows.first(searcher, having("page", number)))
-    return page
 
 
 def _filter(query: Query) -> Query:
