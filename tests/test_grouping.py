@@ -136,3 +136,10 @@ def test_a_short_list_is_sorted_by_what_is_done_to_the_unknown():
     ]
     groups = mathgrep.group({"id": one, "latex": one} for kind in kinds for one in kind)
     assert {frozenset(group.members) for group in groups} == set(map(frozenset, kinds))
+
+
+def test_a_pattern_whose_letters_spell_a_name_still_finds_its_members(index):
+    records = [{"id": n, "latex": f"{n}+xi"} for n in (1, 2)]
+    index.add(records)
+    (group,) = mathgrep.group(records)
+    assert len(index.search(group.pattern, match="identical")) == 2

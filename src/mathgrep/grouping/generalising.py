@@ -55,8 +55,11 @@ def pattern_of(formulas: Sequence[Formula]) -> str:
         code = parse(text, wildcards=True).code
         try:
             if code and fitting(plant([code]), forest, Freedom.NONE).all():
-                # Braces keep a query without dollars from being read by a calculator's rules.
-                return text if read(text, wildcards=True).code == code else f"{{{text}}}"
+                # Braces mostly keep a query without dollars from being read as a calculator would.
+                bare = (
+                    one for one in (text, f"{{{text}}}") if read(one, wildcards=True).code == code
+                )
+                return next(bare, f"${text}$")
         except Error:
             continue
     return ANYTHING
