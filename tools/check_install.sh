@@ -28,6 +28,7 @@ python add.py
 mathgrep index "$checkout/examples"
 mathgrep search 'p² + q² = s²' -k 1 | grep -F 'a^2 + b^2 = c^2'
 
+touch served
 mathgrep serve --port 0 2> served &
 server=$!
 until url=$(grep -o 'http://[^ ]*' served); do
