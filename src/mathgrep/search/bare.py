@@ -41,7 +41,8 @@ def read_bare(text: str) -> Reading:
     longest_stranger = max((len(name) for name in names if not is_known_name(name)), default=0)
     if not _SIGNS.search(text):
         if longest_stranger > 2 or _OTHER_SCRIPT.search(text):
-            return Reading(text, _CALL.findall(text), bool(_CALL.fullmatch(text)))
+            calls = list(dict.fromkeys(_CALL.findall(text)))
+            return Reading(text, calls, bool(_CALL.fullmatch(text)))
         return _whole(text, any(len(name) > 1 for name in names) or bool(_CODE.fullmatch(text)))
     parts = runs(text)
     if [is_formula for _, is_formula in parts] == [True]:
