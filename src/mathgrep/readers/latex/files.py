@@ -8,7 +8,6 @@ from typing import Protocol
 
 from mathgrep.errors import Error
 from mathgrep.readers.decoding import decode, read_text
-from mathgrep.readers.piece import signature
 
 DOCUMENT_SUFFIXES = (".tex", ".ltx", ".latex")
 TEX_SUFFIXES = (*DOCUMENT_SUFFIXES, ".sty", ".cls", ".clo", ".def", ".tikz", ".pgf", ".bbl")
@@ -56,7 +55,12 @@ class Disk:
             return []
 
     def version(self, path: Path) -> Hashable:
-        return signature(path)
+        try:
+            status = path.stat()
+        except OSError:
+            return None
+        # Unlike a stored signature, this is never kept past a run, so it can hold the inode.
+        return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 
 
 class Members:
