@@ -7,12 +7,19 @@ import click
 
 import mathgrep
 from mathgrep.cli.options import index_option, json_option, replicas_option, shards_option
-from mathgrep.cli.output import counted, plain, progress_bar, show, show_json, show_table, tell
+from mathgrep.cli.output import (
+    LONGEST_LINE,
+    counted,
+    plain,
+    progress_bar,
+    show,
+    show_json,
+    show_table,
+    tell,
+)
 
 if TYPE_CHECKING:
     from mathgrep.indexing.changes import Changes
-
-_LONGEST_LINE = 400
 
 
 @click.command()
@@ -88,7 +95,7 @@ def info(location: str | None, as_json: bool) -> None:
         show_json({"index": str(target.location), **totals, "sources": sources})
     else:
         figures = {name: f"{number:,}" for name, number in totals.items()}
-        read = {"sources": plain(", ".join(sources), _LONGEST_LINE)} if sources else {}
+        read = {"sources": plain(", ".join(sources), LONGEST_LINE)} if sources else {}
         show_table({"index": plain(str(target.location)), **figures, **read})
 
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import click
 
 NO_HITS, ERROR, INTERRUPTED = 1, 2, 130
+LONGEST_LINE = 400
 
 # Control characters, those that turn the text's direction round, and stray surrogates.
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

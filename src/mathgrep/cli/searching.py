@@ -10,12 +10,21 @@ import click
 import mathgrep
 from mathgrep.cli.indexing import add_to
 from mathgrep.cli.options import index_option, json_option, search_options
-from mathgrep.cli.output import ERROR, NO_HITS, counted, plain, printable, show, show_json, tell
+from mathgrep.cli.output import (
+    ERROR,
+    LONGEST_LINE,
+    NO_HITS,
+    counted,
+    plain,
+    printable,
+    show,
+    show_json,
+    tell,
+)
 
 if TYPE_CHECKING:
     from mathgrep.search.snippets import Fragment
 
-_LONGEST_LINE = 400
 _IN_QUOTES = "A query with spaces goes in quotes."
 _UNKNOWN = "the query has an unknown command or is damaged; write out your own macros"
 _WITHOUT_MACROS = "if the files use macros from elsewhere, give the folder that holds both"
@@ -65,7 +74,7 @@ def search(
 
 
 def _show_hit(hit: "mathgrep.Hit") -> None:
-    room = 2 * shutil.get_terminal_size().columns - 2 if sys.stdout.isatty() else _LONGEST_LINE
+    room = 2 * shutil.get_terminal_size().columns - 2 if sys.stdout.isatty() else LONGEST_LINE
     cell = hit.cell and f"cell {hit.cell}"
     place = ":".join(str(part) for part in (hit.path, cell, hit.line) if part)
     name = hit.document if hit.document != hit.path else ""

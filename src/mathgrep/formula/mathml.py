@@ -19,6 +19,7 @@ from mathgrep.formula.limits import MAX_DEPTH, UnreadableError
 from mathgrep.formula.presentation import Attributes, Builder
 from mathgrep.formula.rows import finish
 from mathgrep.formula.tokens import CACHE_SIZE, GAP, as_function, tokens
+from mathgrep.memo import Memo
 
 _TAG = r"""<[^<>"']*+(?:(?:"[^"]*+"|'[^']*+')[^<>"']*+)*+>"""
 _END_TAG = r"</[^<>]*+>"
@@ -43,20 +44,13 @@ class _Start(Struct, frozen=True, gc=False):
     """Of the pieces within it."""
 
 
-class _Meanings(dict[str, Row | _Start | bool]):
+_Meanings = Memo[str, Row | _Start | bool]
+
+
+@cache
+def _meanings_in(variant: str) -> _Meanings:
     """What each piece means in one `mathvariant`."""
-
-    def __init__(self, variant: str) -> None:
-        self._variant = variant
-
-    def __missing__(self, piece: str) -> Row | _Start | bool:
-        if len(self) >= CACHE_SIZE:
-            self.clear()
-        meaning = self[piece] = _meaning(piece, self._variant)
-        return meaning
-
-
-_meanings_in = cache(_Meanings)
+    return Memo(lambda piece: _meaning(piece, variant), CACHE_SIZE)
 
 
 def read_mathml(source: str, *, is_converted: bool) -> Row:

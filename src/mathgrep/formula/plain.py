@@ -57,7 +57,7 @@ _TOKEN = re.compile(
     rf"|{'|'.join(map(re.escape, _SIGNS))}|\S"
 )
 _HALF_LATEX = re.compile(
-    rf"(?P<function>{'|'.join(sorted(symbols.ELEMENTARY_FUNCTIONS))})\{{(?P<argument>[^{{}}]*+)\}}"
+    rf"(?P<function>{symbols.ANY_ELEMENTARY})\{{(?P<argument>[^{{}}]*+)\}}"
     r"|sqrt(?=[{\[])|_\{[a-zA-Z]++\}|\?[a-zA-Z]|[a-zA-Z]++|->|=>"
 )
 """A word that is a subscript by itself, as in `V_{int}`, is no name."""

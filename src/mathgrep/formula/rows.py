@@ -26,9 +26,8 @@ from mathgrep.formula.tokens import APPLY, NOT, as_function, negated, token, tok
 _DIFFERENTIAL = Box(Role.DIFFERENTIAL, Role.DIFFERENTIAL, "d")
 _BARE_NAMES = {name: name for name in symbols.FUNCTIONS | symbols.LIMITS if len(name) > 2}
 _BARE_NAMES |= {"ln": "ln", "mod": "mod", "sqrt": "√"}
-_ELEMENTARY = "|".join(sorted(symbols.ELEMENTARY_FUNCTIONS, key=lambda name: (-len(name), name)))
-_RUN_TOGETHER = re.compile(rf"^.??({_ELEMENTARY}|mod).?$")
-_SEVERAL = re.compile(f"({_ELEMENTARY})([xyzt])")
+_RUN_TOGETHER = re.compile(rf"^.??({symbols.ANY_ELEMENTARY}|mod).?$")
+_SEVERAL = re.compile(f"({symbols.ANY_ELEMENTARY})([xyzt])")
 
 Rule = Callable[[list[Box]], Sequence[Box]]
 

@@ -152,6 +152,8 @@ ELEMENTARY_FUNCTIONS = words(
     arcsec arccsc arsinh arcosh artanh arcsinh arccosh arctanh cosec exp log ln"""
 )
 """Functions whose names are recognised even when run together with a letter, as in `sinx`."""
+ANY_ELEMENTARY = "|".join(sorted(ELEMENTARY_FUNCTIONS, key=lambda name: (-len(name), name)))
+"""The same as a pattern, which tries sinh before sin."""
 
 FUNCTIONS = ELEMENTARY_FUNCTIONS | words(
     """arg deg det dim gcd hom ker lcm sgn sign erf erfc sinc rank trace diag span card

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mathgrep.context.words import ENGLISH, telling
 from mathgrep.formula import Role, is_known_name, read
-from mathgrep.formula.symbols import ELEMENTARY_FUNCTIONS
+from mathgrep.formula.symbols import ANY_ELEMENTARY
 
 _NAME = re.compile(r"[^\W\d_⁰-₟²³¹¼-¾]+")
 # Letters in a command, or in its braces, say nothing about prose.
@@ -23,7 +23,7 @@ _OTHER_SCRIPT = re.compile(r"[\u0400-\u1cff\u3000-\ud7ff]")
 _SPEAKABLE = re.compile(r"(?=\w{3})\w*(?:[aeiouà-ü]|y$)")
 _CODE = re.compile(r"\$?\d+[A-Z]*")
 """Such as 2D, or a year."""
-_CALL = re.compile(rf"\b(?:{'|'.join(sorted(ELEMENTARY_FUNCTIONS))}) ?\d?[ntxyzθ](?![\w-])")
+_CALL = re.compile(rf"\b(?:{ANY_ELEMENTARY}) ?\d?[ntxyzθ](?![\w-])")
 """Among words, `sin x` is searched for both as words and as a formula."""
 _OPERANDS = Role.LETTER, Role.SYMBOL
 _OPERATORS = tuple("+-−*/^_=<>×·")

@@ -4,6 +4,7 @@ import math
 from binascii import b2a_base64
 
 from mathgrep.formula import Node
+from mathgrep.memo import Memo
 from mathgrep.similarity.equivalence.arithmetic import FLOATS, UNDEFINED, Number, evaluate
 from mathgrep.similarity.equivalence.expressions import Expression, UnclearError
 from mathgrep.similarity.equivalence.points import coordinate
@@ -22,20 +23,12 @@ _NO_VALUE = 1e9
 """Places on the scale beyond every float's."""
 
 
-class _Point(dict[str, float]):
+def _point(seed: int, scale: float) -> Memo[str, float]:
     """Every variable's value at one fixed point."""
-
-    def __init__(self, seed: int, scale: float) -> None:
-        self._seed, self._scale = seed, scale
-
-    def __missing__(self, name: str) -> float:
-        if len(self) > _MAX_NAMES:
-            self.clear()
-        self[name] = value = self._scale * coordinate(name, self._seed)
-        return value
+    return Memo(lambda name: scale * coordinate(name, seed), _MAX_NAMES)
 
 
-_FIRST, _SECOND = _Point(0, 0.77), _Point(1, 4.3)
+_FIRST, _SECOND = _point(0, 0.77), _point(1, 4.3)
 """Both keep clear of 1, where the terms of so many formulas cancel."""
 
 
@@ -63,7 +56,7 @@ def _read(tree: Node) -> Expression | None:
         return None
 
 
-def _value(expression: Expression, point: _Point) -> Number:
+def _value(expression: Expression, point: Memo[str, float]) -> Number:
     try:
         return evaluate(expression, FLOATS, point)
     except (*UNDEFINED, RecursionError):

@@ -11,6 +11,7 @@ from msgspec import Raw
 from tantivy import Occur, Query, Searcher
 
 from mathgrep.document import Document
+from mathgrep.memo import Memo
 from mathgrep.store.embedded import rows
 from mathgrep.store.embedded.failures import explained
 from mathgrep.store.embedded.rows import (
@@ -54,23 +55,16 @@ _KEYS_PER_ROW = 3
 """So many keys are put in a set in the time that one row is fetched."""
 
 
-class _Pages(dict[int, list[Raw]]):
-    def __init__(self, searcher: Searcher) -> None:
-        self._searcher = searcher
-
-    def __missing__(self, number: int) -> list[Raw]:
-        if len(self) >= _CACHED_PAGES:
-            self.clear()
-        (page,) = PAGE.load(self._searcher, rows.first(self._searcher, having("page", number)))
-        self[number] = page
-        return page
+def _page(searcher: Searcher, number: int) -> list[Raw]:
+    (page,) = PAGE.load(searcher, rows.first(searcher, having("page", number)))
+    return page
 
 
 class EmbeddedSnapshot(Snapshot):
     def __init__(self, folder: Path, searcher: Searcher) -> None:
         self.folder = folder
         self.searcher = searcher
-        self.pages = _Pages(searcher)
+        self.pages = Memo(partial(_page, searcher), _CACHED_PAGES)
         self._traits = frozenset(trait for trait, _ in searcher.terms_with_prefix("trait", ""))
         self._stamps: dict[str, bytes] | None = None
         # What only a snapshot with a scope has.
