@@ -19,8 +19,8 @@ from shared import (
 from speed import ids_and_scores
 
 import mathgrep
-from mathgrep import mcat
 from mathgrep.evaluation.measures import measure, read_judgments
+from mathgrep.matching import mcat
 from mathgrep.search import mcat_runs
 from mathgrep.store.values import Field
 

@@ -14,10 +14,10 @@ import numpy as np
 from shared import arguments, print_table, read_records
 from train_descriptions import Corpus, Paragraph, training_records
 
-from mathgrep.context.descriptions import describe, features, linear
-from mathgrep.document import Document
-from mathgrep.readers import formats
-from mathgrep.readers.text import passages_of
+from mathgrep.documents.document import Document
+from mathgrep.documents.readers import formats
+from mathgrep.documents.readers.text import passages_of
+from mathgrep.text.descriptions import describe, features, linear
 
 # spaCy's models are not on PyPI, so it may live in an environment of its own.
 PARSE = """

@@ -8,8 +8,8 @@ from footprint import footprint, megabytes_on_disk, warm_up
 from shared import arguments, print_table, scratch, unpack
 
 import mathgrep
+from mathgrep.documents.readers import formats
 from mathgrep.indexing.files import files_at
-from mathgrep.readers import formats
 
 TWINS = ("planetmath-tex", "planetmath-html"), ("cp-algorithms", "cp-algorithms-html")
 GROWTH = 10

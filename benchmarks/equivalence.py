@@ -8,7 +8,7 @@ from collections import Counter
 from shared import arguments, print_table, read_records
 
 from mathgrep.formula import parse
-from mathgrep.similarity.equivalence import equivalent, index_terms, query_terms
+from mathgrep.matching.equivalence import equivalent, index_terms, query_terms
 
 NEAR_MISSES, REWRITES = 10_000, 2_000
 OPERATIONS = {

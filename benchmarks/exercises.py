@@ -10,8 +10,8 @@ import numpy as np
 from shared import arguments, indexed, print_table, read_records
 
 import mathgrep
+from mathgrep.matching.overlap import Measure
 from mathgrep.search import ranking, setting
-from mathgrep.similarity.overlap import Measure
 
 EXERCISES = "trigonometry", "openstax-algebra"
 DEPTH = 100

@@ -13,7 +13,7 @@ from unittest.mock import patch
 from shared import arguments, corpus_files, print_table, read_records
 
 import mathgrep
-from mathgrep.grouping import families
+from mathgrep.exercises import families
 
 EXERCISES = "openstax-algebra", "trigonometry"
 WORKSHEETS, NEAR = 200, 20

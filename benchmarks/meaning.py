@@ -19,9 +19,9 @@ from shared import (
 
 import mathgrep
 from mathgrep import formula
-from mathgrep.context import reading
 from mathgrep.indexing import entries, workers
 from mathgrep.search import texts
+from mathgrep.text import context
 
 SETTINGS = {
     "Context alone": {"descriptions": 0, "inherited": 0},
@@ -65,9 +65,9 @@ def cost(data: Path) -> list[list[object]]:
             with ExitStack() as changes:
                 changes.enter_context(patch.object(workers, "_WORTH_A_POOL", math.inf))
                 if name == "Without":
-                    untold = lambda _, seen, __: [reading.Told((), [])] * len(seen)  # noqa: E731
-                    no_text = lambda _, seen, *__: [None] * len(seen)  # noqa: E731
-                    changes.enter_context(patch.object(reading, "told", untold))
+                    untold = lambda _, formulas, __: [context.Meaning((), [])] * len(formulas)  # noqa: E731
+                    no_text = lambda _, formulas, *__: [None] * len(formulas)  # noqa: E731
+                    changes.enter_context(patch.object(context, "meanings", untold))
                     changes.enter_context(patch.object(entries, "_occurrence_texts", no_text))
                 start = time.process_time()
                 mathgrep.Index(folder / name).add(folder / "stacks")

@@ -12,8 +12,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import mathgrep
+from mathgrep.documents.readers import records
 from mathgrep.evaluation import measures, runs
-from mathgrep.readers import records
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 CORPUS = "judged.jsonl", "stackexchange.jsonl.xz", "wikipedia.jsonl.xz"

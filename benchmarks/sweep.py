@@ -9,8 +9,8 @@ import answers
 import formula_search
 from shared import arguments, corpus_files, indexed, print_table
 
+from mathgrep.matching import alignment
 from mathgrep.search import ranking, texts
-from mathgrep.similarity import alignment
 
 FACTORS = 0.8, 1.2
 BY_FORMULA = "descriptions", "inherited"

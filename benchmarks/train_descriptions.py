@@ -20,10 +20,10 @@ from sklearn.svm import LinearSVC
 from textblob.en import lexicon
 from textblob.en import parser as teacher
 
-from mathgrep.context.descriptions import candidates, chosen, features, linear, tagger
-from mathgrep.context.descriptions.tokens import Tokens, tokenise
-from mathgrep.context.descriptions.vocabulary import CLOSED, Tag
-from mathgrep.readers.text import passages_of
+from mathgrep.documents.readers.text import passages_of
+from mathgrep.text.descriptions import candidates, chosen, features, linear, tagger
+from mathgrep.text.descriptions.tokens import Tokens, tokenise
+from mathgrep.text.descriptions.vocabulary import CLOSED, Tag
 
 TAGGER_COST, EXACT_COST, OVERLAP_COST = 0.2, 0.005, 0.003
 """The C of each SVM."""

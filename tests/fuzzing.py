@@ -15,10 +15,10 @@ from typing import get_args
 from lxml import etree
 
 import mathgrep
-from mathgrep.choices import By, Match
+from mathgrep.documents.readers import formats
 from mathgrep.formula import parse
 from mathgrep.indexing import analysis
-from mathgrep.readers import formats
+from mathgrep.search.choices import By, Match
 
 TESTS = Path(__file__).parent
 PIECE = re.compile(r"<[^<>]*>|\\(?:begin|end)\{[^{}]*\}|\\?[a-zA-Z]+|(.)\1*", re.DOTALL)
@@ -141,13 +141,13 @@ def article(text):
 
 def readers(files, *tests):
     checks = [partial(file, *one) for one in files.items()]
-    return checks, [f"readers/test_{one}.py" for one in tests]
+    return checks, [f"documents/readers/test_{one}.py" for one in tests]
 
 
 KINDS = {
     "formula": ([partial(formula, "latex"), partial(formula, "plain")], ["formula/*.py"]),
     "mathml": ([partial(formula, "mathml")], ["formula/test_spellings.py"]),
-    "query": ([query, comparison], ["test_query.py", "similarity/*.py"]),
+    "query": ([query, comparison], ["search/test_query.py", "matching/*.py"]),
     "latex": readers({"a.tex": str.encode}, "latex"),
     "markdown": readers(
         {"a.md": str.encode, "a.ipynb": notebook, "a.jsonl": record}, "markdown", "delimiters"

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from mathgrep import Index, terms
+from mathgrep import Index
 from mathgrep.indexing.entries import entry_of
-from mathgrep.indexing.stored import stored_documents
+from mathgrep.matching import terms
 from mathgrep.store.protocol import FORMAT
+from mathgrep.store.stored import stored_documents
 from mathgrep.store.values import Field, HavingAll, document_key
 
 

@@ -16,7 +16,7 @@ from pathlib import Path
 import atheris
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
-GUIDING = "formula", "tex", "readers", "search.bare", "similarity.equivalence"
+GUIDING = "formula", "documents", "search.bare", "matching.equivalence"
 FLAGS = "-max_len=300", "-len_control=20", "-timeout=86400", "-verbosity=0"
 SLOW_SECONDS = 20
 

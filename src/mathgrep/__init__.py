@@ -8,11 +8,11 @@ True
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from mathgrep.errors import Error
+from mathgrep.runtime.errors import Error
 
 if TYPE_CHECKING:
     from mathgrep.comparison import Comparison, compare
-    from mathgrep.grouping import Group, group
+    from mathgrep.exercises import Group, group
     from mathgrep.index import Index
     from mathgrep.indexing.extraction import extract
     from mathgrep.search.hits import Hit, Hits
@@ -23,8 +23,8 @@ __all__ = ["Comparison", "Error", "Group", "Hit", "Hits", "Index", "compare", "e
 _HOMES = {
     "Comparison": "comparison",
     "compare": "comparison",
-    "Group": "grouping",
-    "group": "grouping",
+    "Group": "exercises",
+    "group": "exercises",
     "Index": "index",
     "extract": "indexing.extraction",
     "Hit": "search.hits",

@@ -4,29 +4,19 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from mathgrep import formula
-from mathgrep.errors import Error
-from mathgrep.forest import plant
+from mathgrep.display.notebook import Displayable
 from mathgrep.formula import Formula, Kind, Node
-from mathgrep.formula.escapes import refuse_swallowed_backslashes
 from mathgrep.formula.limits import MAX_DEPTH
+from mathgrep.formula.parsing.escapes import refuse_swallowed_backslashes
 from mathgrep.formula.parts import edited, parts_of, preorder, wildcard
-from mathgrep.notebooks import Displayable
-from mathgrep.similarity import equivalence
-from mathgrep.similarity.overlap import Measure, common_part, overlaps
+from mathgrep.matching import equivalence
+from mathgrep.matching.forest import Forest
+from mathgrep.matching.overlap import Measure, Side, common_part, overlaps
+from mathgrep.runtime.errors import Error
 
 _MOST_PAIRS = 10**9
 _MEASURES = Measure.OVERLAP, Measure.STRUCTURAL, Measure.SUBEXPRESSION
 _TERMINALS = {"mi": Kind.VARIABLE, "ci": Kind.VARIABLE, "mn": Kind.NUMBER, "cn": Kind.NUMBER}
-
-
-@dataclass(frozen=True)
-class Side:
-    """One of the two formulas, the tree that was compared, and its nodes that overlap."""
-
-    formula: Formula
-    tree: Node
-    common: frozenset[int]
-    """Counted from the root down."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +47,7 @@ def compare(a: str, b: str, *, raw: bool = False) -> Comparison:
     """
     first, second = _read(a, "first"), _read(b, "second")
     trees = (raw_tree(first), raw_tree(second)) if raw else (first.tree, second.tree)
-    left, right = (plant([tree.code.encode()]) for tree in trees)
+    left, right = (Forest.decode([tree.code.encode()]) for tree in trees)
     if len(left.nodes) * len(right.nodes) > _MOST_PAIRS:
         raise Error(f"the formulas are too large to compare: over {_MOST_PAIRS:,} pairs of nodes")
     total = len(left.nodes) + len(right.nodes)
@@ -78,7 +68,7 @@ def compare(a: str, b: str, *, raw: bool = False) -> Comparison:
 
 def raw_tree(found: Formula) -> Node:
     """Every element and every text is a node. LaTeX is taken as the MathML printed for it."""
-    from mathgrep.readers.markup import Element, name_of, parse_xml
+    from mathgrep.documents.readers.markup import Element, name_of, parse_xml
 
     def terminal(parent: str, text: str | None) -> list[Node]:
         label = " ".join((text or "").split())

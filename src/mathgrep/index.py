@@ -3,25 +3,23 @@
 import os
 import platform
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING
 
-from mathgrep.choices import By, Match, Rank
-from mathgrep.document import Document
-from mathgrep.errors import Error
-from mathgrep.names import MachineNames, Names, from_home, shown, text_of
+from mathgrep.indexing.sources import PathLike, Source, flattened, paths_and_records
+from mathgrep.runtime.errors import Error
+from mathgrep.search.choices import By, Match, Rank
 from mathgrep.store.embedded import IN_MEMORY, EmbeddedStore, MemoryStore
+from mathgrep.store.names import MachineNames, Names, from_home, shown, text_of
 from mathgrep.store.protocol import Store
 from mathgrep.store.values import Totals
 
 if TYPE_CHECKING:
     from mathgrep.indexing.changes import Changes
     from mathgrep.search.hits import Hits
-    from mathgrep.viewing import View
+    from mathgrep.search.views import View
 
-PathLike: TypeAlias = str | os.PathLike[str]
-Source: TypeAlias = PathLike | Mapping[str, Any]
 
 DEFAULT_FOLDER = ".mathgrep"
 _URL = re.compile(r"://|^https?:|^[^/\\]+:(?:[^/\\]*@|\d+[,/])", re.IGNORECASE)
@@ -90,7 +88,7 @@ class Index:
         """Drop the documents at or under these paths, or the records with these ids."""
         from mathgrep.indexing.update import remove
 
-        return remove(self._store, self._names, list(_flattened(paths)))
+        return remove(self._store, self._names, list(flattened(paths)))
 
     def search(
         self,
@@ -120,7 +118,7 @@ class Index:
 
     def view(self, document: str, path: str | None = None) -> "View":
         """A document as it is stored, by a hit's `document` and, if that is ambiguous, `path`."""
-        from mathgrep.viewing import view
+        from mathgrep.search.views import view
 
         return view(self._store.snapshot(), self._names, document, path)
 
@@ -152,22 +150,3 @@ def _nearest() -> Path:
     here = Path.cwd()
     folders = (folder / DEFAULT_FOLDER for folder in (here, *here.parents))
     return next(filter(Path.is_dir, folders), here / DEFAULT_FOLDER)
-
-
-def paths_and_records(
-    sources: Iterable[Source | Iterable[Source]],
-) -> tuple[list[Path], list[Document]]:
-    from mathgrep.indexing.files import existing
-    from mathgrep.readers.records import document_of
-
-    given = list(_flattened(sources))
-    paths = [existing(one) for one in given if isinstance(one, str | os.PathLike)]
-    return paths, [document_of(one) for one in given if not isinstance(one, str | os.PathLike)]
-
-
-def _flattened(sources: Iterable[Any]) -> Iterator[Any]:
-    for source in sources:
-        if isinstance(source, Iterable) and not isinstance(source, str | bytes | Mapping):
-            yield from source
-        else:
-            yield source

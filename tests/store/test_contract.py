@@ -7,7 +7,7 @@ import inventing
 import pytest
 
 from mathgrep import Error, Index
-from mathgrep.document import Document, Math, Passage
+from mathgrep.documents.document import Document, Math, Passage
 from mathgrep.store.values import (
     Entry,
     Field,

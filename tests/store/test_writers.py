@@ -10,7 +10,7 @@ from mathgrep import Error, Index
 from mathgrep.indexing import update
 from mathgrep.store.opensearch import Cluster, writer
 from mathgrep.store.values import Totals
-from mathgrep.tokens import MCAT
+from mathgrep.text.bm25 import MCAT
 
 
 def contents(index):

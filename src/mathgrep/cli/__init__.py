@@ -6,7 +6,7 @@ import click
 
 from mathgrep.cli import comparing, evaluating, grouping, indexing, searching, serving
 from mathgrep.cli.output import ERROR, INTERRUPTED, tell
-from mathgrep.errors import cause_of
+from mathgrep.runtime.errors import cause_of
 
 _AFTER_THE_COMMAND = "A command's options come after its name; `--help` lists them."
 _AFTER_DASHES = "`--help` lists the options. A formula that begins with a minus goes after `--`."

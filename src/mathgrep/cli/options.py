@@ -5,7 +5,7 @@ from typing import Any, TypeVar, get_args
 
 import click
 
-from mathgrep.choices import By, Match, Rank
+from mathgrep.search.choices import By, Match, Rank
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -3,9 +3,9 @@
 from itertools import count
 from typing import NamedTuple
 
-from mathgrep.comparison import Side
 from mathgrep.formula import Kind, Node
 from mathgrep.formula.parts import Part, preorder, whole_subtrees
+from mathgrep.matching.overlap import Side
 
 MOST_NODES = 400
 """A larger tree is no help to the eye."""

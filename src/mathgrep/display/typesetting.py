@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
-from mathgrep.context.reading import parse
-from mathgrep.document import Math
+from mathgrep.documents.document import Math
 from mathgrep.formula import Formula, Row, read, to_mathml
 from mathgrep.formula.parts import Part, edited, marked
+from mathgrep.text.context import parse
 
 
 def mathml(layout: Row, highlights: Iterable[Part] = ()) -> Markup:

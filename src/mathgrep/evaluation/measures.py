@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from ir_measures import AP, Bpref, P, nDCG, pytrec_eval
 
-from mathgrep.errors import Error, about
-from mathgrep.readers.decoding import read_text
+from mathgrep.documents.readers.decoding import read_text
+from mathgrep.runtime.errors import Error, about
 
 Number = TypeVar("Number", int, float)
 Judgments = Mapping[str, Mapping[str, int]]

@@ -9,9 +9,9 @@ from urllib.parse import quote
 
 import msgspec
 
-from mathgrep.errors import Error, about
+from mathgrep.documents.readers import records
 from mathgrep.index import Index
-from mathgrep.readers import records
+from mathgrep.runtime.errors import Error, about
 from mathgrep.search.hits import Hit
 
 _STEP = 1e-6

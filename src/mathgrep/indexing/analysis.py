@@ -10,10 +10,10 @@ from typing import NamedTuple
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from mathgrep.document import Document
-from mathgrep.errors import Error, cause_of
+from mathgrep.documents.document import Document
+from mathgrep.documents.readers.piece import Reading
 from mathgrep.indexing.entries import entry_of
-from mathgrep.readers.piece import Reading
+from mathgrep.runtime.errors import Error, cause_of
 from mathgrep.store.values import Entry, key_of
 
 Packed = tuple[str, int | None, int, bytes]

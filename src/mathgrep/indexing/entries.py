@@ -7,13 +7,10 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from mathgrep import mcat, terms
-from mathgrep.context import reading, words
-from mathgrep.context.reading import Prose, Sighting, Told
-from mathgrep.document import Document
+from mathgrep.documents.document import Document
+from mathgrep.documents.readers.text import passages_of
 from mathgrep.formula import Formula
-from mathgrep.readers.text import passages_of
-from mathgrep.similarity import equivalence
+from mathgrep.matching import equivalence, mcat, terms
 from mathgrep.store.values import (
     MCAT_FIELDS,
     Entry,
@@ -26,30 +23,32 @@ from mathgrep.store.values import (
     document_key,
     key_of,
 )
-from mathgrep.tokens import MCAT, WORDLESS, brevity, repeated
+from mathgrep.text import context, words
+from mathgrep.text.bm25 import MCAT, WORDLESS, length_norm, repeated
+from mathgrep.text.context import Meaning, ParsedMath, Prose
 
-_NOTHING_TOLD = Told((), [])
+_NO_MEANING = Meaning((), [])
 
 
 def entry_of(file: str, document: Document, digest: int, with_mcat: bool) -> Entry:
     place = partial(Place.of, file, document)
-    seen = reading.sightings(document)
+    formulas = context.parsed_formulas(document)
     paragraphs: list[tuple[Paragraph, Text]] = []
     if document.kind == "formula" and not document.title:
         # Its one occurrence says all that a paragraph would.
-        language, told = WORDLESS, [_NOTHING_TOLD]
+        language, meanings = WORDLESS, [_NO_MEANING]
         texts: list[Text | None] = [None]
     else:
-        language = reading.language_of(document)
+        language = context.language_of(document)
         prose = Prose(document, partial(words.tokens, language=language))
-        told = reading.told(document, seen, language)
-        texts = list(_occurrence_texts(prose, seen, told, language))
-        for index, text in enumerate(_paragraph_texts(document, prose, seen, language)):
+        meanings = context.meanings(document, formulas, language)
+        texts = list(_occurrence_texts(prose, formulas, meanings, language))
+        for index, text in enumerate(_paragraph_texts(document, prose, formulas, language)):
             paragraphs.append((Paragraph(place(0), index, document.passages[index]), text))
 
     mentions = []
     known: dict[bytes, tuple[int, str, Text | None]] = {}
-    for at, (math, passage, formula, _) in enumerate(seen):
+    for at, (math, passage, formula, _) in enumerate(formulas):
         if formula.code not in known:
             values = " ".join(equivalence.index_terms(formula.tree))
             known[formula.code] = (
@@ -61,8 +60,8 @@ def entry_of(file: str, document: Document, digest: int, with_mcat: bool) -> Ent
         found_by = texts[at]
         if paths:
             found_by = Text(paths.tokens | (found_by.tokens if found_by else {}), paths.weight)
-        descriptions, children = told[at]
-        defined_at = tuple([(seen[child].passage, child + 1) for child in children])
+        descriptions, children = meanings[at]
+        defined_at = tuple([(formulas[child].passage, child + 1) for child in children])
         cell = document.passages[passage].cell
         occurrence = Occurrence(place(at + 1), math, passage, descriptions, defined_at, cell)
         mentions.append(Mention(occurrence, key, formula.code, values, formula.parsed, found_by))
@@ -74,15 +73,15 @@ def entry_of(file: str, document: Document, digest: int, with_mcat: bool) -> Ent
 
 
 def _occurrence_texts(
-    prose: Prose, seen: Sequence[Sighting], told: Sequence[Told], language: str
+    prose: Prose, formulas: Sequence[ParsedMath], meanings: Sequence[Meaning], language: str
 ) -> Iterator[Text]:
     @cache
     def stems(descriptions: tuple[str, ...]) -> str:
         # What stands between dollars in a description is a formula.
         return " ".join(words.tokens(" ".join(" ".join(descriptions).split("$")[::2]), language))
 
-    own = [stems(one.descriptions) for one in told]
-    for one, (_, children), described in zip(seen, told, own, strict=True):
+    own = [stems(one.descriptions) for one in meanings]
+    for one, (_, children), described in zip(formulas, meanings, own, strict=True):
         fields = {Field.CONTEXT: " ".join(prose.window(one))}
         if described:
             fields[Field.DESCRIPTIONS] = described
@@ -92,18 +91,18 @@ def _occurrence_texts(
 
 
 def _paragraph_texts(
-    document: Document, prose: Prose, seen: Sequence[Sighting], language: str
+    document: Document, prose: Prose, formulas: Sequence[ParsedMath], language: str
 ) -> Iterator[Text]:
     """The title counts as a part of the first passage."""
     title = Document(passages_of(document.title or ""))
     parts = chain.from_iterable(passage.parts for passage in title.passages)
     title_words = words.tokens(" ".join(part for part in parts if isinstance(part, str)), language)
     codes: list[list[bytes]] = [[] for _ in document.passages]
-    for one in seen:
+    for one in formulas:
         codes[one.passage].append(one.formula.code)
     if not codes:
         return
-    codes[0] += (one.formula.code for one in reading.sightings(title))
+    codes[0] += (one.formula.code for one in context.parsed_formulas(title))
     distinct = list(set(chain.from_iterable(codes)))
     terms_of = dict(zip(distinct, map(str.split, terms.of_codes(distinct)), strict=True))
     for index, own in enumerate(codes):
@@ -113,10 +112,10 @@ def _paragraph_texts(
             Field.WORDS: " ".join([*stems, *repeated(Counter(stems))]),
             Field.MATH: " ".join([*counts, *repeated(counts)]),
         }
-        yield Text(fields, brevity(len(stems), counts.total()))
+        yield Text(fields, length_norm(len(stems), counts.total()))
 
 
 def _paths(formula: Formula) -> Text:
     tokens = [list(field) for field in mcat.encode(mcat.tree_of(formula)).tokens()]
     fields = {field: " ".join(set(some)) for field, some in zip(MCAT_FIELDS, tokens, strict=True)}
-    return Text(fields, brevity(len(tokens[0])))
+    return Text(fields, length_norm(len(tokens[0])))

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from mathgrep.context import reading, words
-from mathgrep.document import Document
-from mathgrep.errors import Error, cause_of
+from mathgrep.documents.document import Document
+from mathgrep.documents.readers import formats
 from mathgrep.indexing.files import existing, files_at
-from mathgrep.names import Names, shown
-from mathgrep.readers import formats
+from mathgrep.runtime.errors import Error, cause_of
+from mathgrep.store.names import Names, shown
 from mathgrep.store.values import Place
+from mathgrep.text import context, words
 
 
 class Extracted(NamedTuple):
@@ -55,12 +55,14 @@ def documents_at(paths: list[Path], warn: Callable[[str], None]) -> Iterator[tup
 
 
 def _formulas(names: Names, file: str, document: Document) -> Iterator[Extracted]:
-    seen = reading.sightings(document)
-    told = reading.told(document, seen, reading.language_of(document))
-    prose = reading.Prose(document, words.as_written)
-    for number, (one, (descriptions, children)) in enumerate(zip(seen, told, strict=True), 1):
+    formulas = context.parsed_formulas(document)
+    meanings = context.meanings(document, formulas, context.language_of(document))
+    prose = context.Prose(document, words.as_written)
+    for number, (one, (descriptions, children)) in enumerate(
+        zip(formulas, meanings, strict=True), 1
+    ):
         place = Place.of(file, document, number)
-        inherited = (text for child in children for text in told[child].descriptions)
+        inherited = (text for child in children for text in meanings[child].descriptions)
         yield Extracted(
             id=names.formula_id(place),
             document=names.document_id(place),

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from msgspec import Struct, msgpack
 
-from mathgrep.errors import Error, cause_of
+from mathgrep.documents.readers import formats
+from mathgrep.documents.readers.piece import Signature, signature
 from mathgrep.indexing.walk import walk
-from mathgrep.names import Names, from_home, text_of
-from mathgrep.readers import formats
-from mathgrep.readers.piece import Signature, signature
+from mathgrep.runtime.errors import Error, cause_of
+from mathgrep.store.names import Names, from_home, text_of
 from mathgrep.store.protocol import UNFINISHED
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from mathgrep.indexing.changes import Changes, Problem
 from mathgrep.indexing.files import File, Stamp
-from mathgrep.names import Names
+from mathgrep.store.names import Names
 from mathgrep.store.protocol import Writer
 from mathgrep.store.values import Entry, Scope, Version, document_key
 

@@ -11,23 +11,23 @@ from functools import partial
 from itertools import chain, groupby, starmap
 from pathlib import Path
 
-from mathgrep import terms
-from mathgrep.compiled import compile_missing
-from mathgrep.document import Document
-from mathgrep.errors import Error, cause_of
+from mathgrep.documents.document import Document
+from mathgrep.documents.readers import formats
+from mathgrep.documents.readers.piece import signature
 from mathgrep.indexing import analysis
 from mathgrep.indexing.analysis import Packed, PackedReading
 from mathgrep.indexing.changes import Changes, Problem
 from mathgrep.indexing.files import File, Stamp, files_at, origins
 from mathgrep.indexing.ledger import Ledger
-from mathgrep.indexing.stored import stored_documents
-from mathgrep.names import Names, shown
-from mathgrep.readers import formats
-from mathgrep.readers.piece import signature
+from mathgrep.matching import terms
+from mathgrep.runtime.compiled import compile_missing
+from mathgrep.runtime.errors import Error, cause_of
+from mathgrep.runtime.workers import Workers
+from mathgrep.store.names import Names, shown
 from mathgrep.store.protocol import Store
+from mathgrep.store.stored import stored_documents
 from mathgrep.store.values import NO_FILE, Scope, Version
-from mathgrep.tokens import MCAT
-from mathgrep.workers import Workers
+from mathgrep.text.bm25 import MCAT
 
 Progress = Callable[[int, int], None]
 """Is told how many of how many bytes have been read."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from pathspec import GitIgnoreSpec
 
-from mathgrep.readers.decoding import read_text
+from mathgrep.documents.readers.decoding import read_text
 
 Rules = tuple[tuple[Path, GitIgnoreSpec], ...]
 """Each .gitignore in force and its folder, the innermost first."""

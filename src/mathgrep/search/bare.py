@@ -5,9 +5,9 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
-from mathgrep.context.words import ENGLISH, telling
 from mathgrep.formula import Role, is_known_name, read
-from mathgrep.formula.symbols import ANY_ELEMENTARY
+from mathgrep.formula.notation.symbols import ANY_ELEMENTARY
+from mathgrep.text.words import ENGLISH, without_stop_words
 
 _NAME = re.compile(r"[^\W\d_⁰-₟²³¹¼-¾]+")
 # Letters in a command, or in its braces, say nothing about prose.
@@ -76,5 +76,5 @@ def _is_word(tokens: list[str], at: int) -> bool:
     if is_known_name(word) and len(signs := read(word).layout) == 1:
         return not after and signs[0].role not in _OPERANDS  # A function with nothing to apply to.
     is_lower = word.islower() or (not at and word.istitle())
-    is_common = len(word) > 1 and is_lower and not telling(word, ENGLISH)
+    is_common = len(word) > 1 and is_lower and not without_stop_words(word, ENGLISH)
     return is_common or bool(_SPEAKABLE.search(word) or _OTHER_SCRIPT.search(word))

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mathgrep.choices import Match
-from mathgrep.context.reading import parse
-from mathgrep.forest import Forest, plant
 from mathgrep.formula import Formula, Kind, Node, to_latex
 from mathgrep.formula.parts import Part, parts_of, preorder, whole_subtrees
+from mathgrep.matching import equivalence
+from mathgrep.matching.forest import Forest
+from mathgrep.matching.patterns import Freedom, Taken, fit_of
+from mathgrep.search.choices import Match
 from mathgrep.search.ranking import Ranker
 from mathgrep.search.setting import Setting
-from mathgrep.similarity import equivalence
-from mathgrep.similarity.patterns import Freedom, Taken, fit_of
 from mathgrep.store.values import Occurrence, Paragraph
+from mathgrep.text.context import parse
 
 _STRICTER = Freedom.NONE, Freedom.SURROUND, Freedom.RENAME
 _LOOSEST = Freedom.SURROUND | Freedom.RENAME
@@ -46,7 +46,7 @@ def best_in(setting: Setting, paragraph: Paragraph) -> Occurrence | None:
 def explain(setting: Setting, found: Formula | None) -> Explanation:
     if found is None:
         return Explanation({}, None, [])
-    match, tree = setting.options.match, plant([found.code])
+    match, tree = setting.options.match, Forest.decode([found.code])
     for query, ranker in zip(setting.query.formulas, setting.rankers, strict=True):
         if match == "equivalent":
             if side := equivalence.matches(query.tree, found.tree):
@@ -100,7 +100,7 @@ def _of_fit(pattern: Node, fit: list[Taken], nodes: list[Node], sizes: list[int]
 
 def _aligned(query: Node, ranker: Ranker, found: Formula) -> list[Part]:
     nodes = list(preorder(found.tree))
-    partners = ranker.align(plant([found.code])).partners.tolist()
+    partners = ranker.align(Forest.decode([found.code])).partners.tolist()
     agreeing = {
         at
         for node, at in zip(preorder(query), partners, strict=True)

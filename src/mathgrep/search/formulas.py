@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence
 from itertools import compress
 
-from mathgrep.context.reading import parse
-from mathgrep.forest import plant
 from mathgrep.formula import Formula, Kind
+from mathgrep.matching import equivalence
+from mathgrep.matching.forest import Forest
+from mathgrep.matching.patterns import Freedom, fitting
 from mathgrep.search.ranking import Effort, Ranker
 from mathgrep.search.rounds import Round, quota
-from mathgrep.similarity import equivalence
-from mathgrep.similarity.patterns import Freedom, fitting
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import Candidate, HavingMost, key_of
+from mathgrep.text.context import parse
 
 _USUAL_INDEX = 333_000
 """Formulas. A larger index has more near misses to look past, and gets more effort."""
@@ -45,7 +45,7 @@ def fitting_pattern(ranker: Ranker, freedom: Freedom, depth: int) -> Round[Candi
         found = ranker.possibly_fitting(freedom, limit, _POSTINGS_PER_CANDIDATE * limit)
     for start in range(0, len(found), _BATCH):
         batch = found[start : start + _BATCH]
-        fits = fitting(ranker.tree, plant([one.code for one in batch]), freedom)
+        fits = fitting(ranker.tree, Forest.decode([one.code for one in batch]), freedom)
         pool |= {one.code: one for one in compress(batch, fits.tolist())}
     return _ranked([ranker], pool, effort_at(depth, [ranker])), len(found) < limit
 

@@ -4,19 +4,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from mathgrep.choices import By
-from mathgrep.context.graph import is_seen_in, subject
-from mathgrep.context.reading import parse
-from mathgrep.document import Document, Math
+from mathgrep.display.notebook import Displayable
+from mathgrep.documents.document import Document, Math
 from mathgrep.formula import Formula, Node, to_latex
 from mathgrep.formula.parts import Part
-from mathgrep.lazy import Lazy
-from mathgrep.notebooks import Displayable
+from mathgrep.runtime.caches import cached_property
 from mathgrep.search import snippets
+from mathgrep.search.choices import By
 from mathgrep.search.explaining import Explanation, aligned, best_in, explain
 from mathgrep.search.query import Query
 from mathgrep.search.setting import Setting
 from mathgrep.store.values import Candidate, Occurrence, Paragraph, Place, key_of
+from mathgrep.text.context import parse
+from mathgrep.text.graph import is_seen_in, subject
 
 LISTED_OCCURRENCES = 5
 
@@ -56,7 +56,7 @@ class Hit(ABC, Displayable):
     def by(self) -> By:
         return self._setting.by
 
-    @Lazy
+    @cached_property
     def formula(self) -> Formula | None:
         return parse(self._occurrence.math) if self._occurrence else None
 
@@ -68,7 +68,7 @@ class Hit(ABC, Displayable):
             return names.formula_id(part.place)
         return names.passage_id(part.place, part.index)
 
-    @Lazy
+    @cached_property
     def latex(self) -> str | None:
         """With the author's macros expanded, so that it can be pasted anywhere."""
         return self.formula.latex if self.formula else None
@@ -132,7 +132,7 @@ class Hit(ABC, Displayable):
         """The part of the formula that fits the query or is equivalent to it, if one does."""
         return self.explanation.matched
 
-    @Lazy
+    @cached_property
     def explanation(self) -> Explanation:
         return explain(self._setting, self.formula)
 
@@ -150,7 +150,7 @@ class Hit(ABC, Displayable):
         """What the formula's symbols stand for, by the nearest descriptions in its document."""
         return {to_latex(symbol.layout): meaning for symbol, meaning in self.meanings}
 
-    @Lazy
+    @cached_property
     def meanings(self) -> list[tuple[Node, str]]:
         own, found = self._occurrence, dict[Node, str]()
         for passage, number in own.children if own else ():
@@ -164,7 +164,7 @@ class Hit(ABC, Displayable):
         """The text around the hit, with what matched between double stars."""
         return snippets.as_text(self.excerpt) or None
 
-    @Lazy
+    @cached_property
     def excerpt(self) -> list[snippets.Fragment]:
         """The snippet in parts."""
         part, setting, own = self._part, self._setting, self._occurrence and self._occurrence.math
@@ -197,7 +197,7 @@ class Hit(ABC, Displayable):
     def _part(self) -> Occurrence | Paragraph:
         """The part of the document that was found."""
 
-    @Lazy
+    @cached_property
     def _occurrence(self) -> Occurrence | None:
         """The formula that was found or, in a paragraph, the one most like the query."""
         part = self._part
@@ -207,11 +207,11 @@ class Hit(ABC, Displayable):
     def _code(self) -> bytes:
         return self.formula.code if self.formula else b""
 
-    @Lazy
+    @cached_property
     def _occurrences(self) -> tuple[list[Occurrence], int]:
         return self._setting.snapshot.occurrences(key_of(self._code), LISTED_OCCURRENCES)
 
-    @Lazy
+    @cached_property
     def _header(self) -> Document:
         return self._setting.snapshot.header(self._part.place.document)
 
@@ -246,7 +246,7 @@ class FormulaHit(Hit):
     def _code(self) -> bytes:
         return self._found.code
 
-    @Lazy
+    @cached_property
     def _part(self) -> Occurrence:
         return self._load() if self._load else self._occurrences[0][0]
 
@@ -271,7 +271,7 @@ class RowHit(Hit):
         index = part.passage if isinstance(part, Occurrence) else part.index
         return self._setting.names.passage_id(part.place, index)
 
-    @Lazy
+    @cached_property
     def _part(self) -> Occurrence | Paragraph:
         return self._load()
 

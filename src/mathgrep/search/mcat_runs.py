@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mathgrep import mcat
-from mathgrep.context.reading import parse
-from mathgrep.errors import Error
+from mathgrep.matching import mcat
+from mathgrep.runtime.errors import Error
 from mathgrep.search import texts
 from mathgrep.search.query import Query
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import MCAT_FIELDS, Field, Matches, Occurrence, TextQuery
-from mathgrep.tokens import MCAT, brevity
+from mathgrep.text.bm25 import MCAT, length_norm
+from mathgrep.text.context import parse
 
 _PATH_WEIGHT = 0.3
 """Beside 1 for a word: a formula has many paths, and they say much the same."""
@@ -47,7 +47,7 @@ class Matcher:
         self._form_sims: dict[int, float] = {}
         words = texts.for_occurrences(snapshot, query, dict.fromkeys(run.text_fields, 1.0))
         tokens = [*words.tokens, *self._path_tokens()]
-        full = brevity(20) * sum(weight for *_, weight in tokens)
+        full = length_norm(20) * sum(weight for *_, weight in tokens)
         self.query = texts.Weighted(tokens, words.phrases, full)
 
     def _path_tokens(self) -> texts.Tokens:

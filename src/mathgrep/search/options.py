@@ -6,8 +6,8 @@ from typing import Annotated, Any, TypeVar, get_args
 import msgspec
 from msgspec import Meta, Struct
 
-from mathgrep.choices import By, Match, Rank
-from mathgrep.errors import Error
+from mathgrep.runtime.errors import Error
+from mathgrep.search.choices import By, Match, Rank
 
 Kind = TypeVar("Kind")
 

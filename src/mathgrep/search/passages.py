@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from functools import partial
 from typing import Any, NamedTuple
 
-from mathgrep.choices import By
 from mathgrep.search import texts
+from mathgrep.search.choices import By
 from mathgrep.search.rounds import Round, in_rounds, quota
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import Candidate, Matches, Occurrence, Paragraph, TextQuery, key_of

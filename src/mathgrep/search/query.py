@@ -5,12 +5,12 @@ import unicodedata
 from typing import NamedTuple
 
 from mathgrep import formula
-from mathgrep.errors import Error
+from mathgrep.documents.readers.delimiters import formulas_in
 from mathgrep.formula import Formula
-from mathgrep.formula.escapes import refuse_swallowed_backslashes
-from mathgrep.readers.delimiters import formulas_in
+from mathgrep.formula.parsing.escapes import refuse_swallowed_backslashes
+from mathgrep.formula.tex.letters import with_letters
+from mathgrep.runtime.errors import Error
 from mathgrep.search.bare import read_bare
-from mathgrep.tex.letters import with_letters
 
 LONGEST_QUERY = 100_000
 

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mathgrep import terms
-from mathgrep.forest import Forest, Indices, Scores, plant
 from mathgrep.formula import Kind
-from mathgrep.similarity.alignment import Alignments, Fit, align
-from mathgrep.similarity.overlap import Measure, nodes_ratios
-from mathgrep.similarity.patterns import Freedom, fitting
+from mathgrep.matching import terms
+from mathgrep.matching.alignment import Alignments, Fit, align
+from mathgrep.matching.forest import Forest, Indices, Scores
+from mathgrep.matching.overlap import Measure, nodes_ratios
+from mathgrep.matching.patterns import Freedom, fitting
+from mathgrep.matching.terms import Family
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import Candidate, Field, HavingAll, HavingMost, Keyed, Lookup, key_of
-from mathgrep.terms import Family
 
 
 class Tuning(NamedTuple):
@@ -58,7 +58,7 @@ class Ranker:
     def __init__(self, snapshot: Snapshot, code: bytes) -> None:
         self._snapshot, self.code = snapshot, code
         self._itself = Keyed([key_of(code)])
-        self.tree = plant([code])
+        self.tree = Forest.decode([code])
         self._terms = terms.extract(self.tree)
         self._words = np.array(terms.spell(self._terms)[0].split(), object)
         frequencies, total = snapshot.frequencies(Field.TERMS, self._words.tolist())
@@ -113,7 +113,7 @@ class Ranker:
 
     def scores(self, codes: Sequence[bytes], aligned: int | None = None) -> Scores:
         """From 0 to 1, which only the identical formula gets."""
-        forest = plant(codes)
+        forest = Forest.decode(codes)
         shared = terms.shared(self._terms, self._term_weights, terms.extract(forest))
         shared /= self._term_weights.sum() or 1
         promising = np.argsort(-shared, kind="stable")[:aligned]
@@ -161,4 +161,4 @@ class OverlapRanker(Ranker):
         return best
 
     def scores(self, codes: Sequence[bytes], aligned: int | None = None) -> Scores:
-        return nodes_ratios(self.tree, plant(codes), self._measure)
+        return nodes_ratios(self.tree, Forest.decode(codes), self._measure)

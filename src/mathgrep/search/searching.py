@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain, islice, takewhile
 from typing import TypeVar
 
-from mathgrep.errors import Error
+from mathgrep.runtime.errors import Error
 from mathgrep.search import formulas, texts
 from mathgrep.search.hits import FormulaHit, Hit, Hits, RowHit
 from mathgrep.search.mcat_runs import RUNS, Matcher
@@ -15,7 +15,7 @@ from mathgrep.search.passages import Rows, Spot, by_formulas, by_rows
 from mathgrep.search.rounds import Ranked, Round, distinct, in_rounds
 from mathgrep.search.setting import Setting
 from mathgrep.store.values import Candidate, key_of
-from mathgrep.tokens import WORDLESS
+from mathgrep.text.bm25 import WORDLESS
 
 Item = TypeVar("Item")
 

@@ -2,20 +2,20 @@
 
 from dataclasses import dataclass, field
 
-from mathgrep.choices import By
-from mathgrep.context import words
-from mathgrep.forest import plant
 from mathgrep.formula import Formula
-from mathgrep.lazy import Lazy
-from mathgrep.names import Names
+from mathgrep.matching import equivalence
+from mathgrep.matching.forest import Forest
+from mathgrep.matching.overlap import Measure
+from mathgrep.matching.patterns import Freedom, fitting
+from mathgrep.runtime.caches import cached_property
 from mathgrep.search import texts
+from mathgrep.search.choices import By
 from mathgrep.search.options import Options
 from mathgrep.search.query import Query
 from mathgrep.search.ranking import OverlapRanker, Ranker
-from mathgrep.similarity import equivalence
-from mathgrep.similarity.overlap import Measure
-from mathgrep.similarity.patterns import Freedom, fitting
+from mathgrep.store.names import Names
 from mathgrep.store.protocol import Snapshot
+from mathgrep.text import words
 
 
 @dataclass
@@ -47,14 +47,16 @@ class Setting:
         match, asked = self.options.match, self.query.formulas
         if match == "equivalent":
             return any(equivalence.matches(one.tree, found.tree) for one in asked)
-        fits = (fitting(one.tree, plant([found.code]), self.freedom)[0] for one in self.rankers)
+        fits = (
+            fitting(one.tree, Forest.decode([found.code]), self.freedom)[0] for one in self.rankers
+        )
         return match == "similar" or any(fits)
 
     @property
     def measure(self) -> Measure | None:
         return Measure.__members__.get(self.options.rank.upper())
 
-    @Lazy
+    @cached_property
     def rankers(self) -> list[Ranker]:
         codes = [formula.code for formula in self.query.formulas]
         if self.measure is None:
@@ -67,10 +69,10 @@ class Setting:
             self._verdicts[word] = not self._stems.isdisjoint(tokens)
         return self._verdicts.get(word, False)
 
-    @Lazy
+    @cached_property
     def _languages(self) -> list[str]:
         return texts.languages_of(self.snapshot)
 
-    @Lazy
+    @cached_property
     def _stems(self) -> set[str]:
         return set().union(*texts.stems_of(self.query, self._languages))

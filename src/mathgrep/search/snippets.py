@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import accumulate, compress, count, groupby, pairwise
 from typing import NamedTuple
 
-from mathgrep.context.reading import parse
-from mathgrep.context.words import WORD
-from mathgrep.document import Math, Passage
+from mathgrep.documents.document import Math, Passage
+from mathgrep.text.context import parse
+from mathgrep.text.words import WORD
 
 LENGTH = 240
 """Characters, roughly."""

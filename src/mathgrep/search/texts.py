@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from mathgrep import terms
-from mathgrep.context import words
+from mathgrep.matching import terms
 from mathgrep.search.query import Query
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import Field, TextQuery
-from mathgrep.tokens import again, brevity
+from mathgrep.text import words
+from mathgrep.text.bm25 import length_norm, repeat_token
 
 
 class Tuning(NamedTuple):
@@ -38,7 +38,7 @@ TUNING = Tuning()
 
 _MOST_TERMS = 120
 _MOST_WORDS = 200
-_USUAL_BREVITY = brevity(50, 100)
+_USUAL_BREVITY = length_norm(50, 100)
 _HALF = 0.25
 """The share of a query that a row needs in order to score one half."""
 
@@ -56,7 +56,7 @@ def stems_of(query: Query, languages: Sequence[str]) -> Counter[frozenset[str]]:
     """
     kept = list(query.words)
     for language in languages:
-        kept = words.telling(" ".join(kept), language)
+        kept = words.without_stop_words(" ".join(kept), language)
     text = " ".join(kept if kept or query.formulas else query.words)
     spellings = [words.tokens(text, language) for language in languages]
     return Counter(map(frozenset, zip(*spellings, strict=True)))
@@ -101,7 +101,7 @@ def for_paragraphs(snapshot: Snapshot, query: Query) -> Weighted:
     for stem, weight in _weighted_stems(snapshot, query, [Field.WORDS]):
         tokens += (
             (Field.WORDS, stem, weight),
-            (Field.WORDS, again(stem), weight * TUNING.word_again),
+            (Field.WORDS, repeat_token(stem), weight * TUNING.word_again),
         )
     counts = Counter(" ".join(terms.of_codes([one.code for one in query.formulas])).split())
     rare = rarities(snapshot, Field.MATH, counts)
@@ -109,7 +109,10 @@ def for_paragraphs(snapshot: Snapshot, query: Query) -> Weighted:
     chosen = heaviest(weights, _MOST_TERMS)
     wanted = TUNING.telling * sum(weight for _, weight in chosen)
     for term, weight in chosen:
-        tokens += (Field.MATH, term, weight), (Field.MATH, again(term), weight * TUNING.term_again)
+        tokens += (
+            (Field.MATH, term, weight),
+            (Field.MATH, repeat_token(term), weight * TUNING.term_again),
+        )
         if (wanted := wanted - weight) <= 0:
             break
     full = _USUAL_BREVITY * sum(weight for *_, weight in tokens)

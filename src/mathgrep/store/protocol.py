@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from operator import attrgetter
 from typing import Protocol
 
-from mathgrep.document import Document
+from mathgrep.documents.document import Document
 from mathgrep.store.values import (
     Candidate,
     Entry,

@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from mathgrep.document import Document, DocumentKind, Math, Passage
+from mathgrep.documents.document import Document, DocumentKind, Math, Passage
 
 Row = TypeVar("Row")
 

@@ -7,7 +7,7 @@ import msgspec
 from starlette.responses import Response
 
 import mathgrep
-from mathgrep.names import Literally
+from mathgrep.store.names import Literally
 from mathgrep.web.parameters import Compare, Search, checked
 
 Given = Mapping[str, Any]

@@ -13,7 +13,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 import mathgrep
-from mathgrep import display
+from mathgrep.display import templating
 from mathgrep.web import api, openapi, pages
 from mathgrep.web.failures import as_http
 from mathgrep.web.guard import Guard
@@ -59,7 +59,7 @@ def application(index: mathgrep.Index, *, local: bool = True) -> ASGIApp:
         return await turns.take(partial(run, handler, given))
 
     font = Path(str(distribution("ziamath").locate_file(_FONT)))
-    files = [*Path(__file__).with_name("static").iterdir(), display.STYLESHEET, font]
+    files = [*Path(__file__).with_name("static").iterdir(), templating.STYLESHEET, font]
     routes = [
         *(
             Route(url, partial(answer, one), methods=["GET", "POST"])

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mathgrep.choices import By, Match
+from mathgrep.search.choices import By, Match
 
 
 class Key(NamedTuple):

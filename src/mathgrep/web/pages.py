@@ -7,14 +7,14 @@ from starlette.exceptions import HTTPException
 from starlette.responses import HTMLResponse, Response
 
 import mathgrep
-from mathgrep import display
+from mathgrep.display import templating
+from mathgrep.exercises.lists import read_exercises
 from mathgrep.search.query import read_query
 from mathgrep.web import api, offers
 from mathgrep.web.api import Given
-from mathgrep.web.exercises import read_exercises
 from mathgrep.web.parameters import MOST_HITS, Document, Exercises, Search, Typeset, checked
 
-_TEMPLATES = display.environment(Path(__file__).with_name("templates"), linked=True)
+_TEMPLATES = templating.environment(Path(__file__).with_name("templates"), linked=True)
 _TEMPLATES.globals.update(offers=offers, read_query=read_query)
 _FORMS = {"/": "search", "/compare": "compare", "/families": "families"}
 _HITS_AT_A_TIME = 10

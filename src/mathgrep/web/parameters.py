@@ -9,8 +9,8 @@ from msgspec import Meta, Struct, field
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
-from mathgrep.choices import By, Match, Rank
 from mathgrep.search import options
+from mathgrep.search.choices import By, Match, Rank
 
 LARGEST_BODY = 1_000_000
 LONGEST_TEXT = 50_000

@@ -10,7 +10,7 @@ from contextlib import suppress
 import uvicorn
 
 import mathgrep
-from mathgrep.errors import cause_of
+from mathgrep.runtime.errors import cause_of
 from mathgrep.web.application import application
 
 _SWITCH_INTERVAL = 0.0002

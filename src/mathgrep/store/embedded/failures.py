@@ -8,7 +8,7 @@ from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
 import msgspec
 
-from mathgrep.errors import Error
+from mathgrep.runtime.errors import Error
 
 
 class _InFolder(Protocol):

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import tantivy
 
-from mathgrep.errors import Error, about
+from mathgrep.runtime.errors import Error, about
 from mathgrep.store.embedded.failures import UNWRITABLE, damaged, explained
 from mathgrep.store.embedded.rows import SCHEMA
 from mathgrep.store.embedded.snapshot import EmbeddedSnapshot

@@ -10,8 +10,8 @@ from pathlib import Path
 from msgspec import Raw
 from tantivy import Occur, Query, Searcher
 
-from mathgrep.document import Document
-from mathgrep.memo import Memo
+from mathgrep.documents.document import Document
+from mathgrep.runtime.caches import Cache
 from mathgrep.store.embedded import rows
 from mathgrep.store.embedded.failures import explained
 from mathgrep.store.embedded.rows import (
@@ -64,7 +64,7 @@ class EmbeddedSnapshot(Snapshot):
     def __init__(self, folder: Path, searcher: Searcher) -> None:
         self.folder = folder
         self.searcher = searcher
-        self.pages = Memo(partial(_page, searcher), _CACHED_PAGES)
+        self.pages = Cache(partial(_page, searcher), _CACHED_PAGES)
         self._traits = frozenset(trait for trait, _ in searcher.terms_with_prefix("trait", ""))
         self._stamps: dict[str, bytes] | None = None
         # What only a snapshot with a scope has.

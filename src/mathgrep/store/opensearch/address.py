@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Self
 from urllib.parse import unquote, urlsplit
 
-from mathgrep.errors import Error
+from mathgrep.runtime.errors import Error
 
 _HOST = r"(?:[\w.-]+|\[[\da-f:.]+\])(?::\d+)?"
 # A name holds nothing that OpenSearch would read as a list, a pattern or one of its endpoints.

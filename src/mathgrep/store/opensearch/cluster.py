@@ -11,7 +11,7 @@ import msgspec
 import opensearchpy
 from urllib3 import Timeout, make_headers
 
-from mathgrep.errors import Error, about
+from mathgrep.runtime.errors import Error, about
 from mathgrep.store.opensearch.address import Address
 
 Json = dict[str, Any]

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from mathgrep.errors import Error
+from mathgrep.runtime.errors import Error
 from mathgrep.store.opensearch import rows
 from mathgrep.store.opensearch.cluster import GREETING, WRITING, Cluster, Json, RefusedError
 from mathgrep.store.opensearch.snapshot import OpenSearchSnapshot

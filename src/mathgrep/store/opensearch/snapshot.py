@@ -6,9 +6,9 @@ from functools import cache
 from itertools import islice, starmap
 from operator import itemgetter
 
-from mathgrep.document import Document
-from mathgrep.errors import Error
-from mathgrep.lazy import Lazy
+from mathgrep.documents.document import Document
+from mathgrep.runtime.caches import cached_property
+from mathgrep.runtime.errors import Error
 from mathgrep.store.opensearch import rows
 from mathgrep.store.opensearch.cluster import Cluster, Json
 from mathgrep.store.opensearch.occurrences import Occurrences
@@ -89,7 +89,7 @@ class OpenSearchSnapshot(Snapshot):
     def count_having(self, trait: str) -> int:
         return self._traits.get(trait, 0)
 
-    @Lazy
+    @cached_property
     def _traits(self) -> dict[str, int]:
         return rows.tally(self._cluster, DOCUMENT.all, "trait")
 
@@ -135,7 +135,7 @@ class OpenSearchSnapshot(Snapshot):
                 ]
                 return _weighted(_sum_of(tokens, _CLAUSES)), "_score", limit
 
-    @Lazy
+    @cached_property
     def _formulas_in_scope(self) -> list[Json]:
         return [having_any("key", rows.tally(self._cluster, one, "holds")) for one in self._places]
 
@@ -194,20 +194,20 @@ class OpenSearchSnapshot(Snapshot):
     def _changing(self) -> Error:
         return Error(f"an update of {self._cluster.address} has not finished; try again after it")
 
-    @Lazy
+    @cached_property
     def intents(self) -> dict[int, list[Place]]:
         """The documents that were being written when an update stopped, or still are."""
         hits = rows.scan(self._cluster, select(INTENT.all, "value"))
         return {key_of_hit(hit): INTENT.load(hit) for hit in hits}
 
-    @Lazy
+    @cached_property
     def _half_written(self) -> list[Place]:
         return [place for places in self.intents.values() for place in places]
 
     def stamps(self) -> dict[str, bytes]:
         return self._stamps
 
-    @Lazy
+    @cached_property
     def _stamps(self) -> dict[str, bytes]:
         unfinished = {one.file: UNFINISHED for one in self._half_written if one.file != NO_FILE}
         return {row.file: row.stamp for row in FILE.find(self._cluster)} | unfinished
@@ -219,7 +219,7 @@ class OpenSearchSnapshot(Snapshot):
     def count_documents(self, file: str) -> int:
         return self._documents_by_file.get(file_key(file), 0)
 
-    @Lazy
+    @cached_property
     def _documents_by_file(self) -> dict[int, int]:
         return rows.tally(self._cluster, DOCUMENT.all, "file")
 

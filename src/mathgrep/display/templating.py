@@ -1,0 +1,38 @@
+"""The templates that results are written with."""
+
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from mathgrep.display import links, trees, typesetting
+
+STYLESHEET = Path(__file__).with_name("results.css")
+
+
+def environment(*folders: Path, linked: bool) -> Environment:
+    """The templates of results and those in `folders`. Only a served page has pages to link to."""
+    templates = Environment(
+        loader=FileSystemLoader([*folders, Path(__file__).with_name("templates")]),
+        autoescape=True,
+        extensions=["jinja2.ext.loopcontrols"],
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.globals.update(linked=linked, links=links, trees=trees, typesetting=typesetting)
+    return templates
+
+
+def for_notebook(result: object) -> str:
+    """A hit, a comparison, a group, or a list of hits or groups, with the styles that it needs."""
+    kinds = {kind.__name__ for kind in type(result).__mro__}
+    styles = STYLESHEET.read_text(encoding="utf-8")
+    template = _unlinked().get_template("notebook.html")
+    return template.render(result=result, kinds=kinds, styles=styles)
+
+
+@cache
+def _unlinked() -> Environment:
+    return environment(linked=False)

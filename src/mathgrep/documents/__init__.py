@@ -1,0 +1,1 @@
+"""The `Document`, and the readers that make documents of files."""

@@ -1,0 +1,80 @@
+"""From a file's bytes to its text."""
+
+import bz2
+import gzip
+import io
+import json
+import logging
+import lzma
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from bs4.dammit import EncodingDetector, UnicodeDammit
+
+from mathgrep.runtime.errors import Error
+
+UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
+    ".gz": gzip.open,
+    ".xz": lzma.open,
+    ".bz2": bz2.open,
+}
+MOST_BYTES = 1 << 28
+"""Of a file that is read whole, or of all that is taken from an archive, once unpacked."""
+LONGEST_LINE = 1 << 26
+_CHUNK_CHARACTERS = 1 << 17
+_HEAD_BYTES = 4096
+
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+
+
+def read_bytes(path: Path) -> bytes:
+    with path.open("rb") as file, unpacked(file, path.suffix) as stream:
+        return within_limit(stream)
+
+
+def within_limit(stream: IO[bytes], taken: int = 0) -> bytes:
+    """All of a stream, if that and the bytes already `taken` stay within `MOST_BYTES`."""
+    parts = []
+    while chunk := stream.read(1 << 20):
+        parts.append(chunk)
+        taken += len(chunk)
+        if taken > MOST_BYTES:
+            raise Error(f"larger than the limit of {MOST_BYTES >> 20} MB when unpacked")
+    return b"".join(parts)
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path))
+
+
+def decode(data: bytes) -> str:
+    """Text by its byte-order mark, else as UTF-8, else as it declares, else as Western European."""
+    declared = EncodingDetector.find_declared_encoding(data[:_HEAD_BYTES], is_html=True)
+    encodings = ["utf-8", declared or "utf-8", "windows-1252"]
+    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def chunks(path: Path) -> Iterator[tuple[str, int]]:
+    """The text of a file too long to hold, in runs of whole lines, each with the bytes read."""
+    with path.open("rb") as file, unpacked(file, path.suffix) as stream:
+        # Lines are cut in the right width of character; `decode` then has the last word.
+        text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), "surrogateescape")
+        while lines := text.read(_CHUNK_CHARACTERS):
+            rest = text.readline(LONGEST_LINE)
+            if len(rest) == LONGEST_LINE:
+                raise Error(f"a line is longer than {LONGEST_LINE:,} characters")
+            yield decode((lines + rest).encode(errors="surrogateescape")), file.tell()
+
+
+@contextmanager
+def unpacked(file: IO[bytes], suffix: str) -> Iterator[io.BufferedReader]:
+    """The file's content as a stream, unpacked if its suffix says that it is compressed."""
+    unpack = UNPACKERS.get(suffix.lower())
+    try:
+        yield io.BufferedReader(unpack(file) if unpack else file)  # type: ignore[arg-type]
+    except (OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error) as problem:
+        raise Error(f"damaged: {problem}") from None

@@ -1,0 +1,137 @@
+"""Finds the formulas in running text, and leaves prices and other dollars as prose."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mathgrep.documents.document import Notation
+from mathgrep.formula.tex import CLOSERS
+
+_ENVIRONMENT = r"""
+    (?: equation | math | displaymath | eqnarray | IEEEeqnarray | multline | dmath | split | CD
+      | (?:fl)?align | x{0,2}alignat | aligned(?:at)? | gather(?:ed)? | subequations
+      | array | [pbBvV]?(?:small)?matrix | d?r?cases ) \*?
+"""
+_OPENER = re.compile(
+    rf"""
+    \\[\\$] | \$\$? | \\[(\[]
+    | \\begin[ ]?\{{ (?P<environment> {_ENVIRONMENT} ) \}}
+    | < (?P<tag> (?:m:|mml:|mathml:)? math ) (?=[\s>])
+    """,
+    re.VERBOSE,
+)
+_INLINE = ("$", r"\(")
+
+# Three levels of braces, and no more, so that an unclosed one is searched past only a few times.
+_GROUP = r"\{(?:[^{}\\]++|\\.|\{(?:[^{}\\]++|\\.|\{[^{}]*+\})*+\})*+\}"
+# What can end a formula, and the text and groups whose dollars cannot.
+_INSIDE = re.compile(
+    rf"""
+    (?: \\(?:text[a-z]*+|[fhm]box)\s*+ | (?=\{{[^{{}}$\n]*+\$) ) {_GROUP}
+    | \\[\\$(){{\[\]] | \$ | \\(?:begin|end)[ ]?\{{[A-Za-z*]++\}}
+    | \n(?:[ \t>]*+\n)++  # Blank lines, also in a quotation.
+    """,
+    re.VERBOSE,
+)
+_CJK = r"[\u3000-\u9fff]"
+_SENTENCE = re.compile(rf"[^\\$\n]*?(?:(?:\b[^\W\d_]{{2,}}+,? ){{2}}[^\W\d_]{{2}}|{_CJK})|#+ ")
+_REST_OF_LINE = re.compile(r"[ \t.,;]*+(?:$|[({])", re.MULTILINE)
+
+_TEX = re.compile(r"\\[a-zA-Z]|\^|_\{")
+_AMOUNT = r"[ ]?[-−]?\.?\d"
+_NAME = r"(?: [A-Z][A-Z\d_]+ | [a-z_]\w{2} | [{(][A-Za-z_]{2} )"
+_WORD = rf"(?: [ ][^\W\d_]{{2,}}+[ ,.] | {_CJK} )"
+_NOT_FORMULAS = (
+    # What stands just before the first dollar, between the two, and just after the second.
+    ("", r"\s*", ""),
+    ("", rf"{_AMOUNT} .* (?: [-–—/,;:(~|>] | [A-Z]{{2}} | {_CJK} )", _AMOUNT),  # $5-$10
+    ("", r"\.?\d .* [\s(]", r"[^\s,.;:)]"),  # $5 or $x$
+    ("", rf"(?={_AMOUNT}) (?=.*{_WORD}) .* [\s(]", ""),  # $5 a day, paid in $.
+    (r"[A-Z]", rf"{_AMOUNT} .* \s [A-Z]{{1,3}}", _AMOUNT),  # R$ 5 and R$ 6
+    (r"\d[ ]?", rf"(?: [-–/,.;)] | (?={_WORD}) ) .* \d[ ]?", r"(?!\w)"),  # 5$ or 6$
+    ("", rf"{_NAME} .* [\s/:;,=(\"'._-]", _NAME),  # $HOME/$USER
+    (r"\w", r"[A-Za-z_]\w (?=.*[\s,~]) .* \w", r"[A-Za-z_]\w"),  # table$left and table$right
+    (r"\(", r"\) .+", ""),  # Price ($) and cost ($)
+    (r"[\"'“‘]", r"[\"'”’] [\s,.] .*", ""),  # Type "$" or "$$"
+    ("", rf"(?=[ ,.]) (?=.*{_WORD}) .* [\s(]", r"[\w\\]"),  # in $ for each $x$
+    ("", r".* \n[ ]*+ (?: [*\#]++ | \d++\. | -(?=[ ][^\W\d_]{3}) ) [ ] .*", ""),  # Two list items.
+)
+_PROSE = re.compile(
+    "|".join(
+        rf"[^\0]*? {before} \0 (?:{between}) \0 {after}" for before, between, after in _NOT_FORMULAS
+    ),
+    re.VERBOSE | re.DOTALL,
+)
+_AROUND = 3
+"""How many characters on either side tell what two dollars are."""
+_LONGEST_PLAIN_FORMULA = 500
+"""More characters than this between two dollars, with no sign of TeX, are prose."""
+
+
+class Span(NamedTuple):
+    """A formula in a text. `start` and `end` take in its delimiters."""
+
+    start: int
+    end: int
+    source: str
+    """Without dollars or brackets, but with the `\\begin` and `\\end` of a bare environment."""
+    notation: Notation = "latex"
+
+
+def formulas_in(text: str) -> Iterator[Span]:
+    position = 0
+    unclosed_until: dict[str, int] = {}  # So that no stretch is searched twice in vain.
+    while opening := _OPENER.search(text, position):
+        start, position = opening.span()
+        opener, tag, environment = opening[0], opening["tag"], opening["environment"]
+        closer = f"</{tag}>" if tag else CLOSERS.get(opener)
+        if environment:
+            closer = opener.replace("begin", "end")
+        if not closer or start < unclosed_until.get(opener, 0):
+            continue
+        if tag:
+            stop = text.find(closer, position) % (len(text) + 1)
+        else:
+            stop = _end_of_tex(text, position, opener, closer)
+        end = stop + len(closer)
+        if not text.startswith(closer, stop) or (opener == "$" and _is_prose(text, start, stop)):
+            unclosed_until[opener] = stop
+        else:
+            source = text[start:end] if tag or environment else text[position:stop].strip()
+            yield Span(start, end, source, "mathml" if tag else "latex")
+            position = end
+
+
+def _end_of_tex(text: str, position: int, opener: str, closer: str) -> int:
+    """Where the closer stands or, without one, where the formula can go no further."""
+    depth = 0
+    gap = None
+    for token in _INSIDE.finditer(text, position):
+        at = token.start()
+        if text[at] == "\n":
+            # TeX allows no blank line in a formula, but people leave them in displayed ones.
+            if opener in _INLINE or _SENTENCE.match(text, token.end()):
+                return at
+            gap = at
+        elif text.startswith(closer, at):
+            if gap and closer == "$$" and not _REST_OF_LINE.match(text, at + len(closer)):
+                return gap  # These dollars open the next formula.
+            if not depth:
+                return at
+            depth -= 1
+        elif token[0] == opener:
+            if opener in CLOSERS:
+                return at
+            depth += 1
+    return len(text)
+
+
+def _is_prose(text: str, first: int, second: int) -> bool:
+    """Whether two dollars are currency signs or the like, and not one formula's delimiters."""
+    between = text[first + 1 : second]
+    if _TEX.search(between):
+        return False
+    if len(between) > _LONGEST_PLAIN_FORMULA:
+        return True
+    before, after = text[max(first - _AROUND, 0) : first], text[second + 1 : second + 1 + _AROUND]
+    return bool(_PROSE.match(f"{before}\0{between}\0{after}"))

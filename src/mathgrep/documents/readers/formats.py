@@ -1,0 +1,68 @@
+"""Which reader takes which file. Each is imported when its first file turns up.
+
+A reader has `read(path, root) -> Reading` or, if its files can be too long to hold at once,
+`pieces(path, root) -> Iterator[Piece]`. `root` is the folder beyond which it may not look.
+"""
+
+import stat
+from collections.abc import Iterator
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from mathgrep.documents.readers.decoding import UNPACKERS
+from mathgrep.documents.readers.piece import Piece
+from mathgrep.runtime.errors import Error
+
+_SUFFIXES = {
+    "records": ".jsonl .ndjson",
+    "text": ".txt .text",
+    "latex": ".tex .ltx .latex",
+    "archive": ".tar .tgz",
+    "markdown": ".md .markdown .mdx .myst .qmd .rmd",
+    "notebook": ".ipynb",
+    "html": ".html .htm .xhtml",
+    "xml": ".xml .nxml .jats .cnxml .mml .mathml",
+    "epub": ".epub",
+    "word": ".docx",
+}
+_READERS = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_NO_MARKUP = "holds no formula markup; index its source instead"
+_REFUSALS = {
+    ".pdf": f"a PDF {_NO_MARKUP}",
+    ".djvu": f"a DjVu file {_NO_MARKUP}",
+    ".doc": "an old Word file; save it as .docx",
+    ".odt": "an OpenDocument file; save it as .docx",
+}
+
+
+def holds_records(path: Path) -> bool:
+    return _READERS.get(_suffix(path)) == "records"
+
+
+def is_document(path: Path) -> bool:
+    """Whether someone who indexes the file's folder expects it to be read, or to hear why not."""
+    return is_readable(path) or _suffix(path) in _REFUSALS
+
+
+def is_readable(path: Path) -> bool:
+    return _suffix(path) in _READERS
+
+
+def pieces(path: Path, root: Path) -> Iterator[Piece]:
+    suffix, status = _suffix(path), path.stat()
+    if not stat.S_ISREG(status.st_mode):  # Reading a pipe could wait for ever.
+        raise Error("cannot be opened" if path.is_dir() else "not an ordinary file")
+    if suffix not in _READERS:
+        raise Error(_REFUSALS.get(suffix, "not a kind of file that mathgrep reads"))
+    reader = import_module(f"mathgrep.documents.readers.{_READERS[suffix]}")
+    if hasattr(reader, "pieces"):
+        yield from reader.pieces(path, root)
+    else:
+        yield Piece(partial(reader.read, path, root), status.st_size)
+
+
+def _suffix(path: Path) -> str:
+    """The suffix that tells the format, which may stand before one that tells the compression."""
+    suffix = path.suffix.lower()
+    return Path(path.stem).suffix.lower() if suffix in UNPACKERS else suffix

@@ -1,0 +1,33 @@
+"""Web pages, in HTML or XHTML. The XML and EPUB readers share the walk through their elements."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from mathgrep.documents.readers.decoding import read_text
+from mathgrep.documents.readers.html.vocabulary import HTML
+from mathgrep.documents.readers.html.walk import read_tree
+from mathgrep.documents.readers.markup import Tree, html_tree, xml_tree
+from mathgrep.documents.readers.piece import Reading
+from mathgrep.runtime.errors import Error
+
+_XHTML = re.compile(r"<\?xml|http://www\.w3\.org/1999/xhtml")
+_OPENING = 1024
+"""The characters in which a page shows what it is."""
+
+
+def read(path: Path, root: Path) -> Reading:
+    return read_page(read_text(path))
+
+
+def read_page(text: str) -> Reading:
+    return read_tree(_tree(text), HTML)
+
+
+def _tree(text: str) -> Tree:
+    if "\0" in text[:_OPENING]:
+        raise Error("not text")
+    if _XHTML.search(text, 0, _OPENING):
+        with suppress(Error):  # Many pages that claim to be XHTML are not well formed.
+            return xml_tree(text)
+    return html_tree(text)

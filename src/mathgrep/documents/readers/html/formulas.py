@@ -1,0 +1,187 @@
+"""The formula in an element, whichever of the many ways to mark one up it follows.
+
+Each finder gives None for an element that should be read as any other, and otherwise the
+formulas that stand for all of it. A formula in neither notation is one that cannot be recovered.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from itertools import accumulate, islice
+from typing import NamedTuple
+
+from lxml import etree
+
+from mathgrep.documents.readers.delimiters import formulas_in
+from mathgrep.documents.readers.html import drawn
+from mathgrep.documents.readers.html.typeset import tex_of
+from mathgrep.documents.readers.html.vocabulary import Role
+from mathgrep.documents.readers.markup import Element, name_of, text_of
+
+
+class Forms(NamedTuple):
+    """One formula, in the notations in which the document has it."""
+
+    tex: str = ""
+    """It begins with as many line breaks as lie between its element's start and itself."""
+    mathml: str = ""
+
+
+Found = Sequence[Forms] | None
+
+_TEX_ENCODING = re.compile("tex(?!t)", re.IGNORECASE)
+_TEX_NAMES = ("mathphrase", "tex-math")
+_TEX_IMAGE = re.compile(r"(?<![a-z])(?:latex|tex|math|codecogs)(?![a-z])", re.IGNORECASE)
+_MOST_FORMS = 8
+"""The children of an element that gives alternatives: notations, pictures and a label."""
+
+_STYLED = re.compile(r"\{\\(?:display|text|script)style\b(.*)\}", re.DOTALL)
+_CONVERTERS_ADDITIONS = re.compile(r"(\\[\\%])|%\n|\A\\displaystyle(?![a-zA-Z])")
+_TIDIED_BREAK = re.compile(r"(?<!\\)% ")
+_BRACE = re.compile(r"\\.|[{}]")
+_BRACE_STEPS = {"{": 1, "}": -1}
+_CDATA = re.compile(r"(?:% ?)?(?:<!\[CDATA\[|\]\]>)")
+_UNREAD_ATTRIBUTES = ("alttext", "altimg", "class", "id", "style", "xref")
+_UNREAD_MARKUP = re.compile(r"""\ xmlns(?::[\w.-]++)?="[^"]*+"|(?<=>)\ *+\n\s*+(?=<)""")
+_ROOT_TAGS = re.compile(r"\A<[^>]*+>|</[^<]*+\Z")
+
+
+def _mathml(math: Element) -> Found:
+    return [_forms(math)]
+
+
+def _script(script: Element) -> Found:
+    """MathJax 2 keeps each formula's source in a script."""
+    kind, source = script.get("type", ""), _CDATA.sub("", script.text or "")
+    if kind.startswith("math/tex"):
+        return [Forms(source)] if source.strip() else []
+    if kind.startswith("math/mml"):
+        return [Forms(mathml=source.strip())]
+    return [Forms()] if kind.startswith("math/") else None
+
+
+def _image(image: Element) -> Found:
+    """A picture of a formula has its TeX as the text to show in its place."""
+    if _TEX_IMAGE.search(image.get("class", "")) or _TEX_IMAGE.search(_service(image)):
+        return _undelimited(image.get("alt", ""))
+    return None
+
+
+def _tex(element: Element) -> Found:
+    tex = tex_of(element)
+    return None if tex is None else _undelimited(tex)
+
+
+def _rendered(container: Element) -> Found:
+    following = None if (container.tail or "").strip() else container.getnext()
+    if following is not None and name_of(following) == "script" and _script(following):
+        return []
+    for element in container.iter(etree.Element):
+        if name_of(element) == "math":
+            return _mathml(element)
+    for element in container.iter(etree.Element):
+        if mathml := element.get("data-mathml"):
+            return [Forms(mathml=mathml)]
+        if tex := element.get("data-latex") or element.get("alt"):
+            return [Forms(_as_written(tex), drawn.mathml_of(container))]
+    return [Forms(mathml=drawn.mathml_of(container))]
+
+
+def _alternatives(element: Element) -> Found:
+    children = {name_of(child): child for child in islice(element, _MOST_FORMS)}
+    if "case" in children:  # An EPUB's switch, whose default is for readers without MathML.
+        maths = [child for child in children["case"] if name_of(child) == "math"]
+        return [_forms(math) for math in maths] or None
+    texs = [
+        tex_of(child)
+        for name, child in children.items()
+        if name in _TEX_NAMES or _TEX_ENCODING.search(child.get("role", "") if name else "")
+    ]
+    written = _undelimited(next(filter(None, texs), ""))
+    if "math" not in children:
+        return written or (_tex(element) if name_of(element).endswith("formula") else None)
+    return [_forms(children["math"])._replace(tex=written[0].tex)] if written else None
+
+
+def _row(row: Element) -> Found:
+    """LaTeXML cuts an aligned equation at each `&`."""
+    cells = [_forms(math) for math in row.iterfind("*/{*}math")]
+    if len(cells) < 2:
+        return None
+    tex = " ".join(cell.tex for cell in cells) if all(cell.tex for cell in cells) else ""
+    mathml = "".join(_ROOT_TAGS.sub("", cell.mathml) for cell in cells)
+    return [Forms(tex, f"<math>{mathml}</math>")]
+
+
+FINDERS: dict[Role, Callable[[Element], Found]] = {
+    Role.MATHML: _mathml,
+    Role.SCRIPT: _script,
+    Role.IMAGE: _image,
+    Role.TEX: _tex,
+    Role.RENDERED: _rendered,
+    Role.FORMS: _alternatives,
+    Role.ROW: _row,
+}
+
+
+def _forms(math: Element) -> Forms:
+    tex = _as_written(_annotated_tex(math))
+    math = deepcopy(math)
+    space = str(math.tag).removesuffix("math")
+    unread = (f"{space}annotation", f"{space}annotation-xml", etree.Comment, etree.PI)
+    etree.strip_elements(math, *unread, with_tail=False)
+    if not len(math):  # Wiki markup, pasted into a page.
+        return Forms(tex or text_of(math).strip())
+    etree.strip_attributes(math, *_UNREAD_ATTRIBUTES)
+    mathml = _UNREAD_MARKUP.sub("", etree.tostring(math, encoding="unicode", with_tail=False))
+    if prefix := f"{math.prefix}:" if math.prefix else space.rpartition("}")[2]:
+        mathml = mathml.replace(f"<{prefix}", "<").replace(f"</{prefix}", "</")
+    return Forms(tex, mathml)
+
+
+def _annotated_tex(math: Element) -> str:
+    for annotation in math.iterfind("*/*[@encoding]"):
+        if _TEX_ENCODING.search(annotation.get("encoding", "")) and annotation.text:
+            return annotation.text
+    # Other producers put words in `alttext`, to be spoken.
+    alttext = math.get("alttext", "")
+    return alttext if "ltx_Math" in math.get("class", "") or "\\" in alttext else ""
+
+
+def _as_written(tex: str) -> str:
+    """Without the style that MediaWiki and LaTeXML add, and the latter's line breaks."""
+    tex = tex.strip()
+    if "\n" not in tex:  # A tidied page has spaces for those line breaks.
+        tex = _TIDIED_BREAK.sub("", tex)
+    if (styled := _STYLED.fullmatch(tex)) and _is_one_group(styled[1]):
+        tex = styled[1]
+    return _CONVERTERS_ADDITIONS.sub(r"\1", tex).strip()
+
+
+def _is_one_group(inside: str) -> bool:
+    """Whether braces around this pair with each other, as those of `{a}+{b}` do not."""
+    steps = (_BRACE_STEPS.get(token, 0) for token in _BRACE.findall(inside))
+    return min(accumulate(steps), default=0) >= 0
+
+
+def _undelimited(text: str) -> Found:
+    """The formula in a text that is known to be mathematics, with delimiters or without."""
+    # Publishers wrap each formula in a whole LaTeX document.
+    preamble, _, body = text.rpartition(r"\begin{document}")
+    body = body.partition(r"\end{document}")[0]
+    tex = body.strip()
+    if not tex:
+        return []
+    is_delimited = tex.startswith(("$", r"\(", r"\["))
+    spans = list(formulas_in(tex)) if is_delimited else []
+    if len(spans) > 1:
+        return None
+    tex = spans[0].source if spans else _as_written(tex)
+    breaks = preamble.count("\n") + body.count("\n", 0, max(0, body.find(tex)))
+    return [Forms("\n" * breaks + tex)]
+
+
+def _service(image: Element) -> str:
+    """The address of an image that is made on request, without the request."""
+    address, asks, _ = image.get("src", "").partition("?")
+    return address if asks else ""

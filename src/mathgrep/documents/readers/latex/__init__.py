@@ -1,0 +1,18 @@
+"""LaTeX documents. Each file is one, read with the macros that are in force where it stands."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from mathgrep.documents.readers.decoding import read_text
+from mathgrep.documents.readers.latex.files import Disk
+from mathgrep.documents.readers.latex.project import Project
+from mathgrep.documents.readers.piece import Reading
+
+
+def read(path: Path, root: Path) -> Reading:
+    return _project(root.absolute()).read(path.absolute(), read_text(path))
+
+
+@lru_cache(8)
+def _project(root: Path) -> Project:
+    return Project(Disk(root))

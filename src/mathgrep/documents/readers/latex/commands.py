@@ -1,0 +1,89 @@
+"""What LaTeX's commands and environments do to the words of a text.
+
+Any other command vanishes, and what it has in braces stays.
+"""
+
+from mathgrep.documents.readers.alignments import ALIGNMENTS, WRAPPERS
+from mathgrep.formula.notation.tables import pairs, words
+from mathgrep.formula.tex import macro_table
+
+STRUCTURE = macro_table(
+    {
+        """part chapter section subsection subsubsection paragraph subparagraph caption frametitle
+        framesubtitle subtitle""": ("s o m", r"\par#3\par "),
+        "item": ("O{}", r"\par#1 "),
+        "bibitem": ("o m", r"\par "),
+        "footnote footnotetext marginpar": ("o m", " (#2)"),
+        """cite citep citet citealp citealt citeauthor citeyear autocite parencite textcite footcite
+        nocite""": ("s o o m", ""),
+        """label ref eqref pageref autoref nameref cref Cref vref index glossary url path
+        includegraphics epsfig epsfbox bibliography bibliographystyle addbibresource author address
+        email date thanks affiliation institute subjclass pagestyle thispagestyle pagenumbering
+        color pagecolor rowcolor cellcolor hspace vspace phantom hphantom vphantom cline cmidrule
+        theoremstyle stepcounter refstepcounter arabic roman Roman alph Alph value newlength newif
+        markright hypersetup geometry tikzset psset lstset usetikzlibrary graphicspath includeonly
+        externaldocument xyoption lstinputlisting verbatiminput linespread hyphenation
+        enlargethispage ProvidesFile""": ("s o m", ""),
+        """setlength addtolength setcounter addtocounter numberwithin markboth rule fontsize
+        crefrange Crefrange crefformat Crefformat addtocontents inputminted""": ("o m m", ""),
+        "addcontentsline definecolor crefname Crefname": ("m m m", ""),
+        "DeclareMathSymbol": ("m m m m", ""),
+        "newtheorem": ("s m o m o", ""),
+        "newcounter": ("m o", ""),
+        "maketitle tableofcontents listoffigures listoftables printindex": ("", ""),
+        "linebreak pagebreak nopagebreak footnotemark printbibliography addlinespace": ("o", " "),
+        "hyperref": ("o", ""),
+        """href hyperlink hypertarget textcolor colorbox foreignlanguage scalebox rotatebox
+        IfFileExists""": ("o m", ""),
+        "raisebox": ("m o o", ""),
+        "makebox framebox": ("o o", ""),
+        "parbox": ("o o o m", ""),
+        "multicolumn multirow resizebox fcolorbox": ("s m m", ""),
+        "texorpdfstring": ("m m", "#1"),
+    }
+)
+"""These keep their meaning, as authors redefine them only to change their looks."""
+
+QUANTITIES = macro_table(
+    {
+        "ce": ("m", r"\ensuremath{\ce{#1}}"),
+        **{
+            name: ("o m", rf"\ensuremath{{\{name}{{#2}}}}") for name in ("si", "unit", "num", "ang")
+        },
+        **{name: ("o m m", rf"\ensuremath{{\{name}{{#2}}{{#3}}}}") for name in ("SI", "qty")},
+    }
+)
+"""These are formulas even among words, unless the author has given them another meaning."""
+
+ENVIRONMENT_ARGUMENTS = macro_table(
+    {
+        "begin{tabular} begin{longtable} begin{array}": ("o m", ""),
+        "begin{tabular*} begin{tabularx} begin{list} begin{wrapfigure}": ("o m o m", ""),
+        "begin{minipage} begin{subfigure}": ("o o o m", ""),
+        "begin{thebibliography} begin{multicols} begin{spacing} begin{otherlanguage}": ("m o", ""),
+        """begin{figure} begin{figure*} begin{table} begin{table*} begin{enumerate} begin{itemize}
+        begin{description} begin{frame} begin{algorithm} begin{algorithmic}""": ("o", ""),
+    }
+)
+"""Environments whose arguments are no words. Any other may have a title in square brackets."""
+
+FORMULAS = (ALIGNMENTS | WRAPPERS | words("tikzcd xy CD mathpar")) - {"subequations"}
+FORMULA_ENDINGS = ("equation", "eqnarray", "multline", "align", "gather")
+"""A command or environment that is defined nowhere is taken for what its name ends in."""
+DRAWINGS = words("tikzpicture pspicture picture pgfpicture circuitikz")
+"""Only the formulas in them are read."""
+TABLES = words("tabular tabularx longtable tabbing")
+"""Each of their rows is a passage."""
+
+SIGNS = {
+    **pairs(
+        """$ $ % % & & # # _ _ { { } } S § P ¶ dag † ddag ‡ dots … ldots … textellipsis …
+        textendash – textemdash — textbackslash \\ slash / copyright © pounds £ euro € textdollar $
+        textdegree ° textless < textgreater > textquoteleft ‘ textquoteright ’ TeX TeX
+        LaTeX LaTeX""",
+        prefix="\\",
+    ),
+    **dict.fromkeys(["\\ ", "\\\n", "\\\t", *(f"\\{name}" for name in ",;:")], " "),
+    **dict.fromkeys((r"\quad", r"\qquad", r"\newline", r"\space", r"\hfill", r"\and"), " "),
+}
+PUNCTUATION = {"~": " ", "&": " ", "``": "“", "''": "”", "`": "‘", "--": "–", "---": "—"}

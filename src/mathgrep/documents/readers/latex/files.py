@@ -1,0 +1,100 @@
+"""The files that a document may take in: those under a folder, or those in an archive."""
+
+import os
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from pathlib import Path
+from typing import Protocol
+
+from mathgrep.documents.readers.decoding import decode, read_text
+from mathgrep.runtime.errors import Error
+
+DOCUMENT_SUFFIXES = (".tex", ".ltx", ".latex")
+TEX_SUFFIXES = (*DOCUMENT_SUFFIXES, ".sty", ".cls", ".clo", ".def", ".tikz", ".pgf", ".bbl")
+
+
+class Files(Protocol):
+    root: Path
+
+    def has(self, path: Path) -> bool:
+        """Whether this is a TeX file under the root."""
+
+    def text(self, path: Path) -> str:
+        """Of a file that it has. One that cannot be read is empty."""
+
+    def documents(self, folder: Path) -> Sequence[Path]:
+        """Those right in a folder, in the order of their names."""
+
+    def version(self, path: Path) -> Hashable:
+        """What changes when a file or a folder changes, comes or goes."""
+
+
+class Disk:
+    def __init__(self, root: Path) -> None:
+        self.root = normal(root)
+
+    def has(self, path: Path) -> bool:
+        try:
+            if not path.is_file():
+                return False
+            target = path.resolve()
+            return is_tex(target) and target.is_relative_to(self.root.resolve())
+        except OSError:
+            return False
+
+    def text(self, path: Path) -> str:
+        try:
+            return read_text(path)
+        except (Error, OSError):
+            return ""
+
+    def documents(self, folder: Path) -> Sequence[Path]:
+        try:
+            return sorted(path for path in folder.iterdir() if is_document(path) and self.has(path))
+        except OSError:
+            return []
+
+    def version(self, path: Path) -> Hashable:
+        try:
+            status = path.stat()
+        except OSError:
+            return None
+        # Unlike a stored signature, this is never kept past a run, so it can hold the inode.
+        return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
+class Members:
+    """An archive's TeX files, as if it were unpacked at `root`."""
+
+    root = Path("/")
+
+    def __init__(self, contents: Mapping[str, bytes]) -> None:
+        self._contents = {self.root / name: content for name, content in contents.items()}
+        self._documents: dict[Path, list[Path]] = defaultdict(list)
+        for path in sorted(filter(is_document, self._contents)):
+            self._documents[path.parent].append(path)
+
+    def has(self, path: Path) -> bool:
+        return path in self._contents
+
+    def text(self, path: Path) -> str:
+        return decode(self._contents[path])
+
+    def documents(self, folder: Path) -> Sequence[Path]:
+        return self._documents.get(folder, ())
+
+    def version(self, path: Path) -> Hashable:
+        return None
+
+
+def is_document(path: Path) -> bool:
+    return path.suffix.lower() in DOCUMENT_SUFFIXES
+
+
+def is_tex(path: Path) -> bool:
+    return path.suffix.lower() in TEX_SUFFIXES
+
+
+def normal(path: Path) -> Path:
+    """Without `..`, but with its links left as they are."""
+    return Path(os.path.normpath(path)) if ".." in path.parts else path

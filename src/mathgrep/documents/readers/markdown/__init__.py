@@ -1,0 +1,32 @@
+"""Markdown as GitHub, Obsidian, MyST, Quarto, R Markdown and MkDocs write it.
+
+The formulas are taken out first (`masking`), so that no underscore or line in them is read as
+Markdown. What remains is parsed (`syntax`), and `walker` puts back those that stand in prose.
+"""
+
+from pathlib import Path
+
+from mathgrep.documents.document import Document
+from mathgrep.documents.readers.decoding import read_text
+from mathgrep.documents.readers.markdown.front_matter import front_matter_of
+from mathgrep.documents.readers.markdown.masking import Masked
+from mathgrep.documents.readers.markdown.walker import Walker
+from mathgrep.documents.readers.passages import Passages
+from mathgrep.documents.readers.piece import Reading
+
+
+def read(path: Path, root: Path) -> Reading:
+    passages = Passages()
+    title = add_markdown(read_text(path), passages)
+    return Reading([Document(passages.finish(), title=title)])
+
+
+def add_markdown(text: str, passages: Passages, line: int = 1) -> str | None:
+    """Adds the passages of a text that begins at this line, and gives its title."""
+    front = front_matter_of(text)
+    passages.define(front.definitions)
+    masked = Masked(text[front.end :], line + text.count("\n", 0, front.end))
+    walker = Walker(masked, passages)
+    walker.blocks(masked.text)
+    passages.end()
+    return front.title or walker.title

@@ -1,0 +1,128 @@
+"""XML and HTML parsed safely: entities reach neither files nor the network, and cannot multiply."""
+
+import io
+import re
+from collections.abc import Callable, Mapping
+from html.entities import html5
+from typing import Any, NamedTuple
+
+from lxml import etree
+
+from mathgrep.documents.readers.decoding import decode
+from mathgrep.runtime.errors import Error
+
+Element = etree._Element
+
+_COUNTED_LINES = 65_000
+"""libxml2 keeps an element's line in 16 bits."""
+
+_DECLARED = re.compile(r"""<!ENTITY\s++([\w.:-]++)\s++["']""")
+_PARAMETER = re.compile(r"%[\w.:-]++;")
+_INTERNAL_DTD = re.compile(r"<!DOCTYPE[^\[<>]*+\[.*?(?:\]\s*+>|\Z)", re.DOTALL)
+_REFERENCE = re.compile(
+    r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|&(?!#|(?:amp|lt|gt);)([\w.:-]++);", re.DOTALL
+)
+
+
+class Tree(NamedTuple):
+    """A parsed file that knows its lines. Comments stay in it, since they take up lines."""
+
+    root: Element
+    lines: Mapping[Element, int]
+    """Empty unless the file has more than libxml2 can count."""
+
+    def line(self, element: Element) -> int:
+        """Where the element's start tag ends."""
+        return self.lines.get(element) or element.sourceline or 1
+
+
+def parse_xml(data: bytes) -> Element:
+    """The root element, without comments and processing instructions."""
+    root = xml_tree(decode(data)).root
+    etree.strip_tags(root, etree.Comment, etree.ProcessingInstruction)
+    return root
+
+
+def xml_tree(text: str) -> Tree:
+    data = _self_contained(text).encode(errors="replace")
+    try:
+        return _with_lines(etree.fromstring(data, _xml_parser()), data, _xml_parser)
+    except etree.XMLSyntaxError as problem:
+        raise Error(f"damaged XML: {' '.join(problem.msg.split())}") from None
+
+
+def html_tree(text: str) -> Tree:
+    """As forgiving as a browser."""
+    # Without any element there would be no root.
+    data, parser = b"<html>" + text.encode(errors="replace"), _html_parser()
+    root = etree.fromstring(data, parser)
+    if any(entry.type_name == "ERR_RESOURCE_LIMIT" for entry in parser.error_log):
+        raise Error("its elements are nested too deeply")
+    return _with_lines(root, data, _html_parser)
+
+
+def roots(root: Element) -> list[Element]:
+    """What follows a page's `</html>` gets a root of its own."""
+    return [root, *root.itersiblings(etree.Element)]
+
+
+def name_of(element: Element) -> str:
+    """Without namespace or prefix. A comment's is empty."""
+    tag = element.tag
+    return tag.rpartition("}")[2].rpartition(":")[2] if isinstance(tag, str) else ""
+
+
+def text_of(element: Element) -> str:
+    return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+
+
+def _xml_parser(**options: Any) -> Any:
+    # `collect_ids` stays on, since turning it off makes libxml2 load the external DTD.
+    return etree.XMLParser(
+        encoding="utf-8", resolve_entities="internal", no_network=True, **options
+    )
+
+
+def _html_parser(**options: Any) -> Any:
+    # Tags left open nest deeply on ordinary pages; `huge_tree` allows 2,048 levels instead of 256.
+    return etree.HTMLParser(encoding="utf-8", huge_tree=True, **options)
+
+
+class _StartLines:
+    """A parser's target that notes on which line each element starts."""
+
+    def __init__(self) -> None:
+        self.line = 0
+        self.lines: list[int] = []
+
+    def start(self, tag: str, attributes: object) -> None:
+        self.lines.append(self.line)
+
+    def close(self) -> list[int]:
+        return self.lines
+
+
+def _with_lines(root: Element, data: bytes, new_parser: Callable[..., Any]) -> Tree:
+    """A long file is parsed again, a line at a time. Building its tree that way is quadratic."""
+    if data.count(b"\n") < _COUNTED_LINES:
+        return Tree(root, {})
+    starts = _StartLines()
+    parser = new_parser(target=starts)
+    for line in io.BytesIO(data):
+        starts.line += 1
+        parser.feed(line)
+    elements = (element for top in roots(root) for element in top.iter(etree.Element))
+    return Tree(root, dict(zip(elements, parser.close(), strict=False)))
+
+
+def _self_contained(text: str) -> str:
+    """With the entities that need another file spelled out if they are HTML's, else dropped."""
+    text = _INTERNAL_DTD.sub(lambda dtd: _PARAMETER.sub("", dtd[0]), text, count=1)
+    declared = set(_DECLARED.findall(text)) if "<!ENTITY" in text else set()
+
+    def spelled(match: re.Match[str]) -> str:
+        if not match[1] or match[1] in declared:
+            return match[0]
+        return "".join(f"&#{ord(character)};" for character in html5.get(f"{match[1]};", " "))
+
+    return _REFERENCE.sub(spelled, text)

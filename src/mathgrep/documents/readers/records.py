@@ -1,0 +1,92 @@
+"""JSON Lines: one record a line, each a formula or a text."""
+
+import json
+from collections.abc import Iterator, Mapping
+from functools import partial
+from pathlib import Path
+
+import msgspec
+
+from mathgrep.documents.document import Document, Math, Passage
+from mathgrep.documents.readers.decoding import chunks
+from mathgrep.documents.readers.piece import Piece, Reading
+from mathgrep.documents.readers.text import passages_of
+from mathgrep.runtime.errors import Error
+
+
+class _Record(msgspec.Struct, gc=False):
+    id: str | int
+    latex: str | None = None
+    mathml: str | None = None
+    text: str | None = None
+    title: str | int | float | None = None
+    url: str | None = None
+
+
+def pieces(path: Path, root: Path) -> Iterator[Piece]:
+    for first, lines, end in _chunks(path):
+        yield Piece(partial(_read, first, lines), end)
+
+
+def objects(path: Path) -> Iterator[tuple[int, object]]:
+    """Each line's number and its value."""
+    for first, lines, _ in _chunks(path):
+        yield from _values(first, lines)
+
+
+def document_of(fields: Mapping[str, object] | object, line: int | None = None) -> Document:
+    """The document that one record describes."""
+    try:
+        record = msgspec.convert(fields, _Record)
+    except msgspec.ValidationError as problem:
+        raise Error(f"not a record: {problem}") from None
+    name, title = str(record.id), None if record.title is None else str(record.title)
+    if not name:
+        raise Error("the record's `id` is empty")
+    contents = [given for given in (record.latex, record.mathml, record.text) if given is not None]
+    if not contents or len(contents) - contents.count("") > 1:
+        raise Error(f"record {name!r} needs exactly one of `latex`, `mathml` and `text`")
+    if record.text:
+        return Document(passages_of(record.text), name, "record", line, title, record.url)
+    math = Math(record.mathml.strip(), "mathml") if record.mathml else _latex(record.latex or "")
+    return Document((Passage((math,)),), name, "formula", line, title, record.url)
+
+
+def _latex(source: str) -> Math:
+    """A `latex` field's formula. People often leave the delimiters on."""
+    source = source.strip()
+    if source.startswith(("$", "\\(", "\\[")):
+        match passages_of(source):
+            case [Passage(parts=[Math() as math])]:
+                return math
+    return Math(source)
+
+
+def _chunks(path: Path) -> Iterator[tuple[int, str, int]]:
+    """Runs of whole lines: the first one's number, the text, and the bytes read so far."""
+    first = 1
+    for lines, end in chunks(path):
+        yield first, lines, end
+        first += lines.count("\n")
+
+
+def _values(first: int, lines: str) -> Iterator[tuple[int, object]]:
+    for number, line in enumerate(lines.split("\n"), first):
+        if line and not line.isspace():
+            try:
+                yield number, json.loads(line)
+            except json.JSONDecodeError as problem:
+                cause = f"{problem.msg.removesuffix(' at')} at column {problem.colno}"
+                raise Error(f"line {number}: not JSON: {cause}") from None
+            except (RecursionError, ValueError):
+                raise Error(f"line {number}: a value is too deep or too long") from None
+
+
+def _read(first: int, lines: str) -> Reading:
+    documents = []
+    for number, fields in _values(first, lines):
+        try:
+            documents.append(document_of(fields, number))
+        except Error as problem:
+            raise Error(f"line {number}: {problem}") from None
+    return Reading(documents)

@@ -1,0 +1,18 @@
+"""Plain text: paragraphs of words, with formulas between delimiters."""
+
+from pathlib import Path
+
+from mathgrep.documents.document import Document, Passage
+from mathgrep.documents.readers.decoding import read_text
+from mathgrep.documents.readers.passages import Passages
+from mathgrep.documents.readers.piece import Reading
+
+
+def read(path: Path, root: Path) -> Reading:
+    return Reading([Document(passages_of(read_text(path), 1))])
+
+
+def passages_of(text: str, line: int | None = None) -> tuple[Passage, ...]:
+    passages = Passages()
+    passages.prose(text, line)
+    return passages.finish()

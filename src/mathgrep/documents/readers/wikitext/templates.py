@@ -1,0 +1,144 @@
+"""What templates stand for. Their definitions are programs, so the common ones are tabulated."""
+
+import re
+from typing import NamedTuple
+
+from mathgrep.documents.document import Math
+from mathgrep.documents.readers.wikitext.formulas import TAGS, tagged, typeset
+from mathgrep.documents.readers.wikitext.marks import (
+    GAP,
+    SHELVED,
+    Aside,
+    Shelf,
+    line_breaks,
+    unescaped,
+)
+
+
+def _each(names: str, value: str) -> dict[str, str]:
+    return dict.fromkeys(names.split(", "), value)
+
+
+_PATTERNS = {
+    "=": "&#61;",
+    **_each("!, pipe", "&#124;"),
+    "!!": "&#124;&#124;",
+    "(": "&#123;",
+    ")": "&#125;",
+    "!(": "&#91;",
+    ")!": "&#93;",
+    **_each("', prime", "{1}′"),
+    **_each("nbsp, sp, space, spaces, thinsp, hair space, hsp", " "),
+    **_each("ndash, snd, spaced ndash", " – "),
+    "mdash": "—",
+    "pi": "π",
+    "tau": "τ",
+    "phi": "ϕ",
+    "varphi": "φ",
+    "epsilon": "ε",
+    "theta": "θ",
+    "sigma": "σ",
+    "lambda": "λ",
+    "mu": "μ",
+    "ell": "ℓ",
+    "times": "×",
+    "minus": "−",
+    "langle": "⟨",
+    "rangle": "⟩",
+    "eqm": "⇌",
+    **_each("abs, mabs", "&#124;{1}&#124;"),
+    "norm": "‖{1}‖",
+    "floor": "⌊{1}⌋",
+    "ceil": "⌈{1}⌉",
+    **_each("mset, brace", "&#123;{1}&#125;"),
+    **_each("angbr, angle bracket", "⟨{1}⟩"),
+    "bra": "⟨{1}&#124;",
+    "ket": "&#124;{1}⟩",
+    "bra-ket": "⟨{1}&#124;{2}⟩",
+    "closed-closed": "&#91;{1}&#93;",
+    "closed-open": "&#91;{1})",
+    "open-closed": "({1}&#93;",
+    "open-open": "({1})",
+    "sub": "<sub>{1}</sub>",
+    **_each("sup, isup", "<sup>{1}</sup>"),
+    "su": "<sub>{b}</sub><sup>{p}</sup>",
+    **_each("sqrt, radic, radical", "<sqrt><index>{2}</index>√{1}</sqrt>"),
+    **{name: f"<{name}>{{1}}</{name}>" for name in ("overline", "vec", "mathbb", "mathcal")},
+    "var": "<var>{1}</var>",
+    "convert": "{1} {2}",
+    "val": "{1} {u}{ul}",
+    "chem": "{1}{2}{3}{4}{5}{6}{7}{8}{9}",
+    **_each("nowrap, nobr, nobreak, small, smaller, big, larger, em, strong, abbr, ill", "{1}"),
+    **_each("center, block indent, bi, quote, blockquote, cquote", "{1}{text}{quote}"),
+    **_each("lang, color, sort", "{2}"),
+    "numblk": "{2}",
+    "equation box 1": "{title} {equation}",
+    "math theorem": "{name} {1}{math_statement}",
+    "math proof": "{1}{proof}",
+}
+"""Wikitext with arguments in braces. The tags that HTML lacks are known to `typeset`."""
+_FRACTIONS = {
+    1: "<frac>1<over>/{1}</frac>",
+    2: "<frac>{1}<over>/{2}</frac>",
+    3: "{1} <frac>{2}<over>/{3}</frac>",
+}
+"""By the number of arguments."""
+_TYPESET = frozenset({"math", "mvar", "bigmath"})
+_NOTES = frozenset({"efn", "refn", "notetag", "#tag:ref"})
+_SLOT = re.compile(r"\{(\w+)\}")
+_ARGUMENT_NAME = re.compile(r"([\w\s-]++)=")
+
+
+class _Argument(NamedTuple):
+    text: str
+    line: int
+
+
+def expansion(parts: list[str], line: int, shelf: Shelf) -> str:
+    """The text for a template, given what stands between its bars."""
+    name = parts[0].replace("_", " ").strip().lower().removeprefix("template:")
+    if name.startswith("#tag:") and (tag := name.removeprefix("#tag:")) in TAGS:
+        return _tex(tag, _Argument(parts[1] if parts[1:] else "", line), shelf)
+    is_known = name in _PATTERNS or name in _TYPESET or name in ("tmath", "frac", "sfrac")
+    if not is_known and not any(SHELVED in part for part in parts):
+        return GAP
+    arguments = _arguments(parts, line)
+    first = arguments.get("1", _Argument("", line))
+    if name == "tmath":
+        return _tex("math", first, shelf)
+    if name in _TYPESET:
+        latex = typeset(first.text, shelf)
+        return shelf.put(Math(latex, line=first.line)) if latex else GAP + first.text
+    if is_known:
+        pattern = _PATTERNS.get(name) or _FRACTIONS.get(len(arguments), GAP)
+        words = _SLOT.sub(lambda slot: arguments.pop(slot[1], ("",))[0].strip(), pattern)
+    else:
+        words = GAP
+    # Of the other arguments only those with formulas matter; named ones are a box's fields.
+    return words + "".join(
+        f" {argument.text.strip()} "
+        if key.isdecimal() and name not in _NOTES
+        else shelf.put(Aside(*argument))
+        for key, argument in arguments.items()
+        if SHELVED in argument.text
+    )
+
+
+def _arguments(parts: list[str], line: int) -> dict[str, _Argument]:
+    arguments, position = {}, 0
+    line += line_breaks(parts[0])
+    for part in parts[1:]:
+        if named := _ARGUMENT_NAME.match(part):
+            arguments[named[1].strip()] = _Argument(part[named.end() :], line)
+        else:
+            position += 1
+            arguments[str(position)] = _Argument(part, line)
+        line += line_breaks(part)
+    return arguments
+
+
+def _tex(tag: str, argument: _Argument, shelf: Shelf) -> str:
+    """TeX that came through a template, unless other templates or tags make up part of it."""
+    if GAP in argument.text or SHELVED in argument.text:
+        return GAP
+    return shelf.put(tagged(tag, unescaped(argument.text), argument.line))

@@ -1,0 +1,25 @@
+"""Word's elements by their local names, since Strict and Transitional differ in namespace."""
+
+from mathgrep.documents.readers.markup import Element
+
+
+def attribute_of(element: Element, name: str) -> str:
+    return next((value for key, value in element.items() if key.endswith(name)), "")
+
+
+def child_of(element: Element, name: str) -> Element | None:
+    return next(element.iterchildren(f"{{*}}{name}"), None)
+
+
+def value_of(element: Element, name: str, *inner: str) -> str | None:
+    """The `val` at the end of a path of names: None if no element is there, "" if it has none."""
+    for child in element.iterchildren(f"{{*}}{name}"):
+        if not inner:
+            return attribute_of(child, "val")
+        if (value := value_of(child, *inner)) is not None:
+            return value
+    return None
+
+
+def is_on(element: Element, *path: str) -> bool:
+    return value_of(element, *path) not in (None, "0", "false", "off")

@@ -1,0 +1,235 @@
+"""Office Math (OMML, ECMA-376 part 1, 22.1) to LaTeX. Symbols stay the characters they are."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+
+from lxml import etree
+
+from mathgrep.documents.readers.escaping import math_latex, text_latex, with_primes
+from mathgrep.documents.readers.markup import Element, name_of
+from mathgrep.documents.readers.word import omml_tables as tables
+from mathgrep.documents.readers.word.elements import child_of, is_on, value_of
+
+DEEPEST = 100
+"""Elements within one another, two for each structure. A deeper equation is just its characters."""
+
+_IS_TOO_DEEP = etree.XPath(f"boolean(.{'/*' * DEEPEST}/*)")
+_TEXT, _UPRIGHT = "text", "mathrm"
+_NAME = re.compile(r"([a-zA-Z]{2,})")
+_ALPHANUMERICS = re.compile(r"([^\W_]+)")
+_FUNCTION = re.compile(r"^(\{?)\\mathrm(?=\{)")
+_COLUMN = "\0"
+"""An ampersand, until it is known whether it stands in an equation array, where it aligns."""
+_EQUATION_NUMBER = re.compile(
+    r"\\#\s*+(?:(?:\\left)?[(\[][^#]{0,60}[)\]]|[\d.\s]{0,20}|\\text\{[^{}]{0,60}\})\s*+$"
+)
+"""A row of an equation array may end in `#` and its number. `#A` is the size of a set."""
+
+
+def equations_in(math: Element) -> list[str]:
+    """What an `oMath` holds: one formula, or the rows of an alignment."""
+    return [with_primes(line.replace(_COLUMN, r"\&")) for line in _lines(math) if line]
+
+
+def _lines(math: Element) -> list[str]:
+    if _IS_TOO_DEEP(math):
+        return [_symbols(_characters(math))]
+    match [child for child in math if name_of(child) in _STRUCTURES or name_of(child) == "r"]:
+        case [array] if name_of(array) == "eqArr":
+            return _array_rows(array)
+        case [matrix] if name_of(matrix) == "m" and _justifications(matrix) == ["right", "left"]:
+            return _matrix_rows(matrix)
+    return [_row(math).strip()]
+
+
+def _environment(name: str, rows: Iterable[str]) -> str:
+    # A bracket right after a line break would be taken for the break's optional argument.
+    body = r" \\ ".join("{}" + row if row.startswith("[") else row for row in rows)
+    return rf"\begin{{{name}}} {body} \end{{{name}}}"
+
+
+def _row(element: Element) -> str:
+    """Word splits runs at will, even within a name, so those of one font are joined first."""
+    return "".join(
+        _in_font("".join(text for _, text in items), font)
+        for font, items in groupby(_items(element), key=lambda item: item[0])
+    )
+
+
+def _items(element: Element) -> Iterator[tuple[str | None, str]]:
+    """Each run's font and characters, and each structure's LaTeX after None."""
+    for child in element:
+        name = name_of(child)
+        if name == "r":
+            yield _font(child), _characters(child)
+        elif name in _STRUCTURES:
+            yield None, _STRUCTURES[name](child)
+        elif not name.endswith("Pr"):  # A box, a tracked insertion, a link: just its content.
+            yield from _items(child)
+
+
+def _characters(element: Element) -> str:
+    return "".join([text.text or "" for text in element.iter("{*}t")])
+
+
+def _font(run: Element) -> str:
+    if is_on(run, "rPr", "nor") or "math" not in str(run.tag):
+        return _TEXT
+    script, style = value_of(run, "rPr", "scr"), value_of(run, "rPr", "sty")
+    return tables.SCRIPTS.get(script or "") or tables.STYLES.get(style or "", "")
+
+
+def _in_font(text: str, font: str | None) -> str:
+    if font is None:
+        return text
+    if font == _TEXT:
+        return text_latex(text) if text.strip() else " "
+    pattern = _NAME if font == _UPRIGHT else _ALPHANUMERICS
+    # Splitting at a group leaves what takes the font in the odd places.
+    pieces = pattern.split(text) if font else [text]
+    return "".join(
+        f"\\{font}{{{piece}}}" if index % 2 else _symbols(piece)
+        for index, piece in enumerate(pieces)
+    )
+
+
+def _symbols(text: str) -> str:
+    return math_latex(text.translate(tables.SYMBOLS)).replace(r"\&", _COLUMN)
+
+
+def _argument(element: Element, name: str = "e") -> str:
+    argument = child_of(element, name)
+    return "" if argument is None else _row(argument)
+
+
+def _arguments(element: Element) -> list[str]:
+    return [_row(argument) for argument in element.iterchildren("{*}e")]
+
+
+def _setting(element: Element, name: str, default: str = "") -> str:
+    value = value_of(element, f"{name_of(element)}Pr", name)
+    return default if value is None else value
+
+
+def _shown(element: Element, name: str) -> str:
+    """An argument that the structure's properties can hide."""
+    is_hidden = is_on(element, f"{name_of(element)}Pr", f"{name}Hide")
+    return "" if is_hidden else _argument(element, name)
+
+
+def _scripts(element: Element) -> str:
+    scripts = ("_", _shown(element, "sub")), ("^", _shown(element, "sup"))
+    return "".join(f"{sign}{{{script}}}" for sign, script in scripts if script.strip())
+
+
+def _base(element: Element) -> str:
+    base = _argument(element)
+    return base if len(base) == 1 and base.isalnum() else f"{{{base}}}"
+
+
+def _fraction(element: Element) -> str:
+    above, below = _argument(element, "num"), _argument(element, "den")
+    if _setting(element, "type") == "noBar":
+        return rf"{{{above} \atop {below}}}"
+    return rf"\frac{{{above}}}{{{below}}}"
+
+
+def _radical(element: Element) -> str:
+    degree = _shown(element, "deg").strip()
+    index = f"[{{{degree}}}]" if "]" in degree else f"[{degree}]" if degree else ""
+    return rf"\sqrt{index}{{{_argument(element)}}}"
+
+
+def _large_operator(element: Element) -> str:
+    operator = _setting(element, "chr", "∫")
+    name = tables.LARGE_OPERATORS.get(operator)
+    command = f"\\{name}" if name else _symbols(operator)
+    return f"{command}{_scripts(element)} {_argument(element)}"
+
+
+def _function(element: Element) -> str:
+    name = _argument(element, "fName")
+    name = rf"\mathrm{{{name}}}" if _NAME.fullmatch(name) else name
+    return _FUNCTION.sub(r"\1\\operatorname", name) + f" {_argument(element)}"
+
+
+def _delimited(element: Element) -> str:
+    left, right = _setting(element, "begChr", "("), _setting(element, "endChr", ")")
+    content = _symbols(_setting(element, "sepChr", "|")[:1]).join(_arguments(element))
+    if left in tables.DELIMITERS and right in tables.DELIMITERS:
+        return rf"\left{tables.DELIMITERS[left]}{content}\right{tables.DELIMITERS[right]}"
+    return _symbols(left) + content + _symbols(right)
+
+
+def _marked(element: Element, mark: str, is_above: bool) -> str:
+    command = (tables.MARKS_ABOVE if is_above else tables.MARKS_BELOW).get(mark)
+    if command:
+        return f"\\{command}{{{_argument(element)}}}"
+    return _stacked(_argument(element), _symbols(mark), is_above)
+
+
+def _stacked(base: str, script: str, is_above: bool) -> str:
+    return f"\\{'overset' if is_above else 'underset'}{{{script}}}{{{base}}}"
+
+
+def _grouped(element: Element) -> str:
+    mark, is_above = _setting(element, "chr", "⏟"), _setting(element, "pos") == "top"
+    # If it is the character that sits on the baseline, it is an arrow with a label.
+    if mark in tables.ARROWS and is_above == (_setting(element, "vertJc") == "top"):
+        return _stacked(mark, _argument(element), not is_above)
+    return _marked(element, mark, is_above)
+
+
+def _limit(element: Element) -> str:
+    return _stacked(_argument(element), _argument(element, "lim"), name_of(element) == "limUpp")
+
+
+def _phantom(element: Element) -> str:
+    is_hidden = _setting(element, "show") and not is_on(element, "phantPr", "show")
+    return "" if is_hidden else _argument(element)
+
+
+def _matrix_rows(matrix: Element) -> list[str]:
+    return [" & ".join(_arguments(row)) for row in matrix.iterchildren("{*}mr")]
+
+
+def _justifications(matrix: Element) -> list[str | None]:
+    return [value_of(column, "mcPr", "mcJc") for column in matrix.iterfind("{*}mPr/{*}mcs/{*}mc")]
+
+
+def _array_rows(array: Element) -> list[str]:
+    rows = (
+        _EQUATION_NUMBER.sub("", row).replace(_COLUMN, "&").strip() for row in _arguments(array)
+    )
+    return [row for row in rows if row]
+
+
+def _array(array: Element) -> str:
+    """Within brackets, as cases are, its rows make a table. Elsewhere they may be aligned."""
+    rows = _array_rows(array)
+    holder = next((name for name in map(name_of, array.iterancestors()) if name != "e"), "")
+    is_aligned = holder != "d" and any("&" in row for row in rows)
+    return _environment("aligned" if is_aligned else "matrix", rows)
+
+
+_STRUCTURES: dict[str, Callable[[Element], str]] = {
+    "acc": lambda element: _marked(element, _setting(element, "chr") or "\u0302", is_above=True),
+    "bar": lambda element: _marked(element, "¯", _setting(element, "pos") == "top"),
+    "borderBox": lambda element: rf"\boxed{{{_argument(element)}}}",
+    "d": _delimited,
+    "eqArr": _array,
+    "f": _fraction,
+    "func": _function,
+    "groupChr": _grouped,
+    "limLow": _limit,
+    "limUpp": _limit,
+    "m": lambda element: _environment("matrix", _matrix_rows(element)),
+    "nary": _large_operator,
+    "phant": _phantom,
+    "rad": _radical,
+    "sPre": lambda element: f"{{}}{_scripts(element)}{_argument(element)}",
+    **dict.fromkeys(
+        ("sSub", "sSup", "sSubSup"), lambda element: _base(element) + _scripts(element)
+    ),
+}

@@ -1,0 +1,68 @@
+"""Zip archives, which EPUB and Word files are, opened with a limit on what they unpack to."""
+
+import io
+import struct
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from mathgrep.documents.readers.decoding import UNPACKERS, read_bytes, within_limit
+from mathgrep.runtime.errors import Error, cause_of
+
+_DAMAGE = (
+    zipfile.BadZipFile,
+    EOFError,
+    NotImplementedError,
+    OSError,
+    OverflowError,
+    ValueError,
+    struct.error,
+    zlib.error,
+)
+_ENCRYPTED_FLAG = 1
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+"""All that EPUB and Word allow. `zipfile` unpacks the others without a bound on memory."""
+
+
+class Zip:
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        self._members = {
+            member.filename: member for member in archive.infolist() if member.filename[-1:] != "/"
+        }
+        self._taken = 0
+        self.names = self._members.keys()
+        """Of the files in the archive, in its order."""
+
+    def read(self, name: str) -> bytes:
+        member = self._members.get(name)
+        if member is None:
+            raise Error(f"damaged: {name!r} is missing from the archive")
+        if member.flag_bits & _ENCRYPTED_FLAG:
+            raise Error("encrypted")
+        if member.compress_type not in _METHODS:
+            raise Error(f"{name!r} is compressed by a method that the format does not allow")
+        with _damage_reported(), self._archive.open(member) as stream:
+            data = within_limit(stream, self._taken)
+        self._taken += len(data)
+        return data
+
+
+@contextmanager
+def open_zip(path: Path) -> Iterator[Zip]:
+    compressed_again = path.suffix.lower() in UNPACKERS
+    with io.BytesIO(read_bytes(path)) if compressed_again else path.open("rb") as file:
+        with _damage_reported():
+            archive = zipfile.ZipFile(file)
+        with archive:
+            yield Zip(archive)
+
+
+@contextmanager
+def _damage_reported() -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as problem:
+        raise Error(f"damaged: {cause_of(problem) or 'the archive is cut short'}") from None

@@ -1,0 +1,256 @@
+"""The elements of Content MathML, written out as a layout so that one grammar serves for both."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from mathgrep.formula.layout import Box, Role, compound
+from mathgrep.formula.notation import symbols
+from mathgrep.formula.notation.symbols import Level
+from mathgrep.formula.notation.tables import pairs, words
+from mathgrep.formula.parsing.presentation import (
+    Attributes,
+    Builder,
+    Children,
+    joined,
+    padded,
+    root,
+    scripted,
+    table,
+)
+from mathgrep.formula.parsing.rows import finish, fraction
+from mathgrep.formula.parsing.tokens import as_function, token, tokens
+
+Qualifiers = dict[str, Children]
+
+_INFIX = pairs(
+    """plus + minus − times ⋅ eq = neq ≠ lt < gt > leq ≤ geq ≥ approx ≈ equivalent ≡ and ∧ or ∨
+    xor ⊻ implies ⇒ in ∈ notin ∉ subset ⊆ prsubset ⊂ notsubset ⊈ notprsubset ⊄ union ∪
+    intersect ∩ setdiff ∖ cartesianproduct × vectorproduct × scalarproduct ⋅ outerproduct ⊗
+    compose ∘ tendsto → factorof | rem mod"""
+)
+_CONSTANTS = pairs(
+    """pi π exponentiale e imaginaryi i infinity ∞ emptyset ∅ eulergamma γ integers ℤ reals ℝ
+    rationals ℚ naturalnumbers ℕ complexes ℂ primes ℙ true true false false notanumber NaN"""
+)
+_FUNCTIONS = pairs("determinant det real Re imaginary Im divergence div variance Var")
+_FUNCTIONS |= {name: name for name in symbols.FUNCTIONS | symbols.LIMITS}
+_FUNCTIONS |= {name: name for name in words("arcsech arccsch arccoth median mode")}
+_BRACKETS = pairs("abs || card || floor ⌊⌋ ceiling ⌈⌉")
+_LARGE = pairs("sum ∑ product ∏ int ∫ limit lim")
+_QUANTIFIERS = pairs("forall ∀ exists ∃")
+_CLOSURES = pairs("closed [] open () open-closed (] closed-open [)")
+_QUALIFIERS = words("bvar lowlimit uplimit degree logbase condition domainofapplication")
+_ATOM = Level.PRODUCT + 1
+
+
+def _fence(brackets: str, inside: list[Box]) -> list[Box]:
+    return [compound(Role.FENCE, brackets, finish(inside))]
+
+
+def _between(sign: str, operands: Sequence[list[Box]]) -> list[Box]:
+    return joined([[token(sign), *operand] for operand in operands])[1:]
+
+
+def _operand(boxes: list[Box], level: int) -> list[Box]:
+    """The boxes, in brackets if they hold an operator looser than this level."""
+    return _fence("()", boxes) if any(0 < box.level < level for box in boxes) else boxes
+
+
+def _base(boxes: list[Box]) -> list[Box]:
+    """The boxes, in brackets unless a script after them would belong to them all."""
+    whole = all(box.role == Role.SUB for box in boxes[1:]) and not (boxes and boxes[0].text == "/")
+    return boxes if whole else _fence("()", boxes)
+
+
+def _infix(sign: str, operands: Children, _: Qualifiers) -> list[Box]:
+    level = token(sign).level or Level.RELATION
+    if sign == "−" and len(operands) == 1:
+        return [token(sign), *_operand(operands[0], level + 1)]
+    # Sums and products are flat, but what is taken away is taken away whole.
+    later = level if sign in "+⋅" else level + 1
+    parts = [_operand(operand, later if i else level) for i, operand in enumerate(operands)]
+    if sign == "+":  # a + −b is written a − b.
+        signed = [part if part[:1] == [token("−")] else [token("+"), *part] for part in parts[1:]]
+        return joined(parts[:1] + signed)
+    return _between(sign, parts)
+
+
+def _call(head: list[Box], operands: Children) -> list[Box]:
+    return head + _fence("()", _between(",", operands))
+
+
+def _function(name: str, operands: Children, qualifiers: Qualifiers) -> list[Box]:
+    base = joined(qualifiers.get("logbase", []))
+    return _call(scripted([as_function(token(name))], base, []), operands)
+
+
+def _large(sign: str, operands: Children, qualifiers: Qualifiers) -> list[Box]:
+    variables = qualifiers.get("bvar", [])
+    low, high = (joined(qualifiers.get(name, [])) for name in ("lowlimit", "uplimit"))
+    if len(operands) == 2 and [box.role for box in operands[0]] == [Role.FENCE]:
+        interval = list(operands.pop(0)[0].rows[0])
+        comma = interval.index(token(",")) if token(",") in interval else len(interval)
+        low, high = interval[:comma], interval[comma + 1 :]
+    if low and variables and sign != "∫":
+        low = [*variables[0], token("→" if sign == "lim" else "="), *low]
+    low = low or joined(qualifiers.get("condition", []) + qualifiers.get("domainofapplication", []))
+    body = _operand(joined(operands), Level.OPERATION)
+    if sign == "∫":
+        body += joined([[token("d"), *variable] for variable in variables])
+    elif not low:
+        low = _between(",", variables)
+    return scripted([token(sign)], low, high) + body
+
+
+def _derivative(sign: str, operands: Children, qualifiers: Qualifiers) -> list[Box]:
+    variables, body = qualifiers.get("bvar", []), joined(operands)
+    if not variables:
+        return scripted(_base(body), [], [token("′")])
+    degrees = [list(v[-1].rows[0]) for v in variables if v and v[-1].role == Role.SUP]
+    degree = joined(qualifiers.get("degree", degrees[:1] if len(variables) == 1 else []))
+    if not degree and len(variables) > 1:
+        degree = [token(str(len(variables)))]
+    above = scripted([token(sign)], [], degree)
+    below = finish(joined([[token(sign), *variable] for variable in variables]))
+    if len(body) == 1:
+        return [fraction(finish(above + body), below)]
+    return [fraction(finish(above), below), *_operand(body, Level.PRODUCT)]
+
+
+def _quantifier(sign: str, operands: Children, qualifiers: Qualifiers) -> list[Box]:
+    bound = qualifiers.get("condition") or qualifiers.get("bvar", [])
+    return [token(sign), *_between(",", bound + operands)]
+
+
+def _power(operands: Children, _: Qualifiers) -> list[Box]:
+    base, exponent = padded(operands, 2)
+    return scripted(_base(base), [], exponent)
+
+
+def _root(operands: Children, qualifiers: Qualifiers) -> list[Box]:
+    index = joined(qualifiers.get("degree", []))
+    return root(joined(operands), [] if index == [token("2")] else index)
+
+
+def _raised(exponent: str, operands: Children, _: Qualifiers) -> list[Box]:
+    return scripted(_base(joined(operands)), [], list(tokens(exponent)))
+
+
+def _bracketed(brackets: str, operands: Children, _: object) -> list[Box]:
+    return _fence(brackets, _between(",", operands))
+
+
+def _quotient(operands: Children, _: object) -> list[Box]:
+    return [fraction(*map(finish, padded(operands, 2)))]
+
+
+_OPERATORS: dict[str, Callable[[Children, Qualifiers], list[Box]]] = {
+    **{name: partial(_function, text) for name, text in _FUNCTIONS.items()},
+    **{name: partial(_infix, sign) for name, sign in _INFIX.items()},
+    **{name: partial(_bracketed, brackets) for name, brackets in _BRACKETS.items()},
+    **{name: partial(_large, sign) for name, sign in _LARGE.items()},
+    **{name: partial(_quantifier, sign) for name, sign in _QUANTIFIERS.items()},
+    "diff": partial(_derivative, "d"),
+    "partialdiff": partial(_derivative, "∂"),
+    "inverse": partial(_raised, "−1"),
+    "transpose": partial(_raised, "T"),
+    "divide": _quotient,
+    "power": _power,
+    "superscript": _power,
+    "root": _root,
+    "subscript": lambda operands, _: scripted(joined(operands[:1]), joined(operands[1:]), []),
+    "selector": lambda operands, _: scripted(joined(operands[:1]), _between(",", operands[1:]), []),
+    "factorial": lambda operands, _: [*_base(joined(operands)), token("!")],
+    "not": lambda operands, _: [token("¬"), *_operand(joined(operands), _ATOM)],
+    "conjugate": lambda operands, _: [compound(Role.SCHEMA, "bar", finish(joined(operands)))],
+    "binomial": lambda operands, _: [
+        compound(Role.SCHEMA, "binom", *map(finish, padded(operands, 2)))
+    ],
+}
+
+
+def _apply(children: Children, _: Attributes) -> list[Box]:
+    head, *rest = children or [[]]
+    operands: Children = []
+    qualifiers: Qualifiers = {}
+    for child in rest:
+        if len(child) == 1 and child[0].role == Role.CONTENT and child[0].rows:
+            qualifiers.setdefault(child[0].text, []).append(list(child[0].rows[0]))
+        else:
+            operands.append(child)
+    if len(head) == 1 and head[0].role == Role.CONTENT and head[0].text in _OPERATORS:
+        return _OPERATORS[head[0].text](operands, qualifiers)
+    if len(head) == 1 and head[0].level:
+        return _infix(head[0].text, operands, qualifiers)
+    return _call(_operand(head, _ATOM), operands)
+
+
+def _qualifier(name: str, children: Children, _: Attributes) -> list[Box]:
+    """Holds a qualifier for its `<apply>`. A bound variable's degree is written as its power."""
+    boxes = joined(children)
+    degrees = [box for box in boxes if box.role == Role.CONTENT and box.text == "degree"]
+    boxes = [box for box in boxes if box not in degrees]
+    if degrees:
+        boxes = scripted(boxes, [], list(degrees[0].rows[0]))
+    return [compound(Role.CONTENT, name, tuple(boxes))]
+
+
+def _symbol(children: Children, _: Attributes) -> list[Box]:
+    """A `<csymbol>` names what an empty element does, or is a name of its own."""
+    boxes = joined(children)
+    name = "".join(box.text for box in boxes)
+    if name in _CONSTANTS:
+        return [token(_CONSTANTS[name])]
+    return [compound(Role.CONTENT, name)] if name in _OPERATORS else boxes
+
+
+def _number(children: Children, attributes: Attributes) -> list[Box]:
+    parts = [child for child in children if child]
+    if len(parts) == 2:
+        match attributes.get("type"):
+            case "rational":
+                return _quotient(parts, attributes)
+            case "e-notation":
+                return scripted([*parts[0], token("×"), token("10")], [], parts[1])
+            case "complex-cartesian":
+                return _infix("+", [parts[0], [*parts[1], token("i")]], {})
+    return joined(parts)
+
+
+def _set(children: Children, _: Attributes) -> list[Box]:
+    held = {
+        c[0].text: list(c[0].rows[0])
+        for c in children
+        if c and c[0].role == Role.CONTENT and c[0].rows
+    }
+    if "condition" in held:
+        return _fence("{}", [*held.get("bvar", []), token("|"), *held["condition"]])
+    return _fence("{}", _between(",", children))
+
+
+def _piece(children: Children, _: Attributes) -> list[Box]:
+    value, condition = padded(children, 2)
+    return [compound(Role.CELLS, "", tuple(value), tuple(condition or tokens("otherwise")))]
+
+
+def _constant(boxes: list[Box], *_: object) -> list[Box]:
+    return boxes
+
+
+ELEMENTS: dict[str, Builder] = {
+    **{name: partial(_constant, [compound(Role.CONTENT, name)]) for name in _OPERATORS},
+    **{name: partial(_constant, [token(sign)]) for name, sign in _CONSTANTS.items()},
+    **{name: partial(_qualifier, name) for name in _QUALIFIERS},
+    **dict.fromkeys(("apply", "bind", "reln"), _apply),
+    **dict.fromkeys(("list", "vector"), partial(_bracketed, "()")),
+    **dict.fromkeys(("piece", "otherwise"), _piece),
+    "csymbol": _symbol,
+    "cn": _number,
+    "set": _set,
+    "interval": lambda children, attributes: _bracketed(
+        _CLOSURES.get(attributes.get("closure", ""), "[]"), children, attributes
+    ),
+    "matrix": lambda children, _: _fence("()", table(children, {})),
+    "matrixrow": lambda children, _: [compound(Role.CELLS, "", *map(tuple, children))],
+    "piecewise": lambda children, _: _fence("{", table(children, {})),
+}

@@ -1,0 +1,29 @@
+"""Writes out a formula's own macros, and the commands of packages that need more than a row in
+`commands`: those with optional arguments, or with a small language of their own.
+"""
+
+import re
+
+from mathgrep.formula.limits import MAX_LENGTH, UnreadableError
+from mathgrep.formula.parsing.packages import chemistry, diagrams, templates, units
+from mathgrep.formula.tex import DEFINITION, Macros, RunawayError
+from mathgrep.formula.tex.definitions import DEFINERS
+
+_PRIMITIVES = chemistry.COMMANDS | diagrams.COMMANDS | units.COMMANDS
+_NAMES = "|".join(re.escape(name[1:]) for name in (*templates.MACROS, *_PRIMITIVES, *DEFINERS))
+_NEEDS_EXPANDING = re.compile(rf"\\(?:{_NAMES})(?:(?<=\}})|(?![a-zA-Z]))")
+
+
+def needs_expanding(latex: str) -> bool:
+    return _NEEDS_EXPANDING.search(latex) is not None
+
+
+def expand(latex: str) -> str:
+    """math-core has macros too, but cannot survive a recursive one, so no definition is left."""
+    try:
+        latex = Macros(templates.MACROS).write_out(diagrams.parted(latex), _PRIMITIVES)
+    except RunawayError:
+        raise UnreadableError from None
+    if len(latex) > MAX_LENGTH or DEFINITION.search(latex.replace(r"\\", " ")):
+        raise UnreadableError
+    return latex

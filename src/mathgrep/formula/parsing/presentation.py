@@ -1,0 +1,221 @@
+"""The elements of Presentation MathML: what each one makes of its children."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
+
+from mathgrep.formula.layout import OPERAND_ENDS, Box, Role, compound
+from mathgrep.formula.notation import symbols
+from mathgrep.formula.notation.symbols import Level
+from mathgrep.formula.parsing.rows import finish, fraction, without_punctuation
+from mathgrep.formula.parsing.tokens import GAP, LINE_BREAK, token, tokens
+
+Children = list[list[Box]]
+"""The boxes of each child of an element, as rows that are not yet finished."""
+Attributes = Mapping[str, str]
+Builder = Callable[[Children, Attributes], Sequence[Box]]
+
+_ENCLOSURES = {"radical": "√", "top": "bar", "bottom": "underline"}
+_LARGE = {"Σ": "∑", "Π": "∏"}
+"""Greek capitals that stand for large operators where they have a range."""
+_PRESCRIPTS_FOLLOW = compound(Role.CONTENT, "mprescripts")
+_WIDE_SPACE = 0.9
+"""In ems: the least space that parts two things, rather than only looking better."""
+
+
+def padded(children: Children, count: int) -> Children:
+    """Exactly `count` children, with nothing lost from an element that has too many."""
+    if len(children) == count:
+        return children
+    children = children + [[] for _ in range(count - len(children))]
+    return [*children[: count - 1], joined(children[count - 1 :])]
+
+
+def joined(children: Sequence[Sequence[Box]]) -> list[Box]:
+    """The children as one row."""
+    return list(chain.from_iterable(children))
+
+
+def scripted(base: list[Box], below: list[Box], above: list[Box]) -> list[Box]:
+    """A base followed by its scripts. Scripts on nothing are taken for prescripts."""
+    sub, sup = (Role.SUB, Role.SUP) if base else (Role.PRE_SUB, Role.PRE_SUP)
+    if below and (row := finish(below)):
+        if len(base) == 1 and base[0].text in _LARGE and any(one.text in ("=", "∈") for one in row):
+            base = [token(_LARGE[base[0].text])]
+        base.append(Box(sub, sub, "", (row,)))
+    if len(above) > 1 and above[0].key == "′":  # f'^2 is the square of f'.
+        primes = next((i for i, box in enumerate(above) if box.key != "′"), len(above))
+        base.append(Box(sup, sup, "", (tuple(above[:primes]),)))
+        above = above[primes:]
+    if above and (row := finish(above)):
+        base.append(Box(sup, sup, "", (row,)))
+    return base
+
+
+def _sub(children: Children, _: Attributes) -> list[Box]:
+    base, below = padded(children, 2)
+    return scripted(base, below, [])
+
+
+def _sup(children: Children, _: Attributes) -> list[Box]:
+    base, above = padded(children, 2)
+    return scripted(base, [], above)
+
+
+def _stacked(base: list[Box], below: list[Box], above: list[Box]) -> list[Box]:
+    """What stands under or over a base is an accent if it can be, and else a script."""
+    if not (len(base) == 1 and 0 < base[0].level <= Level.ARROW):
+        if len(below) == 1 and below[0].text in symbols.UNDER_MARKS:
+            base, below = (
+                [compound(Role.SCHEMA, symbols.UNDER_MARKS[below[0].text], finish(base))],
+                [],
+            )
+        if len(above) == 1 and above[0].text in symbols.OVER_MARKS:
+            base, above = (
+                [compound(Role.SCHEMA, symbols.OVER_MARKS[above[0].text], finish(base))],
+                [],
+            )
+    return scripted(base, below, above) if base else below + above
+
+
+def _under(children: Children, _: Attributes) -> list[Box]:
+    base, below = padded(children, 2)
+    return _stacked(base, below, [])
+
+
+def _over(children: Children, _: Attributes) -> list[Box]:
+    base, above = padded(children, 2)
+    return _stacked(base, [], above)
+
+
+def _multiscripts(children: Children, _: Attributes) -> list[Box]:
+    base, *scripts = children or [[]]
+    before: list[Box] = []
+    split = scripts.index([_PRESCRIPTS_FOLLOW]) if [_PRESCRIPTS_FOLLOW] in scripts else len(scripts)
+    for i in range(0, split, 2):
+        base = scripted(base, *padded(scripts[i : min(i + 2, split)], 2))
+    for i in range(split + 1, len(scripts), 2):
+        before += scripted([], *padded(scripts[i : i + 2], 2))
+    return before + base
+
+
+def _fraction(children: Children, attributes: Attributes) -> list[Box]:
+    above, below = padded(children, 2)
+    if attributes and _length(attributes.get("linethickness", "1")) == 0:
+        return [compound(Role.SCHEMA, "atop", finish(above), finish(below))]
+    return [fraction(finish(above), finish(below))]
+
+
+def root(radicand: list[Box], index: list[Box]) -> list[Box]:
+    """A root, whose index may be empty."""
+    rows = (finish(radicand), finish(index)) if index else (finish(radicand),)
+    return [compound(Role.SCHEMA, "√", *rows)]
+
+
+def _fenced(children: Children, attributes: Attributes) -> list[Box]:
+    separators = "".join(attributes.get("separators", ",").split())
+    boxes = list(tokens(attributes.get("open", "(")))
+    for i, child in enumerate(children):
+        if i and separators:
+            boxes += tokens(separators[min(i, len(separators)) - 1])
+        boxes += child
+    return [*boxes, *tokens(attributes.get("close", ")"))]
+
+
+def _enclosed(children: Children, attributes: Attributes) -> list[Box]:
+    if label := _ENCLOSURES.get(attributes.get("notation", "")):
+        return [compound(Role.SCHEMA, label, finish(joined(children)))]
+    return joined(children)
+
+
+def _length(text: str) -> float | None:
+    try:
+        return float(text.rstrip("abcdefghijklmnopqrstuvwxyz% "))
+    except ValueError:
+        return None
+
+
+def _space(_: Children, attributes: Attributes) -> list[Box]:
+    width = attributes.get("width", "")
+    return [GAP] if width.endswith("em") and (_length(width) or 0) >= _WIDE_SPACE else []
+
+
+def _cells(children: Children, _: Attributes) -> list[Box]:
+    """A row of a table. Its cells are finished once the table is known to be no alignment."""
+    return [compound(Role.CELLS, "", *map(tuple, children))]
+
+
+def table(children: Children, attributes: Attributes) -> list[Box]:
+    """A matrix or, for lines that are only aligned, the formula that they spell."""
+    rows = [
+        child[0].rows if child[0].role == Role.CELLS else [child] for child in children if child
+    ]
+    lines = [[[box for box in cell if box is not GAP] for cell in cells] for cells in rows]
+    lines = [cells for cells in lines if any(cells)]
+    if _is_alignment(lines, attributes):
+        return _alignment(lines)
+    finished = tuple([box for box in map(_table_row, lines) if box.rows])
+    return [compound(Role.TABLE, "", finished)] if finished else []
+
+
+def _table_row(line: Children) -> Box:
+    cells = [without_punctuation(finish(cell)) for cell in line]
+    while cells and not cells[-1]:
+        cells.pop()
+    return compound(Role.CELLS, "", *cells)
+
+
+def _is_alignment(lines: list[Children], attributes: Attributes) -> bool:
+    # This is how math-core marks an alignment, and how LaTeXML and MathJax do.
+    if attributes.get("displaystyle") == "true" and attributes.get("scriptlevel") == "0":
+        return True
+    if attributes.get("columnspacing", "").startswith(("0pt", "0em")):
+        return True
+    return bool(lines) and all(
+        any(cell and cell[0].level == Level.RELATION for cell in cells[1:]) for cells in lines
+    )
+
+
+def _alignment(lines: list[Children]) -> list[Box]:
+    """Lines are items of a list, unless an operator joins them. So are pairs of columns."""
+    boxes: list[Box] = []
+    for cells in lines:
+        for column in range(0, len(cells), 2):
+            part = joined(cells[column : column + 2])
+            if boxes and part and not _continues(part, new_line=not column and bool(cells[0])):
+                boxes[-2:] = without_punctuation(boxes[-2:])
+                if boxes[-1].role in OPERAND_ENDS + Role.BAR:
+                    boxes.append(LINE_BREAK)
+            boxes += part
+    return list(without_punctuation(boxes))
+
+
+def _continues(part: list[Box], new_line: bool) -> bool:
+    if part[0].role == Role.SIGN and new_line:
+        return not any(box.level == Level.RELATION for box in part)
+    return part[0].role in (Role.INFIX, Role.SIGN, Role.CLOSE)
+
+
+ELEMENTS: dict[str, Builder] = {
+    "msub": _sub,
+    "msup": _sup,
+    "msubsup": lambda children, _: scripted(*padded(children, 3)),
+    "munder": _under,
+    "mover": _over,
+    "munderover": lambda children, _: _stacked(*padded(children, 3)),
+    "mmultiscripts": _multiscripts,
+    "mprescripts": lambda *_: [_PRESCRIPTS_FOLLOW],
+    "mfrac": _fraction,
+    "msqrt": lambda children, _: root(joined(children), []),
+    "mroot": lambda children, _: root(*padded(children, 2)),
+    "mfenced": _fenced,
+    "menclose": _enclosed,
+    "mspace": _space,
+    "mtable": table,
+    "mtr": _cells,
+    "mlabeledtr": lambda children, attributes: _cells(children[1:], attributes),
+    "maction": lambda children, _: joined(children[:1]),
+    "mphantom": lambda *_: [],
+    "annotation": lambda *_: [],
+    "annotation-xml": lambda *_: [],
+}
+"""Any element that is not here, such as `mrow` or `mstyle`, is just its children."""

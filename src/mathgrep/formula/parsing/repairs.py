@@ -1,0 +1,194 @@
+"""Rewrites LaTeX that math-core would misread or refuse."""
+
+import re
+from collections.abc import Callable
+from html import unescape
+
+from mathgrep.formula.notation import commands
+from mathgrep.formula.parsing.converter import TOKEN
+from mathgrep.formula.parsing.tokens import (
+    APPLY,
+    FRACTIONS,
+    MARKS,
+    SUBSCRIPTS,
+    SUPERSCRIPTS,
+    WILDCARD_MARK,
+)
+
+Rewrite = Callable[[re.Match[str]], str] | str
+
+_END = "(?![a-zA-Z])"
+_GROUP_DEPTH = 8
+_GROUP = r"\{(?:[^{}]|" * _GROUP_DEPTH + r"\{[^{}]*+\}" + r")*+\}" * _GROUP_DEPTH
+_OPTION = r"\[[^\[\]]*+\]"
+_DIMENSION = r"-?\s*+[\d.]++\s*+(?:pt|em|ex|mu|mm|cm|in|px)"
+_TEXT = r"\\(?:text(?:rm|it|bf|sf|tt|up|normal|sc|sl|md)?|[mhf]box|emph|(?:short)?intertext)"
+_NOT_ESCAPED = r"(?<!\\)((?:\\\\)*+)"
+_REFERENCE = "label|tag|(?:eq|auto|[cC])?ref|cite|footnote"
+_ANNOTATION = rf"\\(?:{_REFERENCE}|(?:text|page)?color|require|[hv]space|cline)"
+_SIZED = "abs|norm|floor|ceil|bra|ket|set|a?comm|eval|order|v[abu]"
+"""Commands whose star, or size in square brackets, changes only their looks."""
+_TEXT_ACCENTS = {'"': r"\ddot ", "`": r"\grave ", "~": r"\tilde "}
+_NOT_ASCII = (
+    rf"[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+|[{FRACTIONS}]|\w[{MARKS}]+"
+    rf"|[^\w\s\0-\x7f{WILDCARD_MARK}][{MARKS}]*"
+)
+
+
+def _environment(match: re.Match[str]) -> str:
+    edge, name, arguments = match[1], match[2], match[3] or ""
+    if edge == "begin" and name in commands.ENVIRONMENTS_WITH_ARGUMENT:
+        arguments = ""
+    return rf"\{edge}{{{commands.ENVIRONMENTS.get(name, name)}}}{arguments}"
+
+
+def _operator_name(match: re.Match[str]) -> str:
+    return rf"{{\text{{{match[1]}{APPLY}}}}}"
+
+
+def _percent(match: re.Match[str]) -> str:
+    """A comment needs a line's end. Without one, `%` was meant as itself, as Wikipedia takes it."""
+    return match[1] + (" " if match[2].endswith("\n") else re.sub(r"\\?%", r"\\%", match[2]))
+
+
+_RESPELLINGS: list[tuple[str, str, Rewrite]] = [
+    # What comes from web pages may still be escaped for them.
+    ("&", r"&(?:amp;)*+(?:lt|gt|#39);|&amp;", lambda match: unescape(unescape(match[0]))),
+    ("%", _NOT_ESCAPED + r"(%.*+\n?)", _percent),
+    ("{,}", r"(?<=\d)\{,\}(?=\d{3}(?!\d))", ""),
+    ("{,}", r"(?<=\d)\{,\}(?=\d)", "."),
+    ("matrix*", r"(?<=matrix\*\})\s*+\[[lcr]\]", ""),
+    (
+        r"\begin",
+        rf"\\(begin|end)\s*+\{{([a-zA-Z]+)\*?\}}(\s*+(?:\[[tbc]?\])?\s*+{_GROUP})?",
+        _environment,
+    ),
+    ("", rf"{_ANNOTATION}{_END}\*?\s*+(?:{_OPTION})?(?:{_GROUP}|\w)", " "),
+    ("", rf"\\(?:definecolor(?:{_GROUP}){{3}}|bbox(?:{_OPTION})?|[bB]igg?[lrm]?\s*+\.)", " "),
+    ("\\/", _NOT_ESCAPED + r"\\/", r"\1 "),
+    ("eqno", r"\\l?eqno(?![a-zA-Z]).*+", " "),
+    ("\\\n", _NOT_ESCAPED + r"\\\n", r"\1\\ "),
+    (r"\root", r"\\root([^\\]*+)\\of", r"\\sqrt[\1]"),
+    (r"\\", rf"\\\\\s*+\[\s*+{_DIMENSION}\s*+\]", r"\\\\"),
+    ("<", r"\\(left|[bB]igg?l?)\s*+<", r"\\\1\\langle "),
+    (">", r"\\(right|[bB]igg?r?)\s*+>", r"\\\1\\rangle "),
+    (r"\operatorname", r"\\operatorname\*?\s*+\{((?:[a-zA-Z ]|\\[,; ])++)\}", _operator_name),
+    ("", rf"\\({_SIZED}){_END}(?:\*|\[\\[bB]igg?\])", r"\\\1 "),
+    # math-core takes a star for part of any command before it.
+    ("*", r"\\operatorname\*", r"\\operatorname "),
+    ("*", r"(\\[a-zA-Z]++)\*", r"\1 *"),
+    # It writes ℍ for a fraktur I.
+    ("frak", r"frak(\s*+(?:I|\{[^{}]*+\}))", lambda match: "frak" + match[1].replace("I", "ℑ")),
+]
+"""What is rewritten in any formula: text that it must hold, a pattern, and the replacement."""
+
+_ANY_RESPELLING = re.compile(
+    rf"[%&*]|\{{,|\\(?:[\\\n/]|begin|{_REFERENCE}|l?eqno|[a-z]*color|require|[hv]space|cline|bbox"
+    r"|operatorname|root|(?:math)?frak|(?:left|right|[bB]ig[glrm]*)\s*+[<>]"
+    r"|[bB]ig[glrm]*\s*+[.\]])"
+)
+"""Found in every formula that `_RESPELLINGS` changes, and in few others."""
+_TAB = re.compile(r"(?<!\\)&")
+_MEANINGLESS = re.compile(rf"\\(?:(\\)|(?:{'|'.join(sorted(commands.MEANINGLESS))}){_END})")
+
+
+def respell(latex: str) -> str:
+    """The formula without what math-core would take for something else."""
+    if latex.endswith("\\"):
+        latex += " "  # A control space whose space was trimmed.
+    if not latex.isascii():
+        # math-core refuses many characters in mathematics, and none in text.
+        latex = re.sub(_NOT_ASCII, r"{\\text{\g<0>}}", latex)
+    if _ANY_RESPELLING.search(latex):
+        for needed, pattern, rewrite in _RESPELLINGS:
+            if needed in latex:
+                latex = re.sub(pattern, rewrite, latex)
+        if has_loose_lines(latex):
+            latex = _as_lines(latex)
+    return _MEANINGLESS.sub(lambda match: match[0] if match[1] else " ", latex)
+
+
+def has_loose_lines(latex: str) -> bool:
+    """Whether it has an alignment's marks without the environment, as a row cut out of one has."""
+    has_marks = r"\\" in latex or _TAB.search(latex)
+    return bool(has_marks) and not re.search(r"\\(?:begin|substack)", latex)
+
+
+def mark_wildcards(latex: str) -> str:
+    """The formula with `?a` and `\\qvar{name}` in a form that comes through math-core."""
+
+    def mark(match: re.Match[str]) -> str:
+        name = " ".join((match[1] or match[2]).split())
+        return rf"{{\text{{{WILDCARD_MARK}{name.encode().hex()}{WILDCARD_MARK}}}}}"
+
+    return re.sub(r"\?([a-zA-Z])|\\qvar\s*+\{([^{}]*+)\}", mark, latex)
+
+
+def _as_lines(latex: str) -> str:
+    return rf"\begin{{aligned}}{latex}\end{{aligned}}"
+
+
+def _text_with_mathematics(match: re.Match[str]) -> str:
+    """Text, with what is between dollars in it, and any command, moved out of it."""
+    inside = re.sub(r"\\[()]", "$", re.sub(_TEXT + _END, "", match[1][1:-1]))
+    parts = re.split(r"(\$[^$]*+\$|\\[a-zA-Z]+|[_^])", inside)
+    texts = [re.sub(r"(?<!\\)[{}$&#]", " ", text).rstrip("\\") for text in parts[::2]]
+    parts[::2] = [rf"\text{{{text}}}" if text.strip() else "" for text in texts]
+    return "{" + " ".join(part for part in parts if part) + "}"
+
+
+def _mend_spelling(latex: str) -> str:
+    latex = re.sub(rf"\\(?:[hvm]skip|m?kern|raise|lower)\s*+{_DIMENSION}", " ", latex)
+    latex = re.sub(rf"{_TEXT}\s*+({_GROUP})", _text_with_mathematics, latex)
+    latex = re.sub(r"\^\s*+('+)", lambda match: "^{" + r"\prime" * len(match[1]) + "}", latex)
+    latex = re.sub(_NOT_ESCAPED + r"\$", r"\1 ", latex)
+    latex = re.sub(_NOT_ESCAPED + r"\\([=.^'])", r"\1 \2", latex)  # Accents that only text has.
+    latex = re.sub(_NOT_ESCAPED + r'\\(["`~])', lambda m: m[1] + _TEXT_ACCENTS[m[2]], latex)
+    return re.sub(_NOT_ESCAPED + "#", r"\1\\#", latex)
+
+
+def _unsize_brackets(latex: str) -> str:
+    """Brackets are paired later anyway, and there they need not balance."""
+    return re.sub(rf"\\(?:left|right){_END}(?:\s*+\.)?", " ", latex)
+
+
+def _balance_braces(latex: str) -> str:
+    kept = []
+    depth = 0
+    for token in TOKEN.findall(latex.rstrip("\\")):
+        if token != "}" or depth:
+            depth += (token == "{") - (token == "}")
+            kept.append(token)
+    return "".join(kept) + "}" * depth
+
+
+def _mend_scripts(latex: str) -> str:
+    """Gives each script a base of its own, and an argument if it has none."""
+    latex = re.sub(r"(?<!\\)([_^])(?=\s*+(?:[_^}&]|\\\\|$))", r"\1{}", latex)
+    script = rf"(?<!\\)[_^]\s*+(?:{_GROUP}|\\[a-zA-Z]+|[^\\{{])"
+    return re.sub(rf"({script}|')\s*+(?=[_^'])", r"\1{}", latex)
+
+
+def _drop_environments(latex: str) -> str:
+    return re.sub(r"\\(?:begin|end)\s*+\{[^{}]*+\}|\\\\|(?<!\\)&", " ", latex)
+
+
+def _supply_arguments(latex: str) -> str:
+    """For a formula that was cut short."""
+    return re.sub(r"(?<!\\)\}|\Z", r"{}{}\g<0>", latex)
+
+
+def _align_stray_tabs(latex: str) -> str:
+    return _as_lines(latex) if "&" in latex else latex
+
+
+REPAIRS = (
+    _mend_spelling,
+    _unsize_brackets,
+    _balance_braces,
+    _mend_scripts,
+    _align_stray_tabs,
+    _drop_environments,
+    _supply_arguments,
+)
+"""What is tried, one on top of another, on a formula that math-core refuses."""

@@ -1,0 +1,227 @@
+"""Finishes a row: joins the signs that belong together, and settles those that context decides.
+
+A row is matched as the string of its boxes' keys, so most rows cost one search that finds nothing.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from mathgrep.formula.layout import (
+    OPERAND_ENDS,
+    OPERANDS,
+    PRESCRIPTS,
+    SCRIPTS,
+    Box,
+    Role,
+    Row,
+    attached,
+    compound,
+)
+from mathgrep.formula.notation import symbols
+from mathgrep.formula.notation.symbols import NOT
+from mathgrep.formula.parsing.brackets import pair
+from mathgrep.formula.parsing.tokens import APPLY, as_function, negated, token, tokens
+
+_DIFFERENTIAL = Box(Role.DIFFERENTIAL, Role.DIFFERENTIAL, "d")
+_BARE_NAMES = {name: name for name in symbols.FUNCTIONS | symbols.LIMITS if len(name) > 2}
+_BARE_NAMES |= {"ln": "ln", "mod": "mod", "sqrt": "√"}
+_RUN_TOGETHER = re.compile(rf"^.??({symbols.ANY_ELEMENTARY}|mod).?$")
+_SEVERAL = re.compile(f"({symbols.ANY_ELEMENTARY})([xyzt])")
+
+Rule = Callable[[list[Box]], Sequence[Box]]
+
+
+def _keys(boxes: Sequence[Box]) -> str:
+    return "".join([box.key for box in boxes])
+
+
+def _text(boxes: Sequence[Box]) -> str:
+    return "".join([box.text for box in boxes])
+
+
+def _number(boxes: list[Box]) -> Row:
+    digits = _text(boxes).replace(",", "")
+    if digits.count(".") > 1:
+        return tuple(boxes)
+    return (token("0" + digits if digits[0] == "." else digits),)
+
+
+def _thousands(boxes: list[Box]) -> Sequence[Box]:
+    """`1,000` is one number, for no list would hold `000`. `1,250` may well be two."""
+    grouped = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", _text(boxes))
+    return _number(boxes) if grouped and ",0" in grouped[0] else boxes
+
+
+def _name(letters: list[Box]) -> Sequence[Box]:
+    """Letters that spell a function's name, written without its backslash."""
+    word = _text(letters)
+    if word in _BARE_NAMES:
+        return (token(_BARE_NAMES[word]),)
+    if match := _RUN_TOGETHER.match(word):
+        return (*letters[: match.start(1)], token(match[1]), *letters[match.end(1) :])
+    calls = _SEVERAL.findall(word)
+    return (
+        [token(part) for call in calls for part in call]
+        if "".join(map("".join, calls)) == word
+        else letters
+    )
+
+
+def _detached(scripts: list[Box]) -> list[Box]:
+    return [compound(PRESCRIPTS[SCRIPTS.index(box.role)], "", *box.rows) for box in scripts]
+
+
+def _out_of_place(boxes: list[Box]) -> Row:
+    """What is left of an element, such as `<plus/>` or `<mtr>`, outside the one it belongs in."""
+    (stray,) = boxes
+    return tuple(box for row in stray.rows for box in row) if stray.rows else tokens(stray.text)
+
+
+def _raised(marks: list[Box]) -> Row:
+    """Primes and the degree sign are superscripts, even if not written as such."""
+    return (compound(Role.SUP, "", finish(marks)),)
+
+
+def _angled(boxes: list[Box]) -> Row:
+    """`<a,b>` where no relation could stand: angle brackets as a keyboard has them."""
+    return token("⟨"), *boxes[1:-1], token("⟩")
+
+
+def _two_word_name(names: list[Box]) -> Sequence[Box]:
+    return (token(_text(names)),) if _text(names) in symbols.LIMITS else names
+
+
+_OPERAND = f"a-zA-Z{OPERANDS}"
+_RULES: dict[str, Rule] = {
+    r"[.…]{2,}|⋅⋅⋅+": lambda _: (token("…"),),
+    r"0(?:0|\.0)+|(?<![a-zA-Z.α_^)0])\.0+": _number,
+    r"0(?:,0)+(?![.0])": _thousands,
+    "[a-zA-Z]{3,}|ln": _name,
+    rf"(?:(?<![^=×±(,])|(?<=^\|)|(?<=[=×±(,]\|))<[{_OPERAND}][^<>=]*+>(?![{_OPERAND}])": _angled,
+    "|".join(symbols.LIGATURES): lambda boxes: (token(symbols.LIGATURES[_text(boxes)]),),
+    f"(?<!{NOT}){NOT}++[a-zA-Zα∞×|=<>∀]": lambda boxes: (negated(boxes[-1].text),),
+    f"(?<=[{_OPERAND})ƒ_^])(?:′+|°)": _raised,
+    "°": lambda _: (token("∘"),),
+    "[ƒ∑]∑": _two_word_name,
+    # Scripts on nothing belong to what follows, except as in R^a{}_b, or where nothing does.
+    f"(?<=[_^])[⌞⌜]++(?![A-Z])|(?<=[{_OPERAND})])[⌞⌜]++(?![{_OPERAND}(ƒ∑])": attached,
+    r"(?<![^(])[_^]+": _detached,
+    r"(?<!\^)\^++_[_^]*": lambda scripts: sorted(scripts, key=lambda box: box.role == Role.SUP),
+    f'"[_^]*{APPLY}': lambda boxes: (as_function(boxes[0]), *boxes[1:-1]),
+    APPLY: lambda _: (),
+    f"[{Role.CONTENT}{Role.CELLS}]": _out_of_place,
+}
+"""Patterns over a row's keys, and what becomes of the boxes that each one matches."""
+
+_ANY_RULE = re.compile("|".join(f"({pattern})" for pattern in _RULES))
+_ACTIONS = list(_RULES.values())
+_SUSPECT = re.compile(
+    rf"[ ·.′°@▤{NOT}⌞⌜{APPLY}]|0,?0|[ƒ∑]∑|[:=<>⋅…]{{2}}|\^_|(?:^|\()[_^]|[a-zA-Z]{{3}}|ln"
+    "|(?<![^×±(,|])<"
+)
+"""Found in every row that a rule could change, and far quicker to look for than the rules."""
+_BRACKET = re.compile(r"[()|]")
+_D_OF_VARIABLE = re.compile(r"d(?=\^?[a-zA-Zα∞?○½])")
+_SLASHED_DERIVATIVE = re.compile(r"(d)\^?(?:[a-zA-Zα?○½][_^]*○?)?/(d)[a-zA-Zα?½]")
+
+
+def finish(boxes: list[Box]) -> Row:
+    """The finished row of these boxes."""
+    if len(boxes) == 1 and boxes[0].role in OPERANDS:
+        return (boxes[0],)
+    keys = _keys(boxes)
+    if _SUSPECT.search(keys):
+        if Role.GAP in keys or Role.INVISIBLE in keys:
+            boxes = _without_spaces(boxes)
+            keys = _keys(boxes)
+        while (joined := _apply_rules(boxes, keys)) is not None:
+            boxes, keys = joined, _keys(joined)
+    if _BRACKET.search(keys):
+        boxes = pair(boxes)
+    if "∫" in keys or ("d" in keys and "/" in keys):
+        return _with_differentials(boxes)
+    return tuple(boxes)
+
+
+def _without_spaces(boxes: list[Box]) -> list[Box]:
+    """Drops spaces and invisible products. Between numbers, they become visible products."""
+    kept: list[Box] = []
+    dropped = ""
+    for box in boxes:
+        if box.key in (Role.GAP, Role.INVISIBLE):
+            dropped += box.key
+            continue
+        if dropped and kept:
+            if box.role == kept[-1].role == Role.NUMBER:
+                kept.append(token("⋅"))
+            elif Role.GAP in dropped and not box.level:
+                box = replace(box, spaced=True)
+        kept.append(box)
+        dropped = ""
+    return kept
+
+
+def _apply_rules(boxes: list[Box], keys: str) -> list[Box] | None:
+    """The row after one pass of the rules, or None if they change nothing."""
+    joined: list[Box] = []
+    done = 0
+    for match in _ANY_RULE.finditer(keys):
+        start, end = match.span()
+        old = boxes[start:end]
+        new = _ACTIONS[(match.lastindex or 0) - 1](old)
+        if len(new) != len(old) or _keys(new) != match[0]:
+            joined += boxes[done:start]
+            joined += (replace(new[0], spaced=True), *new[1:]) if old[0].spaced and new else new
+            done = end
+    return joined + boxes[done:] if done else None
+
+
+def _with_differentials(boxes: list[Box]) -> Row:
+    """Marks each d that follows an integral sign, and those of `dy/dx`."""
+    keys = _keys(boxes)
+    for match in _SLASHED_DERIVATIVE.finditer(keys):
+        boxes[match.start(1)] = boxes[match.start(2)] = _DIFFERENTIAL
+    before, integral, _ = keys.partition("∫")
+    start = len(before)
+    return (*boxes[:start], *_integrand(tuple(boxes[start:]))) if integral else tuple(boxes)
+
+
+def _integrand(row: Row) -> Row:
+    """Marks each d before a variable, here and within brackets and numerators."""
+    return tuple(
+        [
+            replace(box, rows=(_integrand(box.rows[0]), *box.rows[1:]))
+            if box.role == Role.FENCE or (box.role == Role.SCHEMA and box.text == "/")
+            else box
+            for box in _differentials(row)
+        ]
+    )
+
+
+def _differentials(row: Row) -> Row:
+    boxes = list(row)
+    for match in _D_OF_VARIABLE.finditer(_keys(row)):
+        boxes[match.start()] = _DIFFERENTIAL
+    return tuple(boxes)
+
+
+def fraction(above: Row, below: Row) -> Box:
+    """The box of a fraction, which may be a derivative."""
+    if above and len(below) > 1 and above[0].text == below[0].text == "d":
+        marked = _differentials(below)
+        if marked[0] is _DIFFERENTIAL:
+            above, below = (_DIFFERENTIAL, *above[1:]), marked
+    return compound(Role.SCHEMA, "/", above, below)
+
+
+def without_punctuation(row: Sequence[Box]) -> Row:
+    """A row without the punctuation of the sentence that it ends."""
+    end = len(row)
+    while end > 1 and (
+        row[end - 1].text in symbols.SENTENCE_PUNCTUATION
+        or (row[end - 1].text == "?" and row[end - 2].role in OPERAND_ENDS)
+    ):
+        end -= 1
+    return tuple(row[:end])

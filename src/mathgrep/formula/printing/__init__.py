@@ -1,0 +1,1 @@
+"""From a layout back to LaTeX or MathML."""

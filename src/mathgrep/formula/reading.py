@@ -1,0 +1,121 @@
+"""From a source in any notation to a `Formula`."""
+
+import re
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from mathgrep.formula.layout import OPERAND_ENDS, Box, Role, Row
+from mathgrep.formula.limits import MAX_LENGTH, UnreadableError
+from mathgrep.formula.parsing.converter import command_markup
+from mathgrep.formula.parsing.grammar import SYMBOLS, read_tree, symbols_tree
+from mathgrep.formula.parsing.latex import is_portable, to_markup
+from mathgrep.formula.parsing.mathml import read_mathml, text_of
+from mathgrep.formula.parsing.plain import plain_to_latex, typed_to_latex
+from mathgrep.formula.parsing.repairs import mark_wildcards
+from mathgrep.formula.parsing.rows import without_punctuation
+from mathgrep.formula.parsing.tokens import WILDCARD_MARK, token, tokens
+from mathgrep.formula.printing.latex import to_latex
+from mathgrep.formula.printing.mathml import to_mathml
+from mathgrep.formula.tex import CLOSERS
+from mathgrep.formula.tree import Node
+
+Notation = Literal["latex", "mathml", "plain"]
+
+_MAX_SYMBOLS = 20_000
+"""How many symbols are kept of a formula that has no tree."""
+_UNWRITABLE = re.compile(f"[\0-\x08\x0b-\x1f\x7f\ud800-\udfff{WILDCARD_MARK}]")
+_SYMBOL = re.compile(r"\\[a-zA-Z]+|\\.|[0-9]+|\S")
+_MATH_ELEMENT = re.compile(r"(?:<\?xml[^>]*>\s*)?<(?:[\w.-]+:)?math[\s>/]")
+
+
+class Formula(Struct, frozen=True, gc=False):
+    """A formula, however it was written."""
+
+    source: str
+    notation: Notation
+    layout: Row
+    tree: Node
+    code: bytes
+    """The tree's code, or nothing if the formula is empty."""
+    parsed: bool
+    """False if it has an unknown command, or is kept as its symbols only."""
+
+    @property
+    def latex(self) -> str:
+        """LaTeX that can be pasted anywhere: the source itself, if that can."""
+        if self.notation == "latex" and (self.tree.label == SYMBOLS or is_portable(self.source)):
+            return self.source.strip()
+        return to_latex(self.layout)
+
+    @property
+    def mathml(self) -> str:
+        """A `<math>` element in MathML Core that is safe to put in a page."""
+        return to_mathml(self.layout)
+
+
+def parse(source: str, notation: Notation = "latex", *, wildcards: bool = False) -> Formula:
+    """Reads a formula without delimiters. Any input gives one: this never raises.
+
+    With `wildcards`, `?a`, `\\qvar{name}` and a `?` where an operand belongs are wildcards.
+    """
+    is_too_long, source = len(source) > MAX_LENGTH, _UNWRITABLE.sub(" ", source[:MAX_LENGTH])
+    try:
+        if is_too_long:
+            raise UnreadableError
+        markup = source if notation == "mathml" else _markup(source, notation, wildcards)
+        layout = read_mathml(markup, is_converted=notation != "mathml")
+        layout = without_punctuation(_with_bare_wildcards(layout) if wildcards else layout)
+        tree = read_tree(layout)
+        code, parsed = tree.code, "merror" not in markup
+    except (UnreadableError, RecursionError):
+        layout = _symbols(text_of(source) if notation == "mathml" else source)
+        tree = symbols_tree(layout)
+        code, parsed = tree.code, False
+    return Formula(source, notation, layout, tree, code.encode() if layout else b"", parsed)
+
+
+def read(text: str, *, wildcards: bool = False) -> Formula:
+    """Reads one formula as a person types it, telling its notation from its looks."""
+    text = text.strip()
+    for opener, closer in CLOSERS.items():
+        if text.startswith(opener) and text[len(opener) :].endswith(closer):
+            return parse(text[len(opener) : -len(closer)], wildcards=wildcards)
+    if _MATH_ELEMENT.match(text):
+        return parse(text, "mathml", wildcards=wildcards)
+    if re.search(r"[\\{}]", text):
+        return parse(typed_to_latex(text), wildcards=wildcards)
+    return parse(text, "plain", wildcards=wildcards)
+
+
+def _markup(source: str, notation: Notation, wildcards: bool) -> str:
+    latex = plain_to_latex(source) if notation == "plain" else source
+    return to_markup(mark_wildcards(latex) if wildcards else latex)
+
+
+def _with_bare_wildcards(row: Row) -> Row:
+    """The layout with a nameless wildcard for each `?` that does not follow an operand."""
+    boxes: list[Box] = []
+    for box in row:
+        if box.rows:
+            box = replace(box, rows=tuple([_with_bare_wildcards(inner) for inner in box.rows]))
+        elif box.text == "?" and box.role == Role.SYMBOL and _expects_operand(boxes):
+            box = Box(Role.WILDCARD, Role.WILDCARD)
+        boxes.append(box)
+    return tuple(boxes)
+
+
+def _expects_operand(boxes: list[Box]) -> bool:
+    base = next((box for box in reversed(boxes) if box.role not in "_^"), None)
+    return base is None or base.role not in OPERAND_ENDS
+
+
+def _symbols(text: str) -> Row:
+    """The symbols of a source in a row, with no structure."""
+    boxes: list[Box] = []
+    for symbol in _SYMBOL.findall(text)[:_MAX_SYMBOLS]:
+        markup = command_markup(symbol) if symbol[0] == "\\" else None
+        found = tokens(text_of(markup) if markup else symbol)
+        boxes += [token(symbol) if box.rows else box for box in found if box.role != Role.INVISIBLE]
+    return tuple(boxes)

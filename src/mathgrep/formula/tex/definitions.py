@@ -1,0 +1,192 @@
+"""The commands that define macros: how each one is read."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from mathgrep.formula.notation.tables import each
+from mathgrep.formula.tex import parameters
+from mathgrep.formula.tex.parameters import Parameter
+from mathgrep.formula.tex.source import COMMAND, Source, joined
+
+MAX_BODY = 10_000
+"""Characters of a macro's body. One that is longer is not taken in."""
+
+_REFERENCE = re.compile(r"\\.|##|#[1-9]")
+_DRAWING = re.compile(
+    r"\\(?:math(?:char|accent|palette|code|hexbox)|radical|delimiter|setbox|sbox|[oi]+align|halign"
+    r"|fontdimen|catcode|@bsphack)(?![a-zA-Z])"
+)
+_BRACE = re.compile(r"[{}]")
+_COMMENT_LEFT = re.compile(r"(?<!\\)%\n[ \t]*+")
+_LINE_END = re.compile(r"\n\s*+")
+
+
+class Macro(NamedTuple):
+    body: str
+    parameters: tuple[Parameter, ...] = ()
+    final: bool = False
+    """Whether the body is a command as LaTeX has it, whatever has been defined since."""
+
+    def pieces(self, source: Source) -> list[str]:
+        """Reads the arguments, and gives the body with them in their places."""
+        arguments = [value for read in self.parameters if (value := read(source)) is not None]
+        values = {"##": "#"} | {f"#{number}": value for number, value in enumerate(arguments, 1)}
+        pieces: list[str] = []
+        end = 0
+        for reference in _REFERENCE.finditer(self.body) if "#" in self.body else ():
+            if reference[0] in values:
+                pieces += self.body[end : reference.start()], values[reference[0]]
+                end = reference.end()
+        return [*pieces, self.body[end:]]
+
+
+Table = Mapping[str, Macro]
+"""Macros by their commands. An environment is two: `\\begin{name}` and `\\end{name}`."""
+Definer = Callable[[Source, Table], Table]
+"""It reads what follows a defining command and, knowing the macros so far, gives the new ones."""
+
+
+def macro_table(rows: Mapping[str, tuple[str, str]]) -> dict[str, Macro]:
+    """Macros from rows of names, their arguments in xparse's letters, and their body."""
+    return {
+        "\\" + name: Macro(body, parameters.specified(letters))
+        for names, (letters, body) in rows.items()
+        for name in names.split()
+    }
+
+
+def newcommand(name: str, body: str, count: str | None = None, default: str | None = None) -> str:
+    """The TeX for a macro that a format gives in parts. Its body can tell how many it takes."""
+    count = count or max(re.findall(r"#([1-9])", body), default="0")
+    return rf"\newcommand{{{name}}}[{count}]{'' if default is None else f'[{default}]'}{{{body}}}"
+
+
+def _name(source: Source) -> str:
+    source.accept("*")
+    source.accept(r"\expandafter")
+    name = source.argument().strip()
+    return "\\" + source.until(r"\endcsname").strip() if name == r"\csname" else name
+
+
+def _body(source: Source) -> str:
+    """On one line, so that the line ends in an expansion are those of its arguments."""
+    return joined(_LINE_END.sub(" ", part) for part in _COMMENT_LEFT.split(source.argument()))
+
+
+def _counted(source: Source) -> tuple[Parameter, ...]:
+    return parameters.counted(source.option(), source.option())
+
+
+def _specified(source: Source) -> tuple[Parameter, ...]:
+    return parameters.specified(source.argument())
+
+
+def _delimited(source: Source) -> tuple[Parameter, ...]:
+    text: list[str] = []
+    if source.scan(_BRACE, text):
+        source.position -= 1
+    return parameters.delimited(joined(text).replace("%\n", ""))
+
+
+def _command(
+    declared: Callable[[Source], tuple[Parameter, ...]], source: Source, _: Table
+) -> Table:
+    name, taken = _name(source), declared(source)
+    return {name: Macro(_body(source), taken)}
+
+
+def _provided(define: Definer, source: Source, known: Table) -> Table:
+    return {name: macro for name, macro in define(source, known).items() if name not in known}
+
+
+def _let(source: Source, known: Table) -> Table:
+    name = _name(source)
+    source.accept("=")
+    meaning = _name(source)
+    return {
+        name: known.get(meaning) or Macro(meaning, final=COMMAND.fullmatch(meaning) is not None)
+    }
+
+
+def _operator(source: Source, _: Table) -> Table:
+    star = "*" * source.accept("*")
+    return {_name(source): Macro(rf"\operatorname{star}{{{_body(source)}}}")}
+
+
+def _paired(codes: str, source: Source, _: Table) -> Table:
+    """mathtools: `codes` are the definition's last arguments, and tell where the body goes."""
+    name = _name(source)
+    taken = _counted(source) if "b" in codes else (Source.argument,)
+    given = {"b": "#1"} | {code: _body(source) for code in codes}
+    body = joined(given.get(code, "") for code in "<(b)>").replace(r"\delimsize", "")
+    return {name: Macro(body, (parameters.star_and_size, *taken))}
+
+
+def _environment(
+    declared: Callable[[Source], tuple[Parameter, ...]], source: Source, _: Table
+) -> Table:
+    name, taken = _name(source), declared(source)
+    return _edges(name, taken, _body(source), _body(source))
+
+
+def _environment_with_body(source: Source, _: Table) -> Table:
+    name, taken = _name(source), _counted(source)
+    opening, _body_goes_here, closing = _body(source).partition(r"\BODY")
+    return _edges(name, taken, opening, closing)
+
+
+def _edges(name: str, taken: tuple[Parameter, ...], opening: str, closing: str) -> Table:
+    # `\equation` and `\endequation` are how one environment is built on another.
+    if ending := re.search(r"\\end([a-zA-Z]++)", closing):
+        inner = ending[1]
+        opening, found = re.subn(rf"\\{inner}(?![a-zA-Z])", rf"\\begin{{{inner}}}", opening)
+        closing = closing.replace(ending[0], rf"\end{{{inner}}}") if found else closing
+    return {rf"\begin{{{name}}}": Macro(opening, taken), rf"\end{{{name}}}": Macro(closing)}
+
+
+def _left_out(source: Source, _: Table) -> Table:
+    return _edges(_name(source), (), r"\begin{comment}", r"\end{comment}")
+
+
+_each = partial(each, prefix="\\")
+DEFINERS: dict[str, Definer] = {
+    **_each("def gdef edef xdef", partial(_command, _delimited)),
+    **_each("let NewCommandCopy RenewCommandCopy DeclareCommandCopy LetLtxMacro", _let),
+    **_each(
+        "newcommand renewcommand DeclareRobustCommand newrobustcmd renewrobustcmd",
+        partial(_command, _counted),
+    ),
+    **_each("providecommand providerobustcmd", partial(_provided, partial(_command, _counted))),
+    **_each(
+        """NewDocumentCommand RenewDocumentCommand DeclareDocumentCommand
+        NewExpandableDocumentCommand RenewExpandableDocumentCommand
+        DeclareExpandableDocumentCommand""",
+        partial(_command, _specified),
+    ),
+    **_each("ProvideDocumentCommand", partial(_provided, partial(_command, _specified))),
+    **_each("DeclareMathOperator", _operator),
+    **_each("DeclarePairedDelimiter", partial(_paired, "()")),
+    **_each("DeclarePairedDelimiterX", partial(_paired, "()b")),
+    **_each("DeclarePairedDelimiterXPP", partial(_paired, "<()>b")),
+    **_each("newenvironment renewenvironment", partial(_environment, _counted)),
+    **_each(
+        "NewDocumentEnvironment RenewDocumentEnvironment DeclareDocumentEnvironment",
+        partial(_environment, _specified),
+    ),
+    **_each("NewEnviron RenewEnviron", _environment_with_body),
+    **_each("excludecomment lstnewenvironment DefineVerbatimEnvironment", _left_out),
+}
+
+DEFINITION = re.compile(rf"\\(?:{'|'.join(name[1:] for name in DEFINERS)})(?![a-zA-Z@])")
+
+
+def is_useful(name: str, macro: Macro) -> bool:
+    """Not if it draws a sign, whose name says more, or restyles what gives a text its structure."""
+    if len(macro.body) > MAX_BODY or _DRAWING.search(macro.body):
+        return False
+    if name.startswith((r"\begin{", r"\end{")):
+        return True
+    fixed = name in DEFINERS or name in (r"\begin", r"\end", r"\\", r"\(", r"\)", r"\[", r"\]")
+    return not fixed and COMMAND.fullmatch(name) is not None

@@ -1,0 +1,140 @@
+"""The macros in force, and their expansion within bounds."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from mathgrep.formula.tex.definitions import DEFINERS, Macro, Table, is_useful
+from mathgrep.formula.tex.primitives import IN_FORMULAS, Primitive
+from mathgrep.formula.tex.source import COMMAND, Source, joined
+
+MAX_DEPTH = 256
+"""Expansions that come one from another. A macro that goes deeper is taken to call itself."""
+ALLOWANCE = 1_000_000
+"""Characters that a text's macros may write, however short it is."""
+GROWTH = 32
+"""How many more they may write for each of its characters. A use counts as this many too."""
+
+_COMMENT = re.compile(r"(\\.)|%.*+(\n)?")
+_ENVIRONMENT = re.compile(r"\s*+\{([^{}\\]*+)\}")
+_AWAITS_ARGUMENT = re.compile(
+    r"\\(?:(?:[dtc]?frac|[dt]?binom)\s*+(?:\w|\\[a-zA-Z]++|\{(?:[^{}]|\{[^{}]*+\})*+\})?"
+    r"|sqrt|(?:wide)?(?:hat|tilde)|bar|vec|d?dot|check|(?:over|under)line|boldsymbol|bm"
+    r"|math(?:bf|rm|it|sf|bb|cal|scr|frak))\s*+\Z"
+)
+_LOOK_BACK = 80
+_BUILT_IN = frozenset(DEFINERS | IN_FORMULAS)
+
+
+class RunawayError(Exception):
+    """Macros call themselves without end, or write more than is allowed."""
+
+
+class Macros:
+    def __init__(self, known: Table | None = None) -> None:
+        self.known: dict[str, Macro] = dict(known or {})
+        self._allowance = ALLOWANCE
+        self._has_whole_text = False
+
+    def allow_for(self, text: str) -> None:
+        """A whole file. Its formulas then earn nothing more, as macros may have written them."""
+        self._has_whole_text = True
+        self._allowance += GROWTH * len(text)
+
+    def learn(self, text: str) -> None:
+        """Takes in the definitions in a piece of TeX."""
+        source = Source(_without_comments(text))
+        while command := source.scan(COMMAND):
+            self.define(command, source)
+
+    def define(self, command: str, source: Source) -> bool:
+        """Reads the definition that this command begins, if it begins one."""
+        if command not in DEFINERS:
+            return False
+        defined = DEFINERS[command](source, self.known)
+        self.known.update(
+            (name, macro) for name, macro in defined.items() if is_useful(name, macro)
+        )
+        return True
+
+    def name_at(self, command: str, source: Source) -> str:
+        """The command that was just read, with its environment's name if it has one."""
+        if command in (r"\begin", r"\end") and (name := source.take(_ENVIRONMENT)):
+            return f"{command}{{{name[1].strip()}}}"
+        return command
+
+    def use(self, name: str, macro: Macro, source: Source) -> None:
+        """Reads a macro's arguments, and has its expansion read next."""
+        depth = source.depth
+        if depth >= MAX_DEPTH:
+            self.known.pop(name, None)  # So that it fails only once.
+            raise RunawayError
+        self.insert(macro.pieces(source), source, depth + 1)
+
+    def choose(self, primitive: Primitive, source: Source) -> None:
+        """Has the text that a primitive chooses read next."""
+        depth = source.depth
+        self.insert([primitive(source)], source, depth)
+
+    def insert(self, pieces: Sequence[str], source: Source, depth: int) -> None:
+        """Has these read next, at the cost of their length."""
+        self._spend(pieces)
+        source.push(joined(pieces), depth)
+
+    def expand(self, latex: str) -> str:
+        """A formula without its definitions, and with its macros written out."""
+        commands = COMMAND.findall(latex)
+        if (
+            self.known.keys().isdisjoint(commands)
+            and _BUILT_IN.isdisjoint(commands)
+            and not (r"\begin" in commands and self._has_own_environment(latex))
+        ):
+            return latex
+        return self.write_out(latex, {})
+
+    def write_out(self, latex: str, primitives: Mapping[str, Primitive]) -> str:
+        """As `expand`, with more commands that are carried out."""
+        if not self._has_whole_text:
+            self._allowance += GROWTH * len(latex)
+        source = Source(_without_comments(latex))
+        output: list[str] = []
+        while command := source.scan(COMMAND, output):
+            name = self.name_at(command, source)
+            if macro := self.known.get(name):
+                self._write(name, macro, source, output)
+            elif primitive := IN_FORMULAS.get(name) or primitives.get(name):
+                self.choose(primitive, source)
+            elif not self.define(name, source):
+                output.append(name)
+        return joined(output).strip()
+
+    def _write(self, name: str, macro: Macro, source: Source, output: list[str]) -> None:
+        if macro.final and macro.body not in _BUILT_IN:
+            self._spend([macro.body])
+            output.append(macro.body)
+        elif not macro.parameters and _awaits_argument(output):
+            # All of a macro is the argument in `\bar\x`, not just the first token of its body.
+            self.use(name, Macro(f"{{{macro.body}}}"), source)
+        else:
+            self.use(name, macro, source)
+
+    def _spend(self, pieces: Sequence[str]) -> None:
+        cost = GROWTH + sum(map(len, pieces))
+        if cost > self._allowance:
+            self._allowance = 0
+            raise RunawayError
+        self._allowance -= cost
+
+    def _has_own_environment(self, latex: str) -> bool:
+        return any(rf"\begin{{{name}}}" in self.known for name in _ENVIRONMENT.findall(latex))
+
+
+def _awaits_argument(output: list[str]) -> bool:
+    recent = "".join([piece[-_LOOK_BACK:] for piece in output[-_LOOK_BACK // 4 :]])
+    return _AWAITS_ARGUMENT.search(recent[-_LOOK_BACK:]) is not None
+
+
+def _without_comments(text: str) -> str:
+    """A `%` with no line's end after it stays: in a lone formula it is meant as a sign."""
+    if "%" not in text:
+        return text
+    return _COMMENT.sub(lambda match: " " if match[2] else match[0], text)

@@ -1,0 +1,225 @@
+"""One evaluator, over quick floats or over as many bits as it takes."""
+
+import cmath
+import math
+import operator
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import cache, reduce
+from typing import Any
+
+from mathgrep.matching.equivalence.expressions import Expression, UnclearError
+
+Number = Any
+"""A float, a complex number or an `mpf`."""
+Operations = Mapping[str, Callable[..., Number]]
+
+UNDEFINED = ArithmeticError, ValueError, TypeError
+"""What evaluation raises where there is no value. A complex operand gives the `TypeError`."""
+
+_FLOAT_NOISE = 1e-13
+_MOST_BITS = {"exp": 8192, "power": 8192, "ln": 8192, "trigonometry": 4096, "gamma": 1024}
+"""The precision beyond which each kind of function is too slow."""
+MAX_BITS = 65536
+BITS_PER_SPREAD = 4
+"""For each binary order between the greatest and least values met, so many bits are needed."""
+_MAX_SPREAD = MAX_BITS // BITS_PER_SPREAD
+
+
+def evaluate(expression: Expression, operations: Operations, point: Mapping[str, Number]) -> Number:
+    """The value at a point. Raises one of `UNDEFINED` if there is none."""
+    name = expression[0]
+    if name == "variable":
+        return point[expression[1]]
+    if name == "number":
+        return operations[name](expression[1])
+    if len(expression) == 3:
+        _, a, b = expression
+        return operations[name](evaluate(a, operations, point), evaluate(b, operations, point))
+    return operations[name](*[evaluate(part, operations, point) for part in expression[1:]])
+
+
+def _float_sum(*terms: Number) -> Number:
+    total = sum(terms)
+    return 0.0 if abs(total) < _FLOAT_NOISE * abs(terms[0]) else total
+
+
+def _float_wave(function: Callable[[Number], complex]) -> Callable[[Number], Number]:
+    def wave(x: Number) -> Number:
+        value = function(x)
+        return (value if value.imag else value.real) if abs(value) > _FLOAT_NOISE * abs(x) else 0.0
+
+    return wave
+
+
+def _float_binomial(n: float, k: float) -> float:
+    if n % 1 == k % 1 == 0 and n >= 0:
+        if not 0 <= k <= n:
+            return 0.0
+        return math.exp(math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1))
+    return math.gamma(n + 1) / math.gamma(k + 1) / math.gamma(n - k + 1)
+
+
+FLOATS: Operations = {
+    "number": float,
+    "pi": lambda: math.pi,
+    "+": _float_sum,
+    "−": operator.neg,
+    "·": lambda *factors: math.prod(factors),
+    "/": operator.truediv,
+    "^": operator.pow,
+    "odd root": lambda x, n: math.copysign(abs(x) ** (1 / n), x),
+    "exp": lambda x: math.e**x,
+    "ln": lambda x: math.log(abs(x)),
+    "sin": _float_wave(cmath.sin),
+    "cos": _float_wave(cmath.cos),
+    "asin": _float_wave(cmath.asin),
+    "atan": _float_wave(cmath.atan),
+    "abs": abs,
+    "floor": lambda x: float(math.floor(x + _FLOAT_NOISE * abs(x))),
+    "factorial": lambda x: math.gamma(x + 1),
+    "binomial": _float_binomial,
+}
+"""These carry on outside a function's real domain, so that √(x−50) has a value at any point."""
+
+
+@cache
+def _context(bits: int) -> Any:
+    import mpmath
+
+    context = mpmath.MPContext()
+    context.prec = bits
+    return context
+
+
+class Precise:
+    """Real arithmetic at one precision, which notes the sizes of the values that it meets.
+
+    A result that is no more than rounding noise is zero. Whoever uses it checks afterwards that the
+    precision was enough for `spread`, for only then can nothing real have passed for noise.
+    """
+
+    def __init__(self, bits: int) -> None:
+        self._mp = mp = _context(bits)
+        self._bits = bits
+        self._trusted = bits - bits // BITS_PER_SPREAD
+        self._least = self._greatest = 0
+        operations: Operations = {
+            "number": self._number,
+            "pi": lambda: +mp.pi,
+            "+": self.sum,
+            "−": operator.neg,
+            "·": lambda *factors: reduce(lambda a, b: self._noted(a * b), factors),
+            "/": operator.truediv,
+            "^": self._power,
+            "odd root": lambda x, n: x and mp.sign(x) * self._power(abs(x), 1 / n),
+            "exp": self._exp,
+            "ln": self._ln,
+            "sin": lambda x: self._denoised(self._afford("trigonometry").sin(x), x),
+            "cos": lambda x: self._denoised(self._afford("trigonometry").cos(x), x),
+            "asin": self._asin,
+            "atan": lambda x: self._afford("trigonometry").atan(x),
+            "abs": abs,
+            "floor": lambda x: mp.floor(self._snapped(x)),
+            "factorial": self._factorial,
+            "binomial": self._binomial,
+        }
+        self._operations = {name: self._noting(f) for name, f in operations.items()}
+
+    def measure(
+        self, expression: Expression, point: Mapping[str, Fraction]
+    ) -> tuple[Number | None, int, int]:
+        """The value, or None; and the least and greatest binary orders met on the way."""
+        self._least = self._greatest = 0
+        mpf = self._mp.mpf
+        at = {name: self._noted(mpf(x.numerator) / x.denominator) for name, x in point.items()}
+        try:
+            value = evaluate(expression, self._operations, at)
+        except UNDEFINED:
+            value = None
+        return value, self._least, self._greatest
+
+    def sum(self, *terms: Number) -> Number:
+        """Zero, if the terms cancel to within rounding."""
+        return self._denoised(reduce(operator.add, terms), max(terms, key=self._mp.mag))
+
+    def _noting(self, operation: Callable[..., Number]) -> Callable[..., Number]:
+        return lambda *operands: self._noted(operation(*operands))
+
+    def _noted(self, value: Number) -> Number:
+        if value:
+            order = self._mp.mag(value)
+            if order < self._least:
+                self._least = order
+            elif order > self._greatest:
+                self._greatest = order
+            if abs(order) > _MAX_SPREAD:
+                raise UnclearError
+        return value
+
+    def _denoised(self, value: Number, scale: Number) -> Number:
+        mp = self._mp
+        return mp.zero if mp.mag(value) < mp.mag(scale) - self._trusted else value
+
+    def _snapped(self, x: Number) -> Number:
+        """The whole number that x is but for rounding, or else x."""
+        if self._mp.isint(x):
+            return x
+        nearest = self._mp.nint(x)
+        return x if self._denoised(x - nearest, x) else nearest
+
+    def _afford(self, kind: str) -> Any:
+        if self._bits > _MOST_BITS[kind]:
+            raise UnclearError
+        return self._mp
+
+    def _number(self, digits: str) -> Number:
+        units, _, decimals = digits.partition(".")
+        value = self._mp.mpf(int(units + decimals))
+        return self._noted(value) / 10 ** len(decimals) if decimals else value
+
+    def _power(self, base: Number, exponent: Number) -> Number:
+        mp, exponent = self._mp, self._snapped(exponent)
+        if not base:
+            if exponent <= 0:
+                raise ZeroDivisionError
+            return base
+        if mp.isint(exponent) and (abs(base) == 1 or abs(exponent) < _MAX_SPREAD):
+            return base ** int(exponent)
+        if base < 0:
+            raise UnclearError if mp.isint(exponent) else ValueError
+        if exponent == 0.5:
+            return mp.sqrt(base)
+        return self._exp(exponent * self._afford("power").ln(base))
+
+    def _exp(self, x: Number) -> Number:
+        if abs(x) > _MAX_SPREAD:
+            raise UnclearError
+        return self._afford("exp").exp(x)
+
+    def _ln(self, x: Number) -> Number:
+        if x <= 0:
+            raise ValueError
+        return self._denoised(self._afford("ln").ln(x), 1)
+
+    def _asin(self, x: Number) -> Number:
+        x = self._snapped(x)
+        if abs(x) > 1:
+            raise ValueError
+        return self._afford("trigonometry").asin(x)
+
+    def _factorial(self, x: Number) -> Number:
+        x = self._snapped(x)
+        if abs(x) > _MAX_SPREAD:
+            raise UnclearError
+        if self._mp.isint(x):
+            return self._mp.mpf(math.factorial(int(x)))
+        return self._afford("gamma").factorial(x)
+
+    def _binomial(self, n: Number, k: Number) -> Number:
+        mp, n, k = self._mp, self._snapped(n), self._snapped(k)
+        if max(abs(n), abs(k)) > _MAX_SPREAD:
+            raise UnclearError
+        if mp.isint(n) and mp.isint(k) and n >= 0:
+            return mp.mpf(math.comb(int(n), int(k)) if k >= 0 else 0)
+        return self._factorial(n) / self._factorial(k) / self._factorial(n - k)

@@ -1,0 +1,98 @@
+"""Index terms: a formula's rounded value at a fixed point, which equivalent formulas share."""
+
+import math
+from binascii import b2a_base64
+
+from mathgrep.formula import Node
+from mathgrep.matching.equivalence.arithmetic import FLOATS, UNDEFINED, Number, evaluate
+from mathgrep.matching.equivalence.expressions import Expression, UnclearError
+from mathgrep.matching.equivalence.points import coordinate
+from mathgrep.matching.equivalence.reading import Reader
+from mathgrep.matching.equivalence.verdicts import is_relation, sides_of
+from mathgrep.runtime.caches import Cache
+
+_STEPS_PER_E = 300_000
+"""Values are rounded on a logarithmic scale, with so many steps to a factor of e."""
+_ROUNDING = 0.25
+"""The error, in steps, that a query allows for."""
+_MAX_NAMES = 10_000
+_VALUE = "v"
+_RELATIONS = {"=": "e", "≠": "n", "<": "l", ">": "l", "≤": "q", "≥": "q"}
+_ZERO = -1e9
+_NO_VALUE = 1e9
+"""Places on the scale beyond every float's."""
+
+
+def _point(seed: int, scale: float) -> Cache[str, float]:
+    """Every variable's value at one fixed point."""
+    return Cache(lambda name: scale * coordinate(name, seed), _MAX_NAMES)
+
+
+_FIRST, _SECOND = _point(0, 0.77), _point(1, 4.3)
+"""Both keep clear of 1, where the terms of so many formulas cancel."""
+
+
+def index_terms(tree: Node) -> list[str]:
+    """The terms of a formula and of the sides of its equation. Most formulas have none."""
+    terms = [_term(kind, place) for kind, place in _places(tree, sides=True)]
+    return terms if len(terms) < 2 else list(dict.fromkeys(terms))
+
+
+def query_terms(tree: Node) -> list[str]:
+    """Terms of which an equivalent formula has one. There are none if it cannot be evaluated."""
+    places = _places(tree, sides=False)
+    near = [_term(kind, at + error) for kind, at in places for error in (-_ROUNDING, _ROUNDING)]
+    return list(dict.fromkeys(near))
+
+
+def _term(kind: str, place: float) -> str:
+    return kind + b2a_base64(round(place).to_bytes(4, signed=True))[:6].decode()
+
+
+def _read(tree: Node) -> Expression | None:
+    try:
+        return Reader().read(tree)
+    except (UnclearError, RecursionError):
+        return None
+
+
+def _value(expression: Expression, point: Cache[str, float]) -> Number:
+    try:
+        return evaluate(expression, FLOATS, point)
+    except (*UNDEFINED, RecursionError):
+        return math.nan
+
+
+def _place(value: Number) -> float:
+    """Signs are left out, for outside their domain equivalent formulas may differ by one."""
+    size = math.hypot(value.real, value.imag)
+    if not size:
+        return _ZERO
+    return _STEPS_PER_E * math.log(size) if size < math.inf else _NO_VALUE
+
+
+def _gap(left: Number, right: Number) -> Number:
+    try:
+        return FLOATS["+"](left, -right)
+    except OverflowError:
+        return math.nan
+
+
+def _places(tree: Node, *, sides: bool) -> list[tuple[str, float]]:
+    """The kind of each term, and its place on the scale."""
+    equal_sides = sides_of(tree) if sides else ()
+    relation = is_relation(tree)
+    if not relation and not equal_sides:
+        expression = _read(tree)
+        return [(_VALUE, _place(_value(expression, _FIRST)))] if expression else []
+    expressions = [expression for side in tree.children if (expression := _read(side))]
+    values = [_value(expression, _FIRST) for expression in expressions]
+    places = [(_VALUE, _place(value)) for value in values] if equal_sides else []
+    if relation and len(values) == 2:
+        # The ratio of the difference at two points does not change with a constant factor.
+        # An identity has no such ratio, and goes by the value of its sides.
+        left, right = expressions
+        first = _gap(*values)
+        second = _gap(_value(left, _SECOND), _value(right, _SECOND))
+        places.append((_RELATIONS[tree.label], _place(first / second if second else values[0])))
+    return places

@@ -1,0 +1,164 @@
+"""Compares expressions by their values at points, at a precision that hides no difference."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache, lru_cache
+
+from mathgrep.matching.equivalence import points
+from mathgrep.matching.equivalence.arithmetic import BITS_PER_SPREAD, MAX_BITS, Number, Precise
+from mathgrep.matching.equivalence.expressions import Expression, UnclearError, parts, variables
+from mathgrep.matching.equivalence.points import Names, Point
+
+_LEAST_BITS = 256
+_SPARE_BITS = 96
+_CHEAP_BITS = 1024
+"""A point that is only one of many is passed over if it needs more."""
+_MAX_WORK = 60_000
+"""Points times the size of the expressions."""
+_SUPPORT = 2
+"""At how many ordinary points two expressions must agree."""
+_IS_ZERO, _MAY_BE_ZERO = 1e-6, 1e-3
+"""A value at an approximate root, relative to the values nearby."""
+
+Job = tuple[Expression, Point]
+
+
+class _Arithmetic(threading.local):
+    """A `Precise` keeps notes as it works, so each thread has its own."""
+
+    def __init__(self) -> None:
+        self.of = cache(Precise)
+
+
+_ARITHMETIC = _Arithmetic()
+
+
+@lru_cache(4096)
+def _measure(expression: Expression, point: Point, bits: int) -> tuple[Number | None, int, int]:
+    return _ARITHMETIC.of(bits).measure(expression, point.values)
+
+
+def _values(*jobs: Job, most: int = MAX_BITS) -> tuple[list[Number], Precise]:
+    """The values, all at one precision, and their arithmetic. None stands for undefined."""
+    bits = _LEAST_BITS
+    while bits <= most:
+        values, least, greatest = zip(*[_measure(*job, bits) for job in jobs], strict=True)
+        needed = _SPARE_BITS + BITS_PER_SPREAD * (max(greatest) - min(least))
+        if needed <= bits:
+            return list(values), _ARITHMETIC.of(bits)
+        bits = 1 << (needed - 1).bit_length()
+    raise UnclearError
+
+
+class Trial:
+    """Two expressions, and the points at which to compare them."""
+
+    def __init__(self, a: Expression, b: Expression) -> None:
+        self.a, self.b = a, b
+        self.names: Names = tuple(sorted(variables(a) | variables(b)))
+        (edges_a, folds_a), (edges_b, folds_b) = points.corners(a), points.corners(b)
+        self._edges = list(dict.fromkeys(edges_a + edges_b))
+        self._folds = dict.fromkeys(folds_a + folds_b)
+        self._tried: list[Point] = []
+
+    def _points(self) -> Iterator[tuple[Point, bool]]:
+        """Each point, and whether a verdict of True depends on it."""
+        yield from ((point, True) for point in points.smooth_points(self.names))
+        if self._edges:
+            yield from ((point, False) for point in points.spread_points(self.names))
+            yield from ((point, True) for point in points.corner_points(self._edges, self.names))
+            for only in True, False:
+                yield from ((p, False) for p in points.whole_points(self.names, counters_only=only))
+
+    def _samples(self) -> Iterator[tuple[Point, Number, Number, Precise]]:
+        """The points where both are defined, with the values there."""
+        size = sum(1 for expression in (self.a, self.b) for _ in parts(expression))
+        for point, needed in self._points():
+            self._tried.append(point)
+            if size * len(self._tried) > _MAX_WORK:
+                raise UnclearError
+            try:
+                most = MAX_BITS if needed else _CHEAP_BITS
+                (a, b), arithmetic = _values((self.a, point), (self.b, point), most=most)
+            except UnclearError:
+                if needed and self._edges:
+                    raise
+                continue
+            if a is not None and b is not None:
+                yield point, a, b, arithmetic
+
+    def _is_thorough(self, agreed: list[Point]) -> bool:
+        """Whether there is a region of agreement, and both sides of every fold were tried."""
+        support = sum(not point.special for point in agreed)
+        return support >= (_SUPPORT if self.names else 1) and all(map(self._unfolded, self._folds))
+
+    def _unfolded(self, fold: Expression) -> bool:
+        signs = set()
+        for point in self._tried:
+            with suppress(UnclearError):
+                if value := _measure(fold, point, _LEAST_BITS)[0]:
+                    signs.add(value > 0)
+            if len(signs) == 2:
+                return True
+        return False
+
+    def equal(self) -> bool | None:
+        """Whether they agree wherever both are defined."""
+        agreed = []
+        for point, a, b, arithmetic in self._samples():
+            if arithmetic.sum(a, -b):
+                return False if point.has_whole_counters else self._differ_when_counted()
+            agreed.append(point)
+        return self._is_thorough(agreed) or None
+
+    def _differ_when_counted(self) -> bool | None:
+        """False, unless they may agree for whole n, as sin nπ and 0 do."""
+        whole = points.whole_points(self.names, counters_only=True)
+        for point in whole:
+            with suppress(UnclearError):
+                (a, b), arithmetic = _values((self.a, point), (self.b, point))
+                if a is not None and b is not None and arithmetic.sum(a, -b):
+                    return False
+        return None
+
+    def proportional(self, *, positively: bool) -> bool:
+        """Whether both vary, and one is certainly a constant multiple of the other."""
+        anchor, varies, agreed = None, False, []
+        for point, a, b, _ in self._samples():
+            if bool(a) != bool(b) or (positively and a * b < 0):
+                return False
+            if a and anchor:
+                jobs = [(side, at) for at in (point, anchor) for side in (self.a, self.b)]
+                (a, b, first_a, first_b), arithmetic = _values(*jobs)
+                if arithmetic.sum(a * first_b, -b * first_a):
+                    return False
+                varies = varies or bool(arithmetic.sum(a, -first_a))
+            elif a:
+                anchor = point
+            agreed.append(point)
+        return varies and self._is_thorough(agreed)
+
+    def solutions_differ(self, *, ordered: bool) -> bool:
+        """Whether a point is found where one is zero, or negative if `ordered`, and one is not."""
+        if ordered and any(a * b < 0 for _, a, b, _ in self._samples()):
+            return True
+        for one, other in (self.a, self.b), (self.b, self.a):
+            for zero in points.zeros(one, self.names):
+                near = zero.at, *zero.around
+                values, _ = _values(*[(side, at) for side in (one, other) for at in near])
+                if None in values:
+                    continue
+                ones, others = values[: len(near)], values[len(near) :]
+                if ordered:
+                    if any(a * b < 0 for a, b in zip(ones[1:], others[1:], strict=True)):
+                        return True
+                elif _dips(ones, _IS_ZERO) and not _dips(others, _MAY_BE_ZERO):
+                    return True
+        return False
+
+
+def _dips(values: list[Number], by: float) -> bool:
+    """Whether a value is nothing beside those on either side of it."""
+    at, left, right, *_ = values
+    return bool(abs(at) <= by * max(abs(left), abs(right)))

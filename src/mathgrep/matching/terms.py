@@ -1,0 +1,264 @@
+"""What the inverted index knows of a tree: hashes of its symbols, paths and subtrees.
+
+Most terms come in two versions: an exact one, and a general one in which all variables are
+alike and all numbers are alike.
+"""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from mathgrep.formula.tree import Kind
+from mathgrep.matching.forest import Bytes, Flags, Forest, IndexRows, Indices, Nodes, Scores, mix
+from mathgrep.runtime.compiled import kernel, step
+
+
+class Family(IntEnum):
+    """What a term describes. It is kept in the hash's lowest bits."""
+
+    SYMBOL = 0
+    """A node's label."""
+    PATH = 1
+    """A leaf and up to `PATH_EDGES` edges above it."""
+    GENERAL_PATH = 2
+    BRANCH_PATH = 3
+    """A branch and the edge above it."""
+    SUBTREE = 4
+    """A branch and all below it, up to `LARGEST_SUBTREE` nodes."""
+    GENERAL_SUBTREE = 5
+    REPETITION = 6
+    """Where one variable stands twice, whatever its name."""
+    FORM = 7
+    """The whole tree in general, however large."""
+
+
+PATH_EDGES = 3
+LARGEST_SUBTREE = 12
+"""Larger ones are nearly all unique: they would swell the index, and find nothing more."""
+_IS_EXACT = np.isin(list(Family), [Family.SYMBOL, Family.PATH, Family.BRANCH_PATH, Family.SUBTREE])
+_IS_GENERAL = ~np.isin(
+    list(Family), [Family.SYMBOL, Family.PATH, Family.SUBTREE, Family.REPETITION]
+)
+_FAMILY_BITS = 3
+_MOST_PER_NODE = 2 * PATH_EDGES + 3
+_TOKEN_LENGTH = 6  # Of six bits each.
+_FIRST_DIGIT = ord("0")
+_SPACE, _NEWLINE = ord(" "), ord("\n")
+_OPEN = 0
+"""In place of the hash of a subtree that holds a wildcard."""
+
+
+class Terms(NamedTuple):
+    """The terms of several trees, with repeats. Those of tree `t` begin at `starts[t]`."""
+
+    hashes: Indices
+    starts: Indices
+
+    @property
+    def longest(self) -> int:
+        return int((self.starts[1:] - self.starts[:-1]).max())
+
+    @property
+    def families(self) -> Indices:
+        return self.hashes & ((1 << _FAMILY_BITS) - 1)
+
+
+def extract(forest: Forest) -> Terms:
+    """Find the terms of each tree."""
+    hashes = np.empty(len(forest.nodes) * _MOST_PER_NODE, np.int64)
+    starts = np.zeros(len(forest.starts), np.int64)
+    scratch = np.empty((5, len(forest.nodes)), np.int64)
+    _extract(forest.nodes, forest.starts, hashes, starts, scratch)
+    return Terms(hashes[: starts[-1]], starts)
+
+
+def essential(query: Forest, terms: Terms) -> Flags:
+    """Which of the one query's terms every formula that contains it must have."""
+    marks: Flags = _IS_EXACT[terms.families]
+    if query.nodes["kind"][0] >= Kind.CHAIN and len(query.nodes) <= LARGEST_SUBTREE:
+        # A chain may be a part of a longer one. The root's subtree is the last term, if any is.
+        marks[-1:] &= terms.families[-1:] != Family.SUBTREE
+    return marks
+
+
+def essential_to_form(query: Forest, terms: Terms) -> Flags:
+    """Which of the one query's terms every formula of its form must have."""
+    marks: Flags = _IS_GENERAL[terms.families]
+    kinds = query.nodes["kind"]
+    marks[terms.families == Family.SYMBOL] = kinds[kinds != Kind.WILDCARD] > Kind.NUMBER
+    return marks
+
+
+def of_codes(codes: Sequence[bytes]) -> list[str]:
+    """The spelt terms of the trees with these codes."""
+    return spell(extract(Forest.decode(codes))) if codes else []
+
+
+def spell(terms: Terms) -> list[str]:
+    """Write each tree's terms as words, with spaces between them.
+
+    The second copy of a term is another word than the first, and so on. An index that only
+    knows whether a word is there can then still count what two trees share.
+    """
+    text = np.empty(len(terms.hashes) * (_TOKEN_LENGTH + 1) + len(terms.starts), np.uint8)
+    _spell(terms.hashes, terms.starts, text, _table(terms.longest))
+    return str(text[:-1].data, "ascii").splitlines()
+
+
+def shared(query: Terms, weights: Scores, others: Terms) -> Scores:
+    """For each of the other trees, the total weight of the one query's terms that it has."""
+    totals = np.zeros(len(others.starts) - 1)
+    links = np.empty((2, len(weights)), np.int64)
+    # A sparse table: most of the others' terms then miss at the first look.
+    table = _table(8 * len(weights))
+    sifted = np.empty(others.longest, np.int64)
+    _share(query.hashes, weights, others.hashes, others.starts, totals, table, links, sifted)
+    return totals
+
+
+def _table(entries: int) -> IndexRows:
+    """An empty hash table: rows of a key and a value, in which a value of 0 marks a free row."""
+    return np.zeros((2 << entries.bit_length(), 2), np.int64)
+
+
+@step
+def _row(table: IndexRows, mask: int, key: int) -> int:
+    row = (key >> 24) & mask
+    while table[row, 1] and table[row, 0] != key:
+        row = (row + 1) & mask
+    return row
+
+
+@step
+def _put(hashes: Indices, count: int, family: int, value: int) -> int:
+    hashes[np.uintp(count)] = (value << _FAMILY_BITS) | family
+    return count + 1
+
+
+@kernel
+def _extract(
+    nodes: Nodes, tree_starts: Indices, hashes: Indices, starts: Indices, scratch: IndexRows
+) -> None:
+    edge, exact, general = scratch[0], scratch[1], scratch[2]
+    seen_label, seen_edge = scratch[3], scratch[4]
+    count = 0
+    for tree in range(len(tree_starts) - 1):
+        root, end = tree_starts[tree], tree_starts[tree + 1]
+        variables = 0
+        for at in range(root, end):
+            node = nodes[at]
+            kind, label = node["kind"], node["label"]
+            edge[at] = 0
+            if at > root:
+                parent = nodes[root + node["parent"]]
+                role = node["position"] if parent["kind"] < Kind.CHAIN else -1
+                edge[at] = mix(parent["label"], role)
+            if kind == Kind.WILDCARD:
+                continue
+            count = _put(hashes, count, Family.SYMBOL, mix(label, 0))
+            path, general_path, above = label, int(kind), at
+            for _ in range(1 if kind >= Kind.FIXED else PATH_EDGES):
+                # A wildcard that opens a product may take a minus sign that stands above it.
+                opens = nodes[above]["kind"] == Kind.BAG and above + 1 < end
+                if above == root or (opens and nodes[above + 1]["kind"] == Kind.WILDCARD):
+                    break
+                path = mix(path, edge[above])
+                family = Family.BRANCH_PATH if kind >= Kind.FIXED else Family.PATH
+                count = _put(hashes, count, family, path)
+                if kind <= Kind.NUMBER:
+                    general_path = mix(general_path, edge[above])
+                    count = _put(hashes, count, Family.GENERAL_PATH, general_path)
+                above = root + nodes[above]["parent"]
+            if kind == Kind.VARIABLE and at > root:
+                place = mix(edge[at], edge[root + node["parent"]])
+                known = 0
+                while known < variables and seen_label[known] != label:
+                    known += 1
+                if known < variables:
+                    count = _put(hashes, count, Family.REPETITION, mix(seen_edge[known], place))
+                variables = max(variables, known + 1)
+                seen_label[known], seen_edge[known] = label, place
+        for at in range(end - 1, root - 1, -1):
+            node = nodes[at]
+            kind, label = node["kind"], node["label"]
+            exact[at] = label
+            general[at] = kind if kind <= Kind.NUMBER else label
+            closed = kind != Kind.WILDCARD
+            child = at + 1
+            for _ in range(node["arity"]):
+                closed &= exact[child] != _OPEN
+                exact[at] = mix(exact[at], exact[child])
+                if kind == Kind.BAG:
+                    general[at] += mix(general[child], label)
+                else:
+                    general[at] = mix(general[at], general[child])
+                child += nodes[child]["size"]
+            if not closed:
+                exact[at] = _OPEN
+                continue
+            if at == root:
+                count = _put(hashes, count, Family.FORM, mix(general[at], 0))
+            if kind >= Kind.FIXED and node["size"] <= LARGEST_SUBTREE:
+                count = _put(hashes, count, Family.GENERAL_SUBTREE, mix(general[at], 0))
+                count = _put(hashes, count, Family.SUBTREE, mix(exact[at], 0))
+        starts[tree + 1] = count
+
+
+@kernel
+def _spell(hashes: Indices, starts: Indices, text: Bytes, copies: IndexRows) -> None:
+    length = 0
+    for tree in range(len(starts) - 1):
+        mask = 1
+        while mask < 2 * (starts[tree + 1] - starts[tree]):
+            mask = 2 * mask + 1
+        for at in range(starts[tree], starts[tree + 1]):
+            row = _row(copies, mask, hashes[at])
+            copies[row, 0] = hashes[at]
+            copies[row, 1] += 1
+            word = mix(hashes[at], copies[row, 1])
+            for digit in range(_TOKEN_LENGTH):
+                text[length + digit] = _FIRST_DIGIT + ((word >> (6 * digit)) & 63)
+            text[length + _TOKEN_LENGTH] = _SPACE
+            length += _TOKEN_LENGTH + 1
+        text[length] = _NEWLINE
+        length += 1
+        for row in range(mask + 1):
+            copies[row, 1] = 0
+
+
+@kernel
+def _share(
+    query: Indices,
+    weights: Scores,
+    hashes: Indices,
+    starts: Indices,
+    totals: Scores,
+    table: IndexRows,
+    links: IndexRows,
+    sifted: Indices,
+) -> None:
+    # The table gives a term's first copy in the query, counted from 1; `following` the next.
+    following, unused = links[0], links[1]
+    mask = len(table) - 1
+    for at in range(len(query) - 1, -1, -1):
+        row = _row(table, mask, query[at])
+        following[at] = table[row, 1] - 1
+        table[row, 0], table[row, 1] = query[at], at + 1
+    for tree in range(len(totals)):
+        for at in range(len(query)):
+            unused[at] = at
+        # Few terms are the query's, in no order that a processor could foresee. So those that may
+        # be are first picked out without a branch.
+        end = np.uintp(0)  # Unsigned indices spare numba the test for negative ones.
+        for term in hashes[starts[tree] : starts[tree + 1]]:
+            sifted[end] = term
+            end += np.uintp(table[np.uintp((term >> 24) & mask), 1] != 0)
+        total = 0.0
+        for term in sifted[:end]:
+            first = table[_row(table, mask, term), 1] - 1
+            if first >= 0 and unused[first] >= 0:
+                total += weights[unused[first]]
+                unused[first] = following[unused[first]]
+        totals[tree] = total

@@ -1,0 +1,1 @@
+"""What every room runs on: compiled kernels, worker processes, caches and errors."""

@@ -1,0 +1,127 @@
+"""A stored document, ready to be shown. It comes from the index, and never from its file."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from mathgrep.formula import Formula
+from mathgrep.runtime.caches import cached_property
+from mathgrep.runtime.errors import Error
+from mathgrep.store.names import Names
+from mathgrep.store.protocol import Snapshot
+from mathgrep.store.stored import stored_document
+from mathgrep.store.values import Place, document_key
+from mathgrep.text.context import parse
+from mathgrep.text.graph import Graph, paragraph_numbers
+
+_MOST_LEVELS = 64
+"""Of folders in an id, each of which could be the archive that holds the rest."""
+_MOST_USES = 6
+_GRAPH_DEPTH = 2
+
+
+class Entry(NamedTuple):
+    """A formula of the document."""
+
+    id: str
+    passage: int
+    formula: Formula
+    descriptions: tuple[str, ...]
+
+
+class Block(NamedTuple):
+    """A passage of the document."""
+
+    id: str
+    parts: list[str | Entry]
+
+
+class Branch(NamedTuple):
+    """A formula, and the document's other formulas that it contains."""
+
+    entry: Entry
+    children: list["Branch"]
+
+
+class View:
+    def __init__(self, snapshot: Snapshot, names: Names, place: Place) -> None:
+        document = stored_document(snapshot, place.document)
+        self.id, self.path = names.document_id(place), names.shown(place.file)
+        self.title, self.url = document.title, document.url
+        self.entries: list[Entry] = []
+        self.blocks: list[Block] = []
+        occurrences = iter(snapshot.occurrences_in(place.document))
+        for index, passage in enumerate(document.passages):
+            parts: list[str | Entry] = []
+            for part in passage.parts:
+                if isinstance(part, str):
+                    parts.append(part)
+                elif (formula := parse(part)).code:  # An empty one has no occurrence.
+                    one = next(occurrences)
+                    entry = Entry(names.formula_id(one.place), index, formula, one.descriptions)
+                    self.entries.append(entry)
+                    parts.append(entry)
+            self.blocks.append(Block(names.passage_id(place, index), parts))
+        self._paragraphs = paragraph_numbers(document.passages)
+        self._positions = {entry.id: at for at, entry in enumerate(self.entries)}
+
+    def entry(self, id: str) -> Entry | None:
+        return self.entries[self._positions[id]] if id in self._positions else None
+
+    def passage_of(self, id: str) -> int | None:
+        """The index of the passage that has this id, or that holds the formula that has it."""
+        if entry := self.entry(id):
+            return entry.passage
+        return next((at for at, block in enumerate(self.blocks) if block.id == id), None)
+
+    def dependencies(self, entry: Entry) -> Branch:
+        """The dependency graph below a formula, with each distinct formula in it once."""
+        root = Branch(entry, [])
+        level, seen = [root], {entry.formula.code}
+        for _ in range(_GRAPH_DEPTH):
+            for branch in level:
+                children = self._graph.children(self._positions[branch.entry.id])
+                for child in (self.entries[at] for at in sorted(children)):
+                    if child.formula.code not in seen:
+                        seen.add(child.formula.code)
+                        branch.children.append(Branch(child, []))
+            level = [child for branch in level for child in branch.children]
+        return root
+
+    def uses(self, entry: Entry) -> list[Entry]:
+        """The first few distinct formulas that have an edge to this one, and none from it."""
+        target, found = self._positions[entry.id], dict[bytes, Entry]()
+        below = {self.entries[at].formula.code for at in (target, *self._graph.children(target))}
+        for at, other in enumerate(self.entries):
+            if other.formula.code not in below and target in self._graph.children(at):
+                found.setdefault(other.formula.code, other)
+                if len(found) == _MOST_USES:
+                    break
+        return list(found.values())
+
+    @cached_property
+    def _graph(self) -> Graph:
+        formulas = [entry.formula for entry in self.entries]
+        paragraphs = [self._paragraphs[entry.passage] for entry in self.entries]
+        return Graph(formulas, range(len(formulas)), paragraphs)
+
+
+def view(snapshot: Snapshot, names: Names, id: str, path: str | None) -> View:
+    for key in _keys(snapshot, names, id):
+        for first in snapshot.paragraphs(key, 0) or snapshot.occurrences_in(key, 0):
+            place = first.place
+            if names.document_id(place) == id and path in (None, names.shown(place.file)):
+                return View(snapshot, names, place)
+    raise Error("the index has no such document")
+
+
+def _keys(snapshot: Snapshot, names: Names, id: str) -> Iterator[int]:
+    """Of the documents that could have this id. The disk is not asked."""
+    for file in sorted(snapshot.records_named([id])[id]):
+        yield document_key(file, id)
+    levels = id.split("/", _MOST_LEVELS)
+    for cut in range(len(levels), 0, -1):
+        file, name = "/".join(levels[:cut]), "/".join(levels[cut:])
+        yield document_key(names.stored(Path(os.path.normpath(Path.cwd() / file))), name)
+        yield document_key(file, name)  # Another machine's file is shown as it is stored.

@@ -1,0 +1,135 @@
+"""The ids of files, documents and formulas."""
+
+import os
+from functools import lru_cache
+from pathlib import Path, PurePath
+
+from mathgrep.runtime.errors import Error
+from mathgrep.store.protocol import Snapshot
+from mathgrep.store.values import NO_FILE, Place, Scope
+
+
+class Literally(str):
+    """A path from someone who may not learn of this machine's disk: no link in it is followed."""
+
+
+class Names:
+    """Files are stored relative to a root that moves with them, and shown relative to here."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = os.path.realpath(root)
+        self._spellings: dict[str, str] = {}
+
+    def stored(self, path: Path) -> str:
+        """The name under which a file or folder is stored. `path` is absolute."""
+        return _relative(str(path), self._root).replace(os.sep, "/")
+
+    def path(self, file: str) -> Path:
+        return Path(self.spelt(file))
+
+    def spelt(self, file: str) -> str:
+        """Its path as text, which is faster than a `Path` to make and to compare."""
+        if file not in self._spellings:
+            self._spellings[file] = os.path.normpath(self._whole(file))
+        return self._spellings[file]
+
+    def _whole(self, file: str) -> str:
+        return os.path.join(self._root, file)  # noqa: PTH118
+
+    def shown(self, file: str) -> str | None:
+        return None if file == NO_FILE else shown(self.spelt(file))
+
+    def document_id(self, place: Place) -> str:
+        if place.kind != "file":
+            return place.name
+        file = shown(self.spelt(place.file))
+        return f"{file}/{place.name}" if place.name else file
+
+    def formula_id(self, place: Place) -> str:
+        if place.kind == "formula":
+            return place.name
+        return f"{self.document_id(place)}#{place.number}"
+
+    def passage_id(self, place: Place, index: int) -> str:
+        return place.name if place.kind == "formula" else f"{self.document_id(place)}#p{index + 1}"
+
+    def scope(self, snapshot: Snapshot, given: str | os.PathLike[str]) -> Scope:
+        """The documents at or under a path, which may lead into an archive, or with an id."""
+        text = text_of(given)
+        is_literal = isinstance(given, Literally)
+        path = Path(os.path.abspath(text) if is_literal else os.path.realpath(from_home(text)))  # noqa: PTH100
+        # The last is for another machine's files, whose paths begin with its name.
+        spellings = [path, Path(text).absolute(), *([Path(text)] if ":" in text else [])]
+        folders = tuple(str(one).rstrip(os.sep) + os.sep for one in spellings)
+        files, documents = set(), set()
+        for file in snapshot.stamps():
+            home = self.spelt(file) + os.sep
+            if home.startswith(folders):
+                files.add(file)
+            elif folders[0].startswith(home):
+                inside = path.relative_to(home)
+                names = filter(
+                    lambda n: PurePath(n).is_relative_to(inside), snapshot.versions(file)
+                )
+                documents |= {(file, name) for name in names}
+        if not files:
+            documents |= {(file, text) for file in snapshot.records_named([text])[text]}
+        if not (files or documents):
+            raise Error(f"{text}: nothing is indexed there")
+        return Scope(frozenset(files), frozenset(documents))
+
+
+class MachineNames(Names):
+    """For an index that machines share: a file is stored as `MACHINE:/its/whole/path`.
+
+    Another machine's files are shown so too. Their paths lie under no folder of this machine,
+    so that they are never taken for gone.
+    """
+
+    def __init__(self, machine: str) -> None:
+        if not machine or {":", "/"} & set(machine):
+            raise Error(f"{machine!r} cannot be a machine's name; set MATHGREP_MACHINE to another")
+        super().__init__(Path())
+        self._own = f"{machine}:"
+
+    def stored(self, path: Path) -> str:
+        return self._own + path.as_posix()
+
+    def _whole(self, file: str) -> str:
+        return file.removeprefix(self._own)
+
+
+def text_of(path: object) -> str:
+    """A path that a program gave, checked."""
+    text = os.fspath(path) if isinstance(path, os.PathLike) else path
+    if not isinstance(text, str):
+        raise Error(f"a path must be text, not {type(text).__name__}")
+    if not text:
+        raise Error("a path is empty")
+    return text
+
+
+def from_home(path: str) -> str:
+    """With `~/` written out, as a shell would, unless there is a file of that very name."""
+    return path if os.path.lexists(path) else os.path.expanduser(path)  # noqa: PTH111
+
+
+def shown(path: str | Path) -> str:
+    """An absolute path as seen from the current folder, unless the two have nothing in common."""
+    whole, here = str(path), os.getcwd()  # noqa: PTH109
+    is_near = whole.split(os.sep, 2)[:2] == here.split(os.sep, 2)[:2]
+    return _relative(whole, here) if is_near else whole
+
+
+def _relative(path: str, start: str) -> str:
+    """Working one out takes longer than fetching a hit, so that is done once for a folder."""
+    if (start + os.sep).startswith(path.rstrip(os.sep) + os.sep):
+        return _relative_folder(path, start)
+    folder, name = os.path.split(path)
+    return name if folder == start else _relative_folder(folder, start) + os.sep + name
+
+
+@lru_cache(1024)
+def _relative_folder(folder: str, start: str) -> str:
+    is_on_same_drive = Path(folder).drive.lower() == Path(start).drive.lower()
+    return os.path.relpath(folder, start) if is_on_same_drive else folder

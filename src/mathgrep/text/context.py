@@ -1,0 +1,101 @@
+"""Reads a document: its formulas' trees, its language, and what its words say of each formula."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+from mathgrep.documents.document import Document, Math
+from mathgrep.formula import Formula, reading
+from mathgrep.text import words
+from mathgrep.text.graph import Graph, paragraph_numbers
+
+WINDOW = 10
+"""MCAT's context window: this many words before a formula, and as many after it."""
+
+_SHORT = 100
+_remembered = lru_cache(1 << 12)(reading.parse)
+"""Short formulas recur. A larger cache would cost more, in cold memory, than it saves."""
+
+
+class ParsedMath(NamedTuple):
+    """A formula in its document."""
+
+    math: Math
+    passage: int
+    formula: Formula
+    position: int
+    """Among all the document's formulas, empty ones too."""
+
+
+class Meaning(NamedTuple):
+    """What the text says of a formula."""
+
+    descriptions: tuple[str, ...]
+    children: list[int]
+    """The described formulas that it contains, the nearest first, by index."""
+
+
+def parse(math: Math) -> Formula:
+    source = math.expanded or math.source
+    return (_remembered if len(source) <= _SHORT else reading.parse)(source, math.notation)
+
+
+def language_of(document: Document) -> str:
+    sample = [document.title or ""]
+    room = words.SAMPLE_CHARACTERS
+    for part in chain.from_iterable(passage.parts for passage in document.passages):
+        if isinstance(part, str):
+            sample.append(part[:room])
+            room -= len(part)
+            if room <= 0:
+                break
+    return words.language_of(" ".join(sample))
+
+
+def parsed_formulas(document: Document) -> list[ParsedMath]:
+    """The formulas in reading order, but for those that are empty."""
+    return [
+        ParsedMath(math, passage, formula, position)
+        for position, (passage, math) in enumerate(document.formulas())
+        if (formula := parse(math)).code
+    ]
+
+
+def meanings(document: Document, formulas: Sequence[ParsedMath], language: str) -> list[Meaning]:
+    if language != words.ENGLISH or document.kind == "formula" or not formulas:
+        return [Meaning((), [])] * len(formulas)
+    from mathgrep.text.descriptions import describe
+
+    all_descriptions = describe(document.passages)
+    descriptions = [all_descriptions[one.position] for one in formulas]
+    described = [at for at, own in enumerate(descriptions) if own]
+    numbers = paragraph_numbers(document.passages)
+    graph = Graph(
+        [one.formula for one in formulas], described, [numbers[one.passage] for one in formulas]
+    )
+    return [Meaning(own, graph.children(at)) for at, own in enumerate(descriptions)]
+
+
+class Prose:
+    """A document's words in one run, and where its passages and formulas stand in that."""
+
+    def __init__(self, document: Document, split: Callable[[str], list[str]]) -> None:
+        self._words = split(document.title or "") if document.kind == "formula" else []
+        self._formulas: list[int] = []
+        self._passages = [len(self._words)]
+        for passage in document.passages:
+            for part in passage.parts:
+                if isinstance(part, str):
+                    self._words += split(part)
+                else:
+                    self._formulas.append(len(self._words))
+            self._passages.append(len(self._words))
+
+    def of_passage(self, index: int) -> list[str]:
+        return self._words[self._passages[index] : self._passages[index + 1]]
+
+    def window(self, formulas: ParsedMath) -> list[str]:
+        """The words around a formula. A formula record has the end of its title."""
+        at = self._formulas[formulas.position]
+        return self._words[max(0, at - WINDOW) : at + WINDOW]

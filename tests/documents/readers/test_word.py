@@ -1,0 +1,227 @@
+import io
+import zipfile
+
+import pytest
+
+from mathgrep.documents.document import Math
+from mathgrep.documents.readers import word
+from mathgrep.formula import parse
+from mathgrep.runtime.errors import Error
+
+TRANSITIONAL = (
+    'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
+    'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"'
+)
+STRICT = (
+    'xmlns:w="http://purl.oclc.org/ooxml/wordprocessingml/main" '
+    'xmlns:m="http://purl.oclc.org/ooxml/officeDocument/math"'
+)
+
+
+def relationships(targets):
+    rows = (f'<Relationship Type="x/{kind}" Target="{to}"/>' for kind, to in targets.items())
+    return f"<Relationships>{''.join(rows)}</Relationships>"
+
+
+@pytest.fixture
+def read(write):
+    def read(body, namespaces=TRANSITIONAL, title="", **parts):
+        data = io.BytesIO()
+        with zipfile.ZipFile(data, "w") as archive:
+            package = {"officeDocument": "/word/main.xml", "core-properties": "core.xml"}
+            archive.writestr("_rels/.rels", relationships(package))
+            archive.writestr("core.xml", f"<core><title>{title}</title></core>")
+            archive.writestr("word/_rels/main.xml.rels", relationships({p: p for p in parts}))
+            archive.writestr("word/main.xml", f"<w:document {namespaces}>{body}</w:document>")
+            for name, content in parts.items():
+                archive.writestr(f"word/{name}", f"<w:{name} {namespaces}>{content}</w:{name}>")
+        path = write("paper.docx", data.getvalue())
+        return word.read(path, path.parent)
+
+    return read
+
+
+def texts(reading):
+    return [
+        "".join(f"${part.source}$" if isinstance(part, Math) else part for part in p.parts).strip()
+        for p in reading.documents[0].passages
+    ]
+
+
+def sources(reading):
+    return [math.source for _, math in reading.documents[0].formulas()]
+
+
+def run(text):
+    return f"<w:r><w:t>{text}</w:t></w:r>"
+
+
+def paragraph(*content, style=""):
+    content = "".join(part if part.startswith("<") else run(part) for part in content)
+    return f'<w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr>{content}</w:p>'
+
+
+def settings(values):
+    return "".join(f'<m:{name} m:val="{value}"/>' for name, value in values.items())
+
+
+def r(text, **values):
+    return f"<m:r><m:rPr>{settings(values)}</m:rPr><w:rPr/><m:t>{text}</m:t></m:r>"
+
+
+def tag(name, *content):
+    return f"<m:{name}>{''.join(c if c.startswith('<') else r(c) for c in content)}</m:{name}>"
+
+
+def m(name, values=None, /, *entries, **arguments):
+    """A structure with its settings, its `e` arguments and its other arguments."""
+    properties = f"<m:{name}Pr>{settings(values or {})}</m:{name}Pr>"
+    return tag(
+        name, properties, *map(tag, arguments, arguments.values()), *(tag("e", e) for e in entries)
+    )
+
+
+def math(*content):
+    return tag("oMath", *content)
+
+
+def matrix(*rows):
+    return tag("m", *(tag("mr", *(tag("e", cell) for cell in row)) for row in rows))
+
+
+LIM = m("limLow", {}, r("lim", sty="p"), lim="n→∞")
+MEANINGS = {
+    r"\frac{a+1}{2}": m("f", num="a+1", den="2"),
+    "a/b": m("f", {"type": "lin"}, num="a", den="b"),
+    r"\binom{n}{k}": m("d", {}, m("f", {"type": "noBar"}, num="n", den="k")),
+    r"\sqrt{x}": m("rad", {"degHide": "on"}, "x", deg="3"),
+    r"\sqrt[3]{x}": m("rad", {"degHide": "0"}, "x", deg="3"),
+    "x_i": m("sSub", {}, "x", sub="i"),
+    "x_i^{2n}": m("sSubSup", {}, "x", sub="i", sup="2n"),
+    "(a+b)^2": m("sSup", {}, m("d", {}, "a+b"), sup="2"),
+    "f''(x)": m("sSup", {}, "f", sup="''") + m("d", {}, "x"),
+    "{}_a^b X": m("sPre", {}, "X", sub="a", sup="b"),
+    r"\int_0^1 x\,dx": m("nary", {}, "xⅆx", sub="0", sup="1"),
+    r"\sum_k a": m("nary", {"chr": "∑", "supHide": "1"}, "a", sub="k", sup="n"),
+    r"\oiint f": m("nary", {"chr": "∯"}, "f"),
+    r"\sin x": m("func", {}, "x", fName=r("s", sty="p") + r("in", sty="p")),
+    r"\cos^2 x": m("func", {}, "x", fName=m("sSup", {}, r("cos", sty="p"), sup="2")),
+    r"\operatorname{foo} x": m("func", {}, "x", fName="foo"),
+    r"\lim_{n\to\infty} a": m("func", {}, "a", fName=LIM),
+    r"a \overset{?}{=} b": r("a") + m("limUpp", {}, "=", lim="?") + r("b"),
+    r"\langle a|b\rangle": m("d", {"begChr": "⟨", "endChr": "⟩"}, "a", "b"),
+    "[0,1)": m("d", {"begChr": "[", "sepChr": ","}, "0", "1"),
+    "⟦x⟧": m("d", {"begChr": "⟦", "endChr": "⟧"}, "x"),
+    r"\hat x": m("acc", {}, "x"),
+    r"\vec v": m("acc", {"chr": "\u20d7"}, "v"),
+    r"\bar z": m("bar", {"pos": "top"}, "z"),
+    r"\underline z": m("bar", {}, "z"),
+    r"\underbrace{a+b}_n": m("limLow", {}, m("groupChr", {}, "a+b"), lim="n"),
+    r"\overbrace{a+b}": m("groupChr", {"chr": "⏞", "pos": "top", "vertJc": "bot"}, "a+b"),
+    r"A\xrightarrow{f}B": r("A") + m("groupChr", {"chr": "→", "vertJc": "bot"}, "f") + r("B"),
+    "a=b": m("borderBox", {}, r("a") + m("box", {}, "=") + m("phant", {}, "b")),
+    "a": r("a") + m("phant", {"show": "0"}, "b"),
+    r"\begin{pmatrix}a&b\\c&d\end{pmatrix}": m("d", {}, matrix("ab", "cd")),
+    r"\begin{cases}1,&x>0\\0,&x\le0\end{cases}": m(
+        "d", {"begChr": "{", "endChr": ""}, m("eqArr", {}, "1,&amp;x&gt;0", "0,&amp;x≤0")
+    ),
+    r"\sum_{\substack{i>0\\j>0}} a": m("nary", {"chr": "∑"}, "a", sub=m("eqArr", {}, "i>0", "j>0")),
+    "E=mc": m("eqArr", {}, r("E=mc#") + m("d", {}, "1.2")),
+    r"n=\#A": m("eqArr", {}, "n=#A"),
+    r"\mathbf{v}+\mathbb{R}": r("v+", sty="b") + r("R", scr="double-struck", sty="p"),
+    r"x \text{ if } y": r("x") + r(" if ", nor="1") + r("y"),
+    r"\{5\%\}\setminus A\&B": r("{5%}\\A&amp;B"),
+}
+
+
+@pytest.mark.parametrize("latex", MEANINGS)
+def test_an_equation_is_the_formula_that_it_shows(read, latex):
+    [source] = sources(read(paragraph(math(MEANINGS[latex]))))
+    assert parse(source).parsed
+    assert parse(source).code == parse(latex).code
+
+
+def test_each_row_of_an_equation_array_is_a_formula(read):
+    found = sources(read(paragraph(math(m("eqArr", {}, "a&amp;=b#(1)", "[c]&amp;=d")))))
+    assert {parse("a=b").code, parse("[c]=d").code} <= {parse(source).code for source in found}
+
+
+def test_a_display_may_hold_several_equations(read):
+    assert sources(read(paragraph(tag("oMathPara", math("a=b"), math("x=y"))))) == ["a=b", "x=y"]
+
+
+@pytest.mark.parametrize("namespaces", [TRANSITIONAL, STRICT])
+def test_a_sentence_stays_whole_across_a_display(read, namespaces):
+    body = paragraph("We ha", "ve") + paragraph(math("x=1"), "(1)") + paragraph("for all.")
+    assert texts(read(body + paragraph("Next."), namespaces)) == [
+        "We have $x=1$(1) for all.",
+        "Next.",
+    ]
+
+
+def test_a_row_of_a_table_is_a_passage(read):
+    def row(*cells):
+        return f"<w:tr>{''.join(f'<w:tc>{paragraph(cell)}</w:tc>' for cell in cells)}</w:tr>"
+
+    table = f"<w:tbl>{row('Area', math('ab'))}{row('2', math('c'))}</w:tbl>"
+    assert texts(read(table)) == ["Area $ab$", "2 $c$"]
+
+
+def test_a_text_box_counts_once_and_notes_follow(read):
+    box = f"<w:txbxContent>{paragraph('Boxed ', math('b'))}</w:txbxContent>"
+    both = f"<AlternateContent><Choice>{box}</Choice><Fallback>{box}</Fallback></AlternateContent>"
+    reading = read(
+        paragraph("One ", f"<w:r>{both}</w:r>", "sentence."),
+        footnotes=f"<w:footnote>{paragraph(math('f'))}</w:footnote>",
+        endnotes=f"<w:endnote>{paragraph('End')}</w:endnote>",
+    )
+    assert texts(reading) == ["One sentence.", "Boxed $b$", "$f$", "End"]
+
+
+def test_tracked_changes_are_accepted_and_hidden_text_is_left_out(read):
+    fraction = m("f", num="n", den=f"<w:del>{r('2')}</w:del>")
+    fraction = fraction.replace("<m:fPr>", "<m:fPr><m:ctrlPr><w:del/></m:ctrlPr>")
+    body = paragraph(
+        f"<w:del>{math('old')}</w:del><w:moveFrom>{run('moved')}</w:moveFrom>",
+        "<w:r><w:rPr><w:vanish/></w:rPr><w:t>hidden</w:t></w:r>",
+        f"<w:ins>{run('new ')}</w:ins>",
+        math(f"<w:ins>{r('x=')}</w:ins>", fraction),
+    )
+    row = f"<w:tbl><w:tr><w:trPr><w:del/></w:trPr><w:tc>{paragraph('row')}</w:tc></w:tr></w:tbl>"
+    assert texts(read(body + row)) == ["new $x=n$"]
+
+
+def test_styles_tell_the_title_and_the_contents_in_any_language(read):
+    styles = "".join(
+        f'<w:style w:styleId="{key}"><w:name w:val="{name}"/></w:style>'
+        for key, name in [("Titel", "Title"), ("Verzeichnis1", "toc 1")]
+    )
+    body = paragraph("Wellen", style="Titel") + paragraph("Anfang 1", style="Verzeichnis1")
+    reading = read(body, title="Stale", styles=styles)
+    assert (reading.documents[0].title, texts(reading)) == ("Wellen", ["Wellen"])
+    assert read(paragraph("Text"), title="Waves").documents[0].title == "Waves"
+
+
+def test_old_equation_objects_are_reported(read):
+    programs = "Equation.3", "Equation.DSMT4", "Excel.Sheet.12"
+    reading = read(paragraph(*(f'<w:r><OLEObject ProgID="{name}"/></w:r>' for name in programs)))
+    [warning] = reading.warnings
+    assert warning.startswith("2 Equation Editor or MathType objects")
+
+
+@pytest.mark.parametrize(("name", "argument"), [("sSup", "sup"), ("d", "e"), ("eqArr", "e")])
+@pytest.mark.parametrize("depth", [49, 124])
+def test_a_deep_equation_is_read(read, name, argument, depth):
+    nested = r("x")
+    for _ in range(depth):
+        nested = tag(name, tag(argument, nested))
+    assert "x" in sources(read(paragraph(math(nested))))[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [(b"PK not a zip", "damaged"), (b"\xd0\xcf\x11\xe0", "password")]
+)
+def test_an_unreadable_file_is_refused(write, content, cause):
+    path = write("paper.docx", content)
+    with pytest.raises(Error, match=cause):
+        word.read(path, path.parent)
