@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed
 
-.PHONY: demo test lint lock opensearch opensearch-stop
+.PHONY: demo test lint wheels lock opensearch opensearch-stop
 
 demo: $(READY)
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/demo.sh
@@ -15,6 +15,9 @@ lint: $(READY)
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+wheels: $(READY)
+	@PATH="$(CURDIR)/$(BIN):$$PATH" tools/check_wheels.sh
 
 # Needs micromamba. Starts nodes on loopback and prints their URL; the tests then use them.
 NODES ?= 1
