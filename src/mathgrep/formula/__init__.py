@@ -1,4 +1,4 @@
-"""LaTeX, MathML or a calculator's text to one normalised tree, and back."""
+"""Parses LaTeX, MathML or calculator notation into one normalised tree, and prints it again."""
 
 from mathgrep.formula.layout import Box, Role, Row
 from mathgrep.formula.parsing.plain import is_known_name

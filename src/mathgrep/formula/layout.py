@@ -1,7 +1,8 @@
-"""The layout: a formula as it is seen, cleaned of everything that is only spelling.
+"""The layout is a formula as a reader sees it, whichever way its source was spelt.
 
-Every notation is read into this, the operator tree is read from it, and the printers write it.
-A row is flat: braces and `<mrow>` leave no trace, and a script is a box that follows its base.
+Every notation is parsed into a layout, the operator tree is built from the layout, and the printers
+write it out. A row is flat: braces and `<mrow>` leave no trace, and a script is a box that follows
+its base.
 """
 
 from typing import Final
@@ -10,9 +11,10 @@ from msgspec import Struct
 
 
 class Role:
-    """What a box does in its row. Each is one character, so that a row can be matched as a string.
+    """A role says what a box does in its row.
 
-    This is no `Enum` because members of one are slow to look up, and the parser does little else.
+    Each role is one character, so that a regular expression can match a row as a string. This is
+    not an `Enum`, because enum members are slow to look up and the parser does little else.
     """
 
     LETTER: Final = "α"
@@ -32,28 +34,28 @@ class Role:
     POSTFIX: Final = "!"
     QUANTIFIER: Final = "∀"
     CONNECTIVE: Final = "&"
-    """Words that stand between statements: if, and, for all."""
+    """A word that stands between statements, such as "if", "and" or "for all"."""
 
     SUB: Final = "_"
     SUP: Final = "^"
     PRE_SUB: Final = "⌞"
     PRE_SUP: Final = "⌜"
     SCHEMA: Final = "½"
-    """A fraction, root, binomial or accent: its text is its label in the tree."""
+    """A fraction, root, binomial or accent. The box's text becomes its label in the tree."""
     FENCE: Final = "○"
-    """Brackets and what they hold. Its text is the two brackets, or the only one."""
+    """Brackets with their contents. The box's text is the two brackets, or an unpaired one."""
     TABLE: Final = "▦"
-    """Its one row holds a `CELLS` box for each row of the table."""
+    """A table. The box has a single row, which holds a `CELLS` box for each row of the table."""
     CELLS: Final = "▤"
 
-    # These are gone from a finished layout.
+    # The roles below exist only during parsing. A finished layout has none of them.
     OPEN: Final = "("
     CLOSE: Final = ")"
     BAR: Final = "|"
     GAP: Final = " "
     INVISIBLE: Final = "·"
     CONTENT: Final = "@"
-    """An operator or a qualifier of Content MathML, until its `<apply>` ends."""
+    """An operator or a qualifier of Content MathML, held until its `<apply>` ends."""
 
 
 SCRIPTS: Final = Role.SUB + Role.SUP
@@ -65,19 +67,22 @@ OPERAND_ENDS: Final = OPERANDS + SCRIPTS + Role.POSTFIX + Role.CLOSE
 
 
 class Box(Struct, frozen=True, gc=False):
-    """One sign, or one arrangement of rows."""
+    """A box is one sign, or a construct such as a fraction that holds rows of other boxes."""
 
     role: str
     key: str
-    """What patterns over a row see: the role, or the sign itself where they need to tell it."""
+    """The character that stands for this box when a row is matched as a string.
+
+    It is the role, or the sign itself if a pattern has to tell that sign from others.
+    """
     text: str = ""
     rows: tuple["Row", ...] = ()
     level: int = 0
-    """How loosely it binds, if it can stand between operands: a `Level`."""
+    """The precedence (a `Level`) of a box that can stand between operands, or else 0."""
     spaced: bool = False
-    """Whether a wide space comes before it. That is shown, and means nothing."""
+    """Whether a wide space comes before the box. The space is printed, but has no meaning."""
     marked: bool = False
-    """Whether it is to be highlighted."""
+    """Whether the box is to be highlighted."""
 
 
 Row = tuple[Box, ...]
@@ -99,5 +104,5 @@ def compound(role: str, text: str, *rows: Row) -> Box:
 
 
 def attached(prescripts: list[Box]) -> list[Box]:
-    """The same scripts, for the base before them."""
+    """Turns prescripts into ordinary scripts of the base that precedes them."""
     return [compound(SCRIPTS[PRESCRIPTS.index(box.role)], "", *box.rows) for box in prescripts]

@@ -1,16 +1,16 @@
-"""How large a formula may be and still get a tree. Past a limit, it is kept as its symbols."""
+"""The size limits of a formula. One that exceeds a limit is kept as a flat list of symbols."""
 
 MAX_LENGTH = 2_000_000
-"""Characters of source, also once its macros are expanded."""
+"""The most characters that a source may have, before or after its macros are expanded."""
 
 MAX_NESTING = 64
-"""Groups and arguments within one another. Each costs math-core up to 2 KB of stack."""
+"""How deeply groups and arguments may nest. Each level costs math-core up to 2 KB of stack."""
 
 MAX_DEPTH = 128
-"""Levels of a tree or a layout, so that recursive code can walk any of them."""
+"""How deep a tree or a layout may be, so that recursive code can walk any of them."""
 
 MAX_NODES = 500_000
-"""Nodes of a tree."""
+"""The most nodes that a tree may have."""
 
 
 class UnreadableError(Exception):

@@ -1,4 +1,4 @@
-"""Parts of a formula, and the formula with some of them marked or replaced."""
+"""Locates parts of a formula in its layout, and marks or replaces them."""
 
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Part(NamedTuple):
 
 
 def preorder(tree: Node) -> Iterator[Node]:
-    """The nodes in the order of the tree's code."""
+    """Yields the nodes in preorder, which is also their order in the tree's code."""
     waiting = [tree]
     while waiting:
         yield (node := waiting.pop())
@@ -30,7 +30,7 @@ def preorder(tree: Node) -> Iterator[Node]:
 
 
 def parts_of(nodes: Iterable[Node]) -> list[Part]:
-    """Where neighbouring operands stand, signs between them included: one part for each row."""
+    """Returns the spans of adjacent operands, with the signs between them, as one part per row."""
     parts: list[Part] = []
     for node in nodes:
         if parts and parts[-1].row is node.row:
@@ -41,7 +41,10 @@ def parts_of(nodes: Iterable[Node]) -> list[Part]:
 
 
 def whole_subtrees(nodes: Sequence[Node], chosen: Container[int]) -> list[Part]:
-    """Where the subtrees stand that are chosen throughout. `chosen` counts `nodes`, in preorder."""
+    """Returns the spans of the subtrees whose nodes are all chosen.
+
+    `nodes` is a tree in preorder, and `chosen` holds positions in it.
+    """
     whole: set[int] = set()
     for at in reversed(range(len(nodes))):
         if at in chosen and all(id(child) in whole for child in nodes[at].children):
@@ -54,7 +57,7 @@ def wildcard(name: str) -> Row:
 
 
 def marked(row: Row) -> Row:
-    """The same, to be printed as MathML with the class `match`."""
+    """Returns the row marked for highlighting, which MathML prints with the class `match`."""
     return tuple(
         replace(box, rows=tuple(map(marked, box.rows)))
         if box.role in SCRIPTS + PRESCRIPTS + Role.CELLS
@@ -64,7 +67,7 @@ def marked(row: Row) -> Row:
 
 
 def edited(layout: Row, edits: Iterable[tuple[Part, Callable[[Row], Row]]]) -> Row:
-    """A layout with each of these parts changed. One that overlaps an earlier one is left out."""
+    """Applies each edit to its part of the layout, skipping any that overlaps an earlier one."""
     by_row: dict[int, list[tuple[Part, Callable[[Row], Row]]]] = {}
     for edit in sorted(edits, key=lambda edit: (edit[0].start, -edit[0].end)):
         by_row.setdefault(id(edit[0].row), []).append(edit)

@@ -1,4 +1,4 @@
-"""From a source in any notation to a `Formula`."""
+"""Parses a source in any notation into a `Formula`."""
 
 import re
 from typing import Literal
@@ -24,27 +24,27 @@ from mathgrep.formula.tree import Node
 Notation = Literal["latex", "mathml", "plain"]
 
 _MAX_SYMBOLS = 20_000
-"""How many symbols are kept of a formula that has no tree."""
+"""The most symbols that are kept of a formula that could not be parsed."""
 _UNWRITABLE = re.compile(f"[\0-\x08\x0b-\x1f\x7f\ud800-\udfff{WILDCARD_MARK}]")
 _SYMBOL = re.compile(r"\\[a-zA-Z]+|\\.|[0-9]+|\S")
 _MATH_ELEMENT = re.compile(r"(?:<\?xml[^>]*>\s*)?<(?:[\w.-]+:)?math[\s>/]")
 
 
 class Formula(Struct, frozen=True, gc=False):
-    """A formula, however it was written."""
+    """A parsed formula, with its source, its layout and its operator tree."""
 
     source: str
     notation: Notation
     layout: Row
     tree: Node
     code: bytes
-    """The tree's code, or nothing if the formula is empty."""
+    """The tree's code (see `Kind`), which is empty for an empty formula."""
     parsed: bool
-    """False if it has an unknown command, or is kept as its symbols only."""
+    """False if the formula has an unknown command, or is kept only as a list of symbols."""
 
     @property
     def latex(self) -> str:
-        """LaTeX that can be pasted anywhere: the source itself, if that can."""
+        """LaTeX that can be pasted anywhere. It is the source itself if that is portable."""
         if self.notation == "latex" and (self.tree.label == SYMBOLS or is_portable(self.source)):
             return self.source.strip()
         return to_latex(self.layout)
@@ -56,7 +56,7 @@ class Formula(Struct, frozen=True, gc=False):
 
 
 def parse(source: str, notation: Notation = "latex", *, wildcards: bool = False) -> Formula:
-    """Reads a formula without delimiters. Any input gives one: this never raises.
+    """Parses a formula that has no delimiters around it. This never raises, whatever the input.
 
     With `wildcards`, `?a`, `\\qvar{name}` and a `?` where an operand belongs are wildcards.
     """
@@ -77,7 +77,7 @@ def parse(source: str, notation: Notation = "latex", *, wildcards: bool = False)
 
 
 def read(text: str, *, wildcards: bool = False) -> Formula:
-    """Reads one formula as a person types it, telling its notation from its looks."""
+    """Parses one formula as a person types it, and detects which notation it is in."""
     text = text.strip()
     for opener, closer in CLOSERS.items():
         if text.startswith(opener) and text[len(opener) :].endswith(closer):
@@ -112,7 +112,7 @@ def _expects_operand(boxes: list[Box]) -> bool:
 
 
 def _symbols(text: str) -> Row:
-    """The symbols of a source in a row, with no structure."""
+    """Lists the symbols of a source as one flat row, for a formula that could not be parsed."""
     boxes: list[Box] = []
     for symbol in _SYMBOL.findall(text)[:_MAX_SYMBOLS]:
         markup = command_markup(symbol) if symbol[0] == "\\" else None

@@ -13,11 +13,11 @@ CLOSE = 0
 
 
 class Kind(IntEnum):
-    """What a node is. Each value is also the byte that begins such a node in a tree's code.
+    """The kind of a node. Each value is also the byte that begins such a node in a tree's code.
 
-    A code lists the nodes from the root down and from left to right, each as its kind's byte and
-    its label in UTF-8; a branch's children follow it, and then `CLOSE`. Labels hold no control
-    characters. Two formulas are identical when their codes are equal.
+    A tree's code is the tree serialised as one string. It lists the nodes in preorder, each as its
+    kind's byte and its label in UTF-8; a branch's children follow it, and then `CLOSE`. Labels hold
+    no control characters. Two formulas are identical when their codes are equal.
     """
 
     VARIABLE = 1
@@ -27,11 +27,11 @@ class Kind(IntEnum):
     """Any other sign or name: π, ∞, sin, ∑, the d of dx, an unknown command."""
     TEXT = 4
     WILDCARD = 5
-    """Only in queries. The label is its name, or empty."""
+    """A wildcard, which only queries have. The label is its name, or empty."""
     FIXED = 6
     """A branch whose children each have a role of their own: a fraction, a script, brackets."""
     CALL = 7
-    """A named function or a large operator, with any scripts, and then what it is applied to."""
+    """A call. Its children are a function or large operator, with any scripts, and the argument."""
     CHAIN = 8
     """Any number of operands in a row: a < b < c, a list, the cells of a table's row."""
     BAG = 9
@@ -39,10 +39,10 @@ class Kind(IntEnum):
 
 
 class Node(Struct, frozen=True, gc=False, eq=False):
-    """A tree, or a part of one. Nodes are equal when their codes are, wherever they stand.
+    """A tree, or a subtree. Nodes are equal when their codes are, wherever they stand.
 
-    It was read from `row[start:end]` of the formula's layout. An operand that is missing, like the
-    left side of `= x`, is a symbol with an empty label.
+    A node was read from `row[start:end]` of the formula's layout. A missing operand, like the left
+    side of `= x`, is a symbol with an empty label.
     """
 
     kind: Kind
@@ -68,7 +68,7 @@ class Node(Struct, frozen=True, gc=False, eq=False):
         return isinstance(other, Node) and self.code == other.code
 
     def __ne__(self, other: object) -> bool:
-        return not self == other  # A Struct's own would go by identity.
+        return not self == other  # The `__ne__` inherited from Struct would compare identity.
 
     def __hash__(self) -> int:
         return hash(self.code)
@@ -80,7 +80,7 @@ class Node(Struct, frozen=True, gc=False, eq=False):
 
 
 MARKS = [chr(byte) for byte in range(max(Kind) + 1)]
-"""By kind, the character that begins such a node in a code."""
+"""The character that begins a node in a code, indexed by the node's kind."""
 _CLOSE = MARKS[CLOSE]
 _FIRST_BRANCH = Kind.FIXED.value
 _VARIABLE = re.compile(f"(?<={MARKS[Kind.VARIABLE]})[^\0-\x1f]*")

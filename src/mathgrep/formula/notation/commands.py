@@ -1,4 +1,4 @@
-"""The LaTeX commands and environments that math-core lacks, in terms of those that it has."""
+"""Defines the LaTeX commands and environments that math-core lacks, using those that it has."""
 
 from mathgrep.formula.notation import symbols
 from mathgrep.formula.notation.symbols import NOT
@@ -6,12 +6,12 @@ from mathgrep.formula.notation.tables import each, pairs, words
 
 
 def _between(opener: str, inside: str, closer: str) -> str:
-    """Brackets are given as text, since math-core is slow to give up on one without a partner."""
+    """Wraps `inside` in brackets written as text, since unpaired brackets make math-core slow."""
     return rf"\text{{{opener}}}{inside}\text{{{closer}}}"
 
 
 def _signs(table: str) -> dict[str, str]:
-    """Commands that stand for one character each. math-core takes any character in text."""
+    """Defines commands for one character each, as text, where math-core accepts any character."""
     return {name: rf"\text{{{sign}}}" for name, sign in pairs(table).items()}
 
 
@@ -42,7 +42,7 @@ SIGN_NAMES = words(
     rceil sum prod coprod bigcup bigcap bigvee bigwedge bigoplus bigotimes bigodot
     biguplus bigsqcup int iint iiint oint"""
 )
-"""The commands that signs are printed as. Any other sign is printed as itself."""
+"""The commands that the LaTeX printer uses for signs. It prints any other sign as itself."""
 
 MEANINGLESS = words(
     """displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits displaylimits
@@ -74,7 +74,8 @@ STANDARD = {
     "not": rf"\text{{{NOT}}}",
     "pmod": _between("(", r"\bmod{#1}", ")"),
     "pod": _between("(", "{#1}", ")"),
-    # math-core nests each of these in the next, by their scripts, which `converter` cannot see.
+    # math-core nests a run of these through their scripts, and the nesting check in `converter`
+    # cannot see that.
     **{
         side + shape: rf"{{\{side}set{{\text{{{accents[side + shape][0]}}}}}{{#1}}}}"
         for side, accents in (("over", symbols.OVER_ACCENTS), ("under", symbols.UNDER_ACCENTS))
@@ -153,7 +154,7 @@ NONSTANDARD = {
     # stmaryrd, wasysym and textcomp.
     **_signs("ocircle ○ sslash ⫽ mapsfrom ↤ mathsection § textvisiblespace ␣ qedsymbol ∎"),
 }
-"""Commands that need a package or a particular site: a source with one cannot be pasted."""
+"""Commands that need a package or a particular site. A source that uses one is not portable."""
 
 ENVIRONMENTS = {
     **each(
@@ -165,7 +166,7 @@ ENVIRONMENTS = {
     **each("dcases", "cases"),
     **{f"{kind}smallmatrix": f"{kind}matrix" for kind in "pbBvV"},
 }
-"""Environments, and those that stand in for them."""
+"""Maps each environment to the one that math-core is given in its place."""
 
 ENVIRONMENTS_WITH_ARGUMENT = words(
     "array subarray darray tabular alignat alignedat xalignat IEEEeqnarray"

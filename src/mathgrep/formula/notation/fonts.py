@@ -14,7 +14,7 @@ FONTS = {
     "bold-fraktur": ("BOLD FRAKTUR", r"\mathbffrak"),
     "bold-sans-serif": ("SANS-SERIF BOLD", r"\mathbfsf"),
 }
-"""Each font by its `mathvariant`: its words in Unicode's names, and its LaTeX command."""
+"""Maps each `mathvariant` to the words for it in Unicode names and to its LaTeX command."""
 
 _VARIANTS = {frozenset(words.split()): variant for variant, (words, _) in FONTS.items()}
 _FONT_WORDS = frozenset().union(*_VARIANTS)
@@ -24,13 +24,13 @@ _BLOCK = range(0x1D400, 0x1D800)
 
 
 def font_named(words: str) -> str:
-    """The font that these words name. Italic and upright are no difference."""
+    """Returns the `mathvariant` that these words name. Italic and upright count as the same."""
     parts = words.upper().replace("BLACK-LETTER", "FRAKTUR")
     return _VARIANTS.get(frozenset(word for word in _FONT_WORDS if word in parts), "")
 
 
 def split_font(character: str) -> tuple[str, str]:
-    """The plain character and the `mathvariant` that make up this one."""
+    """Splits a character into its plain form and its `mathvariant`, which may be empty."""
     if ord(character) not in _BLOCK and character not in _LETTERLIKE:
         return character, ""
     return unicodedata.normalize("NFKC", character), font_named(unicodedata.name(character, ""))
@@ -38,13 +38,14 @@ def split_font(character: str) -> tuple[str, str]:
 
 @cache
 def _alphabets() -> dict[tuple[str, str], str]:
-    # Backwards, so that of two characters the first wins: the upright one, and θ rather than ϑ.
+    # The block is read backwards so that, of two characters with the same parts, the earlier one
+    # wins: the upright one, and θ rather than ϑ.
     characters = [*_LETTERLIKE, *map(chr, reversed(_BLOCK))]
     return {parts: character for character in characters if (parts := split_font(character))[1]}
 
 
 def in_font(character: str, variant: str) -> str:
-    """The character in its own font, if it has one, or else in this `mathvariant`."""
+    """Returns the character in the font `variant`, unless it already has a font of its own."""
     plain, own = split_font(character)
     variant = own or (variant and font_named(variant))
     return _alphabets().get((plain, variant), plain) if variant else plain

@@ -1,4 +1,4 @@
-"""What each sign and name is. A new spelling or operator is one more entry here."""
+"""These tables classify signs and names. A new spelling or operator is one more entry here."""
 
 from typing import Final
 
@@ -10,7 +10,7 @@ NOT = "\N{BIG SOLIDUS}"
 
 
 class Level:
-    """How tightly operators bind, from the loosest to the tightest."""
+    """The precedence levels of operators, from the loosest to the tightest."""
 
     STATEMENTS: Final = 1
     LIST: Final = 2
@@ -113,10 +113,16 @@ SPELLINGS = {
     # Variation selectors, zero-width spaces, the invisible separator and the invisible plus.
     "": "\ufe00\ufe01\ufe0e\ufe0f\u200b\u200c\u200d\u2060\ufeff\u2063\u2064",
 }
-"""Each sign, and the characters that are other ways to write it."""
+"""Maps each sign to the other characters that are used to write it."""
 
 LIGATURES = {":=": "≔", "=:": "≕", "<=": "≤", ">=": "≥", "<<": "≪", ">>": "≫"}
-"""Pairs of signs that are one."""
+"""Pairs of characters that are read as one sign."""
+
+# Unicode's scripts, fractions and combining marks, as character classes for regular expressions.
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵀᵁⱽᵂᵝᵞᵟᶿᵠᵡ"
+SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓᵦᵧᵨᵩᵪ"
+FRACTIONS = "¼-¾⅐-⅞"
+MARKS = "\u0300-\u036f\u20d0-\u20ef"
 
 OVER_ACCENTS = {
     "hat": "ˆ^\u0302",
@@ -138,7 +144,7 @@ OVER_ACCENTS = {
     "overbracket": "⎴",
     "overparen": "⏜⌢",
 }
-"""Each accent, by the name of its LaTeX command, and its marks. The first mark is the one shown."""
+"""Maps each accent's LaTeX name to the characters that draw it. The first of them is printed."""
 
 UNDER_ACCENTS = {
     "underline": "_¯‾−\u0332",
@@ -156,7 +162,7 @@ ELEMENTARY_FUNCTIONS = words(
 )
 """Functions whose names are recognised even when run together with a letter, as in `sinx`."""
 ANY_ELEMENTARY = "|".join(sorted(ELEMENTARY_FUNCTIONS, key=lambda name: (-len(name), name)))
-"""The same as a pattern, which tries sinh before sin."""
+"""The same names as a regular expression, longest first, so that sinh is tried before sin."""
 
 FUNCTIONS = ELEMENTARY_FUNCTIONS | words(
     """arg deg det dim gcd hom ker lcm sgn sign erf erfc sinc rank trace diag span card
@@ -171,7 +177,7 @@ CONNECTIVES = words(
     """and or if iff then else for where when whenever with such otherwise unless since
     because so as but hence thus implies provided subject"""
 )
-"""Words which, at the start of a text, part it from the statements on either side."""
+"""A text that begins with one of these words separates the statements on either side of it."""
 
 GREEK = words(
     """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda
@@ -183,7 +189,7 @@ SENTENCE_PUNCTUATION = frozenset(".,;")
 
 
 def sides(brackets: str) -> tuple[str, str]:
-    """The opening and the closing bracket in a fence's label. One of them may be missing."""
+    """Splits a fence's label into its opening and closing brackets. One of them may be empty."""
     if len(brackets) == 1 and brackets in SIGNS[Role.CLOSE]:
         return "", brackets
     return brackets[0], brackets[1:]

@@ -1,4 +1,4 @@
-"""Notation is data. These let its tables be written as text."""
+"""These helpers let the tables of notation be written as compact text."""
 
 from typing import TypeVar
 
@@ -6,16 +6,16 @@ Value = TypeVar("Value")
 
 
 def words(text: str) -> frozenset[str]:
-    """A set that is written as its members."""
+    """Returns the set of the words in `text`."""
     return frozenset(text.split())
 
 
 def pairs(text: str, prefix: str = "") -> dict[str, str]:
-    """A table that is written as a key, its value, the next key, and so on."""
+    """Builds a table from text in which keys and values alternate."""
     parts = text.split()
     return {prefix + key: value for key, value in zip(parts[::2], parts[1::2], strict=True)}
 
 
 def each(names: str, value: Value, prefix: str = "") -> dict[str, Value]:
-    """A table in which all these names have one value."""
+    """Builds a table that maps each of the names to the same value."""
     return {prefix + name: value for name in names.split()}

@@ -1,1 +1,1 @@
-"""From LaTeX, plain text or MathML to a layout, and from the layout to a tree."""
+"""Parses LaTeX, plain text or MathML into a layout, and the layout into a tree."""

@@ -9,19 +9,19 @@ from mathgrep.formula.layout import OPERAND_ENDS, PRESCRIPTS, SCRIPTS, Box, Role
 from mathgrep.formula.limits import MAX_DEPTH, UnreadableError
 from mathgrep.formula.notation.symbols import Level
 
-_REACH = 40
-"""How many boxes ahead the end of `⟨a|b⟩` or of `]a, b[` is looked for."""
+_LOOKAHEAD = 40
+"""How many boxes ahead to look for the end of `⟨a|b⟩` or of `]a, b[`."""
 
 _ANGLES = ("⟨", "⟩")
 _SQUARE = ("[", "]")
 _MARKS = (*_SQUARE, ",", ";")
 _NO_OPERANDS = Role.INFIX + Role.CLOSE + Role.CONNECTIVE + PRESCRIPTS
 _INTERVAL = re.compile(r"[^][,;]+[,;][^][,;]+[][]")
-"""What follows an interval's first bracket."""
+"""Matches the rest of an interval, after its first bracket."""
 
 
 def fenced(brackets: str, inside: Row, spaced: bool = False) -> Row:
-    """A row between brackets, or what that is another way to write."""
+    """Puts a row between brackets, and normalises special cases: `||x||` becomes `‖x‖`."""
     if inside:
         first = inside[0]
         if brackets == "()" and first.level == Level.MODULO:
@@ -35,23 +35,25 @@ def fenced(brackets: str, inside: Row, spaced: bool = False) -> Row:
 
 
 def pair(boxes: Sequence[Box]) -> list[Box]:
-    """The row with each pair of brackets, and what lies between them, as one box.
+    """Returns the row with each pair of brackets, and what lies between them, as one box.
 
-    Any bracket closes any other, for the sake of `[0, 1)`. One that has no partner holds the row
-    as far as its end. A bar is taken to open, until that proves wrong.
+    Any bracket closes any other, so that `[0, 1)` is a pair. An unpaired bracket encloses the row
+    as far as its edge. A bar is assumed to open a pair until that proves wrong.
     """
     row: list[Box] = []
     opened: list[int] = []
     for position, box in enumerate(boxes):
         if box.text in _SQUARE and not box.rows:
-            box = _facing(row, opened, box, boxes[position + 1 : position + _REACH])
+            box = _orient_square_bracket(
+                row, opened, box, boxes[position + 1 : position + _LOOKAHEAD]
+            )
         elif (
             box.role in PRESCRIPTS
             and row
             and row[-1].role == Role.FENCE
             and row[-1].text[1:] == "["
         ):
-            (box,) = attached([box])  # After a [, it seemed to have no base.
+            (box,) = attached([box])  # The script follows a closing [, so it has a base after all.
         role = box.role
         if role == Role.OPEN:
             opened.append(len(row))
@@ -61,7 +63,7 @@ def pair(boxes: Sequence[Box]) -> list[Box]:
         elif role == Role.BAR:
             if len(opened) > MAX_DEPTH:
                 raise UnreadableError
-            _place_bar(row, opened, box, boxes[position + 1 : position + _REACH])
+            _place_bar(row, opened, box, boxes[position + 1 : position + _LOOKAHEAD])
         else:
             row.append(box)
             if role == Role.TABLE and _is_cases(row, boxes[position + 1 : position + 2]):
@@ -74,22 +76,24 @@ def pair(boxes: Sequence[Box]) -> list[Box]:
     return row
 
 
-def _facing(row: list[Box], opened: list[int], bracket: Box, ahead: Sequence[Box]) -> Box:
-    """A square bracket faces outwards at the open end of `]0, 1]` or `[0, 1[`."""
+def _orient_square_bracket(
+    row: list[Box], opened: list[int], bracket: Box, ahead: Sequence[Box]
+) -> Box:
+    """Decides whether a square bracket opens or closes, as it may face outwards: `]0, 1[`."""
     around = [row[at].text for at in opened[-2:] if row[at].role == Role.OPEN] or [""]
     after_operand = bool(row) and row[-1].role in OPERAND_ENDS
     if bracket.text == "]":
         opens = not after_operand and around[-1] not in _SQUARE and _is_interval(ahead)
         return replace(bracket, role=Role.OPEN) if opens else bracket
-    if not (after_operand and around[-1] in _SQUARE and len(row) - opened[-1] < _REACH):
+    if not (after_operand and around[-1] in _SQUARE and len(row) - opened[-1] < _LOOKAHEAD):
         return bracket
     inside = [*row[opened[-1] + 1 :], bracket]
-    closes = around[-1] == "]" or (_is_interval(inside) and _holds_nothing(ahead))
+    closes = around[-1] == "]" or (_is_interval(inside) and _opens_nothing(ahead))
     return replace(bracket, role=Role.CLOSE) if closes else bracket
 
 
-def _holds_nothing(ahead: Sequence[Box]) -> bool:
-    """Whether a `[` before these opens nothing, as it would in `f[⋅]`."""
+def _opens_nothing(ahead: Sequence[Box]) -> bool:
+    """Whether a `[` before these boxes has nothing to open, unlike the `[` of `f[⋅]`."""
     if ahead and not (ahead[0].role in _NO_OPERANDS or ahead[0].spaced):
         return False
     end = next((at for at, box in enumerate(ahead) if box.text in _SQUARE), None)
@@ -126,7 +130,7 @@ def _close_bracket(row: list[Box], opened: list[int], closer: str) -> None:
 
 
 def _make_infix(row: list[Box], position: int, level: int) -> None:
-    """A lone bar is "given" or "such that" within brackets, and "divides" outside them."""
+    """Makes an unpaired bar an operator: "given" or "such that" in brackets, else "divides"."""
     bar = row[position]
     row[position] = Box(Role.INFIX, Role.INFIX, bar.text, (), level, bar.spaced)
 
@@ -153,6 +157,6 @@ def _can_close(row: list[Box], start: int, after_operand: bool) -> bool:
     if not after_operand:
         return len(row) == start + 2  # As in |⋅|.
     if start and row[start - 1].role in OPERAND_ENDS:
-        # The bars of `a|b, c|d` are no pair.
+        # The bars of `a|b, c|d` are not a pair.
         return not any(0 < box.level <= Level.RELATION for box in row[start + 1 :])
     return True

@@ -1,12 +1,11 @@
-"""The elements of Content MathML, written out as a layout so that one grammar serves for both."""
+"""Converts Content MathML to a layout, so that one grammar serves both kinds of MathML."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from mathgrep.formula.layout import Box, Role, compound
-from mathgrep.formula.notation import symbols
+from mathgrep.formula.notation import content_mathml
 from mathgrep.formula.notation.symbols import Level
-from mathgrep.formula.notation.tables import pairs, words
 from mathgrep.formula.parsing.presentation import (
     Attributes,
     Builder,
@@ -22,24 +21,6 @@ from mathgrep.formula.parsing.tokens import as_function, token, tokens
 
 Qualifiers = dict[str, Children]
 
-_INFIX = pairs(
-    """plus + minus − times ⋅ eq = neq ≠ lt < gt > leq ≤ geq ≥ approx ≈ equivalent ≡ and ∧ or ∨
-    xor ⊻ implies ⇒ in ∈ notin ∉ subset ⊆ prsubset ⊂ notsubset ⊈ notprsubset ⊄ union ∪
-    intersect ∩ setdiff ∖ cartesianproduct × vectorproduct × scalarproduct ⋅ outerproduct ⊗
-    compose ∘ tendsto → factorof | rem mod"""
-)
-_CONSTANTS = pairs(
-    """pi π exponentiale e imaginaryi i infinity ∞ emptyset ∅ eulergamma γ integers ℤ reals ℝ
-    rationals ℚ naturalnumbers ℕ complexes ℂ primes ℙ true true false false notanumber NaN"""
-)
-_FUNCTIONS = pairs("determinant det real Re imaginary Im divergence div variance Var")
-_FUNCTIONS |= {name: name for name in symbols.FUNCTIONS | symbols.LIMITS}
-_FUNCTIONS |= {name: name for name in words("arcsech arccsch arccoth median mode")}
-_BRACKETS = pairs("abs || card || floor ⌊⌋ ceiling ⌈⌉")
-_LARGE = pairs("sum ∑ product ∏ int ∫ limit lim")
-_QUANTIFIERS = pairs("forall ∀ exists ∃")
-_CLOSURES = pairs("closed [] open () open-closed (] closed-open [)")
-_QUALIFIERS = words("bvar lowlimit uplimit degree logbase condition domainofapplication")
 _ATOM = Level.PRODUCT + 1
 
 
@@ -52,12 +33,12 @@ def _between(sign: str, operands: Sequence[list[Box]]) -> list[Box]:
 
 
 def _operand(boxes: list[Box], level: int) -> list[Box]:
-    """The boxes, in brackets if they hold an operator looser than this level."""
+    """Puts the boxes in brackets if they hold an operator that binds more loosely than `level`."""
     return _fence("()", boxes) if any(0 < box.level < level for box in boxes) else boxes
 
 
 def _base(boxes: list[Box]) -> list[Box]:
-    """The boxes, in brackets unless a script after them would belong to them all."""
+    """Puts the boxes in brackets, unless a script after them would already apply to them all."""
     whole = all(box.role == Role.SUB for box in boxes[1:]) and not (boxes and boxes[0].text == "/")
     return boxes if whole else _fence("()", boxes)
 
@@ -66,7 +47,7 @@ def _infix(sign: str, operands: Children, _: Qualifiers) -> list[Box]:
     level = token(sign).level or Level.RELATION
     if sign == "−" and len(operands) == 1:
         return [token(sign), *_operand(operands[0], level + 1)]
-    # Sums and products are flat, but what is taken away is taken away whole.
+    # A nested sum or product needs no brackets, but the right side of a subtraction does.
     later = level if sign in "+⋅" else level + 1
     parts = [_operand(operand, later if i else level) for i, operand in enumerate(operands)]
     if sign == "+":  # a + −b is written a − b.
@@ -145,11 +126,11 @@ def _quotient(operands: Children, _: object) -> list[Box]:
 
 
 _OPERATORS: dict[str, Callable[[Children, Qualifiers], list[Box]]] = {
-    **{name: partial(_function, text) for name, text in _FUNCTIONS.items()},
-    **{name: partial(_infix, sign) for name, sign in _INFIX.items()},
-    **{name: partial(_bracketed, brackets) for name, brackets in _BRACKETS.items()},
-    **{name: partial(_large, sign) for name, sign in _LARGE.items()},
-    **{name: partial(_quantifier, sign) for name, sign in _QUANTIFIERS.items()},
+    **{name: partial(_function, text) for name, text in content_mathml.FUNCTIONS.items()},
+    **{name: partial(_infix, sign) for name, sign in content_mathml.INFIX.items()},
+    **{name: partial(_bracketed, brackets) for name, brackets in content_mathml.BRACKETS.items()},
+    **{name: partial(_large, sign) for name, sign in content_mathml.LARGE.items()},
+    **{name: partial(_quantifier, sign) for name, sign in content_mathml.QUANTIFIERS.items()},
     "diff": partial(_derivative, "d"),
     "partialdiff": partial(_derivative, "∂"),
     "inverse": partial(_raised, "−1"),
@@ -186,7 +167,7 @@ def _apply(children: Children, _: Attributes) -> list[Box]:
 
 
 def _qualifier(name: str, children: Children, _: Attributes) -> list[Box]:
-    """Holds a qualifier for its `<apply>`. A bound variable's degree is written as its power."""
+    """Wraps a qualifier until its `<apply>` reads it. A bound variable's degree becomes a power."""
     boxes = joined(children)
     degrees = [box for box in boxes if box.role == Role.CONTENT and box.text == "degree"]
     boxes = [box for box in boxes if box not in degrees]
@@ -196,11 +177,11 @@ def _qualifier(name: str, children: Children, _: Attributes) -> list[Box]:
 
 
 def _symbol(children: Children, _: Attributes) -> list[Box]:
-    """A `<csymbol>` names what an empty element does, or is a name of its own."""
+    """Reads a `<csymbol>` as the constant or operator that it names, or else as a plain name."""
     boxes = joined(children)
     name = "".join(box.text for box in boxes)
-    if name in _CONSTANTS:
-        return [token(_CONSTANTS[name])]
+    if name in content_mathml.CONSTANTS:
+        return [token(content_mathml.CONSTANTS[name])]
     return [compound(Role.CONTENT, name)] if name in _OPERATORS else boxes
 
 
@@ -239,8 +220,8 @@ def _constant(boxes: list[Box], *_: object) -> list[Box]:
 
 ELEMENTS: dict[str, Builder] = {
     **{name: partial(_constant, [compound(Role.CONTENT, name)]) for name in _OPERATORS},
-    **{name: partial(_constant, [token(sign)]) for name, sign in _CONSTANTS.items()},
-    **{name: partial(_qualifier, name) for name in _QUALIFIERS},
+    **{name: partial(_constant, [token(sign)]) for name, sign in content_mathml.CONSTANTS.items()},
+    **{name: partial(_qualifier, name) for name in content_mathml.QUALIFIERS},
     **dict.fromkeys(("apply", "bind", "reln"), _apply),
     **dict.fromkeys(("list", "vector"), partial(_bracketed, "()")),
     **dict.fromkeys(("piece", "otherwise"), _piece),
@@ -248,7 +229,7 @@ ELEMENTS: dict[str, Builder] = {
     "cn": _number,
     "set": _set,
     "interval": lambda children, attributes: _bracketed(
-        _CLOSURES.get(attributes.get("closure", ""), "[]"), children, attributes
+        content_mathml.CLOSURES.get(attributes.get("closure", ""), "[]"), children, attributes
     ),
     "matrix": lambda children, _: _fence("()", table(children, {})),
     "matrixrow": lambda children, _: [compound(Role.CELLS, "", *map(tuple, children))],

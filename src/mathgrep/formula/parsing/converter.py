@@ -1,4 +1,4 @@
-"""math-core, kept from the input that would overflow its stack or take it for ever."""
+"""Calls math-core, and guards it from input that would overflow its stack or never finish."""
 
 import re
 from functools import cache, lru_cache
@@ -11,17 +11,20 @@ from mathgrep.formula.parsing.tokens import CACHE_SIZE
 from mathgrep.formula.tex import DEFINITION
 
 TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
-_MOST_ARGUMENTS = 6
+_MAX_ARGUMENTS = 6
 _GROUP = -1
 _OPTION = -2
 _CLOSERS = ("}", r"\right", r"\end")
 _SAFE_BRACKETS = 12
-"""math-core's time doubles with each bracket that has no partner, and its stack deepens."""
+"""Above this many brackets, signs are passed as text.
+
+Each unpaired bracket doubles math-core's time and deepens its stack.
+"""
 _SAFE_LENGTH = 400
-"""Its stack also deepens with each ! or ∑ in a row, though by little."""
+"""Above this length, signs are passed as text. Each ! or ∑ in a row deepens the stack a little."""
 
 _BRACKET = re.compile(r"[()\[\]]|\\(?:[{}]|u?[lrLR](?!e|ig|og|n|im|amb|ho)[a-zA-Z]++)")
-"""Every bracket, and a few commands that only begin as their names do."""
+"""Matches every bracket, and a few other commands whose names begin like a bracket's."""
 _SIGN = r"[()\[\]!]|\\[a-zA-Z]++|\\."
 _SIGN_IN_CONTEXT = re.compile(
     rf"(?P<kept>\\(?:left|right)(?![a-zA-Z])\s*+(?:{_SIGN}))"
@@ -33,9 +36,9 @@ _LONE_SIGN = re.compile(r"<math><mo[^>]*>([^<&\\]+)</mo></math>")
 
 
 def convert(latex: str) -> str | None:
-    """The MathML of LaTeX that defines no macros, unless math-core refuses it."""
+    """Converts LaTeX that defines no macros to MathML. Returns None if math-core refuses it."""
     if len(latex) > _SAFE_LENGTH or len(_BRACKET.findall(latex)) > _SAFE_BRACKETS:
-        latex = _SIGN_IN_CONTEXT.sub(_hidden, latex)
+        latex = _SIGN_IN_CONTEXT.sub(_sign_as_text, latex)
     if len(latex) > MAX_NESTING and sum(map(latex.count, "\\{_^")) > MAX_NESTING:
         _check_nesting(latex)
     return _convert(latex)
@@ -43,7 +46,7 @@ def convert(latex: str) -> str | None:
 
 @lru_cache(CACHE_SIZE)
 def command_markup(command: str) -> str | None:
-    """The MathML of a command that stands alone, unless it cannot."""
+    """Returns the MathML of a command by itself, or None if the command cannot stand alone."""
     return None if DEFINITION.match(command) else _convert(command)
 
 
@@ -65,12 +68,12 @@ def _convert(latex: str) -> str | None:
         return None
 
 
-def _hidden(match: re.Match[str]) -> str:
-    """A sign as text, around which math-core builds nothing. It is read the same either way."""
+def _sign_as_text(match: re.Match[str]) -> str:
+    """Rewrites a sign as text, which math-core does not nest. The final layout is the same."""
     if match["command"]:
-        return f"{match['command']}[{_SIGN_IN_CONTEXT.sub(_hidden, match['option'])}]"
+        return f"{match['command']}[{_SIGN_IN_CONTEXT.sub(_sign_as_text, match['option'])}]"
     if match["spaces"]:
-        return r"\quad "  # Its time grows with the square of a run of spaces.
+        return r"\quad "  # math-core's time is quadratic in the length of a run of spaces.
     return match["kept"] or _as_text(match[0])
 
 
@@ -82,16 +85,17 @@ def _as_text(sign: str) -> str:
 
 @lru_cache(CACHE_SIZE)
 def _arity(command: str) -> int:
-    """How many arguments math-core reads for a command, which is found by trying."""
+    """Finds by trial how many arguments math-core reads for a command."""
     if "ApplyFunction" in (_convert(command + " a") or ""):
-        return _MOST_ARGUMENTS  # A function takes its scripts, and then what it is applied to.
-    counts = range(_MOST_ARGUMENTS)
-    return next((count for count in counts if _convert(command + "{a}" * count)), _MOST_ARGUMENTS)
+        return _MAX_ARGUMENTS  # A function takes its scripts, and then what it is applied to.
+    counts = range(_MAX_ARGUMENTS)
+    return next((count for count in counts if _convert(command + "{a}" * count)), _MAX_ARGUMENTS)
 
 
 def _check_nesting(latex: str) -> None:
-    """Refuses what would overflow the stack in math-core, which would end the process."""
-    waiting: list[int] = []  # For each open construct, its kind or the arguments that it lacks.
+    """Refuses nesting that would overflow math-core's stack and so crash the process."""
+    # For each open construct, this holds its kind or the number of arguments it still needs.
+    waiting: list[int] = []
     for token in TOKEN.findall(latex):
         if token in ("{", r"\left", r"\begin"):
             waiting.append(_GROUP)

@@ -1,4 +1,4 @@
-"""Notices LaTeX whose backslashes Python or JSON took for escapes of their own."""
+"""Detects LaTeX whose backslashes were read as escapes by Python or JSON."""
 
 import re
 
@@ -6,7 +6,7 @@ from mathgrep.formula.parsing.converter import command_markup
 from mathgrep.runtime.errors import Error
 
 _ESCAPES = dict(zip("\a\b\f\v\t\r\n", "abfvtrn", strict=True))
-# A tab or a line's end may well stand before a word, so only some of their commands are telling.
+# A real tab or newline often precedes a word, so after those only a few command names count.
 _SWALLOWED = re.compile(
     r"[\a\b\f\v\r][a-zA-Z]++|(?:\t(?:heta|imes|ilde|frac|ext[a-z]{0,2}(?=\{))|\n(?:abla|otin))(?![a-zA-Z])"
 )

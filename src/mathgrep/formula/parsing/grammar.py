@@ -1,4 +1,4 @@
-"""Layout to operator tree, by precedence. Every row has a tree: nothing here is an error."""
+"""Builds the operator tree of a layout by precedence. Every row parses without an error."""
 
 from mathgrep.formula.layout import OPERANDS, PRESCRIPTS, SCRIPTS, Box, Role, Row
 from mathgrep.formula.notation import symbols
@@ -23,7 +23,7 @@ _SCRIPT_LABELS = {Role.SUB: "_", Role.SUP: "^", Role.PRE_SUB: "pre_", Role.PRE_S
 _SUFFIXES = SCRIPTS + Role.POSTFIX
 _END = Box("\0", "\0", level=-1)
 _ENDS_ARGUMENT = Role.FUNCTION + Role.LARGE + Role.DIFFERENTIAL + Role.WORD
-"""What is no longer part of a function's argument, if that has no brackets."""
+"""The roles that end a function's argument when the argument has no brackets."""
 _ARGUMENT_BRACKETS = ("()", "[]", "{}", "(")
 _RELATIONS = (Level.RELATION, Level.ARROW, Level.IMPLICATION)
 _PRIME = "′"
@@ -38,7 +38,7 @@ def read_tree(row: Row) -> Node:
 
 
 def symbols_tree(row: Row) -> Node:
-    """The tree that says only which signs a row has, and in what order."""
+    """Builds the fallback tree, which records only the signs of a row and their order."""
     leaves = [
         Node(_LEAVES.get(box.role, SYMBOL), box.text, (), row, i, i + 1)
         for i, box in enumerate(row)
@@ -78,11 +78,11 @@ class _Reader:
         self.at = 0
 
     def branch(self, kind: Kind, label: str, children: tuple[Node, ...], start: int) -> Node:
-        """A node that reaches from `start` to the place reached."""
+        """Makes a node that spans from `start` to the current position."""
         return Node(kind, label, children, self.row, start, self.at)
 
     def expression(self, loosest: int) -> Node:
-        """As much of the row as holds no operator looser than this level."""
+        """Reads up to the first operator that binds more loosely than the level `loosest`."""
         boxes = self.boxes
         start = self.at
         level = boxes[start].level
@@ -99,7 +99,7 @@ class _Reader:
         return node
 
     def leading_operator(self, loosest: int) -> Node:
-        """The operand where an operator, or the row's end, comes in its place."""
+        """Reads an operand at a position that holds an operator or the end of the row."""
         start = self.at
         box = self.boxes[start]
         if box is not _END:
@@ -114,18 +114,19 @@ class _Reader:
                 operand = self.expression(max(loosest, Level.OPERATION))
                 return self.branch(FIXED, box.text, (operand,), start)
             if alone and following.level <= box.level and box.level >= min(loosest, Level.SET):
-                return self.suffixes(self.sign(SYMBOL))  # Spoken of, not used: f(⋅, x), A^*.
+                # The operator is itself the operand, as in f(⋅, x) or A^*.
+                return self.suffixes(self.sign(SYMBOL))
         return self.branch(SYMBOL, "", (), start)
 
     def clause(self, opening: Node) -> Node:
-        """A quantifier with what it binds, or a connective with its statement."""
+        """Reads a quantifier with what it binds, or a connective with its statement."""
         if opening.kind is SYMBOL:
             bound = self.expression(Level.RELATION)
             return self.branch(FIXED, opening.label, (bound,), opening.start)
         return self.branch(FIXED, "clause", (opening, self.expression(Level.COLON)), opening.start)
 
     def sum(self, first: Node, start: int) -> Node:
-        """Terms with their signs."""
+        """Reads the remaining terms of a sum, with their signs."""
         terms = [first]
         while (sign := self.boxes[self.at]).role == Role.SIGN:
             at = self.at
@@ -138,7 +139,10 @@ class _Reader:
         return Node(BAG, "+", tuple(terms), self.row, start, self.at)
 
     def items(self, first: Node, start: int) -> Node:
-        """Items parted by commas. A quantifier or a connective needs none."""
+        """Reads a list.
+
+        Commas separate its items, and a quantifier or connective also starts one.
+        """
         items = [first]
         boxes = self.boxes
         while boxes[self.at].level == Level.LIST:
@@ -147,10 +151,10 @@ class _Reader:
         return self.branch(CHAIN, ",", tuple(items), start)
 
     def chain(self, first: Node, start: int, level: int) -> Node:
-        """Operands with operators of one level between them.
+        """Reads operands that are joined by operators of one precedence level.
 
-        Mixed operations nest to the left. Mixed relations are listed, each with both its sides:
-        a < b ≤ c is a < b and b ≤ c.
+        Mixed operations nest to the left. Mixed relations become a list in which each has both its
+        sides: a < b ≤ c is read as a < b and b ≤ c.
         """
         boxes = self.boxes
         runs = []
@@ -178,7 +182,7 @@ class _Reader:
         return self.branch(CHAIN, "relations", tuple(runs), start) if len(runs) > 1 else node
 
     def product_or_quotient(self, first: Node, start: int) -> Node:
-        """Products with dots and slashes between them, taken from the left."""
+        """Reads products that are joined by dots and slashes, associating to the left."""
         factors = _factors(first)
         while (operator := self.boxes[self.at]).level == Level.PRODUCT:
             self.at += 1
@@ -200,7 +204,7 @@ class _Reader:
         return Node(BAG, "·", tuple(factors), self.row, start, factors[-1].end)
 
     def product(self, until: str = "") -> Node:
-        """Factors side by side, as far as an operator or one of the roles `until`."""
+        """Reads adjacent factors, up to an operator or a box whose role is in `until`."""
         boxes, row = self.boxes, self.row
         start = at = self.at
         factors = []
@@ -219,7 +223,7 @@ class _Reader:
                 box = boxes[at]
             if box.text == "×":
                 self.at = at
-                factors[-1] = self.crossed(factors[-1])
+                factors[-1] = self.cross_product(factors[-1])
                 at = self.at
                 box = boxes[at]
             if box.level or box.role in until:
@@ -227,8 +231,8 @@ class _Reader:
         self.at = at
         return factors[0] if len(factors) == 1 else Node(BAG, "·", tuple(factors), row, start, at)
 
-    def crossed(self, left: Node) -> Node:
-        """The cross in 3×10⁸ m or in q v⃗×B⃗ takes its neighbours alone, and not whole products."""
+    def cross_product(self, left: Node) -> Node:
+        """Reads the × of 3×10⁸ m or q v⃗×B⃗, which binds only the factors next to it."""
         boxes, operands = self.boxes, [left]
         if boxes[left.start - 1].text in ("/", "÷"):
             return left
@@ -244,7 +248,7 @@ class _Reader:
         return self.branch(CHAIN, "×", tuple(operands), left.start) if operands[1:] else left
 
     def factor(self) -> Node:
-        """One operand with its scripts, or a function with its argument."""
+        """Reads one operand with its scripts, or a function with its argument."""
         start = self.at
         box = self.boxes[start]
         role = box.role
@@ -277,13 +281,13 @@ class _Reader:
         return self.suffixes(node)
 
     def sign(self, kind: Kind) -> Node:
-        """The next box as a leaf."""
+        """Reads the next box as a leaf."""
         at = self.at
         self.at = at + 1
         return Node(kind, self.row[at].text, (), self.row, at, at + 1)
 
     def operand(self) -> Node:
-        """The next box, which is a whole operand."""
+        """Reads the next box, which must be a whole operand."""
         row, start = self.row, self.at
         box = row[start]
         self.at = end = start + 1
@@ -305,7 +309,7 @@ class _Reader:
         return Node(CHAIN, "table", tuple(children), row, start, end)
 
     def suffixes(self, node: Node) -> Node:
-        """The node with the scripts and the postfix operators that come next."""
+        """Applies the scripts and postfix operators that come next to the node."""
         row, start = self.row, node.start
         while (box := self.boxes[self.at]).role in _SUFFIXES:
             self.at += 1
@@ -316,19 +320,19 @@ class _Reader:
         return node
 
     def past_scripts(self, at: int) -> int:
-        """The first place from `at` onwards that holds no script."""
+        """Returns the first position from `at` onwards that holds no script."""
         while self.boxes[at].role in SCRIPTS:
             at += 1
         return at
 
     def scripts(self) -> Row:
-        """The scripts that come next."""
+        """Reads the scripts that come next."""
         start = self.at
         self.at = self.past_scripts(start)
         return self.row[start : self.at]
 
     def with_scripts(self, node: Node, scripts: Row) -> Node:
-        """An operator's scripts go on the whole operation, so that it is found without them."""
+        """Puts an operator's scripts on the whole operation, so a query without them matches."""
         for script in scripts:
             node = self.branch(FIXED, script.role, (node, read_tree(script.rows[0])), node.start)
         return node
@@ -338,7 +342,7 @@ class _Reader:
         return self.boxes[self.past_scripts(self.at + 1)].text == "()"
 
     def call(self) -> Node:
-        """A function or a large operator, and what it is applied to."""
+        """Reads a function or a large operator, and its argument."""
         start = self.at
         name = self.row[start]
         head = self.suffixes(self.sign(SYMBOL))

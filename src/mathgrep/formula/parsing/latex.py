@@ -1,4 +1,4 @@
-"""LaTeX to MathML, by math-core, with the rewriting that real formulas need first."""
+"""Converts LaTeX to MathML with math-core, after the rewriting that real formulas need."""
 
 import re
 
@@ -25,7 +25,7 @@ def to_markup(latex: str) -> str:
 
 
 def is_portable(latex: str) -> bool:
-    """Whether this source, which is within the limits, would be understood anywhere."""
+    """Whether any LaTeX renderer would understand the source, which must be within the limits."""
     names = re.findall(r"\\([a-zA-Z]+|.)", latex)
     return (
         latex.isascii()

@@ -1,8 +1,8 @@
-"""MathML to layout.
+"""Parses MathML into a layout.
 
-The markup is cut into tags by a pattern, not by an XML parser. That is several times as fast,
-since what a repeated piece such as `<mi>x</mi>` means is remembered; it forgives what web pages
-get wrong, such as undeclared prefixes; and it has no way to reach a file or the network.
+A regular expression splits the markup into pieces, in place of an XML parser. That is several times
+as fast, because the result for a repeated piece such as `<mi>x</mi>` is cached. It also tolerates
+the mistakes of web pages, such as undeclared prefixes, and cannot reach a file or the network.
 """
 
 import re
@@ -40,49 +40,50 @@ class _Start(Struct, frozen=True, gc=False):
 
     build: Builder | None
     attributes: Attributes
-    meanings: "_Meanings"
-    """Of the pieces within it."""
+    parsed_pieces: "_PieceCache"
+    """The cache of parsed pieces for the font that applies inside this element."""
 
 
-_Meanings = Cache[str, Row | _Start | bool]
+_PieceCache = Cache[str, Row | _Start | bool]
 
 
 @cache
-def _meanings_in(variant: str) -> _Meanings:
-    """What each piece means in one `mathvariant`."""
-    return Cache(lambda piece: _meaning(piece, variant), CACHE_SIZE)
+def _piece_cache(variant: str) -> _PieceCache:
+    """Returns the cache of parsed pieces for one `mathvariant`."""
+    return Cache(lambda piece: _parse_piece(piece, variant), CACHE_SIZE)
 
 
 def read_mathml(source: str, *, is_converted: bool) -> Row:
     """The layout of Presentation or Content MathML."""
     if "<!" in source:
         source = _DECLARATION.sub(lambda match: escape(match[1] or ""), source)
-    # math-core puts nothing between elements, so there the pattern can be spared.
+    # math-core puts nothing between elements, so a plain split is enough for its output.
     pieces = source.replace("><", ">\0<").split("\0") if is_converted else _PIECE.findall(source)
-    # All elements add to one row, from which those with a builder take their children back.
+    # All elements append to one row. An element with a builder replaces its children there.
     boxes: list[Box] = []
     ends: list[int] = []
-    stack: list[tuple[_Start, list[int], _Meanings]] = []
-    meanings = _meanings_in("")
-    unclosed = iter(lambda: "</>" if stack else "", "")  # The end tags that a cut-off text lacks.
+    stack: list[tuple[_Start, list[int], _PieceCache]] = []
+    parsed_pieces = _piece_cache("")
+    # This supplies the end tags that truncated markup lacks.
+    unclosed = iter(lambda: "</>" if stack else "", "")
     for piece in chain(pieces, unclosed):
-        meaning = meanings[piece]
-        if meaning is True:
+        parsed = parsed_pieces[piece]
+        if parsed is True:
             if not stack:
                 continue
             bounds = ends
-            start, ends, meanings = stack.pop()
+            start, ends, parsed_pieces = stack.pop()
             if start.build:
                 first = bounds[0]
                 children = [boxes[a:b] for a, b in pairwise(bounds)]
                 boxes[first:] = start.build(children, start.attributes)
             ends.append(len(boxes))
-        elif type(meaning) is tuple:
-            boxes += meaning
+        elif type(parsed) is tuple:
+            boxes += parsed
             ends.append(len(boxes))
-        elif type(meaning) is _Start:
-            stack.append((meaning, ends, meanings))
-            ends, meanings = [len(boxes)], meaning.meanings
+        elif type(parsed) is _Start:
+            stack.append((parsed, ends, parsed_pieces))
+            ends, parsed_pieces = [len(boxes)], parsed.parsed_pieces
             if len(stack) > 2 * MAX_DEPTH:
                 raise UnreadableError
     return finish(boxes)
@@ -93,8 +94,12 @@ def text_of(source: str) -> str:
     return unescape(re.sub(_TAG, " ", source))
 
 
-def _meaning(piece: str, variant: str) -> Row | _Start | bool:
-    """The boxes of a whole element, or a start tag, or True for an end tag, or else False."""
+def _parse_piece(piece: str, variant: str) -> Row | _Start | bool:
+    """Parses one piece of markup.
+
+    The result is the boxes of a whole element, a `_Start` for a start tag, True for an end tag, or
+    False for a piece to ignore.
+    """
     if piece.startswith("</"):
         return True
     parts = _PARTS.fullmatch(piece)
@@ -106,7 +111,7 @@ def _meaning(piece: str, variant: str) -> Row | _Start | bool:
     variant = attributes.get("mathvariant") or _HTML_VARIANTS.get(name, variant)
     build = _ELEMENTS.get(name)
     if not end_tag and not tag.endswith("/>"):
-        return _Start(build, attributes, _meanings_in(font_named(variant)))
+        return _Start(build, attributes, _piece_cache(font_named(variant)))
     text = unescape(text)
     boxes = tokens(text, variant, prose=name not in ("mi", "ci"))
     if build:

@@ -1,78 +1,36 @@
-"""A calculator's notation to LaTeX: `x^10`, `e^(-x)`, `a*b`, `sqrt(x+1)`, `pi`, `<=`."""
+"""Converts calculator notation to LaTeX: `x^10`, `e^(-x)`, `a*b`, `sqrt(x+1)`, `pi`, `<=`."""
 
 import re
 
 from mathgrep.formula.limits import MAX_NESTING, UnreadableError
 from mathgrep.formula.notation import symbols
-from mathgrep.formula.parsing.habits import regularised
-
-_SIGNS = {
-    "<=>": "⇔",
-    "<->": "↔",
-    "<=": "≤",
-    ">=": "≥",
-    "!=": "≠",
-    "<>": "≠",
-    "==": "=",
-    "~=": "≈",
-    "=>": "⇒",
-    "->": "→",
-    "+/-": "±",
-    "**": "^",
-    "*": "⋅",
-    "~": "∼",
-    "?": "? ",
-    "\\": "∖",
-    **{sign: "\\" + sign for sign in "{}%#&$"},
-}
-_NAMES = {
-    **{name: rf"\text{{{name}}}" for name in symbols.FUNCTIONS | symbols.LIMITS},
-    **{name: rf"\{name} " for name in (*symbols.GREEK, "sum", "prod", "int", "nabla", "hbar")},
-    **{f"a{name}": rf"\arc{name} " for name in ("sin", "cos", "tan")},
-    **dict.fromkeys(("infinity", "infty", "oo"), "∞"),
-    **{f"log{base}": rf"\log_{{{base}}}" for base in (2, 10)},
-    "tg": r"\tan ",
-    "ctg": r"\cot ",
-    "arctg": r"\arctan ",
-    "mod": r"\bmod ",
-    "partial": "∂",
-    "sqrt": "√",
-    "cbrt": "∛",
-}
-_BRACKETING = {
-    "abs": ("|", "|"),
-    "norm": ("‖", "‖"),
-    "floor": ("⌊", "⌋"),
-    "ceil": ("⌈", "⌉"),
-    "sqrt": (r"\sqrt{", "}"),
-    "cbrt": (r"\sqrt[3]{", "}"),
-}
-"""Functions that are written around their argument."""
+from mathgrep.formula.notation.calculator import BRACKETING, NAMES, SIGNS
+from mathgrep.formula.parsing.preprocessing import preprocess
 
 _FRACTION = r"(?<=[0-9] )(?![0-9]{3}/)[0-9]+/[0-9]+(?![.]?[0-9]|\^)"
-"""That of a mixed number, `1 1/2`. Three digits are more likely a group, as in `25 000/2`."""
+"""Matches the fraction in `1 1/2`. Three digits are more likely thousands, as in `25 000/2`."""
 _LOGARITHM = r"log(?:2|10)(?=\()|[a-zA-Z](?=log(?:2|10)\()"
 _TOKEN = re.compile(
     rf"{_FRACTION}|{_LOGARITHM}|\?[a-zA-Z]|[0-9]+(?:\.[0-9]+)?|[a-zA-Z]+"
-    rf"|{'|'.join(map(re.escape, _SIGNS))}|\S"
+    rf"|{'|'.join(map(re.escape, SIGNS))}|\S"
 )
 _HALF_LATEX = re.compile(
     rf"(?P<function>{symbols.ANY_ELEMENTARY})\{{(?P<argument>[^{{}}]*+)\}}"
     r"|sqrt(?=[{\[])|_\{[a-zA-Z]++\}|\?[a-zA-Z]|[a-zA-Z]++|->|=>"
 )
-"""A word that is a subscript by itself, as in `V_{int}`, is no name."""
+"""Matches what may lack a backslash. A whole subscript, as in `V_{int}`, is left as it is."""
 _NO_SCRIPT = frozenset(")]|,=")
 _CALLABLE = symbols.FUNCTIONS | symbols.LIMITS | {"log2", "log10"}
 
 
 def is_known_name(word: str) -> bool:
     """Whether plain notation knows this word as a function or a symbol."""
-    return word in _NAMES or word in _BRACKETING
+    return word in NAMES or word in BRACKETING
 
 
 def plain_to_latex(text: str) -> str:
     """The LaTeX for a formula in a calculator's notation."""
-    tokens = [_SIGNS.get(token, token) for token in _TOKEN.findall(regularised(text))][::-1]
+    tokens = [SIGNS.get(token, token) for token in _TOKEN.findall(preprocess(text))][::-1]
     parts = []
     while tokens:
         parts.append(_item(tokens, 0))
@@ -80,7 +38,7 @@ def plain_to_latex(text: str) -> str:
 
 
 def typed_to_latex(text: str) -> str:
-    """LaTeX from someone who may type only its braces, as in `sum_{n=1}^{oo}`, or `\\sqrt(x)`."""
+    """Completes half-typed LaTeX, such as `sum_{n=1}^{oo}` without backslashes, or `\\sqrt(x)`."""
     if "\\" in text:
         return text.replace(r"\sqrt(", "√(")
     return _HALF_LATEX.sub(_with_backslash, text)
@@ -88,10 +46,10 @@ def typed_to_latex(text: str) -> str:
 
 def _with_backslash(found: re.Match[str]) -> str:
     if found["function"]:
-        return f"{_NAMES[found['function']]}({typed_to_latex(found['argument'])})"
+        return f"{NAMES[found['function']]}({typed_to_latex(found['argument'])})"
     if found.string.startswith(("sqrt{", "sqrt["), found.start()):
         return r"\sqrt"
-    return _NAMES.get(found[0]) or _SIGNS.get(found[0], found[0])
+    return NAMES.get(found[0]) or SIGNS.get(found[0], found[0])
 
 
 def _item(tokens: list[str], depth: int) -> str:
@@ -101,18 +59,18 @@ def _item(tokens: list[str], depth: int) -> str:
     token = tokens.pop()
     if token in ("^", "_"):
         return f"{token}{{{_script(tokens, token, depth + 1)}}}"
-    if token in _BRACKETING and tokens[-1:] == ["("]:
+    if token in BRACKETING and tokens[-1:] == ["("]:
         tokens.pop()
-        return _inside(tokens, depth + 1)[0].join(_BRACKETING[token])
+        return _inside(tokens, depth + 1)[0].join(BRACKETING[token])
     if token == "(":
         return token + "".join(_inside(tokens, depth + 1))
     if token[0].isdigit() and "/" in token:
         return r"\frac{{{}}}{{{}}}".format(*token.split("/"))
-    return _NAMES.get(token, token)
+    return NAMES.get(token, token)
 
 
 def _inside(tokens: list[str], depth: int) -> tuple[str, str]:
-    """Takes what a round bracket holds, and then its closer, if it has one."""
+    """Takes the contents of a round bracket, and then its closing bracket if there is one."""
     parts = []
     while tokens and tokens[-1] != ")":
         parts.append(_item(tokens, depth))
@@ -121,7 +79,7 @@ def _inside(tokens: list[str], depth: int) -> tuple[str, str]:
 
 def _script(tokens: list[str], place: str, depth: int) -> str:
     """Takes a script: a signed number, name, call or bracket, and any power of that."""
-    if tokens[-1:] == [_SIGNS["*"]]:
+    if tokens[-1:] == [SIGNS["*"]]:
         tokens[-1] = "*"  # A^* has a star, not a product.
     script = tokens.pop() if tokens[-1:] in (["-"], ["+"], ["−"]) else ""
     if not tokens or tokens[-1] in _NO_SCRIPT:

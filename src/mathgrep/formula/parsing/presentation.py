@@ -1,4 +1,4 @@
-"""The elements of Presentation MathML: what each one makes of its children."""
+"""Builds the boxes for each element of Presentation MathML from those of its children."""
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
@@ -16,14 +16,14 @@ Builder = Callable[[Children, Attributes], Sequence[Box]]
 
 _ENCLOSURES = {"radical": "√", "top": "bar", "bottom": "underline"}
 _LARGE = {"Σ": "∑", "Π": "∏"}
-"""Greek capitals that stand for large operators where they have a range."""
+"""Greek capitals that stand for large operators when their subscript is a range."""
 _PRESCRIPTS_FOLLOW = compound(Role.CONTENT, "mprescripts")
 _WIDE_SPACE = 0.9
-"""In ems: the least space that parts two things, rather than only looking better."""
+"""The narrowest space, in ems, that separates two things and is not merely cosmetic."""
 
 
 def padded(children: Children, count: int) -> Children:
-    """Exactly `count` children, with nothing lost from an element that has too many."""
+    """Returns exactly `count` children, padding with empty ones or merging any surplus."""
     if len(children) == count:
         return children
     children = children + [[] for _ in range(count - len(children))]
@@ -62,7 +62,7 @@ def _sup(children: Children, _: Attributes) -> list[Box]:
 
 
 def _stacked(base: list[Box], below: list[Box], above: list[Box]) -> list[Box]:
-    """What stands under or over a base is an accent if it can be, and else a script."""
+    """Reads what stands under or over a base as an accent if possible, or else as a script."""
     if not (len(base) == 1 and 0 < base[0].level <= Level.ARROW):
         if len(below) == 1 and below[0].text in symbols.UNDER_MARKS:
             base, below = (
@@ -140,12 +140,12 @@ def _space(_: Children, attributes: Attributes) -> list[Box]:
 
 
 def _cells(children: Children, _: Attributes) -> list[Box]:
-    """A row of a table. Its cells are finished once the table is known to be no alignment."""
+    """Builds a table row. `table` finishes the cells, once it knows they are not an alignment."""
     return [compound(Role.CELLS, "", *map(tuple, children))]
 
 
 def table(children: Children, attributes: Attributes) -> list[Box]:
-    """A matrix or, for lines that are only aligned, the formula that they spell."""
+    """Builds a matrix or, if the table only aligns lines, the formula that those lines make up."""
     rows = [
         child[0].rows if child[0].role == Role.CELLS else [child] for child in children if child
     ]
@@ -165,7 +165,7 @@ def _table_row(line: Children) -> Box:
 
 
 def _is_alignment(lines: list[Children], attributes: Attributes) -> bool:
-    # This is how math-core marks an alignment, and how LaTeXML and MathJax do.
+    # The first test is how math-core marks an alignment, the second how LaTeXML and MathJax do.
     if attributes.get("displaystyle") == "true" and attributes.get("scriptlevel") == "0":
         return True
     if attributes.get("columnspacing", "").startswith(("0pt", "0em")):
@@ -176,7 +176,7 @@ def _is_alignment(lines: list[Children], attributes: Attributes) -> bool:
 
 
 def _alignment(lines: list[Children]) -> list[Box]:
-    """Lines are items of a list, unless an operator joins them. So are pairs of columns."""
+    """Joins aligned lines, and pairs of columns, into a list, unless an operator links them."""
     boxes: list[Box] = []
     for cells in lines:
         for column in range(0, len(cells), 2):
@@ -218,4 +218,4 @@ ELEMENTS: dict[str, Builder] = {
     "annotation": lambda *_: [],
     "annotation-xml": lambda *_: [],
 }
-"""Any element that is not here, such as `mrow` or `mstyle`, is just its children."""
+"""The builder for each element. Any other, such as `mrow`, is replaced by its children."""

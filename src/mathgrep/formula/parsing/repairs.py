@@ -5,15 +5,9 @@ from collections.abc import Callable
 from html import unescape
 
 from mathgrep.formula.notation import commands
+from mathgrep.formula.notation.symbols import FRACTIONS, MARKS, SUBSCRIPTS, SUPERSCRIPTS
 from mathgrep.formula.parsing.converter import TOKEN
-from mathgrep.formula.parsing.tokens import (
-    APPLY,
-    FRACTIONS,
-    MARKS,
-    SUBSCRIPTS,
-    SUPERSCRIPTS,
-    WILDCARD_MARK,
-)
+from mathgrep.formula.parsing.tokens import APPLY, WILDCARD_MARK
 
 Rewrite = Callable[[re.Match[str]], str] | str
 
@@ -27,7 +21,7 @@ _NOT_ESCAPED = r"(?<!\\)((?:\\\\)*+)"
 _REFERENCE = "label|tag|(?:eq|auto|[cC])?ref|cite|footnote"
 _ANNOTATION = rf"\\(?:{_REFERENCE}|(?:text|page)?color|require|[hv]space|cline)"
 _SIZED = "abs|norm|floor|ceil|bra|ket|set|a?comm|eval|order|v[abu]"
-"""Commands whose star, or size in square brackets, changes only their looks."""
+"""Commands whose star, or size in square brackets, changes only their appearance."""
 _TEXT_ACCENTS = {'"': r"\ddot ", "`": r"\grave ", "~": r"\tilde "}
 _NOT_ASCII = (
     rf"[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+|[{FRACTIONS}]|\w[{MARKS}]+"
@@ -47,12 +41,12 @@ def _operator_name(match: re.Match[str]) -> str:
 
 
 def _percent(match: re.Match[str]) -> str:
-    """A comment needs a line's end. Without one, `%` was meant as itself, as Wikipedia takes it."""
+    """Drops a comment. A `%` with no newline after it is a percent sign, as on Wikipedia."""
     return match[1] + (" " if match[2].endswith("\n") else re.sub(r"\\?%", r"\\%", match[2]))
 
 
 _RESPELLINGS: list[tuple[str, str, Rewrite]] = [
-    # What comes from web pages may still be escaped for them.
+    # A formula from a web page may still have HTML escapes.
     ("&", r"&(?:amp;)*+(?:lt|gt|#39);|&amp;", lambda match: unescape(unescape(match[0]))),
     ("%", _NOT_ESCAPED + r"(%.*+\n?)", _percent),
     ("{,}", r"(?<=\d)\{,\}(?=\d{3}(?!\d))", ""),
@@ -74,30 +68,30 @@ _RESPELLINGS: list[tuple[str, str, Rewrite]] = [
     (">", r"\\(right|[bB]igg?r?)\s*+>", r"\\\1\\rangle "),
     (r"\operatorname", r"\\operatorname\*?\s*+\{((?:[a-zA-Z ]|\\[,; ])++)\}", _operator_name),
     ("", rf"\\({_SIZED}){_END}(?:\*|\[\\[bB]igg?\])", r"\\\1 "),
-    # math-core takes a star for part of any command before it.
+    # math-core reads a star as part of whatever command precedes it.
     ("*", r"\\operatorname\*", r"\\operatorname "),
     ("*", r"(\\[a-zA-Z]++)\*", r"\1 *"),
-    # It writes ℍ for a fraktur I.
+    # math-core wrongly writes ℍ for a fraktur I.
     ("frak", r"frak(\s*+(?:I|\{[^{}]*+\}))", lambda match: "frak" + match[1].replace("I", "ℑ")),
 ]
-"""What is rewritten in any formula: text that it must hold, a pattern, and the replacement."""
+"""The rewrites for every formula. Each is a required substring, a pattern and a replacement."""
 
 _ANY_RESPELLING = re.compile(
     rf"[%&*]|\{{,|\\(?:[\\\n/]|begin|{_REFERENCE}|l?eqno|[a-z]*color|require|[hv]space|cline|bbox"
     r"|operatorname|root|(?:math)?frak|(?:left|right|[bB]ig[glrm]*)\s*+[<>]"
     r"|[bB]ig[glrm]*\s*+[.\]])"
 )
-"""Found in every formula that `_RESPELLINGS` changes, and in few others."""
+"""A quick test: it matches every formula that `_RESPELLINGS` changes, and few others."""
 _TAB = re.compile(r"(?<!\\)&")
 _MEANINGLESS = re.compile(rf"\\(?:(\\)|(?:{'|'.join(sorted(commands.MEANINGLESS))}){_END})")
 
 
 def respell(latex: str) -> str:
-    """The formula without what math-core would take for something else."""
+    """Rewrites the parts of a formula that math-core would misread."""
     if latex.endswith("\\"):
-        latex += " "  # A control space whose space was trimmed.
+        latex += " "  # The formula ended in a control space, and the space was trimmed.
     if not latex.isascii():
-        # math-core refuses many characters in mathematics, and none in text.
+        # math-core refuses many characters in math mode, but none in text.
         latex = re.sub(_NOT_ASCII, r"{\\text{\g<0>}}", latex)
     if _ANY_RESPELLING.search(latex):
         for needed, pattern, rewrite in _RESPELLINGS:
@@ -109,13 +103,13 @@ def respell(latex: str) -> str:
 
 
 def has_loose_lines(latex: str) -> bool:
-    """Whether it has an alignment's marks without the environment, as a row cut out of one has."""
+    """Whether the formula has `&` or `\\\\` but no environment, like a row of an alignment."""
     has_marks = r"\\" in latex or _TAB.search(latex)
     return bool(has_marks) and not re.search(r"\\(?:begin|substack)", latex)
 
 
 def mark_wildcards(latex: str) -> str:
-    """The formula with `?a` and `\\qvar{name}` in a form that comes through math-core."""
+    """Encodes the wildcards `?a` and `\\qvar{name}` so that they pass through math-core."""
 
     def mark(match: re.Match[str]) -> str:
         name = " ".join((match[1] or match[2]).split())
@@ -129,7 +123,7 @@ def _as_lines(latex: str) -> str:
 
 
 def _text_with_mathematics(match: re.Match[str]) -> str:
-    """Text, with what is between dollars in it, and any command, moved out of it."""
+    """Moves the commands, scripts and `$...$` formulas in a text command out of the text."""
     inside = re.sub(r"\\[()]", "$", re.sub(_TEXT + _END, "", match[1][1:-1]))
     parts = re.split(r"(\$[^$]*+\$|\\[a-zA-Z]+|[_^])", inside)
     texts = [re.sub(r"(?<!\\)[{}$&#]", " ", text).rstrip("\\") for text in parts[::2]]
@@ -137,18 +131,19 @@ def _text_with_mathematics(match: re.Match[str]) -> str:
     return "{" + " ".join(part for part in parts if part) + "}"
 
 
-def _mend_spelling(latex: str) -> str:
+def _repair_spelling(latex: str) -> str:
     latex = re.sub(rf"\\(?:[hvm]skip|m?kern|raise|lower)\s*+{_DIMENSION}", " ", latex)
     latex = re.sub(rf"{_TEXT}\s*+({_GROUP})", _text_with_mathematics, latex)
     latex = re.sub(r"\^\s*+('+)", lambda match: "^{" + r"\prime" * len(match[1]) + "}", latex)
     latex = re.sub(_NOT_ESCAPED + r"\$", r"\1 ", latex)
-    latex = re.sub(_NOT_ESCAPED + r"\\([=.^'])", r"\1 \2", latex)  # Accents that only text has.
+    # These accents exist only in text mode.
+    latex = re.sub(_NOT_ESCAPED + r"\\([=.^'])", r"\1 \2", latex)
     latex = re.sub(_NOT_ESCAPED + r'\\(["`~])', lambda m: m[1] + _TEXT_ACCENTS[m[2]], latex)
     return re.sub(_NOT_ESCAPED + "#", r"\1\\#", latex)
 
 
 def _unsize_brackets(latex: str) -> str:
-    """Brackets are paired later anyway, and there they need not balance."""
+    """Drops `\\left` and `\\right`. Brackets are paired later, and need not balance then."""
     return re.sub(rf"\\(?:left|right){_END}(?:\s*+\.)?", " ", latex)
 
 
@@ -162,7 +157,7 @@ def _balance_braces(latex: str) -> str:
     return "".join(kept) + "}" * depth
 
 
-def _mend_scripts(latex: str) -> str:
+def _repair_scripts(latex: str) -> str:
     """Gives each script a base of its own, and an argument if it has none."""
     latex = re.sub(r"(?<!\\)([_^])(?=\s*+(?:[_^}&]|\\\\|$))", r"\1{}", latex)
     script = rf"(?<!\\)[_^]\s*+(?:{_GROUP}|\\[a-zA-Z]+|[^\\{{])"
@@ -174,7 +169,7 @@ def _drop_environments(latex: str) -> str:
 
 
 def _supply_arguments(latex: str) -> str:
-    """For a formula that was cut short."""
+    """Adds empty arguments, for a formula that was cut off in the middle of a command."""
     return re.sub(r"(?<!\\)\}|\Z", r"{}{}\g<0>", latex)
 
 
@@ -183,12 +178,12 @@ def _align_stray_tabs(latex: str) -> str:
 
 
 REPAIRS = (
-    _mend_spelling,
+    _repair_spelling,
     _unsize_brackets,
     _balance_braces,
-    _mend_scripts,
+    _repair_scripts,
     _align_stray_tabs,
     _drop_environments,
     _supply_arguments,
 )
-"""What is tried, one on top of another, on a formula that math-core refuses."""
+"""The repairs for a formula that math-core refuses. They accumulate until it is accepted."""

@@ -1,6 +1,7 @@
-"""Finishes a row: joins the signs that belong together, and settles those that context decides.
+"""Finishes a row: joins signs that belong together, and resolves those that depend on context.
 
-A row is matched as the string of its boxes' keys, so most rows cost one search that finds nothing.
+The rules are regular expressions over the keys of a row's boxes, so most rows cost one search that
+finds nothing.
 """
 
 import re
@@ -49,13 +50,13 @@ def _number(boxes: list[Box]) -> Row:
 
 
 def _thousands(boxes: list[Box]) -> Sequence[Box]:
-    """`1,000` is one number, for no list would hold `000`. `1,250` may well be two."""
+    """Joins `1,000` into one number, since no list would hold `000`. `1,250` may be a list."""
     grouped = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", _text(boxes))
     return _number(boxes) if grouped and ",0" in grouped[0] else boxes
 
 
 def _name(letters: list[Box]) -> Sequence[Box]:
-    """Letters that spell a function's name, written without its backslash."""
+    """Finds the function names in a run of letters, where they were typed without a backslash."""
     word = _text(letters)
     if word in _BARE_NAMES:
         return (token(_BARE_NAMES[word]),)
@@ -74,18 +75,18 @@ def _detached(scripts: list[Box]) -> list[Box]:
 
 
 def _out_of_place(boxes: list[Box]) -> Row:
-    """What is left of an element, such as `<plus/>` or `<mtr>`, outside the one it belongs in."""
+    """Unwraps an element, such as `<plus/>` or `<mtr>`, that stands outside its proper parent."""
     (stray,) = boxes
     return tuple(box for row in stray.rows for box in row) if stray.rows else tokens(stray.text)
 
 
 def _raised(marks: list[Box]) -> Row:
-    """Primes and the degree sign are superscripts, even if not written as such."""
+    """Makes primes and the degree sign superscripts, even if they were not written as such."""
     return (compound(Role.SUP, "", finish(marks)),)
 
 
 def _angled(boxes: list[Box]) -> Row:
-    """`<a,b>` where no relation could stand: angle brackets as a keyboard has them."""
+    """Reads the `<` and `>` of `<a,b>` as angle brackets, where they cannot be relations."""
     return token("⟨"), *boxes[1:-1], token("⟩")
 
 
@@ -105,7 +106,8 @@ _RULES: dict[str, Rule] = {
     f"(?<=[{_OPERAND})ƒ_^])(?:′+|°)": _raised,
     "°": lambda _: (token("∘"),),
     "[ƒ∑]∑": _two_word_name,
-    # Scripts on nothing belong to what follows, except as in R^a{}_b, or where nothing does.
+    # Scripts without a base belong to what follows, unless nothing follows or they continue other
+    # scripts, as in R^a{}_b.
     f"(?<=[_^])[⌞⌜]++(?![A-Z])|(?<=[{_OPERAND})])[⌞⌜]++(?![{_OPERAND}(ƒ∑])": attached,
     r"(?<![^(])[_^]+": _detached,
     r"(?<!\^)\^++_[_^]*": lambda scripts: sorted(scripts, key=lambda box: box.role == Role.SUP),
@@ -113,26 +115,26 @@ _RULES: dict[str, Rule] = {
     APPLY: lambda _: (),
     f"[{Role.CONTENT}{Role.CELLS}]": _out_of_place,
 }
-"""Patterns over a row's keys, and what becomes of the boxes that each one matches."""
+"""Maps each pattern over a row's keys to the function that rewrites the matching boxes."""
 
 _ANY_RULE = re.compile("|".join(f"({pattern})" for pattern in _RULES))
 _ACTIONS = list(_RULES.values())
-_SUSPECT = re.compile(
+_NEEDS_RULES = re.compile(
     rf"[ ·.′°@▤{NOT}⌞⌜{APPLY}]|0,?0|[ƒ∑]∑|[:=<>⋅…]{{2}}|\^_|(?:^|\()[_^]|[a-zA-Z]{{3}}|ln"
     "|(?<![^×±(,|])<"
 )
-"""Found in every row that a rule could change, and far quicker to look for than the rules."""
+"""A quick test: it matches every row that a rule could change, far faster than the rules do."""
 _BRACKET = re.compile(r"[()|]")
 _D_OF_VARIABLE = re.compile(r"d(?=\^?[a-zA-Zα∞?○½])")
 _SLASHED_DERIVATIVE = re.compile(r"(d)\^?(?:[a-zA-Zα?○½][_^]*○?)?/(d)[a-zA-Zα?½]")
 
 
 def finish(boxes: list[Box]) -> Row:
-    """The finished row of these boxes."""
+    """Applies the rules to these boxes, pairs their brackets and marks their differentials."""
     if len(boxes) == 1 and boxes[0].role in OPERANDS:
         return (boxes[0],)
     keys = _keys(boxes)
-    if _SUSPECT.search(keys):
+    if _NEEDS_RULES.search(keys):
         if Role.GAP in keys or Role.INVISIBLE in keys:
             boxes = _without_spaces(boxes)
             keys = _keys(boxes)
@@ -179,7 +181,7 @@ def _apply_rules(boxes: list[Box], keys: str) -> list[Box] | None:
 
 
 def _with_differentials(boxes: list[Box]) -> Row:
-    """Marks each d that follows an integral sign, and those of `dy/dx`."""
+    """Marks as a differential each d that follows an integral sign, and those of `dy/dx`."""
     keys = _keys(boxes)
     for match in _SLASHED_DERIVATIVE.finditer(keys):
         boxes[match.start(1)] = boxes[match.start(2)] = _DIFFERENTIAL
@@ -217,7 +219,7 @@ def fraction(above: Row, below: Row) -> Box:
 
 
 def without_punctuation(row: Sequence[Box]) -> Row:
-    """A row without the punctuation of the sentence that it ends."""
+    """Drops the sentence punctuation from the end of a row."""
     end = len(row)
     while end > 1 and (
         row[end - 1].text in symbols.SENTENCE_PUNCTUATION

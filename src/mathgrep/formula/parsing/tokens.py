@@ -1,4 +1,4 @@
-"""Text to boxes: the letters, numbers, words and signs in the text of one MathML element."""
+"""Splits the text of one MathML element into boxes: letters, numbers, words and signs."""
 
 import re
 import unicodedata
@@ -7,21 +7,16 @@ from functools import lru_cache
 from mathgrep.formula.layout import Box, Role, Row, compound
 from mathgrep.formula.notation import symbols
 from mathgrep.formula.notation.fonts import in_font, split_font
-from mathgrep.formula.notation.symbols import NOT, Level
+from mathgrep.formula.notation.symbols import FRACTIONS, MARKS, NOT, SUBSCRIPTS, SUPERSCRIPTS, Level
 from mathgrep.formula.parsing.brackets import pair
 
 CACHE_SIZE = 1 << 14
-"""Of each cache of spellings: room for all the common ones, and a bound on the rest."""
+"""The size of each parsing cache. It has room for all common spellings, and bounds memory."""
 
 NEGATION = "\N{COMBINING LONG SOLIDUS OVERLAY}"
 APPLY = "\N{FUNCTION APPLICATION}"
 WILDCARD_MARK = "\ufdd0"
-"""A noncharacter, on both sides of a wildcard's name, which is in hexadecimal."""
-
-SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵀᵁⱽᵂᵝᵞᵟᶿᵠᵡ"
-SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓᵦᵧᵨᵩᵪ"
-FRACTIONS = "¼-¾⅐-⅞"
-MARKS = "\u0300-\u036f\u20d0-\u20ef"
+"""A Unicode noncharacter that encloses a wildcard's name, which is written in hexadecimal."""
 
 _LETTER = rf"[^\W\d_{SUPERSCRIPTS}{SUBSCRIPTS}{FRACTIONS}]"
 _PART = re.compile(
@@ -33,7 +28,7 @@ _PART = re.compile(
     | \S[{MARKS}]*""",
     re.VERBOSE,
 )
-"""The parts of a text that has been respelt, so that a command's backslash is now ∖."""
+"""Matches one token of a text after `_RESPELL`, which turns a command's backslash into ∖."""
 _RESPELL = {ord(other): sign for sign, others in symbols.SPELLINGS.items() for other in others}
 _RESPELL |= dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0xFFFE, 0xFFFF], " ")
 _ROLES = {sign: role for role, signs in symbols.SIGNS.items() for sign in signs}
@@ -49,28 +44,28 @@ _GREEK = re.compile("[Α-ω]")
 
 GAP = Box(Role.GAP, Role.GAP)
 LINE_BREAK = Box(Role.INFIX, Role.INFIX, ",", level=Level.LIST, spaced=True)
-"""What parts the lines of an alignment: they form a list."""
+"""The comma that separates the lines of an alignment, which are read as a list."""
 
 
 @lru_cache(CACHE_SIZE)
 def token(text: str) -> Box:
     """The box of one letter, number, sign or name in its standard spelling."""
     role = _role(text)
-    level = _LEVELS[affirmed(text)] if role == Role.INFIX else _ROLE_LEVELS.get(role, 0)
+    level = _LEVELS[without_negation(text)] if role == Role.INFIX else _ROLE_LEVELS.get(role, 0)
     if text in _OWN_KEYS or (role == Role.LETTER and text.isascii()):
         return Box(role, text, text, level=level)
     return Box(role, "∫" if text in symbols.INTEGRALS else role, text, level=level)
 
 
-def affirmed(sign: str) -> str:
-    """A sign without its stroke: ∉ is the same kind of thing as ∈."""
+def without_negation(sign: str) -> str:
+    """Removes the stroke from a negated sign, so that ∉ is classified like ∈."""
     return unicodedata.normalize("NFD", sign).removesuffix(NEGATION)
 
 
 def _role(text: str) -> str:
     if text in _ROLES:
         return _ROLES[text]
-    if affirmed(text) in _LEVELS:
+    if without_negation(text) in _LEVELS:
         return Role.INFIX
     if text.isascii() and text.replace(".", "").isdigit():
         return Role.NUMBER
@@ -88,7 +83,7 @@ def negated(sign: str) -> Box:
 
 
 def as_function(box: Box) -> Box:
-    """A word as the name of a function. Any other box stays as it is."""
+    """Turns a word into the name of a function. Any other box is returned unchanged."""
     if box.role != Role.WORD:
         return box
     return Box(Role.FUNCTION, Role.FUNCTION, box.text, spaced=box.spaced)
@@ -109,7 +104,8 @@ def tokens(text: str, variant: str = "", *, prose: bool = False) -> Row:
             case "command":
                 boxes.append(token("\\" + part[1:]))
             case "number" if len(part) == 1 and in_font(part, variant) in "𝟘𝟙":
-                boxes.append(token(in_font(part, variant)))  # A zero or an identity, not a number.
+                # This is a zero or identity element, not a number.
+                boxes.append(token(in_font(part, variant)))
             case "number":
                 boxes.append(token(re.sub(r"[,\s]", "", _plain(part))))
             case "sup" | "sub" as place:

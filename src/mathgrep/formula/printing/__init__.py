@@ -1,1 +1,1 @@
-"""From a layout back to LaTeX or MathML."""
+"""Prints a layout as LaTeX or MathML."""

@@ -1,4 +1,4 @@
-"""Layout to LaTeX that needs no more than the AMS packages."""
+"""Prints a layout as LaTeX that needs no more than the AMS packages."""
 
 import re
 from functools import cache
@@ -8,7 +8,7 @@ from mathgrep.formula.notation import commands, symbols
 from mathgrep.formula.notation.fonts import FONTS, split_font
 from mathgrep.formula.parsing.converter import command_markup
 from mathgrep.formula.parsing.mathml import text_of
-from mathgrep.formula.parsing.tokens import NEGATION, affirmed, tokens
+from mathgrep.formula.parsing.tokens import NEGATION, tokens, without_negation
 
 _SCHEMAS = {"/": r"\frac", "binom": r"\binom", "√": r"\sqrt"}
 _WIDE_ACCENTS = {
@@ -122,8 +122,8 @@ def _sign(text: str) -> str:
         return text
     if text in _commands():
         return _commands()[text]
-    if text != affirmed(text) and NEGATION not in affirmed(text):
-        return _joined([r"\not", _sign(affirmed(text))])
+    if text != without_negation(text) and NEGATION not in without_negation(text):
+        return _joined([r"\not", _sign(without_negation(text))])
     plain, variant = split_font(text[0])
     if variant == "bold" and not plain.isascii():
         return rf"\boldsymbol{{{_sign(plain)}}}"
@@ -132,7 +132,7 @@ def _sign(text: str) -> str:
 
 @cache
 def _commands() -> dict[str, str]:
-    """The command for each sign that has one, as math-core reads them."""
+    """Maps each sign to its command, by asking math-core what sign each command gives."""
     names = [f"\\{name}" for name in sorted(symbols.GREEK | commands.SIGN_NAMES)]
     signs = [tokens(text_of(command_markup(name) or "")) for name in names]
     return {sign[0].text: name for sign, name in zip(signs, names, strict=True) if len(sign) == 1}

@@ -1,4 +1,4 @@
-"""Layout to MathML Core. Nothing of a source comes through but escaped text."""
+"""Prints a layout as MathML Core. Only escaped text from the source reaches the output."""
 
 from html import escape
 from itertools import groupby
@@ -37,7 +37,7 @@ def _row(row: Row) -> str:
 
 
 def _items(row: Row) -> list[str]:
-    """An element for each base of the row with its scripts, or for each run that is marked."""
+    """Returns one element for each base with its scripts, and one for each highlighted run."""
     items: list[str] = []
     marked: set[int] = set()
     before: Box | None = None
@@ -87,7 +87,7 @@ def _takes_limits(box: Box) -> bool:
 
 
 def _box(box: Box, before: Box | None = None, after: Box | None = None) -> str:
-    """Its neighbours decide its spacing."""
+    """Prints one box. The boxes before and after it decide its spacing."""
     text = escape(box.text, quote=False)
     follows_operand = before is not None and before.role in OPERAND_ENDS
     match box.role:
@@ -119,7 +119,7 @@ def _box(box: Box, before: Box | None = None, after: Box | None = None) -> str:
         case Role.DIFFERENTIAL if follows_operand:
             return _element("mrow", f'<mspace width="{_THIN}"/>', _element("mi", text))
         case Role.SIGN if before and (box.marked or before.level):
-            # A browser goes by the place in the <mrow>, where it would guess these wrong.
+            # A browser infers the form from the position in the <mrow>, and would be wrong here.
             return _element(
                 "mo", text, attributes=f'form="{"prefix" if before.level else "infix"}"'
             )

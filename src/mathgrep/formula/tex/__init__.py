@@ -1,4 +1,4 @@
-"""TeX's syntax and macros, which both documents and single formulas need. No mathematics."""
+"""Reads TeX syntax and expands macros, for documents and formulas. It knows no mathematics."""
 
 from mathgrep.formula.tex.definitions import DEFINITION, Macro, macro_table
 from mathgrep.formula.tex.macros import Macros, RunawayError

@@ -1,4 +1,4 @@
-"""The commands that define macros: how each one is read."""
+"""Reads the commands that define macros."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -11,7 +11,7 @@ from mathgrep.formula.tex.parameters import Parameter
 from mathgrep.formula.tex.source import COMMAND, Source, joined
 
 MAX_BODY = 10_000
-"""Characters of a macro's body. One that is longer is not taken in."""
+"""The most characters that a macro's body may have. A longer definition is ignored."""
 
 _REFERENCE = re.compile(r"\\.|##|#[1-9]")
 _DRAWING = re.compile(
@@ -27,7 +27,7 @@ class Macro(NamedTuple):
     body: str
     parameters: tuple[Parameter, ...] = ()
     final: bool = False
-    """Whether the body is a command as LaTeX has it, whatever has been defined since."""
+    """Whether the body is a command with its original meaning, even if redefined since."""
 
     def pieces(self, source: Source) -> list[str]:
         """Reads the arguments, and gives the body with them in their places."""
@@ -43,13 +43,13 @@ class Macro(NamedTuple):
 
 
 Table = Mapping[str, Macro]
-"""Macros by their commands. An environment is two: `\\begin{name}` and `\\end{name}`."""
+"""Maps commands to macros. An environment has two entries: `\\begin{name}` and `\\end{name}`."""
 Definer = Callable[[Source, Table], Table]
-"""It reads what follows a defining command and, knowing the macros so far, gives the new ones."""
+"""A definer reads one definition and, given the macros known so far, returns the new ones."""
 
 
 def macro_table(rows: Mapping[str, tuple[str, str]]) -> dict[str, Macro]:
-    """Macros from rows of names, their arguments in xparse's letters, and their body."""
+    """Builds macros from rows that map names to an xparse argument spec and a body."""
     return {
         "\\" + name: Macro(body, parameters.specified(letters))
         for names, (letters, body) in rows.items()
@@ -58,7 +58,7 @@ def macro_table(rows: Mapping[str, tuple[str, str]]) -> dict[str, Macro]:
 
 
 def newcommand(name: str, body: str, count: str | None = None, default: str | None = None) -> str:
-    """The TeX for a macro that a format gives in parts. Its body can tell how many it takes."""
+    """Writes a `\\newcommand` from its parts. Without `count`, the body's highest `#n` is used."""
     count = count or max(re.findall(r"#([1-9])", body), default="0")
     return rf"\newcommand{{{name}}}[{count}]{'' if default is None else f'[{default}]'}{{{body}}}"
 
@@ -71,7 +71,7 @@ def _name(source: Source) -> str:
 
 
 def _body(source: Source) -> str:
-    """On one line, so that the line ends in an expansion are those of its arguments."""
+    """Reads a body onto one line, so that any newline in an expansion comes from an argument."""
     return joined(_LINE_END.sub(" ", part) for part in _COMMENT_LEFT.split(source.argument()))
 
 
@@ -116,7 +116,11 @@ def _operator(source: Source, _: Table) -> Table:
 
 
 def _paired(codes: str, source: Source, _: Table) -> Table:
-    """mathtools: `codes` are the definition's last arguments, and tell where the body goes."""
+    """Reads a paired delimiter of mathtools.
+
+    `codes` names the definition's last arguments in order: `<` is the code before, `(` and `)` are
+    the delimiters, `>` is the code after, and `b` is the body.
+    """
     name = _name(source)
     taken = _counted(source) if "b" in codes else (Source.argument,)
     given = {"b": "#1"} | {code: _body(source) for code in codes}
@@ -128,17 +132,17 @@ def _environment(
     declared: Callable[[Source], tuple[Parameter, ...]], source: Source, _: Table
 ) -> Table:
     name, taken = _name(source), declared(source)
-    return _edges(name, taken, _body(source), _body(source))
+    return _begin_and_end(name, taken, _body(source), _body(source))
 
 
 def _environment_with_body(source: Source, _: Table) -> Table:
     name, taken = _name(source), _counted(source)
     opening, _body_goes_here, closing = _body(source).partition(r"\BODY")
-    return _edges(name, taken, opening, closing)
+    return _begin_and_end(name, taken, opening, closing)
 
 
-def _edges(name: str, taken: tuple[Parameter, ...], opening: str, closing: str) -> Table:
-    # `\equation` and `\endequation` are how one environment is built on another.
+def _begin_and_end(name: str, taken: tuple[Parameter, ...], opening: str, closing: str) -> Table:
+    # An environment can be built on another with commands like `\equation` and `\endequation`.
     if ending := re.search(r"\\end([a-zA-Z]++)", closing):
         inner = ending[1]
         opening, found = re.subn(rf"\\{inner}(?![a-zA-Z])", rf"\\begin{{{inner}}}", opening)
@@ -146,8 +150,8 @@ def _edges(name: str, taken: tuple[Parameter, ...], opening: str, closing: str) 
     return {rf"\begin{{{name}}}": Macro(opening, taken), rf"\end{{{name}}}": Macro(closing)}
 
 
-def _left_out(source: Source, _: Table) -> Table:
-    return _edges(_name(source), (), r"\begin{comment}", r"\end{comment}")
+def _skipped_environment(source: Source, _: Table) -> Table:
+    return _begin_and_end(_name(source), (), r"\begin{comment}", r"\end{comment}")
 
 
 _each = partial(each, prefix="\\")
@@ -176,14 +180,18 @@ DEFINERS: dict[str, Definer] = {
         partial(_environment, _specified),
     ),
     **_each("NewEnviron RenewEnviron", _environment_with_body),
-    **_each("excludecomment lstnewenvironment DefineVerbatimEnvironment", _left_out),
+    **_each("excludecomment lstnewenvironment DefineVerbatimEnvironment", _skipped_environment),
 }
 
 DEFINITION = re.compile(rf"\\(?:{'|'.join(name[1:] for name in DEFINERS)})(?![a-zA-Z@])")
 
 
 def is_useful(name: str, macro: Macro) -> bool:
-    """Not if it draws a sign, whose name says more, or restyles what gives a text its structure."""
+    """Whether a definition is worth keeping.
+
+    It is not if it is too long, if it draws a sign (whose name says more than the drawing), or if
+    it redefines a command that gives the text its structure.
+    """
     if len(macro.body) > MAX_BODY or _DRAWING.search(macro.body):
         return False
     if name.startswith((r"\begin{", r"\end{")):

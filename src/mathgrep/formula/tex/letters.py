@@ -1,4 +1,4 @@
-"""TeX's ways to write the letters that ASCII lacks."""
+"""Converts TeX's spellings of accented and other non-ASCII letters to Unicode."""
 
 import re
 import unicodedata
@@ -16,7 +16,7 @@ LETTERS = pairs(
 
 _SIGN, _NAME = r"""\\["'`^~=.]""", r"\\[Hckruv]"
 _LETTER = rf"\\(?:{'|'.join(name[1:] for name in LETTERS)})(?![a-zA-Z])"
-# A command that is a name counts only within a word, since it may be a macro of a formula.
+# A command made of letters counts only within a word, since it may be a formula's macro.
 _SPELLING = re.compile(
     rf"""\{{({_SIGN}|{_NAME}(?=[\s{{]))[\s{{]?\\?(\w)(?:(?<=\{{\w)\}})?\}}
     |({_SIGN}|(?<=\w){_NAME}|{_NAME}(?=\{{\w\}}[a-z]{{2}}))\{{\\?(\w)\}}
@@ -27,7 +27,7 @@ _SPELLING = re.compile(
 
 
 def with_letters(text: str) -> str:
-    """Words that are not otherwise TeX, with `M\\"obius` and its like in Unicode."""
+    """Converts spellings such as `M\\"obius` to Unicode, in text that is otherwise not TeX."""
     return _SPELLING.sub(_letter, text) if "\\" in text else text
 
 

@@ -1,4 +1,4 @@
-"""The macros in force, and their expansion within bounds."""
+"""Keeps the macros that are defined so far, and expands them within limits."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,11 +8,11 @@ from mathgrep.formula.tex.primitives import IN_FORMULAS, Primitive
 from mathgrep.formula.tex.source import COMMAND, Source, joined
 
 MAX_DEPTH = 256
-"""Expansions that come one from another. A macro that goes deeper is taken to call itself."""
+"""How deeply expansions may nest. A macro that goes deeper is assumed to be recursive."""
 ALLOWANCE = 1_000_000
-"""Characters that a text's macros may write, however short it is."""
+"""The budget of characters that a text's macros may produce, however short the text is."""
 GROWTH = 32
-"""How many more they may write for each of its characters. A use counts as this many too."""
+"""The extra budget for each character of the text. Each use of a macro also costs this much."""
 
 _COMMENT = re.compile(r"(\\.)|%.*+(\n)?")
 _ENVIRONMENT = re.compile(r"\s*+\{([^{}\\]*+)\}")
@@ -26,7 +26,7 @@ _BUILT_IN = frozenset(DEFINERS | IN_FORMULAS)
 
 
 class RunawayError(Exception):
-    """Macros call themselves without end, or write more than is allowed."""
+    """Macros recurse without end, or produce more text than their budget allows."""
 
 
 class Macros:
@@ -36,12 +36,15 @@ class Macros:
         self._has_whole_text = False
 
     def allow_for(self, text: str) -> None:
-        """A whole file. Its formulas then earn nothing more, as macros may have written them."""
+        """Adds the budget for a whole file.
+
+        The file's formulas then add nothing more, since macros may have produced them.
+        """
         self._has_whole_text = True
         self._allowance += GROWTH * len(text)
 
     def learn(self, text: str) -> None:
-        """Takes in the definitions in a piece of TeX."""
+        """Records the definitions in a piece of TeX."""
         source = Source(_without_comments(text))
         while command := source.scan(COMMAND):
             self.define(command, source)
@@ -57,31 +60,31 @@ class Macros:
         return True
 
     def name_at(self, command: str, source: Source) -> str:
-        """The command that was just read, with its environment's name if it has one."""
+        """Returns the command just read, with the environment's name after `\\begin` or `\\end`."""
         if command in (r"\begin", r"\end") and (name := source.take(_ENVIRONMENT)):
             return f"{command}{{{name[1].strip()}}}"
         return command
 
     def use(self, name: str, macro: Macro, source: Source) -> None:
-        """Reads a macro's arguments, and has its expansion read next."""
+        """Reads a macro's arguments, and pushes its expansion onto the source."""
         depth = source.depth
         if depth >= MAX_DEPTH:
-            self.known.pop(name, None)  # So that it fails only once.
+            self.known.pop(name, None)  # Forget the macro, so that it fails only once.
             raise RunawayError
         self.insert(macro.pieces(source), source, depth + 1)
 
     def choose(self, primitive: Primitive, source: Source) -> None:
-        """Has the text that a primitive chooses read next."""
+        """Runs a primitive, and pushes the text that it returns onto the source."""
         depth = source.depth
         self.insert([primitive(source)], source, depth)
 
     def insert(self, pieces: Sequence[str], source: Source, depth: int) -> None:
-        """Has these read next, at the cost of their length."""
+        """Pushes these pieces onto the source, and charges their length to the budget."""
         self._spend(pieces)
         source.push(joined(pieces), depth)
 
     def expand(self, latex: str) -> str:
-        """A formula without its definitions, and with its macros written out."""
+        """Returns the formula with its definitions removed and its macros expanded."""
         commands = COMMAND.findall(latex)
         if (
             self.known.keys().isdisjoint(commands)
@@ -92,7 +95,7 @@ class Macros:
         return self.write_out(latex, {})
 
     def write_out(self, latex: str, primitives: Mapping[str, Primitive]) -> str:
-        """As `expand`, with more commands that are carried out."""
+        """Expands a formula as `expand` does, and also runs these extra primitives."""
         if not self._has_whole_text:
             self._allowance += GROWTH * len(latex)
         source = Source(_without_comments(latex))
@@ -112,7 +115,7 @@ class Macros:
             self._spend([macro.body])
             output.append(macro.body)
         elif not macro.parameters and _awaits_argument(output):
-            # All of a macro is the argument in `\bar\x`, not just the first token of its body.
+            # In `\bar\x` the argument is the whole macro, not just the first token of its body.
             self.use(name, Macro(f"{{{macro.body}}}"), source)
         else:
             self.use(name, macro, source)
@@ -134,7 +137,7 @@ def _awaits_argument(output: list[str]) -> bool:
 
 
 def _without_comments(text: str) -> str:
-    """A `%` with no line's end after it stays: in a lone formula it is meant as a sign."""
+    """Removes comments. A `%` with no newline after it stays: a lone formula means it as a sign."""
     if "%" not in text:
         return text
     return _COMMENT.sub(lambda match: " " if match[2] else match[0], text)

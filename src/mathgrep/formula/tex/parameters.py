@@ -7,16 +7,16 @@ from functools import partial
 from mathgrep.formula.tex.source import Source
 
 Parameter = Callable[[Source], str | None]
-"""It reads one argument. None stands for something that is passed over and has no number."""
+"""A parameter reads one argument. It returns None for skipped text that has no `#n`."""
 
 NO_VALUE = "-NoValue-"
 TRUE, FALSE = r"\BooleanTrue", r"\BooleanFalse"
-_MOST_PARAMETERS = 9
-_MOST_DELIMITER = 100
+_MAX_PARAMETERS = 9
+_MAX_DELIMITER_LENGTH = 100
 
 
 def counted(count: str | None, default: str | None) -> tuple[Parameter, ...]:
-    """As `\\newcommand` declares them: so many, of which the first may have a default."""
+    """Builds the `count` parameters of `\\newcommand`, of which the first may have a default."""
     count = (count or "").strip()
     parameters: list[Parameter] = [Source.argument] * int(count if _is_digit(count) else 0)
     if parameters and default is not None:
@@ -25,21 +25,21 @@ def counted(count: str | None, default: str | None) -> tuple[Parameter, ...]:
 
 
 def delimited(text: str) -> tuple[Parameter, ...]:
-    """As `\\def` declares them: `#1` to `#9`, amid the text that must surround them."""
-    prefix, *closers = (part.strip()[:_MOST_DELIMITER] for part in re.split("#[1-9]", text))
+    """Builds the parameters of `\\def`: `#1` to `#9`, with the text that must surround them."""
+    prefix, *closers = (part.strip()[:_MAX_DELIMITER_LENGTH] for part in re.split("#[1-9]", text))
     parameters: list[Parameter] = [partial(_literal, prefix)] if prefix else []
-    for closer in closers[:_MOST_PARAMETERS]:
+    for closer in closers[:_MAX_PARAMETERS]:
         parameters.append(partial(_up_to, closer) if closer else Source.argument)
     return tuple(parameters)
 
 
 def specified(letters: str) -> tuple[Parameter, ...]:
-    """As `\\NewDocumentCommand` declares them: a letter each, such as `s O{1} m`."""
-    return tuple(_specified(Source(letters)))[:_MOST_PARAMETERS]
+    """Builds the parameters of `\\NewDocumentCommand` from an xparse spec such as `s O{1} m`."""
+    return tuple(_specified(Source(letters)))[:_MAX_PARAMETERS]
 
 
 def star_and_size(source: Source) -> None:
-    """What a paired delimiter takes before its arguments."""
+    """Skips the star and the size that a paired delimiter may take before its arguments."""
     source.accept("*")
     source.option()
 

@@ -1,4 +1,4 @@
-"""The commands with which macros choose between texts. Each gives what takes its place."""
+"""Runs the conditionals and other primitives that macros use. Each returns its replacement text."""
 
 import re
 from collections.abc import Callable
@@ -12,7 +12,10 @@ Primitive = Callable[[Source], str]
 _BRANCHING = re.compile(
     r"\\(?:if(?!f\b|thenelse|blank|str|def\b|undef|toggle|bool)[a-zA-Z@]*+|else|fi)(?![a-zA-Z@])"
 )
-"""TeX's conditionals. Those of packages take their branches as arguments and have no `\\fi`."""
+"""Matches TeX's conditionals.
+
+Those of packages take arguments and have no `\\fi`, so are left out.
+"""
 _SAME_TOKENS = {r"\bgroup": "{", r"\egroup": "}"}
 
 
@@ -42,7 +45,7 @@ def _if_star(source: Source) -> str:
 
 
 def _if_same(source: Source) -> str:
-    """Mostly a test for an empty argument, which stands between two marks."""
+    """Runs `\\if` or `\\ifx`, which macros mostly use to test for an empty argument."""
     first, second = source.token(), source.token()
     if second == r"\detokenize":
         second = source.argument().strip() or source.token()
@@ -85,7 +88,7 @@ CHOICES: dict[str, Primitive] = {
         for branches in ("TF", "T", "F")
     },
 }
-"""Those that mean the same in words and in a formula."""
+"""The primitives that mean the same in text and in a formula."""
 
 IN_FORMULAS: dict[str, Primitive] = {
     **CHOICES,

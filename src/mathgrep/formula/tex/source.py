@@ -1,4 +1,4 @@
-"""TeX that is being read: by tokens and arguments, with expansions put in front of it."""
+"""Reads TeX by tokens and arguments, and lets macro expansions be pushed in front of it."""
 
 import re
 from collections.abc import Iterable
@@ -6,48 +6,51 @@ from functools import lru_cache
 
 COMMAND = re.compile(r"\\(?:[a-zA-Z@]++|.)", re.DOTALL)
 CLOSERS = {"$$": "$$", "$": "$", r"\(": r"\)", r"\[": r"\]"}
-"""What ends a formula, by what begins it."""
+"""Maps each delimiter that opens a formula to the one that closes it."""
 
 _SPACES = r"(?:[ \t]++|%\n|\n(?![ \t]*+\n))*+"
-"""They stop at a blank line. `%` and a line's end are what a comment leaves behind."""
+"""Matches spaces up to a blank line, including the `%` and newline that a comment leaves."""
 _ONLY_SPACES = re.compile(_SPACES)
 _TOKEN = re.compile(rf"{COMMAND.pattern}|.?", re.DOTALL)
 _FLAT_GROUP = re.compile(r"\{([^{}\\]*+)\}")
 _FINAL_WORD = re.compile(r"\\[a-zA-Z@]++\Z")
 _LONGEST_NAME = 64
-_MOST_RECOVERIES = 8
-"""Of arguments that are never closed. Each one costs a search to the end of the text."""
+_MAX_RECOVERIES = 8
+"""The most unclosed arguments to recover from. Each costs a search to the end of the text."""
 
 
 class Source:
-    """`text` is the innermost expansion, or else the text given, and is read from `position`."""
+    """A cursor over TeX, with a stack of the macro expansions that are being read.
+
+    `text` is the innermost expansion, or else the original text, and is read from `position`.
+    """
 
     def __init__(self, text: str, line: int = 1) -> None:
         self.text = text
         self.position = 0
         self.depth = 0
-        """How many expansions, one from another, led to `text`."""
+        """How many nested expansions led to `text`."""
         self._suspended: list[tuple[str, int, int]] = []
         self._line = self._latest_line = line
         self._counted = 0
         self._recoveries = 0
 
     def line(self) -> int:
-        """The line at `position`. It holds within arguments too, as bodies have no line ends."""
+        """Returns the current line. It is right in expansions too, as bodies have no newlines."""
         self._count_lines()
         if self._line > self._latest_line:
             self._latest_line = self._line
         return self._latest_line
 
     def push(self, text: str, depth: int) -> None:
-        """Has this text read next."""
+        """Suspends the current text, so that this one is read next."""
         self._count_lines()
         self._line -= text.count("\n")
         self._suspended.append((self.text, self.position, self.depth))
         self.text, self.position, self.depth, self._counted = text, 0, depth, 0
 
     def resume(self) -> bool:
-        """Leaves `text` for what it interrupted, if there is any such."""
+        """Goes back to the text that the current one suspended. Returns False if there is none."""
         self.position = len(self.text)
         if not self._suspended:
             return False
@@ -57,7 +60,10 @@ class Source:
         return True
 
     def scan(self, pattern: re.Pattern[str], passed: list[str] | None = None) -> str:
-        """Takes the next match, or all that is left. What comes before it goes to `passed`."""
+        """Consumes the text through the next match, and returns the match, or "" at the end.
+
+        The text before the match is appended to `passed`.
+        """
         while True:
             match = pattern.search(self.text, self.position)
             if passed is not None:
@@ -69,7 +75,7 @@ class Source:
                 return ""
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        """Takes the pattern if it comes right here."""
+        """Consumes a match of the pattern, if there is one at the current position."""
         if match := pattern.match(self.text, self.position):
             self.position = match.end()
         return match
@@ -80,7 +86,7 @@ class Source:
             self.take(_ONLY_SPACES)
 
     def peek(self) -> str:
-        """The next token after any spaces, which is empty at the end."""
+        """Returns the next token after any spaces, or "" at the end."""
         self.skip_spaces()
         match = _TOKEN.match(self.text, self.position)
         return match[0] if match else ""
@@ -97,7 +103,7 @@ class Source:
         return found
 
     def argument(self) -> str:
-        """A group without its braces, or else one token."""
+        """Reads a group, without its braces, or else a single token."""
         token = self.peek()
         if token != "{":
             return "" if token == "}" else self.token()
@@ -107,11 +113,11 @@ class Source:
         return self.until("}")
 
     def option(self, opener: str = "[", closer: str = "]") -> str | None:
-        """What is in the brackets that come next, if any do."""
+        """Reads an optional argument in brackets. Returns None if none comes next."""
         return self.until(closer, opener) if self.accept(opener) else None
 
     def until(self, closer: str, opener: str = "{") -> str:
-        """The text before the next `closer` outside braces and `opener`s, which is taken too."""
+        """Reads through the next `closer` that is not nested, and returns the text before it."""
         pattern = _delimiters(closer, opener)
         taken: list[str] = []
         braces = brackets = 0
@@ -129,10 +135,13 @@ class Source:
         return self._first_paragraph(joined(taken))
 
     def _first_paragraph(self, unclosed: str) -> str:
-        """Gives the others back, so that one missing brace does not cost a whole document."""
+        """Ends an unclosed argument at its first blank line, and pushes the rest back.
+
+        One missing brace then does not swallow the rest of the document.
+        """
         first, gap, rest = unclosed.partition("\n\n")
         self._recoveries += 1
-        if rest and self._recoveries <= _MOST_RECOVERIES:
+        if rest and self._recoveries <= _MAX_RECOVERIES:
             self.push(gap + rest, self.depth)
         return first
 
@@ -142,7 +151,7 @@ class Source:
 
 
 def joined(parts: Iterable[str]) -> str:
-    """Pieces of TeX as one, with a space wherever a letter would run into a command's name."""
+    """Joins pieces of TeX, with a space wherever a letter would run into a command's name."""
     pieces = [""]
     for part in parts:
         if part:

@@ -1,5 +1,7 @@
-"""Writes out a formula's own macros, and the commands of packages that need more than a row in
-`commands`: those with optional arguments, or with a small language of their own.
+"""Expands a formula's own macros, and the package commands that a table row cannot define.
+
+Those are the commands with optional arguments or with a small language of their own. The simple
+ones are in `notation.commands`.
 """
 
 import re
@@ -19,9 +21,9 @@ def needs_expanding(latex: str) -> bool:
 
 
 def expand(latex: str) -> str:
-    """math-core has macros too, but cannot survive a recursive one, so no definition is left."""
+    """Expands every macro and removes the definitions, since a recursive one crashes math-core."""
     try:
-        latex = Macros(templates.MACROS).write_out(diagrams.parted(latex), _PRIMITIVES)
+        latex = Macros(templates.MACROS).write_out(diagrams.separate_modifiers(latex), _PRIMITIVES)
     except RunawayError:
         raise UnreadableError from None
     if len(latex) > MAX_LENGTH or DEFINITION.search(latex.replace(r"\\", " ")):

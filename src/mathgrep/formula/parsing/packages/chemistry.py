@@ -1,4 +1,4 @@
-"""mhchem: substances, charges and reactions, as they would be written without it."""
+"""Rewrites the substances, charges and reactions of the mhchem package as plain LaTeX."""
 
 import re
 

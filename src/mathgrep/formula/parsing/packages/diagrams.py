@@ -1,4 +1,4 @@
-"""Commutative diagrams, as tables of their entries. Arrows and their labels are left out."""
+"""Rewrites commutative diagrams as tables of their entries, without arrows or arrow labels."""
 
 import re
 
@@ -9,7 +9,7 @@ _XY_DRAWING = re.compile(
     r"\\(?:ar|[udlrx]*+(?:(?:pper|ower)?twocell|compositemap)|save|POS)(?![a-zA-Z])"
     r"|(?:^|(?<=&)|(?<=\\\\))\s*+\*(?=[-+=!\[<{])"
 )
-"""What begins an arrow, or the frame around an entry."""
+"""Matches the start of an Xy-pic arrow, or of the frame around an entry."""
 _XY_FRAME = re.compile(r"(?:[-+=!]|<[^<>]*+>|\[[^\[\]]*+\])*+")
 _XY_MODIFIER = re.compile(
     r"""@(?:/[^/]*+/|\([^()]*+\)|[-=.:~^_0-3!?*]*+) | <[^<>]*+> | \[[^\[\]]*+\] | "[^"]*+"
@@ -23,8 +23,8 @@ _CD_ARROW = re.compile(rf"@(?:([<>AV]){_LABEL}\1{_LABEL}\1|[=|.])")
 _WITH_MODIFIER = re.compile(r"(\\(?:xymatrix|ar))@")
 
 
-def parted(latex: str) -> str:
-    """With a space before Xy-pic's `@`, which would otherwise be a part of a command's name."""
+def separate_modifiers(latex: str) -> str:
+    """Puts a space before Xy-pic's `@`, which would otherwise be part of a command's name."""
     return _WITH_MODIFIER.sub(r"\1 @", latex)
 
 

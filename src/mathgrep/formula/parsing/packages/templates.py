@@ -1,4 +1,4 @@
-"""Commands as macros: their names, their arguments in xparse's letters, and what they stand for."""
+"""Defines package commands as macros. A row has names, an xparse argument spec and a body."""
 
 from mathgrep.formula.tex import macro_table
 
@@ -6,7 +6,7 @@ _POWER = r"\IfValueT{#2}{^{#2}}"
 
 
 def _derivative(d: str) -> tuple[str, str]:
-    """Of a function by one variable or two or, with only the variable given, as an operator."""
+    """Defines a derivative by one or two variables. Given only a variable, it is the operator."""
     mixed = rf"\frac{{{d}^2 #3}}{{{d} #4 {d} #5}}"
     plain = rf"\frac{{{d}{_POWER} #3}}{{{d} #4{_POWER}}}"
     operator = rf"\frac{{{d}{_POWER}}}{{{d} #3{_POWER}}}"

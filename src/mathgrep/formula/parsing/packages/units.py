@@ -1,4 +1,4 @@
-"""siunitx: numbers and units, as they would be written without it."""
+"""Rewrites the numbers and units of the siunitx package as plain LaTeX."""
 
 import re
 from functools import partial
@@ -32,11 +32,11 @@ def _number(text: str) -> str:
 
 
 def _unit(text: str) -> str:
-    """Either all in commands, as `\\metre\\per\\second`, or spelt out, as `m/s`."""
+    """Rewrites a unit that is given in commands, like `\\metre\\per\\second`, or as text: `m/s`."""
     if not re.fullmatch(r"(?:\s|\\[a-zA-Z]++(?:\{[^{}]*+\})?)*+", text):
         return _WORD.sub(_upright, text)
     source = Source(text)
-    factors: list[list[str]] = []  # Each one's symbol, and the sign and size of its power.
+    factors: list[list[str]] = []  # Each factor is a symbol, its exponent's sign and its exponent.
     prefix = sign = power = ""
     while name := source.token()[1:]:
         if name in _PREFIXES:
@@ -81,7 +81,7 @@ def _angle(source: Source) -> str:
 
 
 def _quantity_or_brackets(source: Source) -> str:
-    """`\\qty` is siunitx's with two groups, and else that of physics, which sizes brackets."""
+    """Reads `\\qty` as siunitx's quantity if two groups follow, else as physics's brackets."""
     option = source.option()
     if source.peek() != "{":
         return "" if option is None else f"[{option}]"
@@ -98,6 +98,6 @@ COMMANDS: dict[str, Primitive] = {
     r"\SI": partial(_quantity, 1, True),
     **dict.fromkeys((r"\SIrange", r"\qtyrange"), partial(_quantity, 2, True)),
     **dict.fromkeys((r"\qty", r"\quantity"), _quantity_or_brackets),
-    # Without a group, it is Wikipedia's sign for an angle.
+    # Without an argument, \ang is Wikipedia's sign for an angle.
     r"\ang": lambda source: _angle(source) if source.peek() in ("{", "[") else r"\angle ",
 }

@@ -1,4 +1,4 @@
-"""What people type or paste for a formula, rewritten as a calculator would want it."""
+"""Rewrites informal typed or pasted formulas, such as `mc2`, into calculator notation."""
 
 import re
 
@@ -6,32 +6,32 @@ from mathgrep.formula.notation import symbols
 
 _SCIENTIFIC = re.compile(
     r"""(?P<before> (?:[/÷^_√∛]|\*\*) [ +−-]{0,9} | [a-zA-Z][ ]{1,9} )?
-    (?<![\w.]) (?! [2-9]e[-+][0-9](?![0-9]) )  # 2e-1 may well be twice e, less one.
+    (?<![\w.]) (?! [2-9]e[-+][0-9](?![0-9]) )  # 2e-1 may well be 2·e − 1.
     (?P<size> [0-9]*+\.[0-9]++ | [0-9]++ ) [eE]\+? (?P<order> -?[0-9]++ ) (?![\w(]|\.[0-9])
     (?= (?P<after> [ ]{0,9}(?:\^|\*\*) )? )""",
     re.VERBOSE,
 )
 _STAR = re.compile(r"(?<=[\w)])\*(?= {0,9}(?:[)=,]|$))")
-"""One that has nothing to multiply: `C*`."""
+"""Matches a star that has nothing to multiply, as in `C*`."""
 _COEFFICIENT = re.compile(
     r"(?<![\w.^/*])(?<![*^]-|[0-9] )([0-9]++/[0-9]++) (?=[^\W\d_]|\()(?!mod\b)"
 )
-"""The half in `1/2 mv^2`, which a space sets apart."""
+"""Matches a fraction that a space marks as a coefficient, as in `1/2 mv^2`."""
 _FACTORIAL = re.compile(
     r"""^[0-9]++!=
     | (?<![a-zA-Z]) ([kmn]) != (?![ ]?0) (?= [^,;<>&]{0,200}? (?: \1 | !(?!=) ) )
     | \) != (?= [^,;<>&]{0,200}? !(?!=) )""",
     re.VERBOSE,
 )
-"""Where `!=` would make no sense as ≠: `5!=120`, `n!=n(n-1)!`."""
+"""Matches a `!=` that is a factorial and an equals sign, not ≠: `5!=120`, `n!=n(n-1)!`."""
 _FLATTENED = re.compile(r"(?<![^\W\d]|[?^])([^\W\d_]++)([0-9])(?![0-9]|\.[0-9])")
-"""A script that was copied from a PDF, as in `mc2`."""
+"""Matches a script that was flattened by copying from a PDF, as in `mc2`."""
 _NAMED = re.compile(f"(?:{'|'.join(sorted(symbols.FUNCTIONS | symbols.LIMITS))}|sqrt|cbrt|mod|tg)$")
 _DIMENSIONS = re.compile(r"[0-9]++(?:x[0-9]++)++")
 _LONGEST_NAME = 8
 
 
-def regularised(text: str) -> str:
+def preprocess(text: str) -> str:
     text = _SCIENTIFIC.sub(_times_ten, text)
     text = _FACTORIAL.sub(lambda found: found[0].replace("!=", "! ="), text)
     text = _COEFFICIENT.sub(r"\1*", _STAR.sub("^*", text))
@@ -39,7 +39,7 @@ def regularised(text: str) -> str:
 
 
 def _times_ten(number: re.Match[str]) -> str:
-    """`2.5e-3` is one number, and so is bracketed where a product would come apart."""
+    """Writes `2.5e-3` as a product, in brackets if an adjacent operator would split it."""
     order = re.sub("(?<![0-9])0+(?=[0-9])", "", number["order"])
     product = f"{number['size']}×10^({order})"
     is_bound = number["before"] or number["after"]
@@ -47,7 +47,7 @@ def _times_ten(number: re.Match[str]) -> str:
 
 
 def _with_scripts(text: str) -> str:
-    """They are powers, unless one of them is a 0 or a 1."""
+    """Restores flattened scripts as powers, or as subscripts if any of them is 0 or 1."""
     ends = [one.start(2) for one in _FLATTENED.finditer(text) if not _is_function(one[1])]
     mark = "_" if any(text[at] in "01" for at in ends) else "^"
     return mark.join(text[a:b] for a, b in zip([0, *ends], [*ends, len(text)], strict=True))

@@ -1,0 +1,23 @@
+"""These tables map the element names of Content MathML to the signs that they are written as."""
+
+from mathgrep.formula.notation import symbols
+from mathgrep.formula.notation.tables import pairs, words
+
+INFIX = pairs(
+    """plus + minus − times ⋅ eq = neq ≠ lt < gt > leq ≤ geq ≥ approx ≈ equivalent ≡ and ∧ or ∨
+    xor ⊻ implies ⇒ in ∈ notin ∉ subset ⊆ prsubset ⊂ notsubset ⊈ notprsubset ⊄ union ∪
+    intersect ∩ setdiff ∖ cartesianproduct × vectorproduct × scalarproduct ⋅ outerproduct ⊗
+    compose ∘ tendsto → factorof | rem mod"""
+)
+CONSTANTS = pairs(
+    """pi π exponentiale e imaginaryi i infinity ∞ emptyset ∅ eulergamma γ integers ℤ reals ℝ
+    rationals ℚ naturalnumbers ℕ complexes ℂ primes ℙ true true false false notanumber NaN"""
+)
+FUNCTIONS = pairs("determinant det real Re imaginary Im divergence div variance Var")
+FUNCTIONS |= {name: name for name in symbols.FUNCTIONS | symbols.LIMITS}
+FUNCTIONS |= {name: name for name in words("arcsech arccsch arccoth median mode")}
+BRACKETS = pairs("abs || card || floor ⌊⌋ ceiling ⌈⌉")
+LARGE = pairs("sum ∑ product ∏ int ∫ limit lim")
+QUANTIFIERS = pairs("forall ∀ exists ∃")
+CLOSURES = pairs("closed [] open () open-closed (] closed-open [)")
+QUALIFIERS = words("bvar lowlimit uplimit degree logbase condition domainofapplication")
