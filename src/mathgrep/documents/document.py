@@ -1,4 +1,4 @@
-"""A document as every reader gives it: words and formulas, with their places."""
+"""The document that every reader returns: words and formulas, with their places in the file."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -10,24 +10,24 @@ Notation = Literal["latex", "mathml"]
 
 
 class Math(Struct, frozen=True, array_like=True, gc=False):
-    """A formula where it stands, not yet parsed."""
+    """An occurrence of a formula in a document, not yet parsed."""
 
     source: str
-    """As the author wrote it, without delimiters."""
+    """The formula as the author wrote it, without delimiters."""
     notation: Notation = "latex"
     line: int | None = None
-    """Of the file, or of the notebook's cell. None where the document's own line says it all."""
+    """The line in the file or notebook cell, or None if the formula has no line of its own."""
     expanded: str | None = None
-    """The source with the author's macros expanded, where it uses any."""
+    """The source with the author's macros expanded (in `notation`), or None if it uses none."""
 
 
 class Passage(Struct, frozen=True, array_like=True, gc=False):
-    """A paragraph or its like: plain words and formulas, in reading order."""
+    """A paragraph or similar block: plain words and formulas, in reading order."""
 
     parts: tuple[str | Math, ...]
     line: int | None = None
     cell: int | None = None
-    """In a notebook, the cell's number, from 1."""
+    """The number of the notebook cell, counted from 1, if the document is a notebook."""
 
 
 class Document(Struct, frozen=True, array_like=True, gc=False):
@@ -35,16 +35,16 @@ class Document(Struct, frozen=True, array_like=True, gc=False):
 
     passages: tuple[Passage, ...]
     name: str = ""
-    """Its name within the file; empty if it is the whole file."""
+    """The document's name within its file. It is empty if the document is the whole file."""
     kind: DocumentKind = "file"
-    """A record is known by its name alone; a "formula" is a record that is just one formula."""
+    """A "record" is identified by its name alone. A "formula" is a record of one formula."""
     line: int | None = None
-    """Where it begins in its file, if it is one of many there."""
+    """The line where the document begins, if its file holds many documents."""
     title: str | None = None
     url: str | None = None
 
     def formulas(self) -> Iterator[tuple[int, Math]]:
-        """Each formula in reading order, after the index of its passage."""
+        """Yields each formula with the index of its passage, in reading order."""
         for index, passage in enumerate(self.passages):
             for part in passage.parts:
                 if isinstance(part, Math):

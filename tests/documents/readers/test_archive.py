@@ -54,6 +54,6 @@ def test_a_paper_of_one_file_needs_no_archive(write, tmp_path):
     ids=["cut short", "not tar", "no LaTeX", "too large"],
 )
 def test_an_unreadable_archive_names_the_cause(write, tmp_path, monkeypatch, data, cause):
-    monkeypatch.setattr(decoding, "MOST_BYTES", 50_000)
+    monkeypatch.setattr(decoding, "MAX_BYTES", 50_000)
     with pytest.raises(Error, match=cause):
         archive.read(write("p.tar.gz", data), tmp_path)

@@ -62,7 +62,7 @@ def test_copy_protection_is_refused_but_not_hidden_fonts(read):
 
 
 def test_the_limit_is_on_all_members_together(read, monkeypatch):
-    monkeypatch.setattr(decoding, "MOST_BYTES", max(map(len, BOOK.values())))
+    monkeypatch.setattr(decoding, "MAX_BYTES", max(map(len, BOOK.values())))
     with pytest.raises(Error, match="limit"):
         read(packed(BOOK))
 

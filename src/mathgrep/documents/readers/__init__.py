@@ -1,1 +1,1 @@
-"""One file format each, to documents. Readers find formulas; they do not parse them."""
+"""Each reader turns one file format into documents. It finds formulas but does not parse them."""

@@ -1,4 +1,4 @@
-"""Takes a displayed formula out of its environment, row by row."""
+"""Unwraps a displayed formula from its environment, and splits an alignment into its rows."""
 
 import re
 from collections.abc import Iterator
@@ -7,18 +7,18 @@ ALIGNMENTS = frozenset(
     {"align", "alignat", "xalignat", "xxalignat", "flalign", "eqnarray", "IEEEeqnarray", "gather"}
     | {"aligned", "alignedat", "split", "gathered"}
 )
-"""Each of their rows is a formula."""
+"""The environments in which each row is a formula of its own."""
 WRAPPERS = frozenset(
     ["equation", "displaymath", "math", "multline", "dmath", "subequations", "empheq"]
 )
-"""They hold one formula, though `multline` breaks it into lines."""
+"""The environments that hold one formula, even if they break it into lines as `multline` does."""
 
-_MOST_WRAPPERS = 4
+_MAX_WRAPPERS = 4
 _WITH_ARGUMENT = ("alignat", "alignedat", "IEEEeqnarray", "empheq")
-_ASIDE = r"\\label\s*+\{[^{}]*+\}|\\(?:nonumber|notag|displaybreak)(?![a-zA-Z])"
-_LEADING = re.compile(rf"(?:\s++|{_ASIDE}|%.*+\n)*+")
-_TRAILING = re.compile(_ASIDE)
-_NOTHING = re.compile(rf"(?:[\s&.,;]++|{_ASIDE}|\\tag\*?\{{[^{{}}]*+\}}|\\\\|%.*+)*+")
+_ANNOTATION = r"\\label\s*+\{[^{}]*+\}|\\(?:nonumber|notag|displaybreak)(?![a-zA-Z])"
+_LEADING = re.compile(rf"(?:\s++|{_ANNOTATION}|%.*+\n)*+")
+_TRAILING = re.compile(_ANNOTATION)
+_NOTHING = re.compile(rf"(?:[\s&.,;]++|{_ANNOTATION}|\\tag\*?\{{[^{{}}]*+\}}|\\\\|%.*+)*+")
 _BEGIN = re.compile(r"(?:\\displaystyle\s*+)?\\begin\s*+\{([a-zA-Z]++)\*?\}(?:\[[tbc]\])?")
 _ARGUMENT = re.compile(r"\s*+(?:\[[^\[\]]*+\])?\{[^{}]*+\}")
 _STRUCTURE = re.compile(
@@ -28,11 +28,11 @@ _STRUCTURE = re.compile(
 
 
 def rows(source: str, wrappers: int = 0) -> Iterator[tuple[int, str]]:
-    """The formulas in a source, each after its offset, without the labels at their ends."""
+    """Yields the offset and text of each formula in a source, without labels at its ends."""
     start = _end_of(_LEADING, source, 0)
-    spans = _spans(source, start) if wrappers < _MOST_WRAPPERS else None
+    spans = _spans(source, start) if wrappers < _MAX_WRAPPERS else None
     if spans is None:
-        yield start, _without_trailing_asides(source[start:])
+        yield start, _without_trailing_annotations(source[start:])
         return
     for start, end in spans:
         if _end_of(_NOTHING, row := source[start:end], 0) < len(row):
@@ -40,7 +40,7 @@ def rows(source: str, wrappers: int = 0) -> Iterator[tuple[int, str]]:
 
 
 def _spans(source: str, start: int) -> list[tuple[int, int]] | None:
-    """Where the rows are, if all of the source is one alignment or wrapper."""
+    """Returns the spans of the rows, or None unless the source is one alignment or wrapper."""
     opening = _BEGIN.match(source, start)
     if not opening or not (opening[1] in ALIGNMENTS or opening[1] in WRAPPERS):
         return None
@@ -61,12 +61,12 @@ def _spans(source: str, start: int) -> list[tuple[int, int]] | None:
     return None
 
 
-def _without_trailing_asides(row: str) -> str:
+def _without_trailing_annotations(row: str) -> str:
     end = len(row)
-    for aside in reversed(list(_TRAILING.finditer(row))):
-        if row[aside.end() : end].strip():
+    for annotation in reversed(list(_TRAILING.finditer(row))):
+        if row[annotation.end() : end].strip():
             break
-        end = aside.start()
+        end = annotation.start()
     return row[:end].rstrip()
 
 

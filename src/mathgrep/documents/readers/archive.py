@@ -1,4 +1,4 @@
-"""A paper's sources in a tar archive, as arXiv serves them. Nothing is unpacked to disk."""
+"""Reads a paper's sources from a tar archive, as arXiv serves them, without unpacking to disk."""
 
 import io
 import posixpath
@@ -35,7 +35,7 @@ def read(path: Path, root: Path) -> Reading:
 
 
 def _unpacked(path: Path) -> bytes:
-    """The first bytes tell the compression: browsers unpack a download, and leave its name."""
+    """Decompresses by the first bytes, since a browser may unpack a file but keep its suffix."""
     with path.open("rb") as file:
         start = file.peek()
         suffix = next((end for sign, end in _SIGNATURES.items() if start.startswith(sign)), "")
@@ -45,7 +45,8 @@ def _unpacked(path: Path) -> bytes:
 
 def _tex_files(data: bytes) -> dict[str, bytes]:
     if b"\0" not in data and rb"\begin{document}" in data:
-        return {"main.tex": data}  # arXiv makes no archive of a paper that is one file.
+        # arXiv serves a paper of one file as that file, not as an archive.
+        return {"main.tex": data}
     contents = {}
     taken = 0
     try:

@@ -1,4 +1,4 @@
-"""From a file's bytes to its text."""
+"""Decompresses a file and decodes its bytes to text."""
 
 import bz2
 import gzip
@@ -21,8 +21,8 @@ UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".xz": lzma.open,
     ".bz2": bz2.open,
 }
-MOST_BYTES = 1 << 28
-"""Of a file that is read whole, or of all that is taken from an archive, once unpacked."""
+MAX_BYTES = 1 << 28
+"""The most bytes, after decompression, of a file read whole or of all that an archive gives."""
 LONGEST_LINE = 1 << 26
 _CHUNK_CHARACTERS = 1 << 17
 _HEAD_BYTES = 4096
@@ -36,13 +36,13 @@ def read_bytes(path: Path) -> bytes:
 
 
 def within_limit(stream: IO[bytes], taken: int = 0) -> bytes:
-    """All of a stream, if that and the bytes already `taken` stay within `MOST_BYTES`."""
+    """Reads a whole stream, unless that and the bytes already `taken` exceed `MAX_BYTES`."""
     parts = []
     while chunk := stream.read(1 << 20):
         parts.append(chunk)
         taken += len(chunk)
-        if taken > MOST_BYTES:
-            raise Error(f"larger than the limit of {MOST_BYTES >> 20} MB when unpacked")
+        if taken > MAX_BYTES:
+            raise Error(f"larger than the limit of {MAX_BYTES >> 20} MB when unpacked")
     return b"".join(parts)
 
 
@@ -51,7 +51,7 @@ def read_text(path: Path) -> str:
 
 
 def decode(data: bytes) -> str:
-    """Text by its byte-order mark, else as UTF-8, else as it declares, else as Western European."""
+    """Decodes by the byte-order mark, or else as UTF-8, the declared encoding or Windows-1252."""
     declared = EncodingDetector.find_declared_encoding(data[:_HEAD_BYTES], is_html=True)
     encodings = ["utf-8", declared or "utf-8", "windows-1252"]
     text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
@@ -59,9 +59,10 @@ def decode(data: bytes) -> str:
 
 
 def chunks(path: Path) -> Iterator[tuple[str, int]]:
-    """The text of a file too long to hold, in runs of whole lines, each with the bytes read."""
+    """Streams a long file in runs of whole lines, each with the number of bytes read so far."""
     with path.open("rb") as file, unpacked(file, path.suffix) as stream:
-        # Lines are cut in the right width of character; `decode` then has the last word.
+        # This guess only has to get the character width right, so that lines are split correctly.
+        # `decode` then chooses the real encoding.
         text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), "surrogateescape")
         while lines := text.read(_CHUNK_CHARACTERS):
             rest = text.readline(LONGEST_LINE)

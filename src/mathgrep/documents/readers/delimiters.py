@@ -22,9 +22,9 @@ _OPENER = re.compile(
 )
 _INLINE = ("$", r"\(")
 
-# Three levels of braces, and no more, so that an unclosed one is searched past only a few times.
+# Only three levels of braces are matched, so an unclosed brace is rescanned only a few times.
 _GROUP = r"\{(?:[^{}\\]++|\\.|\{(?:[^{}\\]++|\\.|\{[^{}]*+\})*+\})*+\}"
-# What can end a formula, and the text and groups whose dollars cannot.
+# Matches what can end a formula, and the text commands and groups whose dollars cannot end it.
 _INSIDE = re.compile(
     rf"""
     (?: \\(?:text[a-z]*+|[fhm]box)\s*+ | (?=\{{[^{{}}$\n]*+\$) ) {_GROUP}
@@ -42,7 +42,7 @@ _AMOUNT = r"[ ]?[-−]?\.?\d"
 _NAME = r"(?: [A-Z][A-Z\d_]+ | [a-z_]\w{2} | [{(][A-Za-z_]{2} )"
 _WORD = rf"(?: [ ][^\W\d_]{{2,}}+[ ,.] | {_CJK} )"
 _NOT_FORMULAS = (
-    # What stands just before the first dollar, between the two, and just after the second.
+    # Each row has patterns for the text before the first dollar, between the two, and after them.
     ("", r"\s*", ""),
     ("", rf"{_AMOUNT} .* (?: [-–—/,;:(~|>] | [A-Z]{{2}} | {_CJK} )", _AMOUNT),  # $5-$10
     ("", r"\.?\d .* [\s(]", r"[^\s,.;:)]"),  # $5 or $x$
@@ -62,25 +62,26 @@ _PROSE = re.compile(
     ),
     re.VERBOSE | re.DOTALL,
 )
-_AROUND = 3
-"""How many characters on either side tell what two dollars are."""
+_CONTEXT_CHARACTERS = 3
+"""How many characters on either side are used to decide whether two dollars delimit a formula."""
 _LONGEST_PLAIN_FORMULA = 500
-"""More characters than this between two dollars, with no sign of TeX, are prose."""
+"""A longer text between two dollars is taken for prose, unless it has a sign of TeX."""
 
 
 class Span(NamedTuple):
-    """A formula in a text. `start` and `end` take in its delimiters."""
+    """The place of a formula in a text. `start` and `end` include its delimiters."""
 
     start: int
     end: int
     source: str
-    """Without dollars or brackets, but with the `\\begin` and `\\end` of a bare environment."""
+    """The formula without delimiters. A bare environment keeps its `\\begin` and `\\end`."""
     notation: Notation = "latex"
 
 
 def formulas_in(text: str) -> Iterator[Span]:
     position = 0
-    unclosed_until: dict[str, int] = {}  # So that no stretch is searched twice in vain.
+    # This avoids searching the same text twice for a closer that is not there.
+    unclosed_until: dict[str, int] = {}
     while opening := _OPENER.search(text, position):
         start, position = opening.span()
         opener, tag, environment = opening[0], opening["tag"], opening["environment"]
@@ -103,7 +104,7 @@ def formulas_in(text: str) -> Iterator[Span]:
 
 
 def _end_of_tex(text: str, position: int, opener: str, closer: str) -> int:
-    """Where the closer stands or, without one, where the formula can go no further."""
+    """Returns the position of the closer or, if it is missing, where the formula has to end."""
     depth = 0
     gap = None
     for token in _INSIDE.finditer(text, position):
@@ -133,5 +134,8 @@ def _is_prose(text: str, first: int, second: int) -> bool:
         return False
     if len(between) > _LONGEST_PLAIN_FORMULA:
         return True
-    before, after = text[max(first - _AROUND, 0) : first], text[second + 1 : second + 1 + _AROUND]
+    before, after = (
+        text[max(first - _CONTEXT_CHARACTERS, 0) : first],
+        text[second + 1 : second + 1 + _CONTEXT_CHARACTERS],
+    )
     return bool(_PROSE.match(f"{before}\0{between}\0{after}"))

@@ -1,4 +1,4 @@
-"""EPUB: each page in a book's spine is a document, named by its path in the archive."""
+"""Reads EPUB books. Each page in the spine is a document, named by its path in the archive."""
 
 import posixpath
 from pathlib import Path
@@ -41,7 +41,7 @@ def _pages(package: Element, folder: str) -> set[str]:
 
 
 def _encrypted(book: Zip) -> set[str]:
-    """Books without copy protection also list members here: their fonts."""
+    """Lists the encrypted members. Even a book without copy protection may list its fonts."""
     if _ENCRYPTION not in book.names:
         return set()
     references = parse_xml(book.read(_ENCRYPTION)).iter("{*}CipherReference")
@@ -49,7 +49,7 @@ def _encrypted(book: Zip) -> set[str]:
 
 
 def _member(folder: str, address: str) -> str:
-    """The name that a relative address stands for, which never leads out of the archive."""
+    """Resolves a relative address to a member's name, which never leads out of the archive."""
     return posixpath.normpath(posixpath.join("/", folder, unquote(address))).lstrip("/")
 
 

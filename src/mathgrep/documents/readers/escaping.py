@@ -1,4 +1,4 @@
-"""LaTeX for the characters of a formula that was not written in LaTeX."""
+"""Escapes the characters of a formula that was not written in LaTeX, so that it becomes LaTeX."""
 
 import re
 
@@ -22,5 +22,5 @@ def text_latex(characters: str) -> str:
 
 
 def with_primes(latex: str) -> str:
-    """With `\\prime` for the primes that begin a superscript, where a `'` would be raised twice."""
+    """Writes `\\prime` for primes that begin a superscript, where `'` would be raised twice."""
     return _RAISED_PRIMES.sub(lambda primes: primes[0].translate(_PRIMES), latex)

@@ -1,7 +1,7 @@
-"""Which reader takes which file. Each is imported when its first file turns up.
+"""Chooses the reader for a file. A reader is imported only when its first file is read.
 
 A reader has `read(path, root) -> Reading` or, if its files can be too long to hold at once,
-`pieces(path, root) -> Iterator[Piece]`. `root` is the folder beyond which it may not look.
+`pieces(path, root) -> Iterator[Piece]`. It may not read files outside the folder `root`.
 """
 
 import stat
@@ -41,7 +41,7 @@ def holds_records(path: Path) -> bool:
 
 
 def is_document(path: Path) -> bool:
-    """Whether someone who indexes the file's folder expects it to be read, or to hear why not."""
+    """Whether indexing the file's folder should read the file, or report why it cannot."""
     return is_readable(path) or _suffix(path) in _REFUSALS
 
 
@@ -63,6 +63,6 @@ def pieces(path: Path, root: Path) -> Iterator[Piece]:
 
 
 def _suffix(path: Path) -> str:
-    """The suffix that tells the format, which may stand before one that tells the compression."""
+    """Returns the suffix of the file's format, ignoring a compression suffix such as `.gz`."""
     suffix = path.suffix.lower()
     return Path(path.stem).suffix.lower() if suffix in UNPACKERS else suffix

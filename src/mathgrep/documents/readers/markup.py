@@ -1,4 +1,4 @@
-"""XML and HTML parsed safely: entities reach neither files nor the network, and cannot multiply."""
+"""Parses XML and HTML safely: entities cannot reach files or the network, or grow without limit."""
 
 import io
 import re
@@ -14,7 +14,7 @@ from mathgrep.runtime.errors import Error
 Element = etree._Element
 
 _COUNTED_LINES = 65_000
-"""libxml2 keeps an element's line in 16 bits."""
+"""libxml2 keeps an element's line in 16 bits, so it can count only about this many lines."""
 
 _DECLARED = re.compile(r"""<!ENTITY\s++([\w.:-]++)\s++["']""")
 _PARAMETER = re.compile(r"%[\w.:-]++;")
@@ -25,14 +25,14 @@ _REFERENCE = re.compile(
 
 
 class Tree(NamedTuple):
-    """A parsed file that knows its lines. Comments stay in it, since they take up lines."""
+    """A parsed file with line numbers. Comments stay in the tree, since they take up lines."""
 
     root: Element
     lines: Mapping[Element, int]
-    """Empty unless the file has more than libxml2 can count."""
+    """The line of each element. It is empty unless the file is too long for libxml2 to count."""
 
     def line(self, element: Element) -> int:
-        """Where the element's start tag ends."""
+        """Returns the line on which the element's start tag ends."""
         return self.lines.get(element) or element.sourceline or 1
 
 
@@ -52,8 +52,8 @@ def xml_tree(text: str) -> Tree:
 
 
 def html_tree(text: str) -> Tree:
-    """As forgiving as a browser."""
-    # Without any element there would be no root.
+    """Parses HTML as forgivingly as a browser does."""
+    # The added tag gives a root even to a text that has no elements.
     data, parser = b"<html>" + text.encode(errors="replace"), _html_parser()
     root = etree.fromstring(data, parser)
     if any(entry.type_name == "ERR_RESOURCE_LIMIT" for entry in parser.error_log):
@@ -62,12 +62,12 @@ def html_tree(text: str) -> Tree:
 
 
 def roots(root: Element) -> list[Element]:
-    """What follows a page's `</html>` gets a root of its own."""
+    """Returns the root and its siblings: content after `</html>` gets a root of its own."""
     return [root, *root.itersiblings(etree.Element)]
 
 
 def name_of(element: Element) -> str:
-    """Without namespace or prefix. A comment's is empty."""
+    """Returns the element's name without namespace or prefix, or "" for a comment."""
     tag = element.tag
     return tag.rpartition("}")[2].rpartition(":")[2] if isinstance(tag, str) else ""
 
@@ -103,7 +103,11 @@ class _StartLines:
 
 
 def _with_lines(root: Element, data: bytes, new_parser: Callable[..., Any]) -> Tree:
-    """A long file is parsed again, a line at a time. Building its tree that way is quadratic."""
+    """Adds line numbers to a tree.
+
+    A long file is parsed again, a line at a time, only to count. Building the tree itself that way
+    would take quadratic time.
+    """
     if data.count(b"\n") < _COUNTED_LINES:
         return Tree(root, {})
     starts = _StartLines()
@@ -116,7 +120,7 @@ def _with_lines(root: Element, data: bytes, new_parser: Callable[..., Any]) -> T
 
 
 def _self_contained(text: str) -> str:
-    """With the entities that need another file spelled out if they are HTML's, else dropped."""
+    """Resolves the entities that need another file: HTML's are spelt out, and others dropped."""
     text = _INTERNAL_DTD.sub(lambda dtd: _PARAMETER.sub("", dtd[0]), text, count=1)
     declared = set(_DECLARED.findall(text)) if "<!ENTITY" in text else set()
 

@@ -1,4 +1,4 @@
-"""Jupyter notebooks, in formats 3 and 4: their text, and the formulas that their code printed."""
+"""Reads Jupyter notebooks in formats 3 and 4: their text, and the formulas in their outputs."""
 
 from pathlib import Path
 
@@ -63,7 +63,7 @@ def read(path: Path, root: Path) -> Reading:
 
 
 def _add_cell(cell: _Cell, passages: Passages) -> str | None:
-    """Adds what the cell says, and gives the title that it holds."""
+    """Adds a cell's content to the passages, and returns the title in it, if there is one."""
     source = _joined(cell.source or cell.input)
     first, _, rest = source.partition("\n")
     match cell.cell_type, first.strip():
@@ -76,14 +76,14 @@ def _add_cell(cell: _Cell, passages: Passages) -> str | None:
         case "code", "%%latex":
             passages.prose(rest, 2)
             passages.end()
-        case _:  # The outputs of the cells above would only repeat them.
+        case _:  # Only other cells' outputs are read: those of the cases above repeat their source.
             for output in cell.outputs:
                 _add_output(output, passages)
     return None
 
 
 def _add_output(output: _Output, passages: Passages) -> None:
-    """Adds only the formulas: the rest is mostly the markup of tables. Outputs have no lines."""
+    """Adds only an output's formulas, with no lines. The rest is mostly the markup of tables."""
     for span in formulas_in(_joined(output.data.latex or output.latex or output.data.markdown)):
         passages.formula(span.source, span.notation, None)
     passages.end()

@@ -13,11 +13,14 @@ _HAS_ROWS_OR_LABELS = re.compile(r"\\(?:begin|label|no(?:number|tag))")
 
 
 class Passages:
-    """A line is where the text given begins, or None if the format has no lines."""
+    """Builds the passages of one document.
+
+    In each method, `line` is where the given text begins, or None if the format has no lines.
+    """
 
     def __init__(self, macros: Macros | None = None) -> None:
         self.macros = macros or Macros()
-        """Those defined so far."""
+        """The macros that have been defined so far."""
         self.cell: int | None = None
         """The notebook's cell that is being read."""
         self._passages: list[Passage] = []
@@ -26,15 +29,15 @@ class Passages:
         self._line: int | None = None
 
     def words(self, text: str, line: int | None) -> None:
-        """Plain text, free of markup, with the spaces that stand around it."""
+        """Adds plain text without markup. It must include the spaces around it."""
         self._words.append(text)
         if self._line is None and text and not text.isspace():
             self._line = line
 
     def latex(self, source: str, line: int | None) -> None:
-        """A formula as the author wrote it, without dollars or the like.
+        """Adds a formula as the author wrote it, without its delimiters.
 
-        Each row of an alignment becomes a formula, and definitions hold from here on.
+        Each row of an alignment becomes a formula, and any definitions apply from here on.
         """
         if _HAS_ROWS_OR_LABELS.search(source):
             counted = 0
@@ -47,7 +50,7 @@ class Passages:
             self._add_latex(source.strip(), line)
 
     def define(self, text: str) -> None:
-        """Take in the definitions in a piece of TeX, for the formulas that follow."""
+        """Records the definitions in a piece of TeX, for the formulas that follow."""
         self.macros.learn(text)
 
     def formula(self, source: str, notation: Notation, line: int | None) -> None:
@@ -57,11 +60,11 @@ class Passages:
             self._add(Math(source, notation, line))
 
     def converted(self, tex: str, mathml: str, line: int | None) -> None:
-        """A formula whose TeX uses macros that only its MathML resolves."""
+        """Adds a formula whose TeX uses unknown macros, so that its MathML is parsed instead."""
         self._add(Math(tex, "mathml", line, mathml))
 
     def prose(self, text: str, line: int | None) -> None:
-        """Plain text with delimited formulas in it. A blank line ends a passage."""
+        """Adds plain text that has delimited formulas in it. A blank line ends a passage."""
         position = 0
         for span in [*formulas_in(text), None]:
             end = span.start if span else len(text)
@@ -76,7 +79,7 @@ class Passages:
                 line, position = line and line + text.count("\n", end, span.end), span.end
 
     def end(self) -> None:
-        """End the passage: a paragraph, a heading, a list's item, a table's row."""
+        """Ends the current passage, such as a paragraph, heading, list item or table row."""
         self._flush_words()
         if any(isinstance(part, Math) or not part.isspace() for part in self._parts):
             self._passages.append(Passage(tuple(self._parts), self._line, self.cell))
@@ -104,6 +107,6 @@ class Passages:
 
     def _flush_words(self) -> None:
         if text := unicodedata.normalize("NFC", "".join(self._words)):
-            # The bars keep one space at either end from being split off.
+            # The bars preserve a space at either end while the whitespace is collapsed.
             self._parts.append(" ".join(f"|{text}|".split())[1:-1])
         self._words.clear()

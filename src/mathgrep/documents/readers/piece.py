@@ -1,4 +1,4 @@
-"""How a reader hands over its work, so that any process can do it."""
+"""The units of work that readers return, which any worker process can carry out."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -13,22 +13,22 @@ Signature = tuple[int, int, int] | None
 class Reading(NamedTuple):
     documents: Sequence[Document]
     dependencies: Sequence[Path] = ()
-    """Other files, present or not, that would change these documents by changing."""
+    """The other files, existing or not, whose change would change these documents."""
     warnings: Sequence[str] = ()
-    """What is missing from documents that could otherwise be read."""
+    """Messages about what was left out of documents that were otherwise readable."""
 
 
 class Piece(NamedTuple):
     """A whole file, or some of the documents of a long one."""
 
     read: Callable[[], Reading]
-    """It can be pickled. It raises `Error`, without the file's name, if the piece is unreadable."""
+    """A picklable function that reads the piece, or raises `Error` without the file's name."""
     end: int
     """How many of the file's bytes have been dealt with after this piece."""
 
 
 def signature(path: str | Path) -> Signature:
-    """What changes whenever a file does, even if its modification time is set back."""
+    """Returns a value that changes whenever the file does, even if its mtime is set back."""
     try:
         status = os.stat(path)  # noqa: PTH116
     except OSError:

@@ -1,4 +1,4 @@
-"""JSON Lines: one record a line, each a formula or a text."""
+"""Reads JSON Lines, in which each line is a record with a formula or a text."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -29,7 +29,7 @@ def pieces(path: Path, root: Path) -> Iterator[Piece]:
 
 
 def objects(path: Path) -> Iterator[tuple[int, object]]:
-    """Each line's number and its value."""
+    """Yields the number and the JSON value of each line."""
     for first, lines, _ in _chunks(path):
         yield from _values(first, lines)
 
@@ -53,7 +53,7 @@ def document_of(fields: Mapping[str, object] | object, line: int | None = None) 
 
 
 def _latex(source: str) -> Math:
-    """A `latex` field's formula. People often leave the delimiters on."""
+    """Reads a `latex` field, without the delimiters that people often leave on."""
     source = source.strip()
     if source.startswith(("$", "\\(", "\\[")):
         match passages_of(source):
@@ -63,7 +63,7 @@ def _latex(source: str) -> Math:
 
 
 def _chunks(path: Path) -> Iterator[tuple[int, str, int]]:
-    """Runs of whole lines: the first one's number, the text, and the bytes read so far."""
+    """Yields runs of whole lines as the first line's number, the text and the bytes read."""
     first = 1
     for lines, end in chunks(path):
         yield first, lines, end

@@ -1,4 +1,4 @@
-"""Plain text: paragraphs of words, with formulas between delimiters."""
+"""Reads plain text: paragraphs of words, with formulas between delimiters."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""XML with formulas in MathML or TeX: JATS, CNXML, DocBook, TEI, XHTML, or MathML alone."""
+"""Reads XML with formulas in MathML or TeX: JATS, CNXML, DocBook, TEI, XHTML, or MathML alone."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Zip archives, which EPUB and Word files are, opened with a limit on what they unpack to."""
+"""Opens the zip archives of EPUB and Word files, with a limit on their unpacked size."""
 
 import io
 import struct
@@ -23,7 +23,7 @@ _DAMAGE = (
 )
 _ENCRYPTED_FLAG = 1
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-"""All that EPUB and Word allow. `zipfile` unpacks the others without a bound on memory."""
+"""The only methods that EPUB and Word allow. `zipfile` unpacks others with no memory limit."""
 
 
 class Zip:
@@ -34,7 +34,7 @@ class Zip:
         }
         self._taken = 0
         self.names = self._members.keys()
-        """Of the files in the archive, in its order."""
+        """The names of the files in the archive, in its order."""
 
     def read(self, name: str) -> bytes:
         member = self._members.get(name)

@@ -1,4 +1,4 @@
-"""Web pages, in HTML or XHTML. The XML and EPUB readers share the walk through their elements."""
+"""Reads web pages in HTML or XHTML. The XML and EPUB readers share its walk over the elements."""
 
 import re
 from contextlib import suppress
@@ -12,8 +12,8 @@ from mathgrep.documents.readers.piece import Reading
 from mathgrep.runtime.errors import Error
 
 _XHTML = re.compile(r"<\?xml|http://www\.w3\.org/1999/xhtml")
-_OPENING = 1024
-"""The characters in which a page shows what it is."""
+_SNIFF_LENGTH = 1024
+"""How many characters at the start of a page are checked for binary data or signs of XHTML."""
 
 
 def read(path: Path, root: Path) -> Reading:
@@ -25,9 +25,9 @@ def read_page(text: str) -> Reading:
 
 
 def _tree(text: str) -> Tree:
-    if "\0" in text[:_OPENING]:
+    if "\0" in text[:_SNIFF_LENGTH]:
         raise Error("not text")
-    if _XHTML.search(text, 0, _OPENING):
+    if _XHTML.search(text, 0, _SNIFF_LENGTH):
         with suppress(Error):  # Many pages that claim to be XHTML are not well formed.
             return xml_tree(text)
     return html_tree(text)

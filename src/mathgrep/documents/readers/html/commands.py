@@ -38,5 +38,5 @@ _KNOWN = frozenset(["", *_STANDARD.split()])
 
 
 def is_self_contained(tex: str) -> bool:
-    """Errs toward no, which costs little: the formula's MathML is read instead."""
+    """Whether the TeX uses only standard commands. A wrong "no" just means its MathML is read."""
     return all((environment or name) in _KNOWN for environment, name in _COMMAND.findall(tex))

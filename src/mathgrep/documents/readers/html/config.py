@@ -1,4 +1,4 @@
-"""The macros that a page's script gives to MathJax or KaTeX."""
+"""Finds the macros that a page's script defines for MathJax or KaTeX."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ _ESCAPE = re.compile(r"\\(.)")
 
 
 def definitions_in(script: str) -> Iterator[str]:
-    """Each macro as LaTeX would define it."""
+    """Yields each macro in the script as a LaTeX definition."""
     position = 0
     while table := _TABLE.search(script, position):
         position = table.end()

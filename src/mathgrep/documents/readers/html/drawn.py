@@ -1,6 +1,6 @@
-"""Recovers MathML from what MathJax 3 draws, in HTML or SVG, on a page that keeps no source.
+"""Recovers MathML from the HTML or SVG output of MathJax 3, on a page that keeps no source.
 
-The drawing has an element for each of MathML's, among others that only place things.
+That output has an element for each MathML element, and others that only position things.
 """
 
 import re
@@ -18,7 +18,7 @@ _ELEMENTS = {name: name for name in [*_LAYOUTS.split(), "mphantom", *_TOKENS]} |
     "mlabeledtr": "mtr",
 }
 _Orders = dict[str, tuple[int, ...]]
-"""Where each child of a MathML element stands among the parts that are drawn for it."""
+"""For each MathML element, the positions of its children among the parts that MathJax draws."""
 _SVG_ORDERS: _Orders = {"msubsup": (0, 2, 1), "mroot": (0, 1)}
 _HTML_ORDERS: _Orders = {
     "msubsup": (0, 2, 1),
@@ -27,17 +27,17 @@ _HTML_ORDERS: _Orders = {
     "munderover": (1, 2, 0),
 }
 _BRACKETS = dict(zip("⎛⎞⎡⎤⎧⎫", "()[]{}", strict=True))
-"""Tall brackets by their top pieces."""
+"""Maps the top piece of each tall bracket to the bracket."""
 _CODE = re.compile(r"(?:^|\bmjx-c)([0-9A-F]{2,5})\b")
 
 
 def mathml_of(container: Element) -> str:
-    """Empty if the container holds no such drawing."""
+    """Returns the MathML that MathJax drew in this container, or "" if it drew none."""
     return "".join(_parts(container, _MAX_DEPTH))
 
 
 def _parts(parent: Element, depth: int) -> Iterator[str]:
-    """The MathML of the outermost elements within."""
+    """Yields the MathML of the outermost MathML elements inside `parent`."""
     for child in parent if depth else ():
         svg_name = child.get("data-mml-node")
         name = _ELEMENTS.get((svg_name or name_of(child).removeprefix("mjx-")).lower())
@@ -58,7 +58,7 @@ def _in_order(name: str, parts: list[str], *, in_svg: bool) -> list[str]:
 
 
 def _characters(token: Element) -> str:
-    """Glyphs are named by their code, and a stretched one is pieced together from several."""
+    """Reads a token's text from its glyphs' codes. A stretched bracket has several glyphs."""
     codes = (
         _CODE.search(glyph.get("data-c") or glyph.get("class") or "") for glyph in token.iter()
     )
@@ -69,7 +69,7 @@ def _characters(token: Element) -> str:
 
 
 def _upright(character: str) -> str:
-    """Variables are drawn with italic letters, where MathML has plain ones."""
+    """Turns the italic letter that MathJax draws for a variable into MathML's plain one."""
     name = unicodedata.name(character, "")
     is_italic = name.startswith("MATHEMATICAL ITALIC") or name == "PLANCK CONSTANT"
     return unicodedata.normalize("NFKC", character) if is_italic else character

@@ -1,7 +1,7 @@
-"""Turns the text and formulas that a walk meets into passages.
+"""Groups the text and formulas of a page into passages.
 
-Pages set a displayed formula as a block of its own, so a sentence with one is three blocks here,
-and one passage.
+Pages set a displayed formula as a block of its own. A sentence that contains one is therefore three
+blocks, which are joined into one passage.
 """
 
 import re
@@ -13,8 +13,8 @@ from mathgrep.documents.readers.html.commands import is_self_contained
 from mathgrep.documents.readers.html.formulas import Forms
 from mathgrep.documents.readers.passages import Passages
 
-_MOST_JOINED = 64
-"""Blocks in one passage, so that a page of nothing but formulas is not a single one."""
+_MAX_JOINED = 64
+"""The most blocks in one passage, so that a page of only formulas does not become one passage."""
 _SPACES = re.compile(r"\s{2,}|[^\S ]")
 _LETTERS = re.compile(r"[^\W\d]{2}")
 _PRICE = re.compile(r"\$\s?[\d.,][^\\^_]*")
@@ -30,7 +30,7 @@ class Flow:
         self._has_mathml = has_mathml
         self._passages = Passages()
         self._texts: list[tuple[str, int]] = []
-        """Since the last formula or block. A formula between delimiters may span several."""
+        """The texts since the last formula or block. A delimited formula may span several."""
         self._block: list[_Part] = []
         self._joined = 0
         self._after_display = False
@@ -54,7 +54,7 @@ class Flow:
         is_display = len(self._block) == len(words) + 1 and not any(map(_LETTERS.search, words))
         first = self._block[0].content
         resumes = self._after_display and isinstance(first, str) and first.lstrip()[:1].islower()
-        if (is_display or resumes) and 0 < self._joined < _MOST_JOINED:
+        if (is_display or resumes) and 0 < self._joined < _MAX_JOINED:
             self._passages.words(" ", None)
         else:
             self._end_passage()
@@ -88,7 +88,7 @@ class Flow:
             self._passages.converted(content.tex.strip(), content.mathml, line)
 
     def _take_texts(self) -> None:
-        """Move the texts to the block, as words and the formulas that stand between delimiters."""
+        """Moves the pending texts into the block, split into words and delimited formulas."""
         if not self._texts:
             return
         text = "".join([text for text, _ in self._texts])
@@ -108,13 +108,13 @@ class Flow:
             self._block.append(_Part(words, lines.at(end - len(words.lstrip() or words))))
 
     def _is_formula(self, span: Span, text: str) -> bool:
-        """Where formulas are MathML, what could be a price is one."""
+        """Whether a span is a TeX formula. On a page with MathML, a possible price is a price."""
         is_price = self._has_mathml and _PRICE.fullmatch(text, span.start, span.end)
         return span.notation == "latex" and not is_price
 
 
 class _Lines:
-    """The lines of rising positions in texts that are joined, and each begin on a known line."""
+    """Finds the line of a position in joined texts. Positions must be asked for in order."""
 
     def __init__(self, texts: list[tuple[str, int]]) -> None:
         self._rest = iter(texts)

@@ -1,7 +1,7 @@
-"""The formula in an element, whichever of the many ways to mark one up it follows.
+"""Finds the formula in an element, for each of the many ways that pages mark one up.
 
-Each finder gives None for an element that should be read as any other, and otherwise the
-formulas that stand for all of it. A formula in neither notation is one that cannot be recovered.
+A finder returns the formulas that replace the whole element, or None if the element should be read
+as ordinary content. A `Forms` with neither TeX nor MathML is a formula that cannot be recovered.
 """
 
 import re
@@ -23,7 +23,7 @@ class Forms(NamedTuple):
     """One formula, in the notations in which the document has it."""
 
     tex: str = ""
-    """It begins with as many line breaks as lie between its element's start and itself."""
+    """The TeX, after one newline for each line between the start of its element and itself."""
     mathml: str = ""
 
 
@@ -32,8 +32,8 @@ Found = Sequence[Forms] | None
 _TEX_ENCODING = re.compile("tex(?!t)", re.IGNORECASE)
 _TEX_NAMES = ("mathphrase", "tex-math")
 _TEX_IMAGE = re.compile(r"(?<![a-z])(?:latex|tex|math|codecogs)(?![a-z])", re.IGNORECASE)
-_MOST_FORMS = 8
-"""The children of an element that gives alternatives: notations, pictures and a label."""
+_MAX_FORMS = 8
+"""How many children to examine in an element of alternatives: notations, pictures, a label."""
 
 _STYLED = re.compile(r"\{\\(?:display|text|script)style\b(.*)\}", re.DOTALL)
 _CONVERTERS_ADDITIONS = re.compile(r"(\\[\\%])|%\n|\A\\displaystyle(?![a-zA-Z])")
@@ -51,7 +51,7 @@ def _mathml(math: Element) -> Found:
 
 
 def _script(script: Element) -> Found:
-    """MathJax 2 keeps each formula's source in a script."""
+    """Reads the `<script>` in which MathJax 2 keeps a formula's source."""
     kind, source = script.get("type", ""), _CDATA.sub("", script.text or "")
     if kind.startswith("math/tex"):
         return [Forms(source)] if source.strip() else []
@@ -61,7 +61,7 @@ def _script(script: Element) -> Found:
 
 
 def _image(image: Element) -> Found:
-    """A picture of a formula has its TeX as the text to show in its place."""
+    """Reads a picture of a formula, whose alt text is its TeX."""
     if _TEX_IMAGE.search(image.get("class", "")) or _TEX_IMAGE.search(_service(image)):
         return _undelimited(image.get("alt", ""))
     return None
@@ -88,7 +88,7 @@ def _rendered(container: Element) -> Found:
 
 
 def _alternatives(element: Element) -> Found:
-    children = {name_of(child): child for child in islice(element, _MOST_FORMS)}
+    children = {name_of(child): child for child in islice(element, _MAX_FORMS)}
     if "case" in children:  # An EPUB's switch, whose default is for readers without MathML.
         maths = [child for child in children["case"] if name_of(child) == "math"]
         return [_forms(math) for math in maths] or None
@@ -104,7 +104,7 @@ def _alternatives(element: Element) -> Found:
 
 
 def _row(row: Element) -> Found:
-    """LaTeXML cuts an aligned equation at each `&`."""
+    """Rejoins a row of an aligned equation, which LaTeXML cuts into cells at each `&`."""
     cells = [_forms(math) for math in row.iterfind("*/{*}math")]
     if len(cells) < 2:
         return None
@@ -130,7 +130,7 @@ def _forms(math: Element) -> Forms:
     space = str(math.tag).removesuffix("math")
     unread = (f"{space}annotation", f"{space}annotation-xml", etree.Comment, etree.PI)
     etree.strip_elements(math, *unread, with_tail=False)
-    if not len(math):  # Wiki markup, pasted into a page.
+    if not len(math):  # A <math> with no children is wiki markup pasted into a page.
         return Forms(tex or text_of(math).strip())
     etree.strip_attributes(math, *_UNREAD_ATTRIBUTES)
     mathml = _UNREAD_MARKUP.sub("", etree.tostring(math, encoding="unicode", with_tail=False))
@@ -143,13 +143,13 @@ def _annotated_tex(math: Element) -> str:
     for annotation in math.iterfind("*/*[@encoding]"):
         if _TEX_ENCODING.search(annotation.get("encoding", "")) and annotation.text:
             return annotation.text
-    # Other producers put words in `alttext`, to be spoken.
+    # Producers other than LaTeXML may put spoken words in `alttext`.
     alttext = math.get("alttext", "")
     return alttext if "ltx_Math" in math.get("class", "") or "\\" in alttext else ""
 
 
 def _as_written(tex: str) -> str:
-    """Without the style that MediaWiki and LaTeXML add, and the latter's line breaks."""
+    """Removes the style commands that MediaWiki and LaTeXML add, and LaTeXML's line breaks."""
     tex = tex.strip()
     if "\n" not in tex:  # A tidied page has spaces for those line breaks.
         tex = _TIDIED_BREAK.sub("", tex)
@@ -159,14 +159,14 @@ def _as_written(tex: str) -> str:
 
 
 def _is_one_group(inside: str) -> bool:
-    """Whether braces around this pair with each other, as those of `{a}+{b}` do not."""
+    """Whether braces around this text pair with each other, unlike those of `{a}+{b}`."""
     steps = (_BRACE_STEPS.get(token, 0) for token in _BRACE.findall(inside))
     return min(accumulate(steps), default=0) >= 0
 
 
 def _undelimited(text: str) -> Found:
-    """The formula in a text that is known to be mathematics, with delimiters or without."""
-    # Publishers wrap each formula in a whole LaTeX document.
+    """Reads a text that is known to be a formula, whether or not it has delimiters."""
+    # Some publishers wrap each formula in a whole LaTeX document.
     preamble, _, body = text.rpartition(r"\begin{document}")
     body = body.partition(r"\end{document}")[0]
     tex = body.strip()
@@ -182,6 +182,6 @@ def _undelimited(text: str) -> Found:
 
 
 def _service(image: Element) -> str:
-    """The address of an image that is made on request, without the request."""
+    """Returns an image's address up to its query string, or "" if it has no query string."""
     address, asks, _ = image.get("src", "").partition("?")
     return address if asks else ""

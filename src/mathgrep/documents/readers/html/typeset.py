@@ -1,4 +1,4 @@
-"""The TeX of an element whose text is a formula: TeX already, or set with italics and scripts."""
+"""Gets TeX from an element whose text is a formula, in TeX or set with italics and scripts."""
 
 import re
 from itertools import islice
@@ -6,8 +6,8 @@ from itertools import islice
 from mathgrep.documents.readers.escaping import math_latex
 from mathgrep.documents.readers.markup import Element, name_of, text_of
 
-_MOST_ELEMENTS = 100
-"""With more, it is a part of the page that happens to be called "math"."""
+_MAX_ELEMENTS = 100
+"""An element with this many descendants is a part of the page that is merely called "math"."""
 _COMMANDS = {
     **dict.fromkeys(["sub", "subscript"], "_"),
     **dict.fromkeys(["sup", "superscript"], "^"),
@@ -20,13 +20,13 @@ _FUNCTION = re.compile(r"\b(?:(?:arc)?(?:sin|cos|tan)h?|det|dim|exp|gcd|ker|lim|
 
 
 def tex_of(element: Element) -> str | None:
-    """None if the element holds more than a formula's text."""
+    """Returns the element's TeX, or None if it holds more than the text of a formula."""
     if name_of(element) == "img":
         return element.get("alt")
-    if name_of(element) in ("a", "li"):  # A menu's entry for the subject of mathematics.
+    if name_of(element) in ("a", "li"):  # This is a menu entry for the subject of mathematics.
         return None
-    within = list(islice(element.iterdescendants(), _MOST_ELEMENTS))
-    if len(within) == _MOST_ELEMENTS or not all(map(_is_typography, within)):
+    within = list(islice(element.iterdescendants(), _MAX_ELEMENTS))
+    if len(within) == _MAX_ELEMENTS or not all(map(_is_typography, within)):
         return None
     is_typeset = bool(within) or "texhtml" in element.get("class", "")
     return _tex(element, escaping=is_typeset and not _IS_TEX.search(text_of(element)))
@@ -34,7 +34,7 @@ def tex_of(element: Element) -> str | None:
 
 def _is_typography(element: Element) -> bool:
     name = name_of(element)
-    if name == "span":  # With a class, it is a renderer's work.
+    if name == "span":  # A span with another class is a renderer's output.
         return element.get("class", "nowrap") == "nowrap"
     return name in _PLAIN or name in _COMMANDS or name == _LABEL
 

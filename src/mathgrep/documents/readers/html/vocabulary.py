@@ -1,4 +1,4 @@
-"""What the elements of HTML, and of the XML formats for documents, mean for reading."""
+"""These tables give the role of each element of HTML and of the XML formats for documents."""
 
 from collections.abc import Mapping
 from enum import IntEnum, auto
@@ -7,38 +7,38 @@ from typing import NamedTuple
 
 class Role(IntEnum):
     INLINE = auto()
-    """Its text runs on, even within a word."""
+    """The element's text joins the text around it, even within a word."""
     SPACED = auto()
-    """It stands apart from the words around it."""
+    """The element is separated by spaces from the words around it."""
     BLOCK = auto()
-    """A paragraph, through which a sentence with a displayed formula may run."""
+    """The element is a paragraph. A sentence with a displayed formula may continue across it."""
     ITEM = auto()
-    """A heading or a list's item: no sentence runs into it or out of it."""
+    """The element is a heading or a list item. No sentence continues into it or out of it."""
     SKIPPED = auto()
-    """Code, navigation, or data about the document."""
+    """The element is not read: it is code, navigation or metadata."""
 
-    # The rest hold formulas. One that turns out to hold none is read as running text.
+    # The roles below hold formulas. An element that turns out to hold none is read as text.
     MATHML = auto()
     SCRIPT = auto()
     IMAGE = auto()
     TEX = auto()
-    """Its text is a formula, in TeX or set with italics and scripts."""
+    """The element's text is a formula, in TeX or set with italics and scripts."""
     RENDERED = auto()
-    """What a renderer made of one formula, in several forms."""
+    """The element is a renderer's output for one formula, in several forms."""
     FORMS = auto()
-    """It may give one formula as both MathML and TeX."""
+    """The element may give one formula as both MathML and TeX."""
     ROW = auto()
-    """A row of an equation, with a part in each cell."""
+    """The element is a row of an equation, with a part of the formula in each cell."""
 
 
 class Vocabulary(NamedTuple):
     names: Mapping[str, Role]
     classes: Mapping[str, Role]
-    """A class or an ARIA role says more than the element's name."""
+    """The roles by class or ARIA role, which take precedence over those by element name."""
     titles: tuple[str, ...]
     """The first of these elements that has words is the title."""
     unknown: Role | None
-    """None if that depends on whether the element stands in running text."""
+    """The role of an unlisted element, or None to decide by whether it is in running text."""
 
 
 def _roles(**names: str) -> dict[str, Role]:
@@ -78,7 +78,7 @@ _HTML_CLASSES = _roles(
 )
 HTML = Vocabulary(_HTML_NAMES, _HTML_CLASSES, ("title", "h1"), Role.INLINE)
 
-# JATS, CNXML, DocBook and TEI, whose names seldom clash, and which borrow from HTML.
+# JATS, CNXML, DocBook and TEI share one table, as their names seldom clash. They borrow from HTML.
 _XML_NAMES = _HTML_NAMES | _roles(
     INLINE="""bold emph emphasis ext-link foreign hi italic link named-content phrase quote ref sc
         styled-content subscript superscript term underline xref""",

@@ -15,7 +15,7 @@ from mathgrep.documents.readers.piece import Reading
 
 _TITLE_CANDIDATES = 4
 _WHOLE_PAGE = ("html", "body")
-"""Their classes tell what the page has, such as "math" or "toc", and not what they are."""
+"""The classes of these elements, such as "math" or "toc", describe the page and are ignored."""
 
 
 def read_tree(tree: Tree, vocabulary: Vocabulary) -> Reading:
@@ -55,7 +55,7 @@ class _Walk:
                 self._text(tail)
 
     def _enter(self, element: Element) -> Role:
-        """Take in the element's start or, if its role turns out as `SKIPPED`, all of it."""
+        """Handles an element's start and returns its role. `SKIPPED` means all of it is done."""
         name = name_of(element)
         named = self._vocabulary.names.get(name) if name else Role.SKIPPED
         marked = self._marked_role(element) if name and name not in _WHOLE_PAGE else None
@@ -110,7 +110,7 @@ class _Walk:
             self._line += text.count("\n")
 
     def _last_line(self, element: Element) -> int:
-        """Where the element ends, counted from the last start tag within it."""
+        """Returns the line where the element ends, counted from the last start tag in it."""
         breaks = 0
         while True:
             for child in reversed(element):

@@ -1,4 +1,4 @@
-"""LaTeX documents. Each file is one, read with the macros that are in force where it stands."""
+"""Reads LaTeX. Each file is a document, read with the macros in force where it is included."""
 
 from functools import lru_cache
 from pathlib import Path

@@ -1,6 +1,6 @@
-"""What LaTeX's commands and environments do to the words of a text.
+"""These tables say what LaTeX's commands and environments do to the words of a text.
 
-Any other command vanishes, and what it has in braces stays.
+Any other command is dropped, and the text in its braces is kept.
 """
 
 from mathgrep.documents.readers.alignments import ALIGNMENTS, WRAPPERS
@@ -42,7 +42,7 @@ STRUCTURE = macro_table(
         "texorpdfstring": ("m m", "#1"),
     }
 )
-"""These keep their meaning, as authors redefine them only to change their looks."""
+"""Commands whose redefinitions are ignored, since authors change only their appearance."""
 
 QUANTITIES = macro_table(
     {
@@ -53,7 +53,7 @@ QUANTITIES = macro_table(
         **{name: ("o m m", rf"\ensuremath{{\{name}{{#2}}{{#3}}}}") for name in ("SI", "qty")},
     }
 )
-"""These are formulas even among words, unless the author has given them another meaning."""
+"""Commands that are formulas even in running text, unless the author has redefined them."""
 
 ENVIRONMENT_ARGUMENTS = macro_table(
     {
@@ -65,15 +65,15 @@ ENVIRONMENT_ARGUMENTS = macro_table(
         begin{description} begin{frame} begin{algorithm} begin{algorithmic}""": ("o", ""),
     }
 )
-"""Environments whose arguments are no words. Any other may have a title in square brackets."""
+"""Environments whose arguments are not text. Any other may have a title in square brackets."""
 
 FORMULAS = (ALIGNMENTS | WRAPPERS | words("tikzcd xy CD mathpar")) - {"subequations"}
 FORMULA_ENDINGS = ("equation", "eqnarray", "multline", "align", "gather")
-"""A command or environment that is defined nowhere is taken for what its name ends in."""
+"""An undefined command or environment whose name ends in one of these holds a formula."""
 DRAWINGS = words("tikzpicture pspicture picture pgfpicture circuitikz")
-"""Only the formulas in them are read."""
+"""The drawing environments, of which only the formulas are read."""
 TABLES = words("tabular tabularx longtable tabbing")
-"""Each of their rows is a passage."""
+"""The table environments, in which each row is a passage."""
 
 SIGNS = {
     **pairs(

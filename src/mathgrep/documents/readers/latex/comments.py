@@ -16,7 +16,10 @@ _UNREAD = re.compile(
 
 
 def without_comments(text: str) -> str:
-    """Every line keeps its number. One that was cut short ends in `%`, so it is no blank line."""
+    """Removes comments and verbatim text, keeping line numbers.
+
+    A shortened line ends in `%`, so that it is not mistaken for a blank line.
+    """
     return _UNREAD.sub(_remainder, text)
 
 

@@ -1,4 +1,4 @@
-"""The files that a document may take in: those under a folder, or those in an archive."""
+"""Gives access to the files that a document may include, under a folder or in an archive."""
 
 import os
 from collections import defaultdict
@@ -20,13 +20,13 @@ class Files(Protocol):
         """Whether this is a TeX file under the root."""
 
     def text(self, path: Path) -> str:
-        """Of a file that it has. One that cannot be read is empty."""
+        """Returns the text of a file that `has` accepts, or "" if it cannot be read."""
 
     def documents(self, folder: Path) -> Sequence[Path]:
-        """Those right in a folder, in the order of their names."""
+        """Lists the LaTeX documents directly in a folder, sorted by name."""
 
     def version(self, path: Path) -> Hashable:
-        """What changes when a file or a folder changes, comes or goes."""
+        """Returns a value that changes when the file or folder changes, appears or vanishes."""
 
 
 class Disk:
@@ -96,5 +96,5 @@ def is_tex(path: Path) -> bool:
 
 
 def normal(path: Path) -> Path:
-    """Without `..`, but with its links left as they are."""
+    """Removes `..` from a path without resolving symbolic links."""
     return Path(os.path.normpath(path)) if ".." in path.parts else path

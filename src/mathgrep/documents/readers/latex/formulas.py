@@ -8,18 +8,18 @@ INTERRUPTIONS = (r"\intertext", r"\shortintertext")
 
 _TOKEN = re.compile(rf"{COMMAND.pattern}|[{{}}$]|\n[ \t]*+\n", re.DOTALL)
 _LOOK_AHEAD = 4_000
-"""A blank line ends a formula, as it does in TeX, unless the closer comes within so much text."""
+"""A blank line ends a formula, as in TeX, unless the closer follows within this many characters."""
 
 
 def read_formula(opener: str, closer: str, source: Source, macros: Macros) -> tuple[str, str]:
-    """The text up to the closer or an interruption, and which of these it was."""
+    """Reads up to the closer or an `\\intertext`. Returns the text and whichever ended it."""
     taken: list[str] = []
     braces = nested = 0
     while token := source.scan(_TOKEN, taken):
         name = macros.name_at(token, source)
         if name == "$" and closer == "$$" and source.text.startswith("$", source.position):
             name, source.position = "$$", source.position + 1
-        # Within braces, a dollar is that of a formula in `\text`.
+        # A dollar within braces belongs to a nested formula in `\text`.
         if name == closer and not nested and (braces <= 0 or closer != "$"):
             break
         if name in INTERRUPTIONS and not braces:

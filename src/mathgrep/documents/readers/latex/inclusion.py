@@ -1,4 +1,4 @@
-"""Follows `\\input`, `\\usepackage` and their kin, for the definitions in the files they name."""
+"""Follows `\\input`, `\\usepackage` and similar commands, to load the macros in their files."""
 
 import re
 from collections.abc import Callable, Hashable, Iterator
@@ -11,17 +11,17 @@ from mathgrep.formula.tex import COMMAND, DEFINITION, Macros, RunawayError, Sour
 from mathgrep.formula.tex.primitives import skip_branch
 
 _IMPORTS = (r"\import", r"\subimport", r"\inputfrom", r"\subinputfrom", r"\includefrom")
-"""They name a folder, and then a file in it."""
+"""The commands that take a folder and then a file in it."""
 INPUTS = (r"\input", r"\include", r"\subfile", *_IMPORTS)
-"""They take in a part of the document, which has to be there."""
+"""The commands that include a part of the document, for which a missing file is reported."""
 SUFFIXES = {
     **dict.fromkeys((*INPUTS, r"\InputIfFileExists"), ".tex"),
     **dict.fromkeys((r"\usepackage", r"\RequirePackage", r"\RequirePackageWithOptions"), ".sty"),
     **dict.fromkeys((r"\documentclass", r"\LoadClass", r"\LoadClassWithOptions"), ".cls"),
 }
-"""Every command that takes in a file, and the suffix that it adds to the name."""
+"""Maps every command that loads a file to the suffix that it adds to the name."""
 
-_MOST_NESTED_FILES = 32
+_MAX_NESTED_FILES = 32
 _BARE_NAME = re.compile(r"[^\s{}\\%$]*+")
 _FILE_NAME = re.compile(r"[^\0-\x1f\\#{}\ud800-\udfff]{1,255}")
 
@@ -29,7 +29,7 @@ Versions = dict[Path, Hashable]
 
 
 def names_after(command: str, source: Source) -> list[str]:
-    """Reads the names of the files that a command takes in."""
+    """Reads the names of the files that a command loads."""
     source.accept("*")
     source.option()
     if source.peek() != "{":
@@ -70,14 +70,14 @@ class Finder:
 
 
 class Loader:
-    """Gathers definitions from files. `enters` is asked before each one is read."""
+    """Loads the definitions in files. A file is read only if `should_load` returns True for it."""
 
     def __init__(
-        self, finder: Finder, macros: Macros, enters: Callable[[Path], bool] = lambda _: True
+        self, finder: Finder, macros: Macros, should_load: Callable[[Path], bool] = lambda _: True
     ) -> None:
         self.macros = macros
         self._finder = finder
-        self._enters = enters
+        self._should_load = should_load
         self._loaded: set[Path] = set()
         self._nesting = 0
 
@@ -93,7 +93,11 @@ class Loader:
         return missing
 
     def load(self, path: Path) -> None:
-        if path in self._loaded or self._nesting >= _MOST_NESTED_FILES or not self._enters(path):
+        if (
+            path in self._loaded
+            or self._nesting >= _MAX_NESTED_FILES
+            or not self._should_load(path)
+        ):
             return
         self._loaded.add(path)
         source = Source(without_comments(self._finder.files.text(path)))
@@ -101,11 +105,11 @@ class Loader:
         self._nesting += 1
         while command := source.scan(COMMAND):
             with suppress(RunawayError):
-                self.obey(command, source, path)
+                self.execute(command, source, path)
         self._nesting -= 1
 
-    def obey(self, command: str, source: Source, path: Path) -> None:
-        """Does what a command does for definitions, and nothing else."""
+    def execute(self, command: str, source: Source, path: Path) -> None:
+        """Runs a command only as far as it loads files or defines macros."""
         if command in SUFFIXES:
             self.follow(command, source, path)
         elif command == r"\iffalse":

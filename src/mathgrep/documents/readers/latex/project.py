@@ -15,14 +15,14 @@ from mathgrep.documents.readers.piece import Reading
 from mathgrep.formula.tex import Macros, Source
 from mathgrep.formula.tex.definitions import Table
 
-MOST_EARLIER_FILES = 64
-"""Of those that a main file takes in, so many lend their macros to the chapters after them."""
-_MOST_WATCHED = 32
-"""A file that nothing includes is read again if one of so many possible main files changes."""
+MAX_EARLIER_FILES = 64
+"""How many of the files that a main file includes pass their macros on to later chapters."""
+_MAX_WATCHED = 32
+"""A file that nothing includes is reread if one of this many possible main files changes."""
 _ALWAYS_CHECKED = 500
 _CHECKING_SHARE = 0.05
-"""Of the time, for checking what was worked out from more files than are always checked."""
-_MOST_REMEMBERED = 32
+"""The share of time to spend revalidating an entry with over `_ALWAYS_CHECKED` files."""
+_CACHE_SIZE = 32
 
 _INPUT = re.compile(rf"\\(?:{'|'.join(name[1:] for name in INPUTS)})(?![a-zA-Z@])")
 _BEGIN_DOCUMENT = re.compile(r"\\begin\s*+\{document\}")
@@ -38,7 +38,10 @@ class _Outline(NamedTuple):
 
 class _Folder(NamedTuple):
     includers: dict[Path, tuple[bool, Path]]
-    """For each file that one in this folder takes in, at any remove: is that a main file; which."""
+    """Maps each file that is included from this folder, directly or not, to its top includer.
+
+    The flag says whether that includer is a main file.
+    """
     watched: list[Path]
 
 
@@ -48,39 +51,43 @@ class _Context(NamedTuple):
 
 
 @dataclass
-class _Memory(Generic[_Value]):
+class _Entry(Generic[_Value]):
     value: _Value
     versions: Versions
     trusted_until: float = 0
 
 
 class _Cache(Generic[_Value]):
-    """What is worked out for a path, kept while the files that went into it stay the same."""
+    """Caches a value for each path, for as long as the files that it came from are unchanged."""
 
-    def __init__(self, files: Files, work_out: Callable[[Path, Versions], _Value]) -> None:
+    def __init__(self, files: Files, compute: Callable[[Path, Versions], _Value]) -> None:
         self._files = files
-        self._work_out = work_out
-        self._memories: dict[Path, _Memory[_Value]] = {}
+        self._compute = compute
+        self._entries: dict[Path, _Entry[_Value]] = {}
 
     def __getitem__(self, path: Path) -> _Value:
-        memory = self._memories.pop(path, None)
-        if memory is None or not self._holds(path, memory):
+        entry = self._entries.pop(path, None)
+        if entry is None or not self._is_valid(path, entry):
             versions = {path: self._files.version(path)}
-            memory = _Memory(self._work_out(path, versions), versions)
-        self._memories[path] = memory
-        if len(self._memories) > _MOST_REMEMBERED:
-            del self._memories[next(iter(self._memories))]
-        return memory.value
+            entry = _Entry(self._compute(path, versions), versions)
+        self._entries[path] = entry
+        if len(self._entries) > _CACHE_SIZE:
+            del self._entries[next(iter(self._entries))]
+        return entry.value
 
-    def _holds(self, path: Path, memory: _Memory[_Value]) -> bool:
-        """To check all of a huge folder for each file in it would take quadratic time."""
+    def _is_valid(self, path: Path, entry: _Entry[_Value]) -> bool:
+        """Whether an entry is still valid.
+
+        A large entry is checked in full only now and then, since checking a huge folder for each of
+        its files would take quadratic time.
+        """
         start = time.monotonic()
-        if start < memory.trusted_until:
-            return self._files.version(path) == memory.versions[path]
-        holds = all(self._files.version(file) == was for file, was in memory.versions.items())
-        if len(memory.versions) > _ALWAYS_CHECKED:
-            memory.trusted_until = start + (time.monotonic() - start) / _CHECKING_SHARE
-        return holds
+        if start < entry.trusted_until:
+            return self._files.version(path) == entry.versions[path]
+        is_valid = all(self._files.version(file) == was for file, was in entry.versions.items())
+        if len(entry.versions) > _ALWAYS_CHECKED:
+            entry.trusted_until = start + (time.monotonic() - start) / _CHECKING_SHARE
+        return is_valid
 
 
 class Project:
@@ -104,7 +111,11 @@ class Project:
         return Reading([document], list(dependencies), list(dict.fromkeys(walker.warnings)))
 
     def _main_of(self, path: Path) -> tuple[Path, list[Path]]:
-        """The nearest file that includes this one. Else itself, and where one may yet turn up."""
+        """Returns the nearest main file that includes this one, and the paths to watch.
+
+        Without a main file, it returns the outermost includer or else the file itself, and the
+        paths to watch are those where a main file may yet appear.
+        """
         includers, watched = [], []
         for parent in path.parents:
             if not parent.is_relative_to(self._files.root):
@@ -132,7 +143,7 @@ class Project:
                     if (found := finder.find(name, ".tex", path)) and found not in includers:
                         includers[found] = outlines[top].is_main, top
                         waiting.append(found)
-        return _Folder(includers, [folder, *tops[:_MOST_WATCHED]])
+        return _Folder(includers, [folder, *tops[:_MAX_WATCHED]])
 
     def _outline(self, path: Path, seen: Versions) -> _Outline:
         seen.setdefault(path, self._files.version(path))
@@ -143,18 +154,18 @@ class Project:
         return _Outline(_is_main(source.text), inputs)
 
     def _contexts_in(self, main: Path, seen: Versions) -> dict[Path, _Context]:
-        """What holds where each file is taken in and, under the main file itself, at its end."""
+        """Maps each included file to the macros in force there, and `main` to those at its end."""
         contexts: dict[Path, _Context] = {}
         macros = Macros()
 
-        def enters(path: Path) -> bool:
-            if len(contexts) > MOST_EARLIER_FILES:
+        def should_load(path: Path) -> bool:
+            if len(contexts) > MAX_EARLIER_FILES:
                 seen.pop(path, None)
                 return False
             contexts[path] = _Context(dict(macros.known), list(seen))
             return True
 
-        Loader(Finder(self._files, main.parent, seen), macros, enters).load(main)
+        Loader(Finder(self._files, main.parent, seen), macros, should_load).load(main)
         return contexts | {main: _Context(macros.known, list(seen))}
 
 

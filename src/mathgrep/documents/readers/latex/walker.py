@@ -1,4 +1,4 @@
-"""Walks through a LaTeX text, and tells its words from its formulas."""
+"""Walks through a LaTeX text, and separates its words from its formulas."""
 
 import re
 import unicodedata
@@ -21,12 +21,12 @@ _STEP = re.compile(
       | ( \\(?:[a-zA-Z@]++|.)? | \$\$? | %\n?[ \t]*+ | \n\s*+ | ``? | '' | ---? | . | ) )""",
     re.VERBOSE | re.DOTALL,
 )
-"""Words, and then a plain inline formula or else one token: most of a text needs nothing more."""
-_SETTING = re.compile(
+"""Matches words, then a simple inline formula or one token. It is the fast path for most text."""
+_UNBRACED_VALUE = re.compile(
     r"(?:(?:[ ]*+(?:=|plus|minus|to|width|height|depth))?[ ]*+-?(?:\d{1,9}+\.?+\d{0,9}+|\.\d{1,9}+)"
     r"[ ]?(?:pt|em|ex|mm|cm|in|pc|fil{1,3})\b)++|=[ ]*+-?\d++"
 )
-"""What a command such as `\\vskip` or `\\parindent` is given without braces."""
+"""Matches the value that a command such as `\\vskip` or `\\parindent` takes without braces."""
 _NEXT_ARGUMENT = re.compile(r"\{(?=\w)")
 _ROW_OPTIONS = re.compile(r"\*?(?:\[[^\[\]\n]{0,40}+\])?")
 _DIAGRAM_OPTIONS = re.compile(r"[^{}$]{0,80}+")
@@ -44,7 +44,7 @@ class Walker:
         self._passages = Passages(loader.macros)
         self._source = Source("")
         self._titles: dict[int, str] = {}
-        """By rank: the best is the lowest."""
+        """The candidate titles by rank. The lowest rank wins."""
         self._drawings = self._tables = 0
         self._interrupted: tuple[str, str] | None = None
         self._handlers: dict[str, Callable[[], object]] = {
@@ -59,7 +59,7 @@ class Walker:
         }
 
     def document(self, text: str, has_preamble: bool) -> Document:
-        """Of a text that has no comments."""
+        """Reads a text whose comments have already been removed."""
         self._macros.allow_for(text)
         self._source = Source(text)
         if has_preamble:
@@ -81,10 +81,13 @@ class Walker:
                 elif name.lower().endswith("title") and source.peek() in ("{", "["):
                     self._preamble_title(name)
                 else:
-                    self._loader.obey(name, source, self._path)
+                    self._loader.execute(name, source, self._path)
 
     def _preamble_title(self, command: str) -> None:
-        """Many classes have a command of their own for it, such as `\\icmltitle`."""
+        """Reads a title in the preamble.
+
+        Many classes have their own command, like `\\icmltitle`.
+        """
         source = self._source
         source.option()
         line, title = source.line(), source.argument()
@@ -110,13 +113,13 @@ class Walker:
                 token = "$"
             if token:
                 try:
-                    self._obey(token)
+                    self._handle_token(token)
                 except RunawayError:
                     self.warnings.append("a macro expands without end, and was left out")
             elif not source.resume():
                 return
 
-    def _obey(self, token: str) -> None:
+    def _handle_token(self, token: str) -> None:
         if token in CLOSERS:
             self._formula(token, CLOSERS[token])
         elif token[0] == "\\":
@@ -127,9 +130,9 @@ class Walker:
             if self._source.text.startswith("\n", self._source.position):
                 self._passages.end()
         elif token == "}" and self._source.take(_NEXT_ARGUMENT):
-            self._say(" ")  # Two arguments of an unknown command are not one word.
+            self._add_words(" ")  # Two arguments of an unknown command are not one word.
         elif token in commands.PUNCTUATION:
-            self._say(commands.PUNCTUATION[token])
+            self._add_words(commands.PUNCTUATION[token])
 
     def _command(self, name: str) -> None:
         source, macros = self._source, self._macros
@@ -154,10 +157,10 @@ class Walker:
         elif name in ACCENTS:
             self._accent(ACCENTS[name])
         elif name in LETTERS:
-            self._say(LETTERS[name])
+            self._add_words(LETTERS[name])
             source.skip_spaces()
         elif name in commands.SIGNS:
-            self._say(commands.SIGNS[name])
+            self._add_words(commands.SIGNS[name])
         elif not macros.define(name, source):
             self._unknown(name)
 
@@ -165,7 +168,7 @@ class Walker:
         if name.endswith(commands.FORMULA_ENDINGS) and self._source.peek() == "{":
             self._ensure_math()
         elif name[-1].isalpha():
-            self._source.take(_SETTING)
+            self._source.take(_UNBRACED_VALUE)
 
     def _environment(self, edge: str) -> None:
         begins = edge.startswith(r"\begin")
@@ -228,7 +231,7 @@ class Walker:
     def _push(self, *pieces: str) -> None:
         self._macros.insert(pieces, self._source, self._source.depth)
 
-    def _say(self, words: str) -> None:
+    def _add_words(self, words: str) -> None:
         if not self._drawings:
             self._passages.words(words, self._source.line())
 
@@ -236,13 +239,13 @@ class Walker:
         base = self._source.argument().strip()
         base = _DOTLESS.get(base) or LETTERS.get(base, base)
         if base.isalpha():
-            self._say(unicodedata.normalize("NFC", base[0] + mark + base[1:]))
+            self._add_words(unicodedata.normalize("NFC", base[0] + mark + base[1:]))
         else:
             self._push(base)
 
     def _line_break(self) -> None:
         self._source.take(_ROW_OPTIONS)
-        self._say(" ")
+        self._add_words(" ")
         if self._tables:
             self._passages.end()
 
@@ -264,7 +267,7 @@ class Walker:
         self._push("{", title, "}")
 
     def _skip_comment(self) -> None:
-        """One that an environment of the author's begins."""
+        """Skips a comment environment that one of the author's own environments began."""
         source, closer = self._source, r"\end{comment}"
         while (name := self._macros.name_at(source.scan(COMMAND), source)) not in ("", closer):
             if (macro := self._macros.known.get(name)) and closer in macro.body:
@@ -275,7 +278,7 @@ class Walker:
             pass
 
     def _plain(self, text: str) -> str:
-        """A piece of text on one line, with its formulas between dollars."""
+        """Converts a piece of LaTeX to one line of text, with its formulas between dollars."""
         walker = Walker(self._loader, self._path)
         walker._source = Source(text)
         walker._walk()

@@ -1,4 +1,4 @@
-"""Markdown as GitHub, Obsidian, MyST, Quarto, R Markdown and MkDocs write it.
+"""Reads Markdown as GitHub, Obsidian, MyST, Quarto, R Markdown and MkDocs write it.
 
 The formulas are taken out first (`masking`), so that no underscore or line in them is read as
 Markdown. What remains is parsed (`syntax`), and `walker` puts back those that stand in prose.

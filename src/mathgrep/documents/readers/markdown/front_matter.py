@@ -1,4 +1,4 @@
-"""The YAML at the top of a file: its title, and the macros that it defines."""
+"""Reads the title and the macro definitions from the YAML at the top of a file."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from mathgrep.formula.tex.definitions import newcommand
 
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n(?=[\w\"'#])(.*?)^(?:---|\.\.\.)[ \t]*$", re.S | re.M)
 _LONGEST_YAML = 1 << 16
-"""Longer front matter is left out unread: it is data, and slow to parse."""
+"""Longer front matter is skipped without parsing, since it is data and slow to parse."""
 _LONGEST_MACRO = 1 << 10
 
 
@@ -18,7 +18,7 @@ class FrontMatter(NamedTuple):
     end: int = 0
     title: str | None = None
     definitions: str = ""
-    """In TeX."""
+    """The macro definitions, written as TeX."""
 
 
 def front_matter_of(text: str) -> FrontMatter:
@@ -31,16 +31,16 @@ def front_matter_of(text: str) -> FrontMatter:
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
         fields = {}
     if not isinstance(fields, dict):
-        return FrontMatter()  # Prose between two rules.
+        return FrontMatter()  # This is prose between two horizontal rules.
     title = fields.get("title")
     title = " ".join(_encodable(title).split()) if isinstance(title, str) else None
-    # YAML's aliases can repeat one long definition many times, at no cost to the file.
+    # Duplicates are dropped, since YAML aliases let a small file repeat a long definition often.
     definitions = "\n".join(dict.fromkeys(_definitions(fields)))
     return FrontMatter(found.end(), title or None, _encodable(definitions))
 
 
 def _definitions(fields: dict[str, object]) -> Iterator[str]:
-    """Pandoc's `header-includes`, and MyST's `math`."""
+    """Yields the definitions in Pandoc's `header-includes` and MyST's `math`."""
     header = fields.get("header-includes")
     lines = header if isinstance(header, list) else [header]
     yield from (line for line in lines if isinstance(line, str))
@@ -52,5 +52,5 @@ def _definitions(fields: dict[str, object]) -> Iterator[str]:
 
 
 def _encodable(text: str) -> str:
-    """YAML's escapes can spell half a surrogate pair."""
+    """Replaces lone surrogates, which YAML's escapes can produce."""
     return text.encode(errors="replace").decode()

@@ -1,7 +1,7 @@
-"""Puts a mark in the place of each formula, before the text is parsed as Markdown.
+"""Replaces each formula with a placeholder, before the text is parsed as Markdown.
 
-Code blocks are not known yet. Their dollars may be masked too, and then vanish with the block;
-all that matters here is that no formula begins in code and ends outside it.
+Code blocks are not known yet. Their dollars may be masked too, and then vanish with the block; all
+that matters here is that no formula begins in code and ends outside it.
 """
 
 import re
@@ -31,7 +31,7 @@ _BARRIER = re.compile(
 _ESCAPED_BRACKETS = re.compile(
     r"\\\[[\w ,.@-]*+\\\] | \\\((?=[^\W\d_]{3})[\w ,.-]*+\\\)", re.VERBOSE
 )
-"""Markdown's own way to write `[1]` or `(see above)`."""
+"""Matches brackets that are only escaped for Markdown, as in `[1]` or `(see above)`."""
 _QUOTED = re.compile(r"[ \t]*+(?:(?:[-*+]|\d++[.)]) ++)?((?:>[ \t]*+)*+)")
 
 
@@ -39,7 +39,7 @@ class Formula(NamedTuple):
     span: Span
     line: int
     written: str
-    """With its delimiters."""
+    """The formula as it was written, with its delimiters."""
 
     @property
     def is_displayed(self) -> bool:
@@ -93,7 +93,7 @@ def _spans(text: str) -> Iterator[Span]:
         if source := barrier["github"] or barrier["role"]:
             yield Span(*barrier.span(), source)
         elif source := barrier["inline"] or barrier["display"]:
-            # Whoever doubles the delimiters' backslashes escapes the rest too.
+            # An author who doubles the delimiters' backslashes escapes the formula too.
             yield Span(*barrier.span(), re.sub(r"\\([\\_*])", r"\1", source))
     yield from _delimited(text, position, len(text))
 
@@ -110,7 +110,7 @@ def _quote_depth(line: str) -> int:
 
 
 def _unquoted(span: Span, written: str, depth: int) -> tuple[Span, str]:
-    """A formula of several lines, without the `>` of the quotation around it."""
+    """Strips the `>` signs of a block quote from a formula of several lines."""
     signs = re.compile(rf"\n(?:[ \t]*+>){{1,{depth}}}")
     begins_line = "\n" in written.partition(span.source)[0]
     source = signs.sub("\n", "\n" * begins_line + span.source).strip()

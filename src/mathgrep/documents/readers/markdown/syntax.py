@@ -1,4 +1,4 @@
-"""CommonMark with tables, and what the dialects add to it."""
+"""Parses CommonMark with tables, and the extensions of the various dialects."""
 
 import re
 from typing import Literal
@@ -6,8 +6,8 @@ from typing import Literal
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 
-DEEPEST = 40
-"""Levels of quotes, lists (two each) or directives within one another. What is deeper is lost."""
+MAX_DEPTH = 40
+"""How deeply quotes, directives and lists (two levels each) may nest. Deeper text is dropped."""
 
 _PROSE_DIRECTIVES = re.compile(
     r"""
@@ -55,26 +55,26 @@ _INLINE_EXTENSIONS = re.compile(
     | \A \[ (?: ![\w-]++ | [ xX] ) \] [+-]? (?=\s|\Z)         # A callout's kind, or a task's box.
     | %% (?: [^%]++ | %(?!%) )*+ %% | \A (?: %[ ].*+ \n? )++  # Comments.
     | ^ \( [^()\s]++ \)= $ | ^ \+\+\+ .*                      # MyST's targets and breaks.
-    | (?<=\ufdd1) [ ]+ \( [\w:-]++ \) [ ]*+ \Z                # A label after a formula's mark.
-    | (?<!\\) \\++ (?=\ufdd0)                                 # An escape would split the mark.
+    | (?<=\ufdd1) [ ]+ \( [\w:-]++ \) [ ]*+ \Z                # A label after a placeholder.
+    | (?<!\\) \\++ (?=\ufdd0)                                 # It would escape a placeholder.
     | == (?P<highlight> [^=\s] [^=\n]*+ ) (?<!\s) ==
     """,
     re.VERBOSE | re.MULTILINE,
 )
-"""What is no part of the words, except for a named group."""
+"""Matches the dialects' inline markup. All of a match is dropped, except for a named group."""
 
 Content = Literal["math", "tex", "prose", "code"]
 
 
 def without_extensions(text: str) -> str:
-    """Inline text, less the markup that CommonMark would take for words."""
+    """Removes the dialects' inline markup, which CommonMark would take for words."""
     return _INLINE_EXTENSIONS.sub(
         lambda found: found[found.lastgroup] if found.lastgroup else "", text
     )
 
 
 def fence_of(marker: str, info: str) -> tuple[Content, str]:
-    """What a fence holds, and the title or the start of the formula on its first line."""
+    """Returns a fence's kind of content, and the title or formula text on its first line."""
     found = _INFO.match(info)
     assert found, "every part of the pattern is optional"
     name, argument = found["name"].lower(), found["argument"].strip()
@@ -98,7 +98,7 @@ def count_options(lines: list[str]) -> int:
 
 
 def _colon_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """A line of colons. Around prose it only divides, so fences of any length may nest."""
+    """Parses a `:::` fence. Around prose it is only a divider, so fences of any length nest."""
     found = _COLONS.match(_line(state, start))
     if not found or silent:
         return bool(found)
@@ -114,7 +114,7 @@ def _colon_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Obsidian's, between two lines of `%%`."""
+    """Parses an Obsidian comment, which stands between two lines of `%%`."""
     found = _line(state, start) == "%%"
     if found and not silent:
         _push_fence(state, start, end, "%%", "")
@@ -122,7 +122,7 @@ def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _container(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """An admonition, a tab or a footnote: what is indented under it is not code."""
+    """Parses an admonition, a tab or a footnote, whose indented content is not code."""
     found = _CONTAINER.match(_line(state, start))
     if not found or silent:
         return bool(found)
@@ -154,12 +154,12 @@ def _push_fence(state: StateBlock, start: int, end: int, marker: str, info: str)
 
 
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": DEEPEST}).enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH}).enable(["table", "strikethrough"])
     for rule in (_colon_fence, _comment, _container):
         interrupted = ["paragraph", "reference", "blockquote", "list"]
         parser.block.ruler.before("fence", rule.__name__, rule, {"alt": interrupted})
-    # The walker parses the inline text itself, once the dialects' markup is out of it.
-    # Autolinks are no words, and decoding their percent signs could spell a formula's mark.
+    # The walker parses inline text itself, after removing the dialects' markup. Autolinks are off
+    # because they are not words, and decoding their percent escapes could forge a placeholder.
     return parser.disable(["inline", "autolink"])
 
 

@@ -1,4 +1,4 @@
-"""From the blocks of masked Markdown to passages."""
+"""Turns the blocks of masked Markdown into passages."""
 
 import html
 import re
@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from mathgrep.documents.readers.delimiters import Span, formulas_in
 from mathgrep.documents.readers.markdown.masking import Formula, Masked
 from mathgrep.documents.readers.markdown.syntax import (
-    DEEPEST,
+    MAX_DEPTH,
     PARSER,
     count_options,
     fence_of,
@@ -29,7 +29,7 @@ _EQUATION = re.compile(r"\S(?:[^\n]++|\n(?![ \t]*+\n))*+")
 _SENTENCE_ENDS = tuple(".!?。！？")
 
 _Part = str | Formula | None
-"""None stands between two passages."""
+"""A part is words or a formula, or None for a break between two passages."""
 
 
 class Walker:
@@ -40,7 +40,7 @@ class Walker:
         self._passages = passages
         self._links: dict[str, Any] = {}
         self._ending = ""
-        """The last character of the passage, while a displayed formula may carry it on."""
+        """The passage's last character, which decides whether a display continues it."""
         self._after_display = False
 
     def blocks(self, text: str, offset: int = 0, depth: int = 0) -> None:
@@ -61,7 +61,7 @@ class Walker:
             previous = token.type
 
     def _inline(self, text: str, row: int, opener: str) -> None:
-        if _DEFINITION.match(text):  # Pandoc takes these outside any formula.
+        if _DEFINITION.match(text):  # Pandoc accepts definitions outside formulas.
             self._passages.define(self._masked.restored(text))
             return
         parts = list(self._parts(text))
@@ -78,16 +78,18 @@ class Walker:
                 self.title = " ".join("".join(written).split()) or None
 
     def _paragraph(self, parts: list[_Part], row: int) -> None:
-        """Adds a paragraph, to the passage before it if a display is all that divides them."""
+        """Adds a paragraph. It joins the previous passage if only a display divides them."""
         shown = [part for part in parts if part and not (isinstance(part, str) and part.isspace())]
         if not shown:
             return
         first, last = shown[0], shown[-1]
         if self._after_display:
-            goes_on = self._ending == "," or (isinstance(first, str) and _goes_on(first))
+            continues = self._ending == "," or (
+                isinstance(first, str) and _continues_sentence(first)
+            )
         else:
-            goes_on = isinstance(first, Formula) and first.is_displayed
-        if goes_on and self._ending and self._ending not in _SENTENCE_ENDS:
+            continues = isinstance(first, Formula) and first.is_displayed
+        if continues and self._ending and self._ending not in _SENTENCE_ENDS:
             self._passages.words("\n", None)
         else:
             self._end()
@@ -97,7 +99,7 @@ class Walker:
 
     def _fence(self, token: Token, row: int, depth: int) -> None:
         content, argument = fence_of(token.markup, token.info)
-        if content == "code" or depth == DEEPEST:
+        if content == "code" or depth == MAX_DEPTH:
             self._end()
             return
         lines = token.content.split("\n")
@@ -115,7 +117,10 @@ class Walker:
             self._add([part for part in self._masked.parts(body) if isinstance(part, Formula)], row)
 
     def _equations(self, text: str, row: int, *, split: bool) -> None:
-        """Adds a math fence. In MyST's, blank lines `split` formulas outside an environment."""
+        """Adds a math fence. With `split` (MyST), blank lines separate its formulas.
+
+        A fence that holds an environment is never split.
+        """
         text = self._masked.restored(text).rstrip()
         if not text:
             return
@@ -178,18 +183,18 @@ class Walker:
 
 
 def _whole(source: str) -> Span:
-    """A fence's formula, less the dollars that people add from habit."""
+    """Returns a fence's formula without the dollars that people often add around it."""
     span = next(formulas_in(source), None)
     return span if span and span[:2] == (0, len(source)) else Span(0, len(source), source)
 
 
-def _goes_on(words: str) -> bool:
-    """Whether words can be the rest of a sentence: they begin with no capital."""
+def _continues_sentence(words: str) -> bool:
+    """Whether the words can continue a sentence, because they do not begin with a capital."""
     return not words.lstrip()[0].isupper()
 
 
 def _unescaped(part: _Part) -> _Part:
-    """A formula in HTML as the browser hands it to MathJax."""
+    """Decodes the entities in a formula within HTML, as a browser does before MathJax reads it."""
     if not isinstance(part, Formula) or part.span.notation == "mathml":
         return part
     source = _ENTITY.sub(lambda entity: html.unescape(entity[0]), part.span.source)

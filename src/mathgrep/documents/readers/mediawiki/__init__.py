@@ -1,4 +1,4 @@
-"""MediaWiki dumps, streamed: each article is a document."""
+"""Streams a MediaWiki dump. Each article is a document."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from mathgrep.documents.document import Document
-from mathgrep.documents.readers.decoding import MOST_BYTES
+from mathgrep.documents.readers.decoding import MAX_BYTES
 from mathgrep.documents.readers.mediawiki.dump import Page, Site, pages
 from mathgrep.documents.readers.piece import Piece, Reading
 from mathgrep.documents.readers.wikitext import passages_of
@@ -16,9 +16,9 @@ from mathgrep.runtime.errors import Error
 
 _PIECE_CHARACTERS = 1 << 18
 _FIRST_CUSTOM_NAMESPACE = 100
-"""Below it, all but the main one serve the wiki's upkeep. Above, a wiki may keep its content."""
+"""Lower namespaces, except the main one, are administrative. From here up they may hold content."""
 _UNQUOTED = ";@$!*(),/~:"
-"""What MediaWiki leaves as it is in a page's address."""
+"""The characters that MediaWiki does not percent-encode in a page's address."""
 
 
 def pieces(path: Path, root: Path) -> Iterator[Piece]:
@@ -31,8 +31,8 @@ def pieces(path: Path, root: Path) -> Iterator[Piece]:
             batch, size = [], 0
         batch.append((name, page))
         size += len(name) + len(page.text)
-        if size > MOST_BYTES:
-            raise Error(f"line {page.line}: longer than {MOST_BYTES:,} characters")
+        if size > MAX_BYTES:
+            raise Error(f"line {page.line}: longer than {MAX_BYTES:,} characters")
     yield Piece(partial(_read, batch), path.stat().st_size)
 
 
@@ -43,8 +43,8 @@ def _is_article(page: Page) -> bool:
 
 
 def _named(articles: Iterator[Page]) -> Iterator[tuple[str, Page]]:
-    """Each page after its title or, if that is taken, its title and its number in brackets."""
-    # A nameless database moves to a temporary file as it grows; a set would fill the memory.
+    """Gives each page a unique name: its title, with its number added if that is taken."""
+    # SQLite moves a nameless database to a temporary file as it grows. A set would fill memory.
     with closing(sqlite3.connect("", check_same_thread=False)) as taken:
         taken.execute("CREATE TABLE names (name TEXT PRIMARY KEY) WITHOUT ROWID")
         for number, page in enumerate(articles, 1):
@@ -69,6 +69,6 @@ def _read(batch: list[tuple[str, Page]]) -> Reading:
 
 
 def _url(site: Site, title: str) -> str | None:
-    """The main page's address, with another title in the place of its own."""
+    """Builds a page's address from the main page's, by replacing the title."""
     prefix, separator, _ = site.base.rpartition("title=" if "title=" in site.base else "/")
     return prefix + separator + quote(title.replace(" ", "_"), _UNQUOTED) if prefix else None

@@ -1,4 +1,4 @@
-"""The pages of a dump, each with its latest revision, in memory that does not grow."""
+"""Streams the pages of a dump in constant memory, each with its latest revision."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -10,8 +10,8 @@ from mathgrep.documents.readers.decoding import chunks
 from mathgrep.runtime.errors import Error
 
 LONGEST_TEXT = 1 << 24
-"""Characters from one tag to the next: eight times what MediaWiki lets a page have."""
-DEEPEST = 32
+"""The most characters between two tags. It is eight times MediaWiki's limit for a page."""
+MAX_DEPTH = 32
 _REDIRECT = re.compile(r"\s*#redirect\b", re.IGNORECASE)
 _DECLARATION = re.compile(r"<\?xml\s[^<>\n]*>")
 _NUMBER = re.compile(r"-?[0-9]{1,9}")
@@ -23,7 +23,7 @@ class Site(NamedTuple):
     base: str
     """The address of the main page."""
     namespaces: Mapping[str, int]
-    """Their numbers, by their names in lower case."""
+    """Maps the name of each namespace, in lower case, to its number."""
 
 
 class Page(NamedTuple):
@@ -54,10 +54,10 @@ def pages(path: Path) -> Iterator[Page]:
 
 
 class _Dump:
-    """Parses a dump inside a root of its own.
+    """Parses a dump inside an extra root element.
 
-    So pages cut out of a dump can be read too, and a document type, which alone could declare
-    an entity, is an error.
+    That lets it read pages that were cut out of a dump. It also makes a DOCTYPE an error, so no
+    entity can be declared.
     """
 
     def __init__(self) -> None:
@@ -104,8 +104,8 @@ class _Dump:
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         line = self._parser.CurrentLineNumber
-        if len(self._open) > DEEPEST:
-            raise Error(f"line {line}: elements nested over {DEEPEST} deep")
+        if len(self._open) > MAX_DEPTH:
+            raise Error(f"line {line}: elements nested over {MAX_DEPTH} deep")
         self._open.append((tag, line))
         self._attributes, self._since_tag = attributes, 0
         self._text.clear()
@@ -120,7 +120,7 @@ class _Dump:
         elif parent == "page" and tag in _PAGE_FIELDS:
             self._page[tag] = _Field(text.strip(), line)
         elif tag == "revision":
-            # Histories are exported in either order.
+            # A history may list the oldest or the newest revision first.
             if _text(self._revision, "timestamp") >= _text(self._page, "timestamp"):
                 self._page |= dict.fromkeys(_REVISION_FIELDS, _ABSENT) | self._revision
             self._revision = {}

@@ -1,4 +1,4 @@
-"""Wikitext line by line, once nothing in it nests: headings, lists, tables and paragraphs."""
+"""Reads flattened wikitext line by line: headings, lists, tables and paragraphs."""
 
 import re
 from collections import deque
@@ -9,9 +9,9 @@ from mathgrep.documents.readers.wikitext.marks import (
     GAP,
     LOST_LINE,
     MARK,
-    SHELVED,
+    STASHED,
     Aside,
-    Shelf,
+    Stash,
     unescaped,
 )
 
@@ -21,22 +21,22 @@ _APPENDICES = frozenset(
 """Sections of links and citations, from which only lines with formulas are taken."""
 _BLANK = f" \t{GAP}{LOST_LINE}"
 _CELL_BREAK = re.compile(r"\|\||!!")
-_CELL_ATTRIBUTES = re.compile(rf"^[^|{SHELVED}]*+\|")
-_GALLERY_FILE = re.compile(rf"^\w++:[^|{SHELVED}]*\.(?i:svg|png|jpe?g|gif) *+(?:\||$)")
+_CELL_ATTRIBUTES = re.compile(rf"^[^|{STASHED}]*+\|")
+_GALLERY_FILE = re.compile(rf"^\w++:[^|{STASHED}]*\.(?i:svg|png|jpe?g|gif) *+(?:\||$)")
 _FORMULAS_ALONE = re.compile(
     rf"(?:[\s.,;{GAP}{LOST_LINE}]*+{MARK.pattern})++[\s.,;{GAP}{LOST_LINE}]*+"
 )
-_BREAKING_TAG = re.compile(rf"</?(?i:br|p|div|li|t[dhr]|d[dt]|blockquote)\b[^<>{SHELVED}]*+>")
-_ADDRESS = rf"(?:https?:|ftp:)?//[^\s\[\]<{SHELVED}]++"
+_BREAKING_TAG = re.compile(rf"</?(?i:br|p|div|li|t[dhr]|d[dt]|blockquote)\b[^<>{STASHED}]*+>")
+_ADDRESS = rf"(?:https?:|ftp:)?//[^\s\[\]<{STASHED}]++"
 _EXTERNAL_LINK = re.compile(rf"\[{_ADDRESS} *+([^\[\]]*+)\]")
 _UNSEEN = re.compile(
-    rf"''+|</?[a-zA-Z][a-z0-9]*+(?:[\s/][^<>{SHELVED}]*+)?>|__[A-Z]++__|{GAP}|{LOST_LINE}"
-    rf"|https?://[^\s<{SHELVED}]++"
+    rf"''+|</?[a-zA-Z][a-z0-9]*+(?:[\s/][^<>{STASHED}]*+)?>|__[A-Z]++__|{GAP}|{LOST_LINE}"
+    rf"|https?://[^\s<{STASHED}]++"
 )
 
 
-def lay_out(text: str, line: int, shelf: Shelf) -> tuple[Passage, ...]:
-    layout = _Layout(shelf)
+def lay_out(text: str, line: int, stash: Stash) -> tuple[Passage, ...]:
+    layout = _Layout(stash)
     for row in text.split("\n"):
         layout.add(row, line)
         line += 1 + row.count(LOST_LINE)
@@ -44,8 +44,8 @@ def lay_out(text: str, line: int, shelf: Shelf) -> tuple[Passage, ...]:
 
 
 class _Layout:
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
+    def __init__(self, stash: Stash) -> None:
+        self._stash = stash
         self._passages = Passages()
         self._asides: deque[Aside] = deque()
         self._open_tables = 0
@@ -65,7 +65,8 @@ class _Layout:
             self._end()
         elif self._open_tables and text[0] in "|!":
             self._table_row(text, line)
-        elif SHELVED in text or not (self._in_appendix or row[0] == " "):  # A space begins code.
+        # A line that begins with a space is code.
+        elif STASHED in text or not (self._in_appendix or row[0] == " "):
             self._paragraph_row(text, line)
 
     def finish(self) -> tuple[Passage, ...]:
@@ -95,23 +96,23 @@ class _Layout:
         is_item = len(content) < len(text.lstrip(":"))
         words = _words(_GALLERY_FILE.sub("", content))
         is_display = text[0] == ":" or bool(_FORMULAS_ALONE.fullmatch(words))
-        goes_on = is_display or (self._after_display and words[:1].islower())
-        if is_item or (self._at_break and not goes_on):
+        continues = is_display or (self._after_display and words[:1].islower())
+        if is_item or (self._at_break and not continues):
             self._end()
         self._write(words, line)
         self._at_break, self._after_display = is_item, is_display
 
     def _write(self, words: str, line: int) -> None:
-        for index, piece in enumerate(f"{words} ".split(SHELVED)):
+        for index, piece in enumerate(f"{words} ".split(STASHED)):
             if index % 2 == 0:
                 self._passages.words(unescaped(piece), line)
-            elif isinstance(item := self._shelf[int(piece)], Aside):
+            elif isinstance(item := self._stash[int(piece)], Aside):
                 self._asides.append(item)
             else:
                 self._passages.formula(item.source, item.notation, item.line)
 
     def _end(self) -> None:
-        """Ends the passage, and follows it with its notes and captions, and with theirs."""
+        """Ends the passage, and then adds its notes and captions, including nested ones."""
         self._passages.end()
         while self._asides:
             aside = self._asides.popleft()

@@ -1,10 +1,10 @@
-"""A wiki's two kinds of formula: TeX in a tag, and text set in italics, bold and scripts."""
+"""Reads a wiki's two kinds of formula: TeX in a tag, and text in italics, bold and scripts."""
 
 import re
 
 from mathgrep.documents.document import Math
 from mathgrep.documents.readers.escaping import math_latex, with_primes
-from mathgrep.documents.readers.wikitext.marks import GAP, LOST_LINE, MARK, Shelf, unescaped
+from mathgrep.documents.readers.wikitext.marks import GAP, LOST_LINE, MARK, Stash, unescaped
 
 TAGS = ("math", "chem", "ce")
 _MATHML = re.compile(r"\s*<(?:semantics|m[a-z]+)[\s>].*</", re.DOTALL)
@@ -33,7 +33,7 @@ _EMPTY_SCRIPT = re.compile(r"<(su[bp])></\1>")
 _ODD_BOLD = re.compile(r"(?<=[^'])'''(?!')")
 _NAME = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]{2,}")
 _ITALIC, _BOLD, _BOTH = 2, 3, 5
-"""How many apostrophes switch each on or off."""
+"""The number of apostrophes that toggles italics, bold, or both."""
 
 
 def tagged(tag: str, content: str, line: int) -> Math:
@@ -42,16 +42,16 @@ def tagged(tag: str, content: str, line: int) -> Math:
         return Math(rf"\ce{{{source.strip()}}}" if source.strip() else "", line=line)
     if _MATHML.match(source):
         return Math(f"<math>{source}</math>", "mathml", line)
-    # A wiki's TeX has no comments, and the parser would see one before a line break.
+    # In a wiki's TeX, % is a percent sign. Before a newline, the parser would see a comment.
     return Math(_PERCENT.sub(r"\\%", source) if "\n" in source else source, line=line)
 
 
-def typeset(text: str, shelf: Shelf) -> str | None:
-    """The LaTeX for text such as `''x''<sup>2</sup>`, unless something in it would be lost."""
+def typeset(text: str, stash: Stash) -> str | None:
+    """Converts text such as `''x''<sup>2</sup>` to LaTeX, or returns None if that loses some."""
     if GAP in text:
         return None
     text = _EMPTY_SCRIPT.sub("", text.replace(LOST_LINE, " "))
-    if text.count("'''") % 2:  # Then one is no bold: it is a prime at the end of italics.
+    if text.count("'''") % 2:  # With an odd count, one ''' is a prime that ends italics.
         text = _ODD_BOLD.sub("′''", text, count=1)
     has_italics, italic, bold = "''" in text, False, False
     latex, pieces = [], _MARKUP.split(text)
@@ -68,7 +68,7 @@ def typeset(text: str, shelf: Shelf) -> str | None:
             if len(markup) >= _BOLD:
                 bold = not bold
                 latex.append(_TAGS["<b>" if bold else "</b>"])
-        elif number and isinstance(inner := shelf[int(number)], Math):
+        elif number and isinstance(inner := stash[int(number)], Math):
             latex.append(f"{{{inner.source}}}")
         elif markup in _TAGS:
             latex.append(_TAGS[markup])

@@ -1,4 +1,4 @@
-"""Control characters that stand in the text for what has been taken out of it."""
+"""Defines the control characters that are placeholders for what was taken out of the text."""
 
 import html
 import re
@@ -6,28 +6,28 @@ from typing import NamedTuple
 
 from mathgrep.documents.document import Math
 
-SHELVED = "\x01"
-"""On either side of the number of something on the shelf."""
+STASHED = "\x01"
+"""Encloses the index of an item in the `Stash`."""
 GAP = "\x02"
-"""Something that is left out."""
+"""Stands for something that was dropped."""
 LOST_LINE = "\x03"
-"""A line break within something taken out, kept so that lines can still be counted."""
-MARK = re.compile(f"{SHELVED}([0-9]+){SHELVED}")
+"""Stands for a line break in something that was taken out, so that lines can still be counted."""
+MARK = re.compile(f"{STASHED}([0-9]+){STASHED}")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 
 
 class Aside(NamedTuple):
-    """A note or a caption, which would break the sentence that it stands in."""
+    """A note or a caption, which is set aside so that it does not interrupt its sentence."""
 
     text: str
     line: int
 
 
-class Shelf(list[Math | Aside]):
+class Stash(list[Math | Aside]):
     def put(self, item: Math | Aside) -> str:
-        """Keeps the item, and gives its mark."""
+        """Stores the item, and returns its placeholder."""
         self.append(item)
-        return f"{SHELVED}{len(self) - 1}{SHELVED}"
+        return f"{STASHED}{len(self) - 1}{STASHED}"
 
 
 def line_breaks(text: str) -> int:
@@ -35,5 +35,5 @@ def line_breaks(text: str) -> int:
 
 
 def unescaped(text: str) -> str:
-    """With characters for entities. Unlike HTML's, a wiki's must end in a semicolon."""
+    """Decodes the entities in a text. Unlike HTML's, a wiki's must end in a semicolon."""
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)

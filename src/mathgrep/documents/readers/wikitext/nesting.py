@@ -8,15 +8,15 @@ from mathgrep.documents.readers.wikitext.formulas import TAGS, tagged
 from mathgrep.documents.readers.wikitext.marks import (
     GAP,
     LOST_LINE,
-    SHELVED,
+    STASHED,
     Aside,
-    Shelf,
+    Stash,
     line_breaks,
 )
 from mathgrep.documents.readers.wikitext.templates import expansion
 
-DEEPEST = 40
-"""An opener that lies deeper is taken for text."""
+MAX_DEPTH = 40
+"""How deeply constructs may nest. A deeper opener is read as text."""
 
 _LEFT_OUT = """nowiki pre code source syntaxhighlight includeonly timeline score graph hiero
     imagemap inputbox mapframe templatedata categorytree"""
@@ -41,7 +41,7 @@ _LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z-]+)?|simple")
 
 @dataclass(slots=True)
 class _Frame:
-    """A construct that is still open, with the pieces of each part between its bars."""
+    """A construct that is still open, with the text of each of its `|`-separated parts."""
 
     opener: str
     line: int
@@ -51,15 +51,15 @@ class _Frame:
         return ["".join(part) for part in self.parts]
 
 
-def flattened(text: str, line: int, namespaces: Mapping[str, int], shelf: Shelf) -> str:
-    """The text with words or marks in the place of those constructs, and as many lines."""
-    return _Flattener(text, line, namespaces, shelf).run()
+def flattened(text: str, line: int, namespaces: Mapping[str, int], stash: Stash) -> str:
+    """Replaces each nested construct with words or a placeholder, and keeps the line count."""
+    return _Flattener(text, line, namespaces, stash).run()
 
 
 class _Flattener:
-    def __init__(self, text: str, line: int, namespaces: Mapping[str, int], shelf: Shelf) -> None:
+    def __init__(self, text: str, line: int, namespaces: Mapping[str, int], stash: Stash) -> None:
         self._text, self._position, self._line = text, 0, line
-        self._namespaces, self._shelf = namespaces, shelf
+        self._namespaces, self._stash = namespaces, stash
         self._frames = [_Frame("", line)]
         self._never_closed: set[str] = set()
 
@@ -99,7 +99,7 @@ class _Flattener:
         self._frames[-1].parts[-1].append(text)
 
     def _replace(self, text: str, line: int) -> None:
-        """Writes what stands for a construct that began at `line` and ends here."""
+        """Writes the replacement for a construct that began at `line` and ends here."""
         if line < self._line:
             text += LOST_LINE * (self._line - line - line_breaks(text))
         self._write(text)
@@ -113,7 +113,7 @@ class _Flattener:
             content_line, content = self._line, self._take(closing.start())
             self._take(closing.end())
             is_formula = name in TAGS
-            mark = self._shelf.put(tagged(name, content, content_line)) if is_formula else GAP
+            mark = self._stash.put(tagged(name, content, content_line)) if is_formula else GAP
             self._replace(mark, line)
         else:
             self._replace(GAP, line)
@@ -127,7 +127,7 @@ class _Flattener:
         return closing
 
     def _open(self, opener: str, line: int) -> None:
-        if len(self._frames) > DEEPEST:
+        if len(self._frames) > MAX_DEPTH:
             self._replace(opener, line)
         else:
             self._frames.append(_Frame(opener, line))
@@ -145,7 +145,7 @@ class _Flattener:
         self._write(closer)
 
     def _abandon_above(self, depth: int) -> None:
-        """What was opened and never closed is only text."""
+        """Turns the constructs above this depth, which were never closed, back into text."""
         while len(self._frames) > depth + 1:
             frame = self._frames.pop()
             self._write(frame.opener + "|".join(frame.texts()))
@@ -153,11 +153,11 @@ class _Flattener:
     def _resolved(self, frame: _Frame) -> str:
         parts = frame.texts()
         if frame.opener == "{{":
-            return expansion(parts, frame.line, self._shelf)
+            return expansion(parts, frame.line, self._stash)
         if frame.opener == "[[":
             return self._link(parts, frame.line)
-        note = "|".join(parts)  # One with no formula is nearly always a citation.
-        return self._shelf.put(Aside(note, frame.line)) if SHELVED in note else GAP
+        note = "|".join(parts)  # A note without a formula is nearly always a citation.
+        return self._stash.put(Aside(note, frame.line)) if STASHED in note else GAP
 
     def _link(self, parts: list[str], line: int) -> str:
         target, label = parts[0], "|".join(parts[1:])
@@ -167,7 +167,7 @@ class _Flattener:
             namespace = _UNIVERSAL_NAMESPACES.get(name) or self._namespaces.get(name)
             if namespace == _FILE or _PICTURE.search(target):
                 captions = [part for part in parts[1:] if not _PICTURE_OPTION.match(part)]
-                return self._shelf.put(Aside(captions[-1], line)) if captions else GAP
+                return self._stash.put(Aside(captions[-1], line)) if captions else GAP
             if namespace == _CATEGORY or (not label and _LANGUAGE.fullmatch(prefix)):
                 return GAP
         return label or target.removeprefix(":")

@@ -1,4 +1,4 @@
-"""What templates stand for. Their definitions are programs, so the common ones are tabulated."""
+"""Expands common templates from a table, since their real definitions are programs."""
 
 import re
 from typing import NamedTuple
@@ -7,9 +7,9 @@ from mathgrep.documents.document import Math
 from mathgrep.documents.readers.wikitext.formulas import TAGS, tagged, typeset
 from mathgrep.documents.readers.wikitext.marks import (
     GAP,
-    SHELVED,
+    STASHED,
     Aside,
-    Shelf,
+    Stash,
     line_breaks,
     unescaped,
 )
@@ -76,13 +76,13 @@ _PATTERNS = {
     "math theorem": "{name} {1}{math_statement}",
     "math proof": "{1}{proof}",
 }
-"""Wikitext with arguments in braces. The tags that HTML lacks are known to `typeset`."""
+"""Maps templates to wikitext, with arguments in braces. `typeset` reads the non-HTML tags."""
 _FRACTIONS = {
     1: "<frac>1<over>/{1}</frac>",
     2: "<frac>{1}<over>/{2}</frac>",
     3: "{1} <frac>{2}<over>/{3}</frac>",
 }
-"""By the number of arguments."""
+"""The patterns of the fraction templates, by their number of arguments."""
 _TYPESET = frozenset({"math", "mvar", "bigmath"})
 _NOTES = frozenset({"efn", "refn", "notetag", "#tag:ref"})
 _SLOT = re.compile(r"\{(\w+)\}")
@@ -94,33 +94,34 @@ class _Argument(NamedTuple):
     line: int
 
 
-def expansion(parts: list[str], line: int, shelf: Shelf) -> str:
-    """The text for a template, given what stands between its bars."""
+def expansion(parts: list[str], line: int, stash: Stash) -> str:
+    """Returns the text for a template, given its `|`-separated parts."""
     name = parts[0].replace("_", " ").strip().lower().removeprefix("template:")
     if name.startswith("#tag:") and (tag := name.removeprefix("#tag:")) in TAGS:
-        return _tex(tag, _Argument(parts[1] if parts[1:] else "", line), shelf)
+        return _tex(tag, _Argument(parts[1] if parts[1:] else "", line), stash)
     is_known = name in _PATTERNS or name in _TYPESET or name in ("tmath", "frac", "sfrac")
-    if not is_known and not any(SHELVED in part for part in parts):
+    if not is_known and not any(STASHED in part for part in parts):
         return GAP
     arguments = _arguments(parts, line)
     first = arguments.get("1", _Argument("", line))
     if name == "tmath":
-        return _tex("math", first, shelf)
+        return _tex("math", first, stash)
     if name in _TYPESET:
-        latex = typeset(first.text, shelf)
-        return shelf.put(Math(latex, line=first.line)) if latex else GAP + first.text
+        latex = typeset(first.text, stash)
+        return stash.put(Math(latex, line=first.line)) if latex else GAP + first.text
     if is_known:
         pattern = _PATTERNS.get(name) or _FRACTIONS.get(len(arguments), GAP)
         words = _SLOT.sub(lambda slot: arguments.pop(slot[1], ("",))[0].strip(), pattern)
     else:
         words = GAP
-    # Of the other arguments only those with formulas matter; named ones are a box's fields.
+    # Unused arguments are kept only if they hold formulas. Named ones, such as the fields of an
+    # infobox, become asides.
     return words + "".join(
         f" {argument.text.strip()} "
         if key.isdecimal() and name not in _NOTES
-        else shelf.put(Aside(*argument))
+        else stash.put(Aside(*argument))
         for key, argument in arguments.items()
-        if SHELVED in argument.text
+        if STASHED in argument.text
     )
 
 
@@ -137,8 +138,8 @@ def _arguments(parts: list[str], line: int) -> dict[str, _Argument]:
     return arguments
 
 
-def _tex(tag: str, argument: _Argument, shelf: Shelf) -> str:
-    """TeX that came through a template, unless other templates or tags make up part of it."""
-    if GAP in argument.text or SHELVED in argument.text:
+def _tex(tag: str, argument: _Argument, stash: Stash) -> str:
+    """Stashes the TeX in a template's argument, or drops it if it has other templates or tags."""
+    if GAP in argument.text or STASHED in argument.text:
         return GAP
-    return shelf.put(tagged(tag, unescaped(argument.text), argument.line))
+    return stash.put(tagged(tag, unescaped(argument.text), argument.line))

@@ -1,4 +1,4 @@
-"""Word documents (.docx): the body, then its footnotes and endnotes."""
+"""Reads Word documents (.docx): the body, then its footnotes and endnotes."""
 
 import posixpath
 from pathlib import Path
@@ -13,7 +13,7 @@ from mathgrep.documents.readers.zips import Zip, open_zip
 from mathgrep.runtime.errors import Error
 
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
-"""Begins a .doc, and a .docx that has a password."""
+"""The first bytes of a .doc file, and of a .docx file that has a password."""
 
 
 def read(path: Path, root: Path) -> Reading:
@@ -43,7 +43,7 @@ def read(path: Path, root: Path) -> Reading:
 
 
 def _related(archive: Zip, part: str) -> dict[str, str]:
-    """The names of the parts that one refers to, by the last word of their relationship's type."""
+    """Returns the parts that `part` refers to, keyed by the last word of the relationship type."""
     folder, name = posixpath.split(part)
     relationships = _part(archive, posixpath.join(folder, "_rels", f"{name}.rels"))
     return {
@@ -59,7 +59,7 @@ def _part(archive: Zip, name: str | None) -> Element | None:
 
 
 def _style_names(styles: Element | None) -> dict[str, str]:
-    """By id. Word translates the ids of its own styles, but not their names."""
+    """Maps style ids to names. Word translates the ids of its own styles, but not their names."""
     return {
         attribute_of(style, "styleId"): value_of(style, "name") or ""
         for style in (() if styles is None else styles.iterchildren("{*}style"))

@@ -1,4 +1,4 @@
-"""Word's elements by their local names, since Strict and Transitional differ in namespace."""
+"""Finds Word's elements by local name, since Strict and Transitional files differ in namespace."""
 
 from mathgrep.documents.readers.markup import Element
 
@@ -12,7 +12,7 @@ def child_of(element: Element, name: str) -> Element | None:
 
 
 def value_of(element: Element, name: str, *inner: str) -> str | None:
-    """The `val` at the end of a path of names: None if no element is there, "" if it has none."""
+    """Returns the `val` of the element at a path: "" if it has none, None if it is missing."""
     for child in element.iterchildren(f"{{*}}{name}"):
         if not inner:
             return attribute_of(child, "val")

@@ -1,4 +1,4 @@
-"""Office Math (OMML, ECMA-376 part 1, 22.1) to LaTeX. Symbols stay the characters they are."""
+"""Converts Office Math (OMML, ECMA-376 part 1, 22.1) to LaTeX. Symbols stay Unicode characters."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -11,24 +11,24 @@ from mathgrep.documents.readers.markup import Element, name_of
 from mathgrep.documents.readers.word import omml_tables as tables
 from mathgrep.documents.readers.word.elements import child_of, is_on, value_of
 
-DEEPEST = 100
-"""Elements within one another, two for each structure. A deeper equation is just its characters."""
+MAX_DEPTH = 100
+"""How deeply elements may nest, at two per structure. A deeper equation keeps only its text."""
 
-_IS_TOO_DEEP = etree.XPath(f"boolean(.{'/*' * DEEPEST}/*)")
+_IS_TOO_DEEP = etree.XPath(f"boolean(.{'/*' * MAX_DEPTH}/*)")
 _TEXT, _UPRIGHT = "text", "mathrm"
 _NAME = re.compile(r"([a-zA-Z]{2,})")
 _ALPHANUMERICS = re.compile(r"([^\W_]+)")
 _FUNCTION = re.compile(r"^(\{?)\\mathrm(?=\{)")
 _COLUMN = "\0"
-"""An ampersand, until it is known whether it stands in an equation array, where it aligns."""
+"""Stands for an ampersand until it is known whether that aligns an equation array."""
 _EQUATION_NUMBER = re.compile(
     r"\\#\s*+(?:(?:\\left)?[(\[][^#]{0,60}[)\]]|[\d.\s]{0,20}|\\text\{[^{}]{0,60}\})\s*+$"
 )
-"""A row of an equation array may end in `#` and its number. `#A` is the size of a set."""
+"""Matches the `#` and number that may end a row of an equation array, but not the set size `#A`."""
 
 
 def equations_in(math: Element) -> list[str]:
-    """What an `oMath` holds: one formula, or the rows of an alignment."""
+    """Returns the LaTeX of an `oMath`: one formula, or one for each row of an alignment."""
     return [with_primes(line.replace(_COLUMN, r"\&")) for line in _lines(math) if line]
 
 
@@ -50,7 +50,7 @@ def _environment(name: str, rows: Iterable[str]) -> str:
 
 
 def _row(element: Element) -> str:
-    """Word splits runs at will, even within a name, so those of one font are joined first."""
+    """Converts a row. Runs in one font are joined first, as Word may split them within a name."""
     return "".join(
         _in_font("".join(text for _, text in items), font)
         for font, items in groupby(_items(element), key=lambda item: item[0])
@@ -58,14 +58,15 @@ def _row(element: Element) -> str:
 
 
 def _items(element: Element) -> Iterator[tuple[str | None, str]]:
-    """Each run's font and characters, and each structure's LaTeX after None."""
+    """Yields (font, characters) for each run, and (None, LaTeX) for each structure."""
     for child in element:
         name = name_of(child)
         if name == "r":
             yield _font(child), _characters(child)
         elif name in _STRUCTURES:
             yield None, _STRUCTURES[name](child)
-        elif not name.endswith("Pr"):  # A box, a tracked insertion, a link: just its content.
+        # Of a box, tracked insertion or link, only the content is read.
+        elif not name.endswith("Pr"):
             yield from _items(child)
 
 
@@ -86,7 +87,7 @@ def _in_font(text: str, font: str | None) -> str:
     if font == _TEXT:
         return text_latex(text) if text.strip() else " "
     pattern = _NAME if font == _UPRIGHT else _ALPHANUMERICS
-    # Splitting at a group leaves what takes the font in the odd places.
+    # After a split on a capturing group, the pieces that take the font are at the odd indexes.
     pieces = pattern.split(text) if font else [text]
     return "".join(
         f"\\{font}{{{piece}}}" if index % 2 else _symbols(piece)
@@ -113,7 +114,7 @@ def _setting(element: Element, name: str, default: str = "") -> str:
 
 
 def _shown(element: Element, name: str) -> str:
-    """An argument that the structure's properties can hide."""
+    """Returns an argument, or "" if the structure's properties hide it."""
     is_hidden = is_on(element, f"{name_of(element)}Pr", f"{name}Hide")
     return "" if is_hidden else _argument(element, name)
 
@@ -175,7 +176,7 @@ def _stacked(base: str, script: str, is_above: bool) -> str:
 
 def _grouped(element: Element) -> str:
     mark, is_above = _setting(element, "chr", "⏟"), _setting(element, "pos") == "top"
-    # If it is the character that sits on the baseline, it is an arrow with a label.
+    # An arrow that sits on the baseline is the base, and the argument is its label.
     if mark in tables.ARROWS and is_above == (_setting(element, "vertJc") == "top"):
         return _stacked(mark, _argument(element), not is_above)
     return _marked(element, mark, is_above)
@@ -206,7 +207,7 @@ def _array_rows(array: Element) -> list[str]:
 
 
 def _array(array: Element) -> str:
-    """Within brackets, as cases are, its rows make a table. Elsewhere they may be aligned."""
+    """Converts an equation array to an alignment if it has `&` and no brackets, else a table."""
     rows = _array_rows(array)
     holder = next((name for name in map(name_of, array.iterancestors()) if name != "e"), "")
     is_aligned = holder != "d" and any("&" in row for row in rows)

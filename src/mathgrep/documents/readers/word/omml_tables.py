@@ -15,7 +15,7 @@ SCRIPTS = {
 STYLES = {"p": "mathrm", "b": "mathbf", "bi": "boldsymbol"}
 
 SYMBOLS = str.maketrans({"〖": None, "〗": None, "▒": None, "\n": " "})
-"""The first three only group operands as an equation is typed, and are not shown."""
+"""Drops three invisible characters that only group operands, and turns a newline into a space."""
 
 LARGE_OPERATORS = _by_character(
     sum="∑",

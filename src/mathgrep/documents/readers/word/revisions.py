@@ -1,4 +1,4 @@
-"""Leaves a story as Word shows it once all tracked changes are accepted."""
+"""Removes the text that Word would not show once all tracked changes are accepted."""
 
 from lxml import etree
 
@@ -6,7 +6,7 @@ from mathgrep.documents.readers.markup import Element, name_of
 from mathgrep.documents.readers.word.elements import is_on
 
 _UNSHOWN = "{*}del", "{*}moveFrom", "{*}rt"
-"""Tracked deletions, and the pronunciation over East Asian words."""
+"""The elements of tracked deletions, and of the pronunciation guides over East Asian words."""
 
 
 def keep_what_is_shown(story: Element) -> None:
@@ -18,12 +18,13 @@ def keep_what_is_shown(story: Element) -> None:
 
 
 def _apply(mark: Element) -> None:
-    """Removes what a mark among its properties says is deleted or hidden."""
+    """Removes the row, structure or run whose properties mark it as deleted or hidden."""
     holders = [holder for holder, _ in zip(mark.iterancestors(), range(3), strict=False)]
     match name_of(mark), *map(name_of, holders):
         case "del", "trPr", "tr", _:
             holders[1].clear()
         case "del", "ctrlPr", properties, structure if properties == f"{structure}Pr":
-            holders[2].tag = "box"  # Of a deleted fraction or the like, some content may remain.
+            # A deleted structure, such as a fraction, may keep some content.
+            holders[2].tag = "box"
         case "vanish", "rPr", "r", _ if is_on(holders[0], "vanish"):
             holders[1].clear()

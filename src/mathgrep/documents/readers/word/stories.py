@@ -1,4 +1,4 @@
-"""Paragraphs, tables and text boxes to passages."""
+"""Turns Word's paragraphs, tables and text boxes into passages."""
 
 import re
 from collections import deque
@@ -49,7 +49,10 @@ class Stories:
             self._blocks(block)
 
     def _paragraph(self, paragraph: Element) -> None:
-        """A displayed equation, also in a table beside its number, stays with its sentence."""
+        """Adds a paragraph or table row.
+
+        A displayed equation stays with its sentence, even if it is in a table beside its number.
+        """
         parts: list[str | Math] = []
         self._gather(paragraph, parts)
         words = "".join([part for part in parts if isinstance(part, str)]).strip()
