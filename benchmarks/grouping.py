@@ -20,10 +20,10 @@ WORKSHEETS, NEAR = 200, 20
 MANY = 100_000
 ALTERNATIVES = {
     "neighbours": (6, 24),
-    "company": (1, 2, 5),
-    "least_yardstick": (0.6, 0.8),
-    "joining": (0.8, 0.825, 0.875, 0.9),
-    "unknown": (0.6, 0.7, 0.75),
+    "scale_neighbours": (1, 2, 5),
+    "min_scale": (0.6, 0.8),
+    "merge_threshold": (0.8, 0.825, 0.875, 0.9),
+    "unaligned_similarity": (0.6, 0.7, 0.75),
 }
 
 

@@ -20,12 +20,12 @@ __all__ = ["Group", "Member", "group"]
 
 @dataclass(frozen=True)
 class Group(Displayable):
-    """One family."""
+    """A family of formulas of the same kind."""
 
     pattern: str
     """A query with wildcards that every member fits."""
     occurrences: tuple[Member, ...]
-    """The most typical first."""
+    """The members of the family, the most typical first."""
 
     @property
     def members(self) -> list[str]:
@@ -46,9 +46,9 @@ class Groups(list[Group], Displayable):
 def group(
     *sources: Source | Iterable[Source], warn: Callable[[str], None] = warnings.warn
 ) -> Groups:
-    """The families among the formulas of these files, folders and records, the largest first.
+    """Sorts the formulas of these files, folders and records into families, the largest first.
 
-    `warn` hears of what could not be read.
+    `warn` is called with a message for each thing that could not be read.
     """
     members = list(members_of(sources, warn))
     if not members:
@@ -72,7 +72,10 @@ def group(
 
 
 def _groups(family: list[Member]) -> list[Group]:
-    """One that has no pattern to show for itself, such as equations among sums, is split."""
+    """Makes a group of a family, or splits the family by root node if it has no pattern.
+
+    A mix of equations and sums, for example, fits only a bare wildcard.
+    """
     pattern = pattern_of([member.formula for member in family])
     by_root = defaultdict[Hashable, list[Member]](list)
     for member in family if pattern == ANYTHING else ():

@@ -1,7 +1,7 @@
-"""The most specific pattern that several formulas fit: their anti-unification.
+"""Finds the most specific pattern that several formulas fit, which is their anti-unification.
 
-The trees are walked together. Where they differ, a wildcard takes the place of that part of the
-first formula, with the same name wherever each formula has the same part again.
+The trees are walked together. Where they differ, a wildcard replaces that part of the first
+formula. Two places get the same wildcard if each formula has the same part in both.
 """
 
 import re
@@ -19,22 +19,22 @@ from mathgrep.matching.patterns import Freedom, fitting
 from mathgrep.runtime.errors import Error
 
 Run = tuple[Node, ...]
-"""Neighbouring operands of one formula."""
+"""A run is a sequence of adjacent operands in one formula."""
 
 ANYTHING = "?a"
 _DEPTHS = MAX_DEPTH, 8, 6, 4, 3, 2, 1
 _NEEDLESS_SPACE = re.compile(r"(?<=\?[a-z]) (?=[-+^_)|, ])")
 _FRAMES = "table", "relations"
-"""Chains whose children, rows and links, are not operands: no wildcard can be written for one."""
+"""Chains whose children are table rows or single relations, which no wildcard can stand for."""
 _RIGID = (*_FRAMES, "row")
-"""Chains in which no wildcard can be written for several children."""
+"""Chains in which one wildcard cannot stand for several children."""
 
 
 class _Gap(NamedTuple):
-    """Where the formulas differ."""
+    """A place where the formulas differ, which becomes a wildcard."""
 
     part: Part
-    """In the first formula."""
+    """The place in the first formula."""
     contents: Hashable
     """What each formula has there."""
     before: str = ""
@@ -42,11 +42,12 @@ class _Gap(NamedTuple):
 
 
 def pattern_of(formulas: Sequence[Formula]) -> str:
-    """LaTeX with wildcards that all these fit, spelt as the first one is."""
+    """Returns LaTeX with wildcards that all the formulas fit, spelt as the first one is."""
     first = formulas[0]
     trees = {formula.code: formula.tree for formula in formulas} | {first.code: first.tree}
     forest = Forest.decode(list(trees))
-    # A wildcard can change how its neighbours are read, as in `d?a`. Then less is kept.
+    # A wildcard can change how its neighbours are parsed, as in `d?a`. If the pattern then no
+    # longer fits, a shallower one is tried.
     for depth in _DEPTHS:
         gaps = _gaps(list(trees.values()), depth)
         if gaps is None:
@@ -55,7 +56,8 @@ def pattern_of(formulas: Sequence[Formula]) -> str:
         code = parse(text, wildcards=True).code
         try:
             if code and fitting(Forest.decode([code]), forest, Freedom.NONE).all():
-                # Braces mostly keep a query without dollars from being read as a calculator would.
+                # Braces usually keep a query without dollars from being read as calculator
+                # notation.
                 bare = (
                     one for one in (text, f"{{{text}}}") if read(one, wildcards=True).code == code
                 )
@@ -82,7 +84,7 @@ def _blank(before: str, name: str, _: Row) -> Row:
 
 
 def _gaps(nodes: Sequence[Node], depth: int) -> list[_Gap] | None:
-    """Where these trees differ, or None if nothing of them can be kept."""
+    """Returns the places where these trees differ, or None if they have nothing in common."""
     first = nodes[0]
     if not depth:
         return None
@@ -106,7 +108,7 @@ def _agree(nodes: Sequence[Node]) -> bool:
 
 
 def head_of(node: Node) -> Hashable:
-    """What a pattern's node must share with a tree's. A call goes by its function."""
+    """Returns what a pattern's node must share with a tree's. For a call, that is its function."""
     name = node
     while node.kind is Kind.CALL and name.children:
         name = name.children[0]
@@ -133,7 +135,7 @@ def _in_columns(chain: Node, columns: Sequence[Sequence[Run]], depth: int) -> li
 
 
 def _sign_before(chain: Node, operand: Node) -> str:
-    """What keeps a wildcard at the start of this operand apart from the one before."""
+    """Returns the sign that separates a wildcard that begins this operand from the previous one."""
     if operand is chain.children[0] or chain.row[operand.start - 1].level:
         return ""
     if chain.label == "·":
@@ -145,7 +147,10 @@ def _sign_before(chain: Node, operand: Node) -> str:
 
 
 def _signed_products(nodes: Sequence[Node], depth: int) -> list[_Gap] | None:
-    """A wildcard that opens a product takes a minus too, so -2x and 3x both fit `?a x`."""
+    """Generalises products whose signs differ: -2x and 3x both fit `?a x`.
+
+    That works because a wildcard at the start of a product also matches a minus sign.
+    """
     products = [node.children[0] if node.label == "−" and node.children else node for node in nodes]
     if products[0].label != "·" or not _agree(products) or products[0].row is not nodes[0].row:
         return None
@@ -166,7 +171,7 @@ def _gap(parent: Node, runs: Sequence[Run]) -> _Gap:
 
 
 def _columns(rows: Sequence[Run]) -> list[Sequence[Run]]:
-    """Each formula's operands, cut into runs that correspond."""
+    """Cuts each formula's operands into runs that correspond across the formulas."""
     columns: list[Sequence[Run]] = []
     waiting = [rows]
     while waiting:
@@ -183,13 +188,13 @@ def _columns(rows: Sequence[Run]) -> list[Sequence[Run]]:
 
 
 def _cuts(rows: Sequence[Run]) -> Iterator[list[int]]:
-    """Where to cut rows of unequal length, the best way first: beside what they all have."""
-    for likeness in _code, head_of:
-        if len({likeness(row[0]) for row in rows}) == 1:
+    """Yields ways to cut rows of unequal length, best first: next to an operand they all have."""
+    for key_of in _code, head_of:
+        if len({key_of(row[0]) for row in rows}) == 1:
             yield [1] * len(rows)
-        if len({likeness(row[-1]) for row in rows}) == 1:
+        if len({key_of(row[-1]) for row in rows}) == 1:
             yield [len(row) - 1 for row in rows]
-        inner = [{likeness(node): at for at, node in enumerate(row[1:-1], 1)} for row in rows]
+        inner = [{key_of(node): at for at, node in enumerate(row[1:-1], 1)} for row in rows]
         for key in inner[0]:
             if all(key in places for places in inner):
                 yield [places[key] for places in inner]

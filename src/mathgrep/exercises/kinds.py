@@ -1,11 +1,11 @@
-"""Tells apart what a teacher would, however alike it looks: linear, quadratic, radical."""
+"""Splits families that look alike but that a teacher would separate: linear, quadratic, radical."""
 
 from collections import defaultdict
 
 from mathgrep.exercises.members import Member
 from mathgrep.formula import Kind, Node
 
-# By a branch's label and the position of a child: what that does to an unknown within the child.
+# Maps a branch's label and a child's position to the operation applied to an unknown in that child.
 _OPERATIONS = {
     ("^", 0): "power",
     ("^", 1): "exponential",
@@ -18,9 +18,11 @@ _OPERATIONS = {
 
 
 def by_kind(family: list[Member]) -> list[list[Member]]:
-    """A short list has too few near neighbours to set a yardstick by, and joins too much.
+    """Splits a family by the operations that its members apply to their unknowns.
 
-    So a family is split if it has no operation in common, and two kinds with several members.
+    A short list has too few near neighbours for a good local scale, so clustering merges too much.
+    A family is split if no operation is common to all of it, and at least two of its kinds have
+    several members.
     """
     kinds = defaultdict[frozenset[str], list[Member]](list)
     for member in family:
@@ -31,7 +33,10 @@ def by_kind(family: list[Member]) -> list[list[Member]]:
 
 
 def _find_operations(node: Node, found: set[str]) -> bool:
-    """Add those that are applied to an unknown, and tell whether the tree has one."""
+    """Adds the operations applied to an unknown to `found`.
+
+    Returns whether the tree has an unknown.
+    """
     holding = [at for at, child in enumerate(node.children) if _find_operations(child, found)]
     found.update(filter(None, (_OPERATIONS.get((node.label, at)) for at in holding)))
     return bool(holding) or node.kind == Kind.VARIABLE

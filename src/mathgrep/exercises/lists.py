@@ -12,28 +12,28 @@ from mathgrep.runtime.errors import Error
 from mathgrep.search.bare import runs
 from mathgrep.search.query import read_query
 
-MOST_EXERCISES = 1000
+MAX_EXERCISES = 1000
 
 _NUMBERING = re.compile(r"\s*(?:\(?(?:\d{1,4}|[a-z])[.)]|[•*])\s+(?![+=<>*/^])")
 _INSTRUCTION = re.compile(r"[^\W\d_]{3,}(?:[^:=]*:|(?:\s+[^\W\d_]{2,})*)\s+")
-"""Such as `Solve` or `Find x:`."""
+"""Matches an instruction before a formula, such as `Solve` or `Find x:`."""
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
 class Exercise(NamedTuple):
-    """Formulas, and the words around them."""
+    """One exercise: its formulas, and the words around them."""
 
     parts: list[str | Formula]
 
     @property
     def formula(self) -> Formula:
-        """The one that it is sorted by."""
+        """The largest formula, by which the exercise is sorted into a family."""
         formulas = (part for part in self.parts if isinstance(part, Formula))
         return max(formulas, key=lambda one: len(one.code))
 
     @property
     def line(self) -> str:
-        """What reads back as this exercise."""
+        """A line of text that `read_exercises` reads back as this exercise."""
         return "".join(one if isinstance(one, str) else delimited(one.latex) for one in self.parts)
 
 
@@ -51,8 +51,8 @@ def read_exercises(text: str) -> tuple[list[Exercise], list[str]]:
             exercises.append(Exercise(parts))
         else:
             exercises += (Exercise([one]) for one in formulas)
-        if len(exercises) > MOST_EXERCISES:
-            raise Error(f"the list has more than {MOST_EXERCISES:,} exercises")
+        if len(exercises) > MAX_EXERCISES:
+            raise Error(f"the list has more than {MAX_EXERCISES:,} exercises")
     return exercises, others
 
 
@@ -73,7 +73,8 @@ def _bare_parts(line: str) -> Iterator[str | Formula]:
     before = words[0] if words and not any(map(formula.is_known_name, words[0].split())) else ""
     parts = runs(line[len(before) :])
     if not any(is_formula for _, is_formula in parts):
-        parts = [(line[len(before) :], True)]  # Such as `2x`, which has no sign.
+        # A formula such as `2x` has no operator to recognise it by.
+        parts = [(line[len(before) :], True)]
     yield before
     for at, (part, is_formula) in enumerate(parts):
         source = part.rstrip(",.;?") if is_formula else ""

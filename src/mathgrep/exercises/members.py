@@ -1,4 +1,4 @@
-"""The formulas that are to be sorted, each under the id that it would have in an index."""
+"""Collects the formulas to be sorted, each with the id that it would have in an index."""
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -23,7 +23,7 @@ class Member(NamedTuple):
 def members_of(
     sources: Iterable[Source | Iterable[Source]], warn: Callable[[str], None]
 ) -> Iterator[Member]:
-    """Those of the files, and then those of the records. A record replaces one with its id."""
+    """Yields the files' formulas, then the records'. Of records with one id, the last counts."""
     paths, records = paths_and_records(sources)
     names = Names(Path.cwd())
     for path, document in documents_at(paths, warn):

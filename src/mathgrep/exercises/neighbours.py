@@ -1,4 +1,4 @@
-"""A sparse graph of how alike trees are: shared terms propose pairs, and alignment judges them."""
+"""Builds a sparse similarity graph of trees. Shared terms find pairs, and alignment scores them."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -11,12 +11,12 @@ from mathgrep.matching.alignment import align
 from mathgrep.matching.forest import Forest, Indices, Scores
 
 _POSTINGS = 5000
-"""A tree's rarest terms are looked up, until their lists are this long together."""
+"""A tree's terms are looked up, rarest first, until their posting lists total this length."""
 _BATCH = 1000
 
 
-def likeness_graph(codes: Sequence[bytes], neighbours: int) -> sparse.csr_array:
-    """For each tree and so many of its nearest, the share of both that aligns: from 0 to 1."""
+def similarity_graph(codes: Sequence[bytes], neighbours: int) -> sparse.csr_array:
+    """Scores each tree with its nearest `neighbours` by the share of both that aligns, 0 to 1."""
     forest = Forest.decode(codes)
     nearest = list(_nearest(_vectors(forest), neighbours))
     starts = np.cumsum([0, *map(len, nearest)])
@@ -38,31 +38,34 @@ def likeness_graph(codes: Sequence[bytes], neighbours: int) -> sparse.csr_array:
 
 
 def _counts(hashes: Indices, starts: Indices) -> tuple[sparse.csr_array, Indices]:
-    """How often each tree has each distinct hash, and the column of each of the hashes."""
+    """Returns a matrix of counts by tree and distinct hash, and the column of each given hash."""
     columns = np.unique(hashes, return_inverse=True)[1]
     counts = sparse.csr_array((np.ones(len(columns)), columns, starts), copy=True)
     counts.sum_duplicates()
     return counts, columns
 
 
-def _rarity(counts: sparse.csr_array) -> Scores:
-    rarity: Scores = np.log(1 + counts.shape[0] / np.bincount(counts.indices))
-    return rarity
+def _idf(counts: sparse.csr_array) -> Scores:
+    idf: Scores = np.log(1 + counts.shape[0] / np.bincount(counts.indices))
+    return idf
 
 
 def _node_weights(forest: Forest) -> Scores:
     counts, columns = _counts(forest.nodes["label"], forest.starts)
-    return _rarity(counts)[columns]
+    return _idf(counts)[columns]
 
 
 def _vectors(forest: Forest) -> sparse.csr_array:
-    """Each tree's terms as a unit vector, the rarest in the first columns."""
+    """Returns each tree's TF-IDF unit vector.
+
+    The rarest terms come first, and terms that no other tree has are then dropped.
+    """
     counts, _ = _counts(*terms.extract(forest))
-    rarity = _rarity(counts)
-    counts.data = np.sqrt(counts.data) * rarity[counts.indices]
+    idf = _idf(counts)
+    counts.data = np.sqrt(counts.data) * idf[counts.indices]
     lengths = np.sqrt(np.add.reduceat(counts.data**2, counts.indptr[:-1]))
     counts.data /= np.repeat(lengths, np.diff(counts.indptr))
-    order = np.argsort(-rarity, kind="stable")
+    order = np.argsort(-idf, kind="stable")
     is_shared = np.bincount(counts.indices)[order] > 1
     return counts[:, order[is_shared]].sorted_indices()
 

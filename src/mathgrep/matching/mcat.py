@@ -10,19 +10,22 @@ from xml.etree.ElementTree import Element, fromstring
 from mathgrep.formula import Formula
 
 LAMBDA = 0.5
-"""The share of content in formSim. The poster gives none; `benchmarks/answers.py` tries several."""
-_MOST_TOKENS = 20_000
+"""The weight of content in formSim.
+
+MCAT's poster gives none; `benchmarks/answers.py` tries some.
+"""
+_MAX_TOKENS = 20_000
 
 _ROWS = "math", "mrow"
-"""They take up a position, but have no token of their own."""
+"""These elements take up a position in a path, but have no token of their own."""
 _SCRIPTS = {"munder": "msub", "mover": "msup", "munderover": "msubsup"}
 
 Path = tuple[tuple[int, ...], str]
-"""A node's positions among its sisters, from the top down, and its name."""
+"""A path is a node's position among its siblings at each level from the top, and its name."""
 
 
 class Encoding(NamedTuple):
-    """A list of tokens for the whole tree, and for every subtree that is more than a leaf."""
+    """MCAT's three fields. Each has a list of tokens for the tree and for each non-leaf subtree."""
 
     opaths: list[list[str]]
     upaths: list[list[str]]
@@ -37,7 +40,7 @@ def tree_of(formula: Formula) -> Element:
 
 
 def encode(tree: Element) -> Encoding:
-    encoding, room = Encoding([], [], []), _MOST_TOKENS
+    encoding, room = Encoding([], [], []), _MAX_TOKENS
     for subtree in filter(len, tree.iter()):
         paths = list(islice(_paths(subtree, ()), room))
         room -= len(paths)
@@ -54,7 +57,7 @@ def form_sim(found: Element, query: Element) -> float:
 
 
 def const_sim(found: Element, query: Element) -> float:
-    """By operators, numbers and identifiers."""
+    """MCAT's constSim compares two trees by their operators, numbers and identifiers."""
     contents = (
         Counter(_name(node) for node in tree.iter() if node.text) for tree in (found, query)
     )
@@ -62,7 +65,7 @@ def const_sim(found: Element, query: Element) -> float:
 
 
 def struct_sim(found: Element, query: Element) -> float:
-    """By the paths of element names."""
+    """MCAT's structSim compares two trees by their paths of element names."""
     return _closeness(Counter(_skeleton(found, "")), Counter(_skeleton(query, "")))
 
 

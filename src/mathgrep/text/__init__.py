@@ -1,1 +1,1 @@
-"""What the text around a formula says about it."""
+"""Analyses text: its language, its tokens, and what it says about the formulas in it."""

@@ -1,4 +1,4 @@
-"""Reads a document: its formulas' trees, its language, and what its words say of each formula."""
+"""Finds a document's formula trees, its language, and what its words say of each formula."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -14,18 +14,18 @@ WINDOW = 10
 """MCAT's context window: this many words before a formula, and as many after it."""
 
 _SHORT = 100
-_remembered = lru_cache(1 << 12)(reading.parse)
-"""Short formulas recur. A larger cache would cost more, in cold memory, than it saves."""
+_cached_parse = lru_cache(1 << 12)(reading.parse)
+"""Caches short formulas, which recur. A larger cache costs more in cold memory than it saves."""
 
 
 class ParsedMath(NamedTuple):
-    """A formula in its document."""
+    """A parsed formula, with its place in its document."""
 
     math: Math
     passage: int
     formula: Formula
     position: int
-    """Among all the document's formulas, empty ones too."""
+    """The formula's index among all those of the document, counting empty ones too."""
 
 
 class Meaning(NamedTuple):
@@ -33,12 +33,12 @@ class Meaning(NamedTuple):
 
     descriptions: tuple[str, ...]
     children: list[int]
-    """The described formulas that it contains, the nearest first, by index."""
+    """The indexes of the described formulas that this one contains, the nearest first."""
 
 
 def parse(math: Math) -> Formula:
     source = math.expanded or math.source
-    return (_remembered if len(source) <= _SHORT else reading.parse)(source, math.notation)
+    return (_cached_parse if len(source) <= _SHORT else reading.parse)(source, math.notation)
 
 
 def language_of(document: Document) -> str:
@@ -54,7 +54,7 @@ def language_of(document: Document) -> str:
 
 
 def parsed_formulas(document: Document) -> list[ParsedMath]:
-    """The formulas in reading order, but for those that are empty."""
+    """Parses the document's formulas in reading order, and leaves out the empty ones."""
     return [
         ParsedMath(math, passage, formula, position)
         for position, (passage, math) in enumerate(document.formulas())
@@ -78,7 +78,7 @@ def meanings(document: Document, formulas: Sequence[ParsedMath], language: str) 
 
 
 class Prose:
-    """A document's words in one run, and where its passages and formulas stand in that."""
+    """A document's words as one list, with the positions of its passages and formulas."""
 
     def __init__(self, document: Document, split: Callable[[str], list[str]]) -> None:
         self._words = split(document.title or "") if document.kind == "formula" else []
@@ -95,7 +95,10 @@ class Prose:
     def of_passage(self, index: int) -> list[str]:
         return self._words[self._passages[index] : self._passages[index + 1]]
 
-    def window(self, formulas: ParsedMath) -> list[str]:
-        """The words around a formula. A formula record has the end of its title."""
-        at = self._formulas[formulas.position]
+    def window(self, formula: ParsedMath) -> list[str]:
+        """Returns the words around a formula.
+
+        For a formula record, that is the end of its title.
+        """
+        at = self._formulas[formula.position]
         return self._words[max(0, at - WINDOW) : at + WINDOW]

@@ -1,7 +1,7 @@
-"""MCAT's dependency graph: an edge leads from a formula to each other one that it contains.
+"""In MCAT's dependency graph, an edge leads from a formula to each other one that it contains.
 
-No pairs are compared. Each formula is filed under the few forms in which it can stand within
-another, and each part of each formula is looked up there.
+No pairs are compared. Each formula is indexed under the few keys by which it can appear within
+another, and each subtree of each formula is looked up in that index.
 """
 
 from bisect import bisect_left
@@ -12,16 +12,16 @@ from mathgrep.documents.document import Passage
 from mathgrep.formula import Formula, Kind, Node
 from mathgrep.formula.tree import MARKS
 
-MOST_INHERITED = 10
+MAX_INHERITED = 10
 _LONGEST_RUN = 4
-"""Of neighbouring operands, such as the two of `f(x)` within a product."""
+"""The most adjacent operands that are looked up together, like the two of `f(x)` in a product."""
 _DEFINING = frozenset({"=", "≔", "≡", "≝", "∈", ":", "⊂", "⊆", "∼"})
-"""Relations whose left side is what is being introduced."""
+"""The relations whose left side is the thing being defined."""
 _FIXED, _CHAIN = Kind.FIXED.value, Kind.CHAIN.value
 
 
 def subject(tree: Node) -> Node:
-    """The left side of an equation or its like; any other formula as a whole."""
+    """Returns the left side of an equation or other defining relation, or else the whole tree."""
     if tree.label == "relations" or (tree.label == "^" and tree.children[0].label in _DEFINING):
         tree = tree.children[0]
     if tree.kind >= Kind.CHAIN and tree.label in _DEFINING and tree.children[0].label:
@@ -30,22 +30,26 @@ def subject(tree: Node) -> Node:
 
 
 def is_seen_in(symbol: Node, code: bytes) -> bool:
-    """An edge leads from `m` to `m_1` too, but only `m_i` or its like shows that symbol."""
+    """Whether a symbol with a script appears with such a script in the formula with this code.
+
+    An edge leads from `m` to `m_1` too, but only a formula with `m_i` or the like shows that
+    symbol.
+    """
     if symbol.label not in ("_", "^") or not symbol.children:
         return True
     return (MARKS[symbol.kind] + symbol.label + symbol.children[0].code).encode() in code
 
 
 def paragraph_numbers(passages: Iterable[Passage]) -> list[int]:
-    """A passage that opens with a formula or a small letter goes on with the one before."""
+    """Numbers the paragraphs. A passage that opens with a formula or lower case continues one."""
     openings = (next(iter(passage.parts), "") for passage in passages)
     return list(
         accumulate(int(isinstance(one, str) and not one.lstrip()[:1].islower()) for one in openings)
     )
 
 
-def _guises(formula: Formula) -> Iterator[str]:
-    """Itself, its left side, and that without scripts."""
+def _lookup_keys(formula: Formula) -> Iterator[str]:
+    """Yields the codes of the formula, of its left side, and of that side without scripts."""
     left = bare = subject(formula.tree)
     while bare.label in ("_", "^") and bare.children:
         is_power = bare.label == "^" and bare.children[1].kind == Kind.NUMBER
@@ -61,7 +65,7 @@ def _guises(formula: Formula) -> Iterator[str]:
 
 
 def _find_parts(node: Node, wanted: Container[str], found: list[str]) -> str:
-    """Add the wanted parts of a tree to `found`, the smaller first, and return its code."""
+    """Adds the tree's `wanted` parts to `found`, smaller first, and returns the tree's code."""
     code = MARKS[node.kind] + node.label
     if node.kind >= _FIXED:
         operands = [_find_parts(child, wanted, found) for child in node.children]
@@ -78,25 +82,28 @@ def _find_parts(node: Node, wanted: Container[str], found: list[str]) -> str:
 
 
 class Graph:
-    """Over a document's formulas, which are known by their positions in reading order."""
+    """The dependency graph of a document's formulas, each known by its index in reading order."""
 
     def __init__(
         self, formulas: Sequence[Formula], children: Sequence[int], paragraphs: Sequence[int]
     ) -> None:
-        """Only the formulas at `children` can be the ends of edges. Each is in a paragraph."""
+        """Only formulas listed in `children` get incoming edges.
+
+        `paragraphs` has each one's paragraph.
+        """
         self._formulas, self._paragraphs = formulas, paragraphs
-        self._filed: dict[str, list[int]] = {}
+        self._by_key: dict[str, list[int]] = {}
         self._parts: dict[bytes, list[list[int]]] = {}
-        guises: dict[bytes, list[str]] = {}
+        keys: dict[bytes, list[str]] = {}
         for at in children:
             formula = formulas[at]
-            if formula.code not in guises:
-                guises[formula.code] = list(_guises(formula))
-            for guise in guises[formula.code]:
-                self._filed.setdefault(guise, []).append(at)
+            if formula.code not in keys:
+                keys[formula.code] = list(_lookup_keys(formula))
+            for key in keys[formula.code]:
+                self._by_key.setdefault(key, []).append(at)
 
     def children(self, at: int) -> list[int]:
-        """For each part of a formula, the nearest other formula that stands for it.
+        """Returns, for each part of a formula, the nearest other formula that stands for it.
 
         Nearest are those before it in its paragraph, then those after it there, as in a "where"
         clause, then any others before it, and then the rest. The nearest come first.
@@ -105,15 +112,15 @@ class Graph:
         parts = self._parts.get(formula.code)
         if parts is None:
             found: list[str] = []
-            if self._filed:
-                _find_parts(formula.tree, self._filed, found)
-            parts = self._parts[formula.code] = [self._filed[part] for part in set(found)]
+            if self._by_key:
+                _find_parts(formula.tree, self._by_key, found)
+            parts = self._parts[formula.code] = [self._by_key[part] for part in set(found)]
         paragraphs, nearest = self._paragraphs, set()
         for places in parts:
             cut = bisect_left(places, at)
             before, after = places[max(0, cut - 1)], places[min(cut, len(places) - 1)]
-            if after != at:  # Else the formula itself says what this part is.
+            if after != at:  # Otherwise the formula itself describes this part.
                 is_where = paragraphs[before] < paragraphs[at] == paragraphs[after]
                 one = after if is_where else before
                 nearest.add((paragraphs[one] != paragraphs[at], one > at, abs(one - at), one))
-        return [one for *_, one in sorted(nearest)[:MOST_INHERITED]]
+        return [one for *_, one in sorted(nearest)[:MAX_INHERITED]]

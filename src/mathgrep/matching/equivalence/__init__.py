@@ -1,4 +1,4 @@
-"""Whether two formulas have the same value, and the index terms that find those that may."""
+"""Decides whether two formulas have the same value, and makes the terms that find candidates."""
 
 from mathgrep.matching.equivalence.fingerprints import index_terms, query_terms
 from mathgrep.matching.equivalence.verdicts import equivalent, matches

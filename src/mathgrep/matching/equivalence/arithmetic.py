@@ -1,4 +1,4 @@
-"""One evaluator, over quick floats or over as many bits as it takes."""
+"""Evaluates expressions, either with fast floats or with arbitrary precision."""
 
 import cmath
 import math
@@ -15,14 +15,20 @@ Number = Any
 Operations = Mapping[str, Callable[..., Number]]
 
 UNDEFINED = ArithmeticError, ValueError, TypeError
-"""What evaluation raises where there is no value. A complex operand gives the `TypeError`."""
+"""The errors that evaluation raises where there is no value. A complex operand is a `TypeError`."""
 
 _FLOAT_NOISE = 1e-13
-_MOST_BITS = {"exp": 8192, "power": 8192, "ln": 8192, "trigonometry": 4096, "gamma": 1024}
+_MAX_BITS_BY_FUNCTION = {
+    "exp": 8192,
+    "power": 8192,
+    "ln": 8192,
+    "trigonometry": 4096,
+    "gamma": 1024,
+}
 """The precision beyond which each kind of function is too slow."""
 MAX_BITS = 65536
 BITS_PER_SPREAD = 4
-"""For each binary order between the greatest and least values met, so many bits are needed."""
+"""The bits of precision needed for each binary order between the largest and smallest values."""
 _MAX_SPREAD = MAX_BITS // BITS_PER_SPREAD
 
 
@@ -80,7 +86,7 @@ FLOATS: Operations = {
     "factorial": lambda x: math.gamma(x + 1),
     "binomial": _float_binomial,
 }
-"""These carry on outside a function's real domain, so that √(x−50) has a value at any point."""
+"""The operations on floats. They extend past the real domain, so √(x−50) always has a value."""
 
 
 @cache
@@ -93,10 +99,11 @@ def _context(bits: int) -> Any:
 
 
 class Precise:
-    """Real arithmetic at one precision, which notes the sizes of the values that it meets.
+    """Real arithmetic at one precision, which records the magnitudes of the values that it meets.
 
-    A result that is no more than rounding noise is zero. Whoever uses it checks afterwards that the
-    precision was enough for `spread`, for only then can nothing real have passed for noise.
+    A result that is no more than rounding noise becomes zero. The caller must check afterwards that
+    the precision was enough for the spread of magnitudes, since only then can no true value have
+    been mistaken for noise.
     """
 
     def __init__(self, bits: int) -> None:
@@ -109,30 +116,30 @@ class Precise:
             "pi": lambda: +mp.pi,
             "+": self.sum,
             "−": operator.neg,
-            "·": lambda *factors: reduce(lambda a, b: self._noted(a * b), factors),
+            "·": lambda *factors: reduce(lambda a, b: self._tracked(a * b), factors),
             "/": operator.truediv,
             "^": self._power,
             "odd root": lambda x, n: x and mp.sign(x) * self._power(abs(x), 1 / n),
             "exp": self._exp,
             "ln": self._ln,
-            "sin": lambda x: self._denoised(self._afford("trigonometry").sin(x), x),
-            "cos": lambda x: self._denoised(self._afford("trigonometry").cos(x), x),
+            "sin": lambda x: self._denoised(self._context_for("trigonometry").sin(x), x),
+            "cos": lambda x: self._denoised(self._context_for("trigonometry").cos(x), x),
             "asin": self._asin,
-            "atan": lambda x: self._afford("trigonometry").atan(x),
+            "atan": lambda x: self._context_for("trigonometry").atan(x),
             "abs": abs,
             "floor": lambda x: mp.floor(self._snapped(x)),
             "factorial": self._factorial,
             "binomial": self._binomial,
         }
-        self._operations = {name: self._noting(f) for name, f in operations.items()}
+        self._operations = {name: self._tracking(f) for name, f in operations.items()}
 
     def measure(
         self, expression: Expression, point: Mapping[str, Fraction]
     ) -> tuple[Number | None, int, int]:
-        """The value, or None; and the least and greatest binary orders met on the way."""
+        """Returns the value (None if undefined) and the lowest and highest binary orders met."""
         self._least = self._greatest = 0
         mpf = self._mp.mpf
-        at = {name: self._noted(mpf(x.numerator) / x.denominator) for name, x in point.items()}
+        at = {name: self._tracked(mpf(x.numerator) / x.denominator) for name, x in point.items()}
         try:
             value = evaluate(expression, self._operations, at)
         except UNDEFINED:
@@ -140,13 +147,13 @@ class Precise:
         return value, self._least, self._greatest
 
     def sum(self, *terms: Number) -> Number:
-        """Zero, if the terms cancel to within rounding."""
+        """Adds the terms, and returns zero if they cancel to within rounding."""
         return self._denoised(reduce(operator.add, terms), max(terms, key=self._mp.mag))
 
-    def _noting(self, operation: Callable[..., Number]) -> Callable[..., Number]:
-        return lambda *operands: self._noted(operation(*operands))
+    def _tracking(self, operation: Callable[..., Number]) -> Callable[..., Number]:
+        return lambda *operands: self._tracked(operation(*operands))
 
-    def _noted(self, value: Number) -> Number:
+    def _tracked(self, value: Number) -> Number:
         if value:
             order = self._mp.mag(value)
             if order < self._least:
@@ -162,21 +169,21 @@ class Precise:
         return mp.zero if mp.mag(value) < mp.mag(scale) - self._trusted else value
 
     def _snapped(self, x: Number) -> Number:
-        """The whole number that x is but for rounding, or else x."""
+        """Returns the nearest whole number if x differs from it only by rounding, or else x."""
         if self._mp.isint(x):
             return x
         nearest = self._mp.nint(x)
         return x if self._denoised(x - nearest, x) else nearest
 
-    def _afford(self, kind: str) -> Any:
-        if self._bits > _MOST_BITS[kind]:
+    def _context_for(self, kind: str) -> Any:
+        if self._bits > _MAX_BITS_BY_FUNCTION[kind]:
             raise UnclearError
         return self._mp
 
     def _number(self, digits: str) -> Number:
         units, _, decimals = digits.partition(".")
         value = self._mp.mpf(int(units + decimals))
-        return self._noted(value) / 10 ** len(decimals) if decimals else value
+        return self._tracked(value) / 10 ** len(decimals) if decimals else value
 
     def _power(self, base: Number, exponent: Number) -> Number:
         mp, exponent = self._mp, self._snapped(exponent)
@@ -190,23 +197,23 @@ class Precise:
             raise UnclearError if mp.isint(exponent) else ValueError
         if exponent == 0.5:
             return mp.sqrt(base)
-        return self._exp(exponent * self._afford("power").ln(base))
+        return self._exp(exponent * self._context_for("power").ln(base))
 
     def _exp(self, x: Number) -> Number:
         if abs(x) > _MAX_SPREAD:
             raise UnclearError
-        return self._afford("exp").exp(x)
+        return self._context_for("exp").exp(x)
 
     def _ln(self, x: Number) -> Number:
         if x <= 0:
             raise ValueError
-        return self._denoised(self._afford("ln").ln(x), 1)
+        return self._denoised(self._context_for("ln").ln(x), 1)
 
     def _asin(self, x: Number) -> Number:
         x = self._snapped(x)
         if abs(x) > 1:
             raise ValueError
-        return self._afford("trigonometry").asin(x)
+        return self._context_for("trigonometry").asin(x)
 
     def _factorial(self, x: Number) -> Number:
         x = self._snapped(x)
@@ -214,7 +221,7 @@ class Precise:
             raise UnclearError
         if self._mp.isint(x):
             return self._mp.mpf(math.factorial(int(x)))
-        return self._afford("gamma").factorial(x)
+        return self._context_for("gamma").factorial(x)
 
     def _binomial(self, n: Number, k: Number) -> Number:
         mp, n, k = self._mp, self._snapped(n), self._snapped(k)

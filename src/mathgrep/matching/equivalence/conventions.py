@@ -1,4 +1,4 @@
-"""What names and letters mean by custom. A new function is one more entry here."""
+"""These tables say what names and letters conventionally mean. A new function is one more entry."""
 
 from collections.abc import Callable
 from enum import Enum, auto
@@ -22,46 +22,49 @@ class Ambiguity(Enum):
     LOGARITHM = auto()
     """`log` is to base e, or to base 10."""
     MIXED_NUMBER = auto()
-    """2½ is a sum, or a product."""
+    """2½ is either a sum or a product."""
     DIVISOR = auto()
-    """`1/2x` divides by 2x, or by 2."""
+    """`1/2x` divides either by 2x or by 2."""
     INVERSE = auto()
     """sin⁻¹ is arcsin, or 1/sin."""
     ARGUMENT = auto()
-    """`sin x/2`, `sin(x)^2` and `cos x(1+y)` are read as they are parsed, or the other way."""
+    """The argument in `sin x/2`, `sin(x)^2` or `cos x(1+y)` can end in either of two places."""
     DERIVATIVE = auto()
-    """d/dx takes all the factors after it, or the first."""
+    """d/dx applies either to all the factors after it or only to the first."""
     ARCCOT = auto()
     """arccot lies between 0 and π, or between −π/2 and π/2."""
 
 
 MATRICES = frozenset(ascii_uppercase + "ΓΘΛΞΦΨΩ")
 LETTERS = MATRICES | frozenset(ascii_lowercase + "αβγδεζηθϑκλμνξρστυφχψωℓℏ")
-"""What may be a real variable. Other fonts are vectors and sets, and Δ and Σ are operators."""
+"""The letters that may be real variables.
+
+Other fonts are vectors or sets; Δ and Σ are operators.
+"""
 FUNCTION_LETTERS = MATRICES | frozenset("dfghoδζημνπρστφχψω")
-"""Taken for a function before any bracket."""
+"""The letters that are taken for a function before any bracket."""
 FUNCTIONS_OF_SUMS = FUNCTION_LETTERS | frozenset("pquvw")
-"""Taken for a function before a sum in brackets."""
+"""The letters that are taken for a function before a sum in brackets."""
 ARGUMENTS = frozenset("hknstτ")
-"""A sum with one of these makes a function of x, y and z too, as in x(n−1)."""
+"""One of these in a bracketed sum makes a letter in `VECTORS` a function too, as in x(n−1)."""
 VECTORS = frozenset("uvwxyz")
-"""Before a capital, these may be rows."""
+"""The letters that may be row vectors when they stand before a capital."""
 COEFFICIENTS = frozenset("abc")
-"""Taken for a factor before a bracket that holds more than a letter or a number."""
+"""The letters that are taken for a factor before a bracket with more than a letter or number."""
 CONSTANTS = frozenset("abckmnpqαβλω")
-"""Taken not to depend on the variable of a derivative."""
+"""The letters that are assumed not to depend on the variable of a derivative."""
 COORDINATES = frozenset("rstxyzθ")
-"""Independent of each other in a partial derivative."""
+"""The letters that are independent of each other in a partial derivative."""
 DIFFERENTIALS = COORDINATES | MATRICES | frozenset("fuvwφμ")
-"""Before these, a d or a δ is no factor."""
+"""The letters before which a d or a δ is a differential and not a factor."""
 PRIMED = frozenset("xtzθ")
-"""What a prime may differentiate by. In (y²)′ the y is more likely a function."""
+"""The variables that a prime may differentiate by. In (y²)′, y is more likely a function."""
 COUNTERS = frozenset("ijklmnN")
-"""May be meant to be whole numbers."""
+"""The letters that may be meant as whole numbers."""
 MARKS = frozenset("CHTct")
-"""On a capital, these are a transpose or a complement."""
+"""The superscripts that mean a transpose or a complement on a capital."""
 TRANSPOSES = frozenset("HT")
-"""And these on anything that may be a vector."""
+"""The superscripts that mean a transpose on anything that may be a vector."""
 
 _HALF_PI = "/", PI, TWO
 DEGREE = "/", PI, number(180)
@@ -107,7 +110,7 @@ FUNCTIONS: dict[str, Function] = {
     "arccosh": lambda x: ("ln", add(x, square_root(subtract(("^", x, TWO), ONE)))),
     "arctanh": lambda x: ("/", ("ln", ("/", add(ONE, x), subtract(ONE, x))), TWO),
 }
-"""Each function of one argument in primitive operations. None writes its argument thrice."""
+"""Defines each function in primitive operations. None may use its argument more than twice."""
 FUNCTIONS |= {f"ar{name}": FUNCTIONS[f"arc{name}"] for name in ("sinh", "cosh", "tanh")}
 
 ENCLOSURES: dict[str, Function] = {

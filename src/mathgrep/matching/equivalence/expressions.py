@@ -1,13 +1,13 @@
-"""What a formula computes, in a few primitive operations, and the derivative of that."""
+"""Represents what a formula computes in a few primitive operations, and differentiates it."""
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
 
 Expression = tuple[Any, ...]
-"""An operation's name and its operands; or `("number", digits)`, or `("variable", name)`.
+"""An operation's name and its operands, or `("number", digits)`, or `("variable", name)`.
 
-Plain tuples, because indexing builds millions and they are the keys of caches.
+These are plain tuples, because indexing builds millions of them and uses them as cache keys.
 """
 
 LEAVES = ("number", "variable")
@@ -16,7 +16,7 @@ MAX_SIZE = 3000
 
 
 class UnclearError(Exception):
-    """There is no telling: the meaning is in doubt, or the work would be too great."""
+    """No verdict is possible: the meaning is in doubt, or the work would be too great."""
 
 
 def number(value: int) -> Expression:
@@ -30,36 +30,34 @@ E: Expression = ("exp", ONE)
 
 
 def add(*terms: Expression) -> Expression:
-    """A sum without its zeros."""
+    """Builds a sum, leaving out zero terms."""
     kept = [term for term in terms if term != ZERO] or [ZERO]
     return ("+", *kept) if len(kept) > 1 else kept[0]
 
 
 def multiply(*factors: Expression) -> Expression:
-    """A product without its ones, or zero."""
+    """Builds a product, leaving out factors of one. A zero factor makes it zero."""
     kept = [ZERO] if ZERO in factors else [factor for factor in factors if factor != ONE] or [ONE]
     return ("·", *kept) if len(kept) > 1 else kept[0]
 
 
 def subtract(a: Expression, b: Expression) -> Expression:
-    """A difference."""
     return a if b == ZERO else add(a, ("−", b))
 
 
 def square_root(a: Expression) -> Expression:
-    """The root that is not negative."""
     return "^", a, ("/", ONE, TWO)
 
 
 def whole(expression: Expression) -> int | None:
-    """The whole number that an expression spells out, if it does."""
+    """Returns the value of an expression that is a literal integer, or else None."""
     if expression[0] == "−":
         return -value if (value := whole(expression[1])) is not None else None
     return int(expression[1]) if expression[0] == "number" and "." not in expression[1] else None
 
 
 def raised(base: Expression, exponent: Expression) -> Expression:
-    """A power. An odd root is real for a negative base too, however it is written."""
+    """Builds a power. An odd root of a negative base is real, however it is written."""
     if base is E:
         return "exp", exponent
     negative = exponent[0] == "−"
@@ -72,7 +70,7 @@ def raised(base: Expression, exponent: Expression) -> Expression:
 
 
 def parts(expression: Expression) -> Iterator[Expression]:
-    """The expression and all within it. Raises if they are too many."""
+    """Yields the expression and its subexpressions. Raises `UnclearError` past `MAX_SIZE`."""
     waiting = [expression]
     for _ in range(MAX_SIZE):
         part = waiting.pop()
@@ -85,11 +83,11 @@ def parts(expression: Expression) -> Iterator[Expression]:
 
 
 def variables(expression: Expression) -> set[str]:
-    """The names of its variables."""
+    """Returns the names of the expression's variables."""
     return {part[1] for part in parts(expression) if part[0] == "variable"}
 
 
-_SLOPES: dict[str, Callable[[Expression], Expression]] = {
+_DERIVATIVES: dict[str, Callable[[Expression], Expression]] = {
     "−": lambda _: ("−", ONE),
     "exp": lambda u: ("exp", u),
     "ln": lambda u: ("/", ONE, u),
@@ -109,8 +107,8 @@ def derivative(expression: Expression, name: str) -> Expression:
     slopes = [derivative(operand, name) for operand in operands]
     if all(slope == ZERO for slope in slopes):
         return ZERO
-    if operation in _SLOPES:
-        return multiply(_SLOPES[operation](operands[0]), slopes[0])
+    if operation in _DERIVATIVES:
+        return multiply(_DERIVATIVES[operation](operands[0]), slopes[0])
     match operation, operands, slopes:
         case "+", _, _:
             return add(*slopes)

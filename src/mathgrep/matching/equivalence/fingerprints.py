@@ -1,4 +1,4 @@
-"""Index terms: a formula's rounded value at a fixed point, which equivalent formulas share."""
+"""Makes index terms from a formula's rounded value at a fixed point, which equivalents share."""
 
 import math
 from binascii import b2a_base64
@@ -12,7 +12,7 @@ from mathgrep.matching.equivalence.verdicts import is_relation, sides_of
 from mathgrep.runtime.caches import Cache
 
 _STEPS_PER_E = 300_000
-"""Values are rounded on a logarithmic scale, with so many steps to a factor of e."""
+"""Values are rounded on a logarithmic scale, with this many steps for each factor of e."""
 _ROUNDING = 0.25
 """The error, in steps, that a query allows for."""
 _MAX_NAMES = 10_000
@@ -20,7 +20,7 @@ _VALUE = "v"
 _RELATIONS = {"=": "e", "≠": "n", "<": "l", ">": "l", "≤": "q", "≥": "q"}
 _ZERO = -1e9
 _NO_VALUE = 1e9
-"""Places on the scale beyond every float's."""
+"""`_ZERO` and `_NO_VALUE` are positions on the scale that no other float can have."""
 
 
 def _point(seed: int, scale: float) -> Cache[str, float]:
@@ -29,7 +29,7 @@ def _point(seed: int, scale: float) -> Cache[str, float]:
 
 
 _FIRST, _SECOND = _point(0, 0.77), _point(1, 4.3)
-"""Both keep clear of 1, where the terms of so many formulas cancel."""
+"""The two fixed points. Both avoid 1, where the terms of many formulas cancel."""
 
 
 def index_terms(tree: Node) -> list[str]:
@@ -39,7 +39,7 @@ def index_terms(tree: Node) -> list[str]:
 
 
 def query_terms(tree: Node) -> list[str]:
-    """Terms of which an equivalent formula has one. There are none if it cannot be evaluated."""
+    """Returns terms such that any equivalent formula has one, or none if the tree has no value."""
     places = _places(tree, sides=False)
     near = [_term(kind, at + error) for kind, at in places for error in (-_ROUNDING, _ROUNDING)]
     return list(dict.fromkeys(near))
@@ -64,14 +64,17 @@ def _value(expression: Expression, point: Cache[str, float]) -> Number:
 
 
 def _place(value: Number) -> float:
-    """Signs are left out, for outside their domain equivalent formulas may differ by one."""
+    """Places a value on the scale, without its sign.
+
+    Outside their domain, equivalent formulas may differ in sign.
+    """
     size = math.hypot(value.real, value.imag)
     if not size:
         return _ZERO
     return _STEPS_PER_E * math.log(size) if size < math.inf else _NO_VALUE
 
 
-def _gap(left: Number, right: Number) -> Number:
+def _difference(left: Number, right: Number) -> Number:
     try:
         return FLOATS["+"](left, -right)
     except OverflowError:
@@ -79,7 +82,7 @@ def _gap(left: Number, right: Number) -> Number:
 
 
 def _places(tree: Node, *, sides: bool) -> list[tuple[str, float]]:
-    """The kind of each term, and its place on the scale."""
+    """Returns the kind of each of the tree's terms, and its position on the scale."""
     equal_sides = sides_of(tree) if sides else ()
     relation = is_relation(tree)
     if not relation and not equal_sides:
@@ -89,10 +92,10 @@ def _places(tree: Node, *, sides: bool) -> list[tuple[str, float]]:
     values = [_value(expression, _FIRST) for expression in expressions]
     places = [(_VALUE, _place(value)) for value in values] if equal_sides else []
     if relation and len(values) == 2:
-        # The ratio of the difference at two points does not change with a constant factor.
-        # An identity has no such ratio, and goes by the value of its sides.
+        # The ratio of left − right at two points is unchanged by a constant factor. An identity has
+        # no such ratio, so the value of its sides is used.
         left, right = expressions
-        first = _gap(*values)
-        second = _gap(_value(left, _SECOND), _value(right, _SECOND))
+        first = _difference(*values)
+        second = _difference(_value(left, _SECOND), _value(right, _SECOND))
         places.append((_RELATIONS[tree.label], _place(first / second if second else values[0])))
     return places

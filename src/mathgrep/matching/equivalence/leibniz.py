@@ -1,4 +1,4 @@
-"""The notations for derivatives, and which letters they hold constant."""
+"""Reads the notations for derivatives, and decides which letters they hold constant."""
 
 from mathgrep.formula import Kind, Node
 from mathgrep.matching.equivalence.conventions import CONSTANTS, COORDINATES, PRIMED
@@ -16,7 +16,7 @@ _ORDERS = {str(order): order for order in range(1, 21)}
 
 
 def is_operator(node: Node) -> bool:
-    """Whether this is a d/dx that waits for its operand."""
+    """Whether the node is a d/dx whose operand follows it."""
     if node.label != "/" or len(node.children) != 2:
         return False
     above, below = node.children
@@ -33,7 +33,7 @@ def _with_order(node: Node) -> tuple[Node, int]:
 
 
 def split(fraction: Node) -> tuple[str, list[tuple[Node, int]], list[Node]]:
-    """A derivative's sign, its variables with their orders, and what it holds of its operand."""
+    """Splits a derivative into its d or ∂, its variables with their orders, and its operand."""
     (first, *operand), below = map(list, map(factors_of, fraction.children))
     sign, total = _with_order(first)
     by = []
@@ -47,13 +47,13 @@ def split(fraction: Node) -> tuple[str, list[tuple[Node, int]], list[Node]]:
 
 
 def primes(script: Node) -> int:
-    """How many primes a superscript is, or 0."""
+    """Counts the primes in a superscript. Returns 0 if it holds anything else."""
     marks = factors_of(script)
     return len(marks) if all(mark.label == "′" for mark in marks) else 0
 
 
 def primed(expression: Expression, order: int) -> Expression:
-    """A derivative by the one letter that can be meant."""
+    """Differentiates for a prime, if only one letter can be meant as the variable."""
     names = variables(expression) - CONSTANTS or {"x"}
     if len(names) > 1 or not names <= PRIMED or order > len(_ORDERS):
         raise UnclearError
@@ -63,7 +63,7 @@ def primed(expression: Expression, order: int) -> Expression:
 def differentiated(
     expression: Expression, by: list[tuple[Expression, int]], sign: str
 ) -> tuple[Expression, int]:
-    """A derivative and its size. Refuses letters that may be functions of the variable."""
+    """Returns a derivative and its size. Refuses letters that may be functions of the variable."""
     if any(variable[0] != "variable" for variable, _ in by):
         raise UnclearError
     present = variables(expression)

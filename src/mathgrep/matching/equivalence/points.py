@@ -1,4 +1,8 @@
-"""Where two expressions are compared: anywhere if they are smooth, else around every corner too."""
+"""Chooses the points at which two expressions are compared.
+
+Any points will do for smooth expressions. Others also need points around each corner, where they
+stop being analytic.
+"""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -24,13 +28,13 @@ Names = tuple[str, ...]
 
 _SCALES = 1, 7, 0.1, 60, 1e6
 _SIGNED_NAMES = 3
-"""Up to so many variables are tried with every choice of signs."""
+"""Up to this many variables are tried with every combination of signs."""
 _WHOLE_VALUES = 3, 4, 1, 2, 5, 6, 0, 7, -1, -2, 8, -3, 12
 _STARTS = 1, -1, 300, -300
 _MAX_STEPS = 80
 _CONVERGED = 1e-13
 _DISTANCES = Fraction(1, 37), Fraction(1, 10_000_019)
-"""How far to either side of a corner to look, relative to its place."""
+"""How far to look on either side of a corner, as a fraction of its coordinate."""
 _MAX_SEARCHES = 24
 
 
@@ -42,7 +46,7 @@ class Point:
     def __init__(self, values: dict[str, Fraction], *, special: bool = False) -> None:
         self.values = values
         self.special = special
-        """Whether agreement here may be chance, as that of √x and √−x is at 0."""
+        """Whether agreement here may be a coincidence, as it is for √x and √−x at 0."""
 
     @property
     def has_whole_counters(self) -> bool:
@@ -58,7 +62,7 @@ class Zero(NamedTuple):
 
 
 def coordinate(name: str, seed: int) -> float:
-    """A pseudo-random value between 0.3 and 0.95 that depends on nothing else."""
+    """Returns a pseudo-random value from 0.3 to 0.95 that depends only on the name and seed."""
     digest = blake2b(f"{seed} {name}".encode(errors="replace"), digest_size=6).digest()
     return 0.3 + 0.65 * int.from_bytes(digest) / 2**48
 
@@ -69,7 +73,7 @@ def _generic(names: Names, seed: int, scale: float) -> dict[str, Fraction]:
 
 @lru_cache(256)
 def smooth_points(names: Names) -> tuple[Point, ...]:
-    """Enough for analytic functions, which agree everywhere if they do at a random point."""
+    """Returns a few random points. Analytic functions that agree there agree everywhere."""
     scales = (1, 3, -2) if names else (1,)
     return tuple(Point(_generic(names, seed, scale)) for seed, scale in enumerate(scales))
 
@@ -117,9 +121,10 @@ def _is_never_negative(expression: Expression) -> bool:
 
 @lru_cache(1024)
 def corners(expression: Expression) -> tuple[tuple[Expression, ...], tuple[Expression, ...]]:
-    """What vanishes where an expression may stop being analytic; and of that, what folds it.
+    """Returns an expression's edges, and those among them that are folds.
 
-    A fold is the inside of |…| or of √(…²): a formula can change completely with its sign.
+    An edge is a subexpression that is zero where the expression may stop being analytic. A fold is
+    the inside of |…| or of √(…²), with whose sign a formula can change completely.
     """
     edges: list[Expression] = []
     folds: list[Expression] = []
@@ -142,7 +147,7 @@ def corners(expression: Expression) -> tuple[tuple[Expression, ...], tuple[Expre
 
 
 def _secant(expression: Expression, name: str, point: dict[str, float]) -> float | None:
-    """A zero along one variable, sought from a point."""
+    """Searches for a zero along one variable by the secant method, starting from a point."""
 
     def height(x: float) -> float:
         return float(evaluate(expression, FLOATS, point | {name: x}).real)

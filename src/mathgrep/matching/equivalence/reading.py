@@ -1,4 +1,4 @@
-"""From a tree to the expression that it computes. What may not be a real number is refused."""
+"""Turns a tree into the expression that it computes. It refuses what may not be a real number."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -24,14 +24,14 @@ from mathgrep.matching.equivalence.spelling import base_of, factors_of, touch
 _VARIABLE, _NUMBER, _SYMBOL, _CALL = Kind.VARIABLE, Kind.NUMBER, Kind.SYMBOL, Kind.CALL
 _MAX_DIGITS = 1000
 _MAX_TERMS = 100
-"""Of a ∑ or a ∏."""
+"""The most terms of a ∑ or a ∏ that are written out."""
 _WORD_LENGTH = 4
-"""So many letters in a row are a word, unless they are in the alphabet's order."""
+"""This many letters in a row are taken for a word, unless they are in alphabetical order."""
 _LETTERS = {letter: ("variable", letter) for letter in LETTERS} | {"e": E, "π": PI}
 
 
 class Reader:
-    """Reads trees, taking the second reading of the ambiguities in `second`."""
+    """Turns trees into expressions. For each ambiguity in `second`, it takes the second reading."""
 
     __slots__ = ("bound", "matrices", "met", "second", "size")
 
@@ -39,12 +39,12 @@ class Reader:
         self.second = second
         self.met: list[Ambiguity] = []
         self.matrices: list[str] = []
-        """The capitals read so far, but for those within what must be a number."""
+        """The capitals read so far, which may be matrices, except those inside a scalar."""
         self.bound: dict[str, Expression] = {}
         self.size = 0
 
     def read(self, node: Node) -> Expression:
-        """The expression. Raises `UnclearError` if there is none for certain."""
+        """Returns the node's expression. Raises `UnclearError` if its meaning is not certain."""
         label, children = node.label, node.children
         if children:
             rule = _RULES.get(label)
@@ -62,17 +62,17 @@ class Reader:
             return self.bound.get(label) or _LETTERS[label]
         raise UnclearError
 
-    def _other_way(self, ambiguity: Ambiguity) -> bool:
+    def _takes_second_reading(self, ambiguity: Ambiguity) -> bool:
         self.met.append(ambiguity)
         return ambiguity in self.second
 
-    def _commuting(self, since: int) -> None:
-        """Two different matrices in one product or power could not change places."""
+    def _require_commuting(self, since: int) -> None:
+        """Refuses a product or power of two different matrices, since they may not commute."""
         if len(self.matrices) > since + 1 and len(set(self.matrices[since:])) > 1:
             raise UnclearError
 
     def _scalar(self, node: Node) -> Expression:
-        """What is no matrix, whatever its letters: a divisor, or an angle."""
+        """Reads a node that is a scalar whatever its letters, such as a divisor or an angle."""
         since = len(self.matrices)
         expression = self.read(node)
         del self.matrices[since:]
@@ -87,7 +87,8 @@ class Reader:
     def _brackets(self, node: Node) -> Expression:
         inside = node.children[0]
         if node.label == "[]" and not any(box.text == "()" for box in inside.layout):
-            raise UnclearError  # A floor or a class, unless it is there to hold round brackets.
+            # Square brackets may mean a floor or a class, unless they enclose round brackets.
+            raise UnclearError
         return self.read(inside)
 
     def _enclosure(self, node: Node) -> Expression:
@@ -126,7 +127,7 @@ class Reader:
             if at and touch(left := nodes[at - 1], node):
                 if left.kind is _NUMBER:
                     if spelling.is_mixed_number(left, node):
-                        mixed = "·" if self._other_way(Ambiguity.MIXED_NUMBER) else "+"
+                        mixed = "·" if self._takes_second_reading(Ambiguity.MIXED_NUMBER) else "+"
                         factors[-1] = mixed, factors[-1], self.read(node)
                         continue
                 elif (
@@ -145,11 +146,11 @@ class Reader:
                 factors.append(self._derivative(node, nodes[at + 1 :]))
                 break
             factors.append(self.read(node))
-        self._commuting(since)
+        self._require_commuting(since)
         return ("·", *factors) if len(factors) > 1 else factors[0]
 
-    def _crossed(self, node: Node) -> Expression:
-        """A product with × or ∗, which between sets or functions is something else."""
+    def _cross_product(self, node: Node) -> Expression:
+        """Reads a product with × or ∗, but refuses it if the operands may be sets or functions."""
         for operand in node.children:
             _refuse_open_derivative(operand)
             if base_of(operand).label in conventions.FUNCTION_LETTERS - {"π", "d", "h"}:
@@ -165,25 +166,28 @@ class Reader:
         if not spelling.is_slashed(node):
             return "/", self.read(above), self._scalar(below)
         _refuse_open_derivative(above)
-        if spelling.may_divide_argument(node) and self._other_way(Ambiguity.ARGUMENT):
+        if spelling.may_divide_argument(node) and self._takes_second_reading(Ambiguity.ARGUMENT):
             *before, call = factors_of(above)
             head, argument = call.children
             divided = self._apply(head, ("/", self._scalar(argument), self._scalar(below)))
             return ("·", self._factors(before), divided) if before else divided
-        if spelling.has_open_divisor(node) and self._other_way(Ambiguity.DIVISOR):
+        if spelling.has_open_divisor(node) and self._takes_second_reading(Ambiguity.DIVISOR):
             first, *rest = below.children
             return "·", ("/", self.read(above), self._scalar(first)), self._factors(rest)
         return "/", self.read(above), self._scalar(below)
 
     def _divisions(self, node: Node) -> Expression:
-        """a ÷ b ÷ c."""
+        """Reads a chain of divisions, such as a ÷ b ÷ c."""
         first, *divisors = node.children
         if not divisors or any(child.label in ("·", "/") for child in node.children):
             raise UnclearError
         return "/", self.read(first), ("·", *map(self._scalar, divisors))
 
     def _divided(self, node: Node) -> Expression:
-        """With ÷, a dot or a slash in the divisor may as well apply to the whole quotient."""
+        """Reads a ÷.
+
+        A dot or a slash after it may apply to the divisor or to the whole quotient.
+        """
         below = node.children[-1]
         slashed = below.label == "/" and spelling.is_slashed(below)
         if slashed or any(spelling.is_mixed_number(*pair) for pair in pairwise(below.children)):
@@ -193,7 +197,7 @@ class Reader:
     def _root(self, node: Node) -> Expression:
         since = len(self.matrices)
         radicand, *index = map(self.read, node.children)
-        self._commuting(since)
+        self._require_commuting(since)
         return raised(radicand, ("/", ONE, index[0] if index else TWO))
 
     def _power(self, node: Node) -> Expression:
@@ -203,10 +207,11 @@ class Reader:
         if base.label == "()" and (order := leibniz.primes(script)):
             return leibniz.primed(self.read(base), order)
         if (script.label == "()" and base.kind not in (_NUMBER, _SYMBOL)) or base.label == "^":
-            raise UnclearError  # The nth derivative, or a tower with no braces.
+            # This may be an nth derivative, or a tower of powers without braces.
+            raise UnclearError
         if script.label in conventions.TRANSPOSES and base.kind not in (_NUMBER, _SYMBOL):
             raise UnclearError
-        if base.kind is _CALL and self._other_way(Ambiguity.ARGUMENT):
+        if base.kind is _CALL and self._takes_second_reading(Ambiguity.ARGUMENT):
             head, argument = base.children
             return self._apply(head, raised(self._scalar(argument), self.read(script)))
         since = len(self.matrices)
@@ -214,7 +219,7 @@ class Reader:
         if len(self.matrices) > since and script.label in (*conventions.MARKS, "−"):
             raise UnclearError
         above = self.read(script)
-        self._commuting(since)
+        self._require_commuting(since)
         return raised(below, above)
 
     def _derivative(self, fraction: Node, following: Sequence[Node]) -> Expression:
@@ -229,7 +234,11 @@ class Reader:
             or not all(touch(*pair) for pair in pairwise(factors))
             or any(map(leibniz.is_operator, rest))
         )
-        if parted and not leibniz.is_operator(first) and self._other_way(Ambiguity.DERIVATIVE):
+        if (
+            parted
+            and not leibniz.is_operator(first)
+            and self._takes_second_reading(Ambiguity.DERIVATIVE)
+        ):
             return "·", self._differentiated([first], names, sign), self._factors(rest)
         return self._differentiated(factors, names, sign)
 
@@ -248,45 +257,49 @@ class Reader:
         if name not in FUNCTIONS and name != "log":
             raise UnclearError
         if argument.label == "·" and argument.row is node.row:
-            # In `cos x(1+y)` and `sin x e^x`, the argument may end with its plain letters.
+            # In `cos x(1+y)` and `sin x e^x`, the argument may end after its plain letters.
             factors = argument.children
             cut = next((i for i, f in enumerate(factors) if i and _stands_apart(f)), 0)
-            if cut and factors[cut - 1].kind is not _NUMBER and self._other_way(Ambiguity.ARGUMENT):
+            if (
+                cut
+                and factors[cut - 1].kind is not _NUMBER
+                and self._takes_second_reading(Ambiguity.ARGUMENT)
+            ):
                 inner = self._apply(head, self._factors(factors[:cut]))
                 return "·", inner, self._factors(factors[cut:])
         size = self.size
         inside = self.read(argument) if name == "exp" else self._scalar(argument)
-        self.size += self.size - size  # The function may write its argument twice.
+        self.size += self.size - size  # The function's definition may use its argument twice.
         if self.size > MAX_SIZE:
             raise UnclearError
         if name == "exp":
-            self._commuting(0)
+            self._require_commuting(0)
         return self._apply(head, inside)
 
     def _apply(self, head: Node, argument: Expression) -> Expression:
-        """A function, with any base and power."""
+        """Applies a function, with any logarithm base and power, to an argument."""
         name = head.label
         if name == "^":
             function, script = head.children
             power = self.read(script)
             if script.label == "()":
                 raise UnclearError
-            if whole(power) != -1 or self._other_way(Ambiguity.INVERSE):
+            if whole(power) != -1 or self._takes_second_reading(Ambiguity.INVERSE):
                 return raised(self._apply(function, argument), power)
             name = f"arc{function.label}"
         if name == "_" and head.children[0].label == "log":
             return "/", ("ln", argument), ("ln", self._scalar(head.children[1]))
         if name == "log":
-            decimal = self._other_way(Ambiguity.LOGARITHM)
+            decimal = self._takes_second_reading(Ambiguity.LOGARITHM)
             return ("/", ("ln", argument), ("ln", number(10))) if decimal else ("ln", argument)
-        if name == "arccot" and self._other_way(Ambiguity.ARCCOT):
+        if name == "arccot" and self._takes_second_reading(Ambiguity.ARCCOT):
             return "atan", ("/", ONE, argument)
         if name not in FUNCTIONS:
             raise UnclearError
         return FUNCTIONS[name](argument)
 
     def _series(self, head: Node, term: Node) -> Expression:
-        """A ∑ or a ∏ between two whole numbers, written out."""
+        """Writes out a ∑ or a ∏ whose bounds are whole numbers."""
         match head:
             case Node(label="^", children=[Node(children=[sign, Node(label="=") as start]), end]):
                 last = whole(self.read(end))
@@ -306,7 +319,7 @@ class Reader:
         self.size += len(terms)
         if sign.label == "∑":
             return add(*terms)
-        self._commuting(since)
+        self._require_commuting(since)
         return "·", *terms
 
 
@@ -315,7 +328,7 @@ def _stands_apart(factor: Node) -> bool:
 
 
 def _refuse_open_derivative(operand: Node) -> None:
-    """There is no telling whether d/dx reaches past a slash or a cross."""
+    """Refuses a d/dx before a slash or a cross, since it is unclear how far it reaches."""
     if any(map(leibniz.is_operator, factors_of(operand))):
         raise UnclearError
 
@@ -324,8 +337,8 @@ _RULES: dict[str, Callable[[Reader, Node], Expression]] = {
     "+": Reader._sum,
     "−": Reader._negative,
     "·": Reader._product,
-    "×": Reader._crossed,
-    "∗": Reader._crossed,
+    "×": Reader._cross_product,
+    "∗": Reader._cross_product,
     "/": Reader._quotient,
     "÷": Reader._divided,
     "^": Reader._power,

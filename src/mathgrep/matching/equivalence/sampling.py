@@ -10,22 +10,22 @@ from mathgrep.matching.equivalence.arithmetic import BITS_PER_SPREAD, MAX_BITS, 
 from mathgrep.matching.equivalence.expressions import Expression, UnclearError, parts, variables
 from mathgrep.matching.equivalence.points import Names, Point
 
-_LEAST_BITS = 256
+_MIN_BITS = 256
 _SPARE_BITS = 96
 _CHEAP_BITS = 1024
-"""A point that is only one of many is passed over if it needs more."""
+"""A point that the verdict does not depend on is skipped if it needs more bits than this."""
 _MAX_WORK = 60_000
-"""Points times the size of the expressions."""
-_SUPPORT = 2
-"""At how many ordinary points two expressions must agree."""
+"""The limit on the number of points times the size of the expressions."""
+_MIN_AGREEING_POINTS = 2
+"""The number of ordinary points at which two expressions must agree."""
 _IS_ZERO, _MAY_BE_ZERO = 1e-6, 1e-3
-"""A value at an approximate root, relative to the values nearby."""
+"""Thresholds for the value at an approximate root, relative to the values nearby."""
 
 Job = tuple[Expression, Point]
 
 
 class _Arithmetic(threading.local):
-    """A `Precise` keeps notes as it works, so each thread has its own."""
+    """A `Precise` has mutable state, so each thread has its own."""
 
     def __init__(self) -> None:
         self.of = cache(Precise)
@@ -40,8 +40,8 @@ def _measure(expression: Expression, point: Point, bits: int) -> tuple[Number | 
 
 
 def _values(*jobs: Job, most: int = MAX_BITS) -> tuple[list[Number], Precise]:
-    """The values, all at one precision, and their arithmetic. None stands for undefined."""
-    bits = _LEAST_BITS
+    """Evaluates all jobs at one sufficient precision. An undefined value is None."""
+    bits = _MIN_BITS
     while bits <= most:
         values, least, greatest = zip(*[_measure(*job, bits) for job in jobs], strict=True)
         needed = _SPARE_BITS + BITS_PER_SPREAD * (max(greatest) - min(least))
@@ -63,7 +63,7 @@ class Trial:
         self._tried: list[Point] = []
 
     def _points(self) -> Iterator[tuple[Point, bool]]:
-        """Each point, and whether a verdict of True depends on it."""
+        """Yields each point, and whether a verdict of True depends on it."""
         yield from ((point, True) for point in points.smooth_points(self.names))
         if self._edges:
             yield from ((point, False) for point in points.spread_points(self.names))
@@ -72,7 +72,7 @@ class Trial:
                 yield from ((p, False) for p in points.whole_points(self.names, counters_only=only))
 
     def _samples(self) -> Iterator[tuple[Point, Number, Number, Precise]]:
-        """The points where both are defined, with the values there."""
+        """Yields the points where both expressions are defined, with their values there."""
         size = sum(1 for expression in (self.a, self.b) for _ in parts(expression))
         for point, needed in self._points():
             self._tried.append(point)
@@ -89,31 +89,33 @@ class Trial:
                 yield point, a, b, arithmetic
 
     def _is_thorough(self, agreed: list[Point]) -> bool:
-        """Whether there is a region of agreement, and both sides of every fold were tried."""
+        """Whether enough ordinary points agree, and both sides of every fold were tried."""
         support = sum(not point.special for point in agreed)
-        return support >= (_SUPPORT if self.names else 1) and all(map(self._unfolded, self._folds))
+        return support >= (_MIN_AGREEING_POINTS if self.names else 1) and all(
+            map(self._tried_both_signs, self._folds)
+        )
 
-    def _unfolded(self, fold: Expression) -> bool:
+    def _tried_both_signs(self, fold: Expression) -> bool:
         signs = set()
         for point in self._tried:
             with suppress(UnclearError):
-                if value := _measure(fold, point, _LEAST_BITS)[0]:
+                if value := _measure(fold, point, _MIN_BITS)[0]:
                     signs.add(value > 0)
             if len(signs) == 2:
                 return True
         return False
 
     def equal(self) -> bool | None:
-        """Whether they agree wherever both are defined."""
+        """Whether the expressions agree wherever both are defined, or None if that is unclear."""
         agreed = []
         for point, a, b, arithmetic in self._samples():
             if arithmetic.sum(a, -b):
-                return False if point.has_whole_counters else self._differ_when_counted()
+                return False if point.has_whole_counters else self._differ_at_whole_numbers()
             agreed.append(point)
         return self._is_thorough(agreed) or None
 
-    def _differ_when_counted(self) -> bool | None:
-        """False, unless they may agree for whole n, as sin nπ and 0 do."""
+    def _differ_at_whole_numbers(self) -> bool | None:
+        """Returns False if they also differ for whole n, or else None: sin nπ may be 0."""
         whole = points.whole_points(self.names, counters_only=True)
         for point in whole:
             with suppress(UnclearError):
@@ -123,7 +125,7 @@ class Trial:
         return None
 
     def proportional(self, *, positively: bool) -> bool:
-        """Whether both vary, and one is certainly a constant multiple of the other."""
+        """Whether both expressions vary, and one is certainly a constant multiple of the other."""
         anchor, varies, agreed = None, False, []
         for point, a, b, _ in self._samples():
             if bool(a) != bool(b) or (positively and a * b < 0):
@@ -140,7 +142,7 @@ class Trial:
         return varies and self._is_thorough(agreed)
 
     def solutions_differ(self, *, ordered: bool) -> bool:
-        """Whether a point is found where one is zero, or negative if `ordered`, and one is not."""
+        """Whether a point is found where only one is zero or, if `ordered`, negative."""
         if ordered and any(a * b < 0 for _, a, b, _ in self._samples()):
             return True
         for one, other in (self.a, self.b), (self.b, self.a):
@@ -153,12 +155,12 @@ class Trial:
                 if ordered:
                     if any(a * b < 0 for a, b in zip(ones[1:], others[1:], strict=True)):
                         return True
-                elif _dips(ones, _IS_ZERO) and not _dips(others, _MAY_BE_ZERO):
+                elif _is_negligible(ones, _IS_ZERO) and not _is_negligible(others, _MAY_BE_ZERO):
                     return True
         return False
 
 
-def _dips(values: list[Number], by: float) -> bool:
-    """Whether a value is nothing beside those on either side of it."""
+def _is_negligible(values: list[Number], by: float) -> bool:
+    """Whether the first value is negligible compared with those on either side of it."""
     at, left, right, *_ = values
     return bool(abs(at) <= by * max(abs(left), abs(right)))

@@ -1,4 +1,4 @@
-"""What the layout says and the tree does not: which factors touch, and how a quotient is drawn."""
+"""Reads what the layout shows and the tree omits: which factors touch, how a quotient is drawn."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -34,7 +34,7 @@ def touch(left: Node, right: Node) -> bool:
 
 
 def is_mixed_number(left: Node, right: Node) -> bool:
-    """Whether two factors are written as 2½ is."""
+    """Whether two factors are written as a mixed number, like 2½."""
     return (
         right.label == "/"
         and touch(left, right)
@@ -80,7 +80,7 @@ def has_open_argument(call: Node) -> bool:
 
 
 def may_divide_argument(quotient: Node) -> bool:
-    """Whether a quotient is written as `sin x/2` is, and not as `sin x/cos x`."""
+    """Whether a quotient is written like `sin x/2`, as opposed to `sin x/cos x`."""
     above, below = quotient.children
     return (
         above.row is quotient.row
@@ -89,8 +89,8 @@ def may_divide_argument(quotient: Node) -> bool:
     )
 
 
-def doubts(tree: Node) -> Iterator[bool]:
-    """For each place where one tree can be written with two meanings, which way it is written."""
+def ambiguous_spellings(tree: Node) -> Iterator[bool]:
+    """Yields how the tree is written at each place where its spelling can change its meaning."""
     if tree.label == "·":
         for left, right in pairwise(tree.children):
             yield is_mixed_number(left, right)
@@ -100,4 +100,4 @@ def doubts(tree: Node) -> Iterator[bool]:
         yield has_open_divisor(tree) and not differential
         yield may_divide_argument(tree)
     for child in tree.children:
-        yield from doubts(child)
+        yield from ambiguous_spellings(child)

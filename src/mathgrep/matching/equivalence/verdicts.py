@@ -1,4 +1,4 @@
-"""Whether two trees are equivalent: yes, no, or no telling."""
+"""Decides whether two trees are equivalent. The verdict is yes, no or unknown."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
@@ -9,19 +9,19 @@ from mathgrep.matching.equivalence.expressions import Expression, UnclearError, 
 from mathgrep.matching.equivalence.points import corners
 from mathgrep.matching.equivalence.reading import Reader
 from mathgrep.matching.equivalence.sampling import Trial
-from mathgrep.matching.equivalence.spelling import doubts
+from mathgrep.matching.equivalence.spelling import ambiguous_spellings
 
 _UNITS = frozenset("iI")
-"""Letters that may be the imaginary unit or the identity matrix, and so not free."""
+"""The letters that may be the imaginary unit or the identity matrix, and not free variables."""
 
 
 def equivalent(a: Node, b: Node) -> bool | None:
-    """Whether two formulas are equivalent over the real numbers, or None if there is no telling."""
+    """Whether two formulas are equivalent over the real numbers, or None if that is unknown."""
     return _verdict(a, b, refute=True)
 
 
 def matches(query: Node, other: Node) -> Node | None:
-    """What is certainly equivalent to the query: the other formula, or a side of its equation."""
+    """Returns `other`, or a side of its equation, if that is certainly equivalent to the query."""
     sides = () if is_relation(query) else sides_of(other)
     candidates = sorted((other, *sides), key=lambda part: part.label != query.label)
     return next((part for part in candidates if _verdict(query, part, refute=False)), None)
@@ -38,7 +38,7 @@ def sides_of(tree: Node) -> Sequence[Node]:
 
 
 def _verdict(a: Node, b: Node, *, refute: bool) -> bool | None:
-    """Without `refute`, no work is spent on telling False from None."""
+    """Compares two trees. Without `refute`, no work is spent on telling False from None."""
     if _says_the_same(a, b):
         return None if chr(Kind.WILDCARD) in a.code else True
     try:
@@ -49,11 +49,11 @@ def _verdict(a: Node, b: Node, *, refute: bool) -> bool | None:
 
 
 def _is_spelt_alike(a: Node, b: Node) -> bool:
-    return a.label == b.label and a == b and list(doubts(a)) == list(doubts(b))
+    return a.label == b.label and a == b and [*ambiguous_spellings(a)] == [*ambiguous_spellings(b)]
 
 
 def _says_the_same(a: Node, b: Node) -> bool:
-    """Whether two trees are identical, or one relation read from either end."""
+    """Whether two trees are identical, or are the same relation written in reverse."""
     if a.children and CONVERSES.get(a.label) == b.label and len(a.children) == len(b.children):
         backwards = reversed(b.children)
         if all(map(_is_spelt_alike, a.children, backwards)):
@@ -62,11 +62,11 @@ def _says_the_same(a: Node, b: Node) -> bool:
 
 
 Statement = tuple[str, Expression]
-"""A relation to zero, or "" for an expression by itself."""
+"""A relation and an expression that it compares with zero. A bare expression's relation is ""."""
 
 
 def _difference(relation: str, left: Expression, right: Expression) -> tuple[str, Expression]:
-    """A relation as one of =, ≠, < and ≤ between an expression and zero."""
+    """Rewrites a relation as one of =, ≠, < and ≤ between an expression and zero."""
     if relation in (">", "≥"):
         return CONVERSES[relation], subtract(right, left)
     return relation, subtract(left, right)
@@ -81,7 +81,7 @@ def _statement(tree: Node, reader: Reader) -> Statement:
 
 
 def _readings(a: Node, b: Node) -> Iterator[tuple[Statement, Statement]]:
-    """The two trees under each way of settling their ambiguities."""
+    """Yields the statements of the two trees under each way of resolving their ambiguities."""
     reader = Reader()
     yield _statement(a, reader), _statement(b, reader)
     met: list[Ambiguity] = list(dict.fromkeys(reader.met))
@@ -115,5 +115,5 @@ def _compare(
 
 
 def _is_free(name: str) -> bool:
-    """Whether a variable is independent of all others. x_{n+1} is not: it is x_{1+n}."""
+    """Whether a variable is independent of all others. x_{n+1} is not, as it equals x_{1+n}."""
     return name not in _UNITS and chr(Kind.BAG) + "+" not in name

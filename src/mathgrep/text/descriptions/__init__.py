@@ -9,7 +9,7 @@ from mathgrep.text.descriptions.tokens import Records, tokenise
 
 
 def describe(passages: Sequence[Passage]) -> list[tuple[str, ...]]:
-    """For each formula in reading order, its descriptions as written, the likeliest first."""
+    """Returns each formula's descriptions as written, likeliest first, in the formulas' order."""
     tokens = tokenise(one for one in passages if Math in map(type, one.parts))
     if not tokens.formulas:
         return []
@@ -24,7 +24,7 @@ def describe(passages: Sequence[Passage]) -> list[tuple[str, ...]]:
 
 
 def chosen(pairs: Records, scores: Fields) -> Iterator[tuple[int, int, int]]:
-    """Of the pairs that the classifier accepts, the best on each side of each formula."""
+    """Yields the best accepted phrase on each side of each formula, as (formula, first, last)."""
     accepted = (scores > 0).nonzero()[0]
     ranked = pairs[accepted[(-scores[accepted]).argsort(kind="stable")]]
     taken = set()

@@ -1,4 +1,4 @@
-"""Pairs each formula with the noun phrases near it, and notes the facts about each pair."""
+"""Pairs each formula with the noun phrases near it, and records the facts that features use."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -10,30 +10,30 @@ from mathgrep.text.descriptions.linear import Positions
 from mathgrep.text.descriptions.tokens import TOKEN, Records, Shape
 from mathgrep.text.descriptions.vocabulary import (
     HEADS,
+    IGNORED_IN_PATTERNS,
     MODIFIERS_OR_HEADS,
     NOMINAL,
     PHRASAL,
     SEPARATORS,
     SINGULAR_VERBS,
-    UNTELLING,
     VERBAL,
     Tag,
 )
 
 REACH = 14
-"""A phrase begins within so many tokens of its formula, or of the list in which that stands."""
+"""A phrase must begin within this many tokens of its formula, or of the list that it is in."""
 LONGEST = 12
-_MOST_HOPS = 3
-"""How many other chunks and formulas may stand between the two."""
+_MAX_HOPS = 3
+"""The most chunks and formulas that may stand between a formula and its phrase."""
 _NEAR = 4
-"""Only so near may a phrase leave out the first words of its chunk."""
+"""Only a phrase within this many tokens of the formula may begin in the middle of a chunk."""
 _LONGEST_LIST = 24
-_MEMORY = 100
-"""How many tokens back a formula is looked for, to see whether it is new."""
-_MOST_CANDIDATES = 2 * REACH * LONGEST
+_LOOK_BACK = 100
+"""How many tokens to look back for the same formula, to see whether it is a repeat."""
+_MAX_CANDIDATES = 2 * REACH * LONGEST
 _BATCH = 1 << 11
-"""About so many pairs are held at once, which keeps them in the processor's cache."""
-_FOLD = 61  # Folds a sequence into one number.
+"""About this many pairs are held at once, which keeps them in the processor's cache."""
+_FOLD = 61  # The multiplier that hashes a sequence into one number.
 
 _FORMULA_FACTS = (
     "formula kind identity initial repeated listed respectively "
@@ -51,17 +51,20 @@ _GAP_FACTS = (
 PAIR = np.dtype(
     [(name, np.int32) for name in f"{_FORMULA_FACTS} {_PHRASE_FACTS} {_GAP_FACTS}".split()]
 )
-"""`formula`, `first` and `last` are positions. `side` is 0 for a phrase before its formula."""
+"""The record of one candidate pair.
+
+`formula`, `first` and `last` are token positions. `side` is 0 for a phrase before its formula.
+"""
 _Tokens = Annotated[Records, Array(TOKEN)]
 _Pairs = Annotated[Records, Array(PAIR)]
 
 
 def pairs(tokens: Records) -> Iterator[Records]:
-    """In batches, each of which holds all the pairs of its formulas."""
+    """Yields the candidate pairs in batches. The pairs of one formula are all in one batch."""
     formulas = np.flatnonzero(tokens["tag"] == Tag.MATH.value)
     counts = np.zeros(2, np.intp)
     while len(formulas):
-        found = np.empty(_BATCH + _MOST_CANDIDATES, PAIR)
+        found = np.empty(_BATCH + _MAX_CANDIDATES, PAIR)
         _pair(tokens, formulas, found, counts)
         yield found[: counts[1]]
         formulas = formulas[counts[0] :]
@@ -69,7 +72,7 @@ def pairs(tokens: Records) -> Iterator[Records]:
 
 @step
 def _edge(tokens: Records, at: int, way: int, limit: int) -> int:
-    """The sentence's furthest token in one direction, at most `limit` away."""
+    """Returns the sentence's furthest token in the direction `way`, at most `limit` away."""
     end = at + way * limit
     while at != end and tokens[at + way]["tag"] < Tag.STOP:
         if tokens[min(at, at + way)]["shape"] == Shape.FINAL:
@@ -80,7 +83,7 @@ def _edge(tokens: Records, at: int, way: int, limit: int) -> int:
 
 @step
 def _list_end(tokens: Records, formula: int, way: int) -> tuple[int, int]:
-    """The furthest formula of "$a$, $b$ and $c$" in one direction, and how many steps away."""
+    """Returns the end of a list like "$a$, $b$ and $c$" in one direction, and the steps to it."""
     end, steps, at = formula, 0, formula + way
     while abs(at - formula) < _LONGEST_LIST:
         if not SEPARATORS >> tokens[at]["tag"] & 1:
@@ -93,7 +96,7 @@ def _list_end(tokens: Records, formula: int, way: int) -> tuple[int, int]:
 
 @step
 def _note_formula(tokens: Records, formula: int, low: int, high: int, pair: np.void) -> None:
-    """Its neighbours are those of its list, which reaches from `low` to `high`."""
+    """Records a formula's facts. Its neighbours are those of its list, from `low` to `high`."""
     pair["formula"], pair["kind"] = formula, tokens[formula]["word"]
     pair["identity"], pair["initial"] = tokens[formula]["identity"], tokens[formula]["initial"]
     pair["word_before"], pair["tag_before"] = tokens[low - 1]["word"], tokens[low - 1]["tag"]
@@ -110,7 +113,7 @@ def _note_phrase(tokens: Records, first: int, last: int, formula: int, pair: np.
     for at in range(first, last + 1):
         tag = tokens[at]["tag"]
         part = 0 if NOMINAL >> tag & 1 else tag
-        if part != previous and not UNTELLING >> tag & 1:
+        if part != previous and not IGNORED_IN_PATTERNS >> tag & 1:
             outline, previous = outline * _FOLD + part, part
         if not outline and HEADS >> tag & 1:
             head = at
@@ -134,13 +137,17 @@ def _note_phrase(tokens: Records, first: int, last: int, formula: int, pair: np.
 
 @step
 def _note_gap(tokens: Records, start: int, end: int, way: int, rank: int, pair: np.void) -> None:
-    """Read from the formula to the phrase. `rank` formulas of its list are read before it."""
+    """Records the facts about the tokens between a formula and a phrase, read from the formula.
+
+    `rank` counts the formulas of its list that stand on the side away from the phrase. In parallel
+    lists, that is how many conjuncts come before the formula's own phrase is reached.
+    """
     pattern = wording = distance = hops = conjuncts = colons = commas = 0
     expressions = brackets = verb = verbs = link = link_wording = 0
     previous = -1
     for at in range(start + way, end, way):
         tag, word = tokens[at]["tag"], tokens[at]["word"]
-        if UNTELLING >> tag & 1:
+        if IGNORED_IN_PATTERNS >> tag & 1:
             continue
         distance += 1
         part = 0 if NOMINAL >> tag & 1 else tag
@@ -164,7 +171,7 @@ def _note_gap(tokens: Records, start: int, end: int, way: int, rank: int, pair: 
     if pair["listed"]:
         pair["pairing"] = 1 + (conjuncts == rank) + 2 * (conjuncts > 0)
         if conjuncts == rank > 0 and verbs < 2 and SEPARATORS >> max(previous, 0) & 1:
-            # The second phrase of a list is to the second formula as the first is to the first.
+            # In parallel lists, a later phrase and its formula get the features of the first pair.
             pattern, wording, distance, hops, commas = link, link_wording, 1, 0, 0
     pair["side"], pair["distance"], pair["hops"] = way > 0, min(distance, 8), hops
     pair["pattern"], pair["wording"] = pattern, wording
@@ -208,7 +215,7 @@ def _pair(tokens: _Tokens, formulas: Positions, found: _Pairs, counts: Positions
         for at in range(start, end + 1):
             respectively |= tokens[at]["tag"] == Tag.RESPECTIVELY
         at = formula - 1
-        while at > formula - _MEMORY and tokens[at]["tag"] != Tag.BREAK:
+        while at > formula - _LOOK_BACK and tokens[at]["tag"] != Tag.BREAK:
             repeated |= tokens[at]["identity"] == tokens[formula]["identity"]
             at -= 1
         for first in range(start, min(end, high + REACH) + 1):
@@ -224,7 +231,7 @@ def _pair(tokens: _Tokens, formulas: Positions, found: _Pairs, counts: Positions
                 _note_formula(tokens, formula, low, high, pair)
                 gap = (low, last, -1, later) if first < low else (high, first, 1, earlier)
                 _note_gap(tokens, gap[0], gap[1], gap[2], gap[3], pair)
-                if pair["hops"] <= _MOST_HOPS:
+                if pair["hops"] <= _MAX_HOPS:
                     _note_phrase(tokens, first, last, formula, pair)
                     pair["repeated"], pair["respectively"] = repeated, respectively
                     count += 1

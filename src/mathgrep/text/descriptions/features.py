@@ -1,7 +1,7 @@
 """The classifier's features, under their names on MCAT's poster.
 
-Each joins up to four of the facts in `candidates.PAIR`. "Before" and "after" are the formula's
-neighbours, "left" and "right" the phrase's.
+Each combines up to four fields of `candidates.PAIR`. "Before" and "after" are the formula's
+neighbours, and "left" and "right" are the phrase's.
 """
 
 import numpy as np
@@ -14,8 +14,8 @@ from mathgrep.text.descriptions.tokens import Records
 BITS = 19
 FEATURES = {
     "after description": ("side",),
-    # Not a fixed list: "let $x$ be ...", "where $m$ is ..." and "we write $x$ for ..." are each
-    # what stands between the two, with the word that leads in.
+    # The patterns are learnt, not listed. One such as "let $x$ be ...", "where $m$ is ..." or "we
+    # write $x$ for ..." is the text between the formula and the phrase, with the word before them.
     "matched sentence patterns": (
         "side pattern",
         "side wording",

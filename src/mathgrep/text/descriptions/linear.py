@@ -15,7 +15,7 @@ Fields = Annotated[NDArray[np.int32], Array(np.int32)]
 Integers = Annotated[NDArray[np.int32], Array(np.int32, 2)]
 Positions = Annotated[NDArray[np.intp], Array(np.intp)]
 Weights = Annotated[NDArray[np.int16], Array(np.int16, 2)]
-"""A row for each class, and a column for each feature. A score above 0 says yes."""
+"""Weights have a row for each class and a column for each feature. A score above 0 accepts."""
 
 _WIDTH = 4
 """The most fields that a feature joins."""
@@ -23,7 +23,7 @@ _SPREAD = 0x2545F4914F6CDD1D
 
 
 def templates(record: np.dtype[np.void], features: Iterable[str]) -> Integers:
-    """Features, from their fields' names. "tag@-1" is a field of the record before."""
+    """Turns features, given as field names, into offsets. "tag@-1" is the previous record's tag."""
     names = record.names or ()
 
     def offset(field: str) -> int:
@@ -68,7 +68,7 @@ def _hash(
         for feature in range(len(features)):
             value = (feature + 1) * _SPREAD
             for field in range(_WIDTH):
-                # Unsigned, an index is not checked for counting from the end.
+                # An unsigned index spares the check for a negative one.
                 value = (value ^ fields[np.uintp(start + features[feature, field])]) * _SPREAD
             columns[record, feature] = (value >> (64 - bits)) & mask
 

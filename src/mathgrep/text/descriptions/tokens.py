@@ -1,4 +1,4 @@
-"""Cuts passages into words, signs and formulas, and notes what each one shows by itself."""
+"""Splits passages into words, signs and formulas, and records each token's own features."""
 
 import re
 import struct
@@ -16,7 +16,7 @@ from mathgrep.formula import reading
 from mathgrep.text.descriptions.vocabulary import CLOSED, ORDINAL_ENDINGS, Tag
 
 Records = NDArray[np.void]
-"""Whose fields are all 32-bit integers."""
+"""A structured array whose fields are all 32-bit integers."""
 
 
 class Shape(IntEnum):
@@ -24,7 +24,7 @@ class Shape(IntEnum):
     CAPITALISED = 1
     COMPOUND = 2
     ATTACHED = 3
-    """To what stands before it: "-module", "th"."""
+    """A token that is attached to the one before it, such as "-module" or "th"."""
     FINAL = 4
     """A formula that holds its sentence's full stop."""
 
@@ -33,9 +33,9 @@ _FIELDS = "tag", "shape", "word", "ending2", "ending3", "ending4", "initial", "i
 TOKEN = np.dtype([(name, np.int32) for name in _FIELDS])
 _ROW = struct.Struct(f"{len(_FIELDS)}i")
 MARGIN = 3
-"""So many breaks stand at both ends, so that a look at a token's neighbours needs no check."""
+"""This many breaks pad each end, so that reading a token's neighbours needs no bounds check."""
 _BREAK = ""
-_REMEMBERED = 1 << 15
+_CACHE_SIZE = 1 << 15
 
 # Hyphens may have spaces around them, as they do in text that was split into tokens before.
 _TOKEN = re.compile(
@@ -46,7 +46,7 @@ _TOKEN = re.compile(
 _MARKUP = re.compile(
     r"\\(?:cite[a-z]{0,5}|[a-zC]{0,4}ref|label|begin|end)\{[^{}]*\}|\\ ?[a-zA-Z]+|[{}~]"
 )
-"""What LaTeX leaves in text that is read as plain."""
+"""Matches the LaTeX markup that remains in text that was read as plain."""
 _FORMULA_MARKUP = re.compile(
     r"<annotation[^<]*|</?(?:\w+:)?(?:m[a-z]+|semantics|annotation)[^<>]*>"
     r"|\\(?:math[a-z]+|bm|bold[a-z]*|text[a-z]*|operatorname|rm|bf"
@@ -71,22 +71,23 @@ _KINDS = {
 }
 _KIND = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _KINDS.items()))
 _HEAD, _TAIL = 600, 100
-"""So much of a formula's source tells its kind, and whether it ends a sentence."""
+"""How much of a source's start is read for its kind, and of its end for a full stop."""
 _LONG_FORMULA = 30
 
 
 class Tokens(NamedTuple):
     written: list[str]
-    """Each with the space before it, if it has one."""
+    """Each token's text, with the space before it if there is one."""
     rows: Records
     formulas: dict[int, Math]
-    """By position, in reading order."""
+    """The formulas by token position, in reading order."""
 
     def text(self, first: int, last: int) -> str:
         words = self.written[first : last + 1]
         for at in range(first, last + 1):
             math = self.formulas.get(at)
-            if math and math.notation == "mathml":  # Its source is not for people to read.
+            # MathML is shown as LaTeX, which people can read.
+            if math and math.notation == "mathml":
                 latex = reading.parse(math.expanded or math.source, math.notation).latex
                 words[at - first] = words[at - first].replace(math.source, latex)
         return "".join(words).lstrip()
@@ -113,7 +114,7 @@ def tokenise(passages: Iterable[Passage]) -> Tokens:
     return Tokens(written, np.frombuffer(bytearray().join(map(_row, written)), TOKEN), formulas)
 
 
-@lru_cache(_REMEMBERED)
+@lru_cache(_CACHE_SIZE)
 def _row(written: str) -> bytes:
     text = written.lstrip()
     if len(text) > 1 and text[0] == "$":
@@ -130,13 +131,13 @@ def _row(written: str) -> bytes:
         tag, last = Tag.NUMBER, "0"
     else:
         tag = Tag.OPEN if last[0].isalpha() else Tag.SIGN
-    # Beside a word, a function word is known in full and any other by its ending.
+    # The tagger knows a neighbour by its endings, so a function word fills these fields whole.
     endings = (_hash(last[-length:] if tag == Tag.OPEN else last) for length in (2, 3, 4))
     return _ROW.pack(tag, shape, _hash(last), *endings, _hash(word[:1]), 0)
 
 
 def _formula_row(source: str) -> bytes:
-    """A formula's "word" is its kind, and its "initial" the first letter of its first name."""
+    """Packs a formula's token. Its `word` is its kind, and its `initial` is its first letter."""
     bare = _SCRIPTS.sub("", _FORMULA_MARKUP.sub("", source[:_HEAD]))
     match = _KIND.match(bare)
     kind = _hash(f"${match and match.lastgroup}{len(bare) > _LONG_FORMULA}")

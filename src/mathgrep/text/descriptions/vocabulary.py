@@ -1,10 +1,10 @@
-"""Parts of speech, and the words whose part needs no tagger."""
+"""Defines the parts of speech, and lists the words that need no tagger."""
 
 from enum import IntEnum, auto
 
 
 class Tag(IntEnum):
-    """Coarser than a treebank's, but finer among the words with which authors define things."""
+    """A part of speech. The set is coarser than a treebank's, but finer for words of definition."""
 
     NOUN = 0
     NOUNS = auto()
@@ -15,7 +15,7 @@ class Tag(IntEnum):
     VERB = auto()
     VERBS = auto()
     OPEN = auto()
-    """Not tagged yet. The tagger chooses among the tags above."""
+    """A word that is not tagged yet. The tagger chooses among the tags above."""
     MATH = auto()
     PREFIX = auto()
     """A formula that is part of a word: "$R$-module", "$i$th"."""
@@ -47,7 +47,7 @@ class Tag(IntEnum):
     SIGN = auto()
     STOP = auto()
     BREAK = auto()
-    """Between passages."""
+    """The boundary between two passages."""
 
 
 _WORDS = {
@@ -89,21 +89,21 @@ ORDINAL_ENDINGS = frozenset(("th", "st", "nd", "rd"))
 
 
 def _set(*tags: Tag) -> int:
-    """As bits, which compiled code can test: `tags >> tag & 1`."""
+    """Returns a set of tags as a bit mask, which compiled code tests with `tags >> tag & 1`."""
     return sum(1 << tag for tag in tags)
 
 
 HEADS = _set(Tag.NOUN, Tag.NOUNS)
 MODIFIERS_OR_HEADS = _set(Tag.ADJECTIVE, Tag.GERUND, Tag.NUMBER)
-"""As are "potential", "coupling" and "2", in "the potential", "the coupling" and "degree 2"."""
+"""The tags that can modify a noun or act as one: "the potential", "the coupling", "degree 2"."""
 NOMINAL = HEADS | MODIFIERS_OR_HEADS | _set(Tag.PARTICIPLE, Tag.PREFIX, Tag.POSSESSIVE)
-"""What a simple noun phrase, or chunk, is made of."""
+"""The tags that make up a simple noun phrase, or chunk."""
 PHRASAL = NOMINAL | _set(Tag.MATH, Tag.ADVERB, Tag.DETERMINER, Tag.OF, Tag.PREPOSITION, Tag.AND)
-"""What a noun phrase is made of, with those that hang on it."""
+"""The tags that make up a noun phrase together with the phrases attached to it."""
 SINGULAR_VERBS = _set(Tag.IS, Tag.DENOTES, Tag.VERBS)
 VERBAL = SINGULAR_VERBS | _set(
     Tag.VERB, Tag.AUXILIARY, Tag.ARE, Tag.BE, Tag.DENOTE, Tag.DENOTED, Tag.LET, Tag.WRITE
 )
 SEPARATORS = _set(Tag.COMMA, Tag.AND)
-UNTELLING = _set(Tag.DETERMINER, Tag.ADVERB, Tag.RESPECTIVELY)
-"""What a sentence pattern reads past."""
+IGNORED_IN_PATTERNS = _set(Tag.DETERMINER, Tag.ADVERB, Tag.RESPECTIVELY)
+"""The tags that are skipped when a sentence pattern is built."""
