@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mathgrep.formula import read
-from mathgrep.web import offers
+from mathgrep.web import suggestions
 
 expect.set_options(timeout=20_000)
 
@@ -15,8 +15,8 @@ VIEWS = [
     ("/", {"q": "hypotenuse $" + "+".join("a^2" * 20) + "$"}),
     ("/document", {"id": "notes/triangles.md", "at": "notes/triangles.md#3"}),
     ("/compare", {"a": "+".join("abcdefghijklmnop"), "b": "a+b"}),
-    ("/families", {"list": offers.EXERCISES}),
-    ("/worksheet", {"list": offers.EXERCISES}),
+    ("/families", {"list": suggestions.EXERCISES}),
+    ("/worksheet", {"list": suggestions.EXERCISES}),
 ]
 
 
@@ -49,7 +49,7 @@ def test_the_palette_by_keyboard(page, server):
 
 
 def test_every_key_of_the_palette_is_understood():
-    assert all(read(key.text).parsed for keys in offers.PALETTE.values() for key in keys)
+    assert all(read(key.text).parsed for keys in suggestions.PALETTE.values() for key in keys)
 
 
 def test_options_and_more_hits(page, server):
@@ -100,7 +100,9 @@ def test_comparing(page, server):
 @pytest.mark.parametrize("copies", [1, 200], ids=["in the URL", "too long for a URL"])
 def test_from_a_list_to_a_worksheet(page, server, copies):
     page.goto(server.url("/families"))
-    page.get_by_role("textbox").fill(f"Homework{' for Monday' * 15 * copies}\n{offers.EXERCISES}")
+    page.get_by_role("textbox").fill(
+        f"Homework{' for Monday' * 15 * copies}\n{suggestions.EXERCISES}"
+    )
     page.get_by_role("button", name="Sort into families").click()
     expect(page.locator(".notice")).to_contain_text("Homework")
     roots = page.locator(".family", has=page.locator("h2 msqrt"))

@@ -1,4 +1,4 @@
-"""Where links lead."""
+"""Builds the URLs that results link to."""
 
 import re
 from urllib.parse import urlencode
@@ -7,13 +7,13 @@ _WEB_ADDRESS = re.compile(r"https?://[^\s\0-\x1f]+", re.IGNORECASE)
 
 
 def to(page: str, **parameters: object) -> str:
-    """One of the server's pages. A parameter that has no value is left out."""
+    """Returns the URL of one of the server's pages, leaving out parameters that have no value."""
     query = urlencode({name: one for name, one in parameters.items() if one not in (None, "")})
     return f"/{page}?{query}" if query else f"/{page}"
 
 
 def delimited(latex: str) -> str:
-    """A formula as part of a query."""
+    """Puts delimiters around a formula, so that it can be part of a query."""
     latex = " ".join(latex.split())
     return rf"\({latex}\)" if "$" in latex else f"${latex}$"
 
@@ -27,5 +27,5 @@ def document(id: str, path: str | None, at: str) -> str:
 
 
 def external(url: str | None) -> str | None:
-    """A document's own address, if it is safe to follow."""
+    """Returns a document's own URL if it is safe to follow, or else None."""
     return url if url and _WEB_ADDRESS.fullmatch(url) else None

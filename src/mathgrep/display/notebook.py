@@ -3,6 +3,7 @@
 
 class Displayable:
     def _repr_html_(self) -> str:
-        from mathgrep.display.templating import for_notebook  # Only a notebook waits for Jinja.
+        # This is imported late, so that only notebooks wait for Jinja to load.
+        from mathgrep.display.templating import for_notebook
 
         return for_notebook(self)

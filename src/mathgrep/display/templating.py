@@ -1,4 +1,4 @@
-"""The templates that results are written with."""
+"""Sets up the Jinja templates that render results."""
 
 from functools import cache
 from pathlib import Path
@@ -11,7 +11,10 @@ STYLESHEET = Path(__file__).with_name("results.css")
 
 
 def environment(*folders: Path, linked: bool) -> Environment:
-    """The templates of results and those in `folders`. Only a served page has pages to link to."""
+    """Loads the result templates and those in `folders`.
+
+    `linked` turns on links to the server's pages, which a notebook does not have.
+    """
     templates = Environment(
         loader=FileSystemLoader([*folders, Path(__file__).with_name("templates")]),
         autoescape=True,
@@ -26,7 +29,7 @@ def environment(*folders: Path, linked: bool) -> Environment:
 
 
 def for_notebook(result: object) -> str:
-    """A hit, a comparison, a group, or a list of hits or groups, with the styles that it needs."""
+    """Renders a hit, a comparison, a group, or a list of hits or groups, with its styles."""
     kinds = {kind.__name__ for kind in type(result).__mro__}
     styles = STYLESHEET.read_text(encoding="utf-8")
     template = _unlinked().get_template("notebook.html")

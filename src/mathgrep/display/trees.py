@@ -1,4 +1,4 @@
-"""The two sides of a comparison, made ready for drawing."""
+"""Prepares the trees of a comparison for drawing."""
 
 from itertools import count
 from typing import NamedTuple
@@ -7,8 +7,8 @@ from mathgrep.formula import Kind, Node
 from mathgrep.formula.parts import Part, preorder, whole_subtrees
 from mathgrep.matching.overlap import Side
 
-MOST_NODES = 400
-"""A larger tree is no help to the eye."""
+MAX_DRAWN_NODES = 400
+"""The most nodes that are drawn. A larger tree is too big to take in."""
 
 _LABELS = {
     "^": "power",
@@ -20,7 +20,7 @@ _LABELS = {
     "||": "| |",
     "{}": "{ }",
 }
-"""For the branches whose own labels would be hard to see or to understand."""
+"""Display labels for the branches whose own labels would be hard to see or to understand."""
 
 
 class Drawn(NamedTuple):
@@ -31,7 +31,7 @@ class Drawn(NamedTuple):
 
 
 def drawn(side: Side) -> Drawn | None:
-    """None if the tree is too large."""
+    """Returns one side's tree as it is drawn, or None if it is too large."""
     positions = count()
 
     def draw(node: Node) -> Drawn:
@@ -39,11 +39,11 @@ def drawn(side: Side) -> Drawn | None:
         children = [draw(child) for child in node.children]
         return Drawn(_label(node), node.kind == Kind.VARIABLE, is_common, children)
 
-    return draw(side.tree) if len(list(preorder(side.tree))) <= MOST_NODES else None
+    return draw(side.tree) if len(list(preorder(side.tree))) <= MAX_DRAWN_NODES else None
 
 
 def common_parts(side: Side) -> list[Part]:
-    """Where the formula shows the subtrees that overlap throughout."""
+    """Returns the parts of the formula whose subtrees lie wholly in the overlap."""
     return whole_subtrees(list(preorder(side.tree)), side.common)
 
 

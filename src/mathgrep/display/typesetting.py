@@ -1,4 +1,4 @@
-"""Formulas as MathML that a template may take as it is."""
+"""Typesets formulas as MathML that templates can insert without escaping."""
 
 from collections.abc import Iterable
 
@@ -16,5 +16,5 @@ def mathml(layout: Row, highlights: Iterable[Part] = ()) -> Markup:
 
 
 def formula(source: str | Math) -> Formula:
-    """One that stands in a document, or one as it would be typed in a query."""
+    """Parses a formula from a document, or a string as it would be typed in a query."""
     return parse(source) if isinstance(source, Math) else read(source, wildcards=True)

@@ -1,4 +1,4 @@
-"""Which URL leads where."""
+"""Routes each URL to its handler."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,7 +18,7 @@ from mathgrep.web import api, openapi, pages
 from mathgrep.web.failures import as_http
 from mathgrep.web.guard import Guard
 from mathgrep.web.parameters import given_in, known
-from mathgrep.web.turns import Turns
+from mathgrep.web.scheduler import Scheduler
 
 Handler = Callable[[mathgrep.Index, api.Given], Response]
 
@@ -34,7 +34,7 @@ _HANDLERS: dict[str, Handler] = {
     "/worksheet": pages.worksheet,
     "/typeset": pages.typeset,
 }
-# Some systems' own tables call a script plain text, which a browser then refuses to run.
+# Some systems' MIME tables call JavaScript plain text, which a browser then refuses to run.
 _MEDIA_TYPES = {
     ".css": "text/css",
     ".js": "text/javascript",
@@ -45,8 +45,11 @@ _FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"
 
 
 def application(index: mathgrep.Index, *, local: bool = True) -> ASGIApp:
-    """The page and the API over an index. With `local`, it answers to local host names only."""
-    turns = Turns()
+    """Builds the app that serves the page and the API.
+
+    With `local`, it accepts only local hosts.
+    """
+    scheduler = Scheduler()
 
     def run(handler: Handler, given: api.Given) -> Response:
         with as_http(index, given):
@@ -56,7 +59,7 @@ def application(index: mathgrep.Index, *, local: bool = True) -> ASGIApp:
         given = request.state.given = await given_in(request)
         if not request.scope["path"].startswith("/api/"):
             given = known(given)
-        return await turns.take(partial(run, handler, given))
+        return await scheduler.run(partial(run, handler, given))
 
     font = Path(str(distribution("ziamath").locate_file(_FONT)))
     files = [*Path(__file__).with_name("static").iterdir(), templating.STYLESHEET, font]
@@ -77,7 +80,7 @@ async def _send_file(file: Path, _request: Request) -> Response:
 
 
 async def _explain(request: Request, problem: Exception) -> Response:
-    """As a page where a person asked for one, and else as JSON."""
+    """Reports an error as a page if a browser asked for one, and otherwise as JSON."""
     if not isinstance(problem, HTTPException):
         problem = HTTPException(500, "the server failed; its log says why")
     path = request.scope["path"]

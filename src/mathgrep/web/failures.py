@@ -1,4 +1,4 @@
-"""Tells a bad request from a broken index, whose whereabouts are not the client's business."""
+"""Maps errors to HTTP: 400 for a bad request, 503 for a broken index, whose path stays private."""
 
 import logging
 from collections.abc import Iterator
@@ -15,7 +15,8 @@ def as_http(index: mathgrep.Index, given: Given) -> Iterator[None]:
     try:
         yield
     except mathgrep.Error as problem:
-        # An error about `in` begins by quoting it, whatever it is.
+        # An error about the `in` parameter begins with its value, which may contain the index's
+        # path.
         own_words = str(problem).removeprefix(f"{given.get('in')}: ")
         if str(index.location) not in own_words and _is_readable(index):
             raise HTTPException(400, str(problem)) from None

@@ -1,4 +1,4 @@
-"""What holds for every request and every response."""
+"""Checks every request's host and URL length, and adds security headers to every response."""
 
 import ipaddress
 from urllib.parse import urlsplit
@@ -23,7 +23,7 @@ _HEADERS = [
 
 
 class Guard:
-    """With `local`, other host names are refused: a stranger's page can point its own name here."""
+    """With `local`, this middleware refuses other host names, which prevents DNS rebinding."""
 
     def __init__(self, app: ASGIApp, local: bool) -> None:
         self._app, self._local = app, local

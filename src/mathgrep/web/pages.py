@@ -1,4 +1,4 @@
-"""The page's views. Each is a URL, and is written whole on the server."""
+"""The views of the web page. Each has a URL, and is rendered entirely on the server."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,16 +10,16 @@ import mathgrep
 from mathgrep.display import templating
 from mathgrep.exercises.lists import read_exercises
 from mathgrep.search.query import read_query
-from mathgrep.web import api, offers
+from mathgrep.web import api, suggestions
 from mathgrep.web.api import Given
 from mathgrep.web.parameters import MOST_HITS, Document, Exercises, Search, Typeset, checked
 
 _TEMPLATES = templating.environment(Path(__file__).with_name("templates"), linked=True)
-_TEMPLATES.globals.update(offers=offers, read_query=read_query)
+_TEMPLATES.globals.update(suggestions=suggestions, read_query=read_query)
 _FORMS = {"/": "search", "/compare": "compare", "/families": "families"}
 _HITS_AT_A_TIME = 10
 _PASSAGES_AROUND = 100
-"""How much of a long document is shown before and after the place."""
+"""How many passages of a long document are shown before and after the requested place."""
 
 
 def search(index: mathgrep.Index, given: Given) -> Response:
@@ -62,13 +62,13 @@ def worksheet(_index: mathgrep.Index, given: Given) -> Response:
 
 
 def typeset(_index: mathgrep.Index, given: Given) -> Response:
-    """Not a page, but what goes under a box while it is typed in."""
+    """Renders the preview that appears under an input box as the user types."""
     asked = checked(Typeset, given)
     return _page("typeset", given, text=asked.text, is_query=asked.query)
 
 
 def failure(path: str, given: Given, problem: HTTPException) -> Response:
-    """A form keeps what was typed into it."""
+    """Renders an error on the page that caused it, so that the form keeps what was typed."""
     return _page(_FORMS.get(path, "layout"), given, problem.status_code, problem=problem)
 
 

@@ -1,4 +1,4 @@
-// Copying, picking and printing.
+// Handles the buttons that copy a formula, pick exercises and print.
 const CONFIRMATION_MS = 1500;
 
 function onClick(selector, action) {
@@ -12,7 +12,7 @@ async function copy(button, text) {
   try {
     await navigator.clipboard.writeText(text);
   } catch {
-    // Browsers keep the clipboard from pages that are neither local nor encrypted.
+    // Browsers deny the clipboard to pages that are neither local nor encrypted.
     return prompt("Copy this:", text);
   }
   button.textContent = document.getElementById("status").textContent = "Copied";

@@ -20,8 +20,9 @@ if (search) {
       if (formData.get(name) === usual) formData.delete(name);
     }
   });
-  search.min.addEventListener("input", showLeast);
-  // With a pointer, a changed option searches at once. Arrow keys pass through options on their way.
+  search.min.addEventListener("input", showMinimum);
+  // An option changed by pointer searches at once. One changed by keyboard waits for Enter,
+  // since arrow keys pass through other values on the way.
   let byPointer = false;
   const options = search.querySelector(".options");
   options.addEventListener("pointerdown", () => (byPointer = true));
@@ -32,15 +33,15 @@ if (search) {
   });
 }
 
-function showLeast() {
+function showMinimum() {
   document.getElementById("least").textContent = search.min.value;
 }
 
-// Back restores a page as it was left: busy, and with the next query in its box.
+// The Back button restores a page as it was left, busy and showing the next query, so reset it.
 addEventListener("pageshow", () => {
   status.textContent = "";
   results.ariaBusy = "false";
   if (!search) return;
   if (search.q.defaultValue) search.reset();
-  showLeast();
+  showMinimum();
 });

@@ -1,4 +1,4 @@
-// Typesets a box's text as it is typed. The server does it, so it shows what will be searched for.
+// Typesets a box's text as it is typed. The server does it, so the preview matches the search.
 const PAUSE_MS = 80;
 
 for (const box of document.querySelectorAll("[data-typeset]")) {

@@ -1,4 +1,4 @@
-"""What the page offers to someone who does not know what to type."""
+"""The page's aids for someone who does not know what to type: a palette, labels and examples."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ from mathgrep.search.choices import By, Match
 
 
 class Key(NamedTuple):
-    """A key of the palette. It shows its text typeset, and types it."""
+    """A key of the palette. It shows its text typeset, and inserts that text when pressed."""
 
     name: str
     text: str
@@ -16,7 +16,7 @@ def _keys(table: str) -> list[Key]:
     return [Key(*entry.strip().rsplit(" ", 1)) for entry in table.split(";")]
 
 
-# The first letter in braces is selected once it is typed, ready to be replaced.
+# After an insertion, the first letter in braces is selected, ready to be replaced.
 PALETTE = {
     "Templates": _keys(
         r"""fraction \frac{a}{b}; power {x}^{n}; index {x}_{i}; square root \sqrt{x};

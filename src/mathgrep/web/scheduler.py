@@ -1,8 +1,8 @@
-"""Runs the requests' work in threads, so that a slow one does not hold up the others.
+"""Runs each request's work in a thread, so that a slow request does not hold up the others.
 
-Threads that run side by side only take the interpreter from each other, and all finish later. So
-one thread works through the queue. When a job outstays its turn, that thread is left to finish
-it, and a new one takes over the queue.
+Threads that run side by side only compete for the GIL, and all finish later. So one thread works
+through the queue. When a job outlasts its time slice, that thread is left to finish it, and a new
+one takes over the queue.
 """
 
 import asyncio
@@ -18,24 +18,24 @@ from starlette.exceptions import HTTPException
 Result = TypeVar("Result")
 Job = tuple[Callable[[], Any], Future[Any]]
 
-TURN = 0.05
-"""Seconds."""
-MOST_THREADS = 32
-MOST_WAITING = 512
+TIME_SLICE = 0.05
+"""The seconds that a job may run before another thread takes over the queue."""
+MAX_THREADS = 32
+MAX_WAITING = 512
 
 
-class Turns:
+class Scheduler:
     def __init__(self) -> None:
         self._queue: SimpleQueue[Job] = SimpleQueue()
         self._lock = threading.Lock()
         self._threads: list[threading.Thread] = []
-        """The last is the one that has the queue."""
+        """The running threads. The last one owns the queue."""
         self._busy_since: float | None = None
         self._is_watched = False
         self._take_over()
 
-    async def take(self, work: Callable[[], Result]) -> Result:
-        if self._queue.qsize() >= MOST_WAITING:
+    async def run(self, work: Callable[[], Result]) -> Result:
+        if self._queue.qsize() >= MAX_WAITING:
             raise HTTPException(503, "the server is too busy; try again in a moment")
         result: Future[Result] = Future()
         self._queue.put((work, result))
@@ -44,15 +44,16 @@ class Turns:
         return await asyncio.wrap_future(result)
 
     def _watch(self) -> None:
-        """Looks again and again, for as long as any job is waiting."""
+        """Checks for a slow job at intervals, for as long as any job is waiting."""
         self._is_watched = not self._queue.empty()
         if not self._is_watched:
             return
         with self._lock:
-            is_slow = self._busy_since is not None and time.monotonic() - self._busy_since > TURN
-            if is_slow and len(self._threads) < MOST_THREADS:
+            since = self._busy_since
+            is_slow = since is not None and time.monotonic() - since > TIME_SLICE
+            if is_slow and len(self._threads) < MAX_THREADS:
                 self._take_over()
-        asyncio.get_running_loop().call_later(TURN / 2, self._watch)
+        asyncio.get_running_loop().call_later(TIME_SLICE / 2, self._watch)
 
     def _take_over(self) -> None:
         self._busy_since = None
@@ -64,7 +65,7 @@ class Turns:
             job = self._queue.get()
             self._busy_since = time.monotonic()
             _run(*job)
-            del job  # Its answer may be large, and the next job may be long in coming.
+            del job  # This frees a result that may be large, as the next job may not come soon.
             with self._lock:
                 if self._threads[-1] is not threading.current_thread():
                     return self._threads.remove(threading.current_thread())
@@ -75,5 +76,5 @@ def _run(work: Callable[[], Result], result: Future[Result]) -> None:
     if result.set_running_or_notify_cancel():
         try:
             result.set_result(work())
-        except BaseException as problem:  # A panic in a Rust library is no `Exception`.
+        except BaseException as problem:  # A panic in a Rust library is not an `Exception`.
             result.set_exception(problem)
