@@ -17,7 +17,7 @@ from lxml import etree
 import mathgrep
 from mathgrep.documents.readers import formats
 from mathgrep.formula import parse
-from mathgrep.indexing import analysis
+from mathgrep.indexing import jobs
 from mathgrep.search.choices import By, Match
 
 TESTS = Path(__file__).parent
@@ -98,8 +98,8 @@ def file(name, content_of, text, folder):
         path.write_bytes(content)
     with suppress(mathgrep.Error):
         for read, _ in formats.pieces(path, folder):
-            packed = [(name, analysis.pack(document)) for document in read().documents]
-            assert len(analysis.decode_entries(analysis.analyse(packed, True))) == len(packed)
+            packed = [(name, jobs.pack(document)) for document in read().documents]
+            assert len(jobs.decode_analysed(jobs.analyse(packed, True))) == len(packed)
 
 
 def notebook(text):

@@ -1,10 +1,9 @@
 """How two formulas are related: the five patterns of the tree overlapping paper."""
 
-from dataclasses import dataclass, field, fields
-from typing import Any
+from dataclasses import dataclass, field
 
 from mathgrep import formula
-from mathgrep.display.notebook import Displayable
+from mathgrep.display.results import Result
 from mathgrep.formula import Formula, Kind, Node
 from mathgrep.formula.limits import MAX_DEPTH
 from mathgrep.formula.parsing.escapes import refuse_swallowed_backslashes
@@ -20,24 +19,23 @@ _TERMINALS = {"mi": Kind.VARIABLE, "ci": Kind.VARIABLE, "mn": Kind.NUMBER, "cn":
 
 
 @dataclass(frozen=True)
-class Comparison(Displayable):
+class Comparison(Result):
+    """How two formulas are related. `equivalent` is None, or null, where that cannot be told."""
+
     identical: bool
-    """Equal apart from spelling, spacing and size."""
+    """They are equal apart from spelling, spacing and size."""
     same_form: bool
-    """Identical after renaming variables one to one and changing numbers."""
+    """They are identical after renaming variables one to one and changing numbers."""
     equivalent: bool | None
-    """Equal in value, or None if that cannot be told."""
+    """They are equal in value."""
     overlap: float
     structural: float
     subexpression: float
     ratios: dict[str, str]
-    """Those three as fractions: twice the common nodes, over all nodes."""
+    """The three measures above as fractions: twice the common nodes, over all nodes."""
     common: str | None
     """The part of the first formula that overlaps the second, with `?` where they differ."""
     sides: tuple[Side, Side] = field(repr=False, compare=False)
-
-    def as_json(self) -> dict[str, Any]:
-        return {one.name: getattr(self, one.name) for one in fields(self) if one.repr}
 
 
 def compare(a: str, b: str, *, raw: bool = False) -> Comparison:

@@ -103,10 +103,10 @@ class Index:
         min: float | None = None,
     ) -> "Hits":
         """The best `k` hits after the first `offset`. The keywords are the command's options."""
+        from mathgrep.search.context import SearchContext
         from mathgrep.search.options import Options, checked
         from mathgrep.search.query import read_query
-        from mathgrep.search.searching import search
-        from mathgrep.search.setting import Setting
+        from mathgrep.search.searcher import search
 
         given = {"k": k, "offset": offset, "by": by, "match": match, "rank": rank, "min": min}
         options = checked(Options, given)
@@ -114,7 +114,7 @@ class Index:
         snapshot = self._store.snapshot()
         if in_ is not None:
             snapshot = snapshot.within(self._names.scope(snapshot, in_))
-        return search(Setting(snapshot, self._names, asked, options))
+        return search(SearchContext(snapshot, self._names, asked, options))
 
     def view(self, document: str, path: str | None = None) -> "View":
         """A document as it is stored, by a hit's `document` and, if that is ambiguous, `path`."""
@@ -126,7 +126,7 @@ class Index:
         """The files and folders that were given to `add` on this machine, and are still indexed."""
         from mathgrep.indexing.files import Stamp, origins
 
-        stamps = map(Stamp.decode, self._store.snapshot().stamps().values())
+        stamps = map(Stamp.decode, self._store.snapshot().stamps.values())
         return [shown(path) for path in origins(stamps, self._names)]
 
     def info(self) -> Totals:

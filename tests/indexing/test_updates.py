@@ -9,7 +9,6 @@ import pytest
 from mathgrep import Error, Index
 from mathgrep.documents.readers import formats
 from mathgrep.indexing.files import files_at
-from mathgrep.store.stored import stored_documents
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -102,7 +101,7 @@ def test_the_index_holds_all_that_it_was_made_from(index):
     files = (file for file in files_at(EXAMPLES) if formats.is_readable(file.path))
     pieces = (piece for file in files for piece in formats.pieces(file.path, file.root))
     read = {document for piece in pieces for document in piece.read().documents}
-    assert {document for _, document, _ in stored_documents(index._store.snapshot())} == read
+    assert {document for _, document, _ in index._store.snapshot().documents()} == read
 
 
 def test_a_chapter_is_read_again_when_its_macros_change(index, write):

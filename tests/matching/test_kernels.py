@@ -11,9 +11,10 @@ from mathgrep.formula import parse
 from mathgrep.matching import terms
 from mathgrep.matching.alignment import Fit, align
 from mathgrep.matching.forest import Forest
+from mathgrep.search.tuning import TUNING
 
 
-def planted(*formulas):
+def decoded(*formulas):
     return Forest.decode([parse(latex).code for latex in formulas])
 
 
@@ -27,7 +28,7 @@ def test_a_forest_has_the_shape_of_its_trees():
     random = Random(1)
     formulas = [inventing.formula(random) for _ in range(200)]
     nodes = [node for latex in formulas for node in preorder(parse(latex).tree)]
-    forest = planted(*formulas)
+    forest = decoded(*formulas)
     assert forest.nodes["kind"].tolist() == [node.kind for node in nodes]
     assert forest.nodes["arity"].tolist() == [len(node.children) for node in nodes]
     assert forest.nodes["size"].tolist() == [len(list(preorder(node))) for node in nodes]
@@ -36,11 +37,11 @@ def test_a_forest_has_the_shape_of_its_trees():
 def test_shared_terms_are_the_intersection_of_two_bags():
     random = Random(2)
     for _ in range(100):
-        first, second = (terms.extract(planted(inventing.formula(random))) for _ in range(2))
+        first, second = (terms.extract(decoded(inventing.formula(random))) for _ in range(2))
         common = (Counter(first.hashes.tolist()) & Counter(second.hashes.tolist())).total()
         assert terms.shared(first, np.ones(len(first.hashes)), second).tolist() == [common]
-        words, other_words = (set(terms.spell(one)[0].split()) for one in (first, second))
-        assert len(words & other_words) == common
+        own, others = (set(one.distinct().tolist()) for one in (first, second))
+        assert len(own & others) == common
 
 
 @pytest.mark.parametrize(
@@ -61,16 +62,18 @@ def test_shared_terms_are_the_intersection_of_two_bags():
     ],
 )
 def test_alignment_tells_how_the_query_fits(query, other, fit):
-    tree = planted(query)
-    assert align(tree, np.ones(len(tree.nodes)), planted(other)).fits.tolist() == [fit]
+    tree = decoded(query)
+    assert align(tree, np.ones(len(tree.nodes)), decoded(other), TUNING.credits).fits.tolist() == [
+        fit
+    ]
 
 
 def test_a_tree_accounts_for_all_of_itself_and_no_other_for_more():
     random = Random(3)
     formulas = [inventing.formula(random) for _ in range(100)]
     for number, latex in enumerate(formulas):
-        tree = planted(latex)
-        matched, fits, _ = align(tree, np.ones(len(tree.nodes)), planted(*formulas))
+        tree = decoded(latex)
+        matched, fits, _ = align(tree, np.ones(len(tree.nodes)), decoded(*formulas), TUNING.credits)
         assert matched[number] == matched.max() == len(tree.nodes)
         assert fits[number] == Fit.EXACTLY
 
@@ -80,4 +83,4 @@ def test_damaged_codes_still_give_well_formed_trees(codes):
     forest = Forest.decode(codes)
     sizes = forest.sizes
     assert forest.nodes["size"][forest.starts[:-1][sizes > 0]].tolist() == sizes[sizes > 0].tolist()
-    assert len(terms.spell(terms.extract(forest))) == len(codes)
+    assert len(terms.extract(forest).distinct()) >= (forest.nodes["kind"] != 5).sum()

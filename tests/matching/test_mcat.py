@@ -5,7 +5,7 @@ import pytest
 from mathgrep import Error
 from mathgrep.formula import parse
 from mathgrep.matching import mcat
-from mathgrep.search.mcat_runs import RUNS
+from mathgrep.search.signals.mcat import RUNS
 
 POSTER = (
     "<math><msubsup><mo>Σ</mo><mrow><mi>i</mi><mo>=</mo><mn>1</mn></mrow><mi>n</mi></msubsup>"
@@ -38,7 +38,7 @@ def test_form_sim_is_by_euclidean_distances():
     assert mcat.const_sim(tree("x^2"), tree("x^3")) == pytest.approx(1 / (1 + 2**0.5))
     assert mcat.struct_sim(tree("x^2"), tree("y^3")) == 1
     assert mcat.struct_sim(tree("x"), tree("x+1")) == pytest.approx(1 / (1 + 2**0.5))
-    assert mcat.form_sim(tree("x^2"), tree("x^2")) == 1
+    assert mcat.form_sim(tree("x^2"), tree("x^2"), 0.5) == 1
 
 
 @pytest.mark.parametrize("rank", RUNS)

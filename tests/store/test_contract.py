@@ -4,23 +4,23 @@ from pathlib import Path
 from random import Random
 
 import inventing
+import numpy as np
 import pytest
 
 from mathgrep import Error, Index
 from mathgrep.documents.document import Document, Math, Passage
+from mathgrep.store.queries import TIER, FormulaQuery, Linear, TextQuery
+from mathgrep.store.rows import BARE, OCCURRENCE, PASSAGE
+from mathgrep.store.terms import FormulaTerms
 from mathgrep.store.values import (
-    Entry,
+    AnalysedDocument,
+    AnalysedOccurrence,
     Field,
-    HavingAll,
-    HavingMost,
-    Keyed,
-    Mention,
     Occurrence,
-    Paragraph,
     Place,
     Scope,
-    Text,
-    TextQuery,
+    StoredPassage,
+    Tokens,
     Totals,
     Version,
     document_key,
@@ -41,47 +41,70 @@ def store(either):
     return either._store
 
 
-def entry(file, name, formulas, words="", line=1, weight=1.0):
+def entry(file, name, formulas, words="", line=1, weight=1.0, tag="plain"):
     """A record of one passage. A formula's code is its terms."""
 
     def place(number):
         return Place(file, line, name, "record", number)
 
-    context = Text({Field.CONTEXT: words}, weight)
-    mentions = [
-        Mention(Occurrence(place(n), Math(one)), key(one), one.encode(), "", one != "?", context)
+    context = Tokens({Field.CONTEXT: words}, weight)
+    occurrences = [
+        AnalysedOccurrence(
+            Occurrence(place(n), Math(one)), key(one), one.encode(), [], one != "?", context
+        )
         for n, one in enumerate(formulas, 1)
     ]
-    paragraph = Paragraph(place(0), 0, Passage((words,))), Text({Field.WORDS: words}, weight)
+    passage = StoredPassage(place(0), 0, Passage((words,))), Tokens({Field.WORDS: words}, weight)
     header = Document((), name, "record", line, title=name.upper())
-    return Entry(file, document_key(file, name), 7, header, ("plain",), [paragraph], mentions)
+    return AnalysedDocument(
+        file, document_key(file, name), 7, header, (tag,), [passage], occurrences
+    )
 
 
 def key(formula):
     return key_of(formula.encode())
 
 
+def terms(text):
+    return np.array([key(word) % 2**36 for word in text.split()], np.int64)
+
+
+def analyse(codes):
+    each = [terms(code.decode()) for code in codes]
+    sizes = np.array(list(map(len, each)), np.int64)
+    return FormulaTerms(np.concatenate([terms(""), *each]), np.cumsum([0, *sizes]), sizes)
+
+
 def change(store, add=(), remove=()):
-    with store.update(lambda codes: [f"{code.decode()} " for code in codes]) as writer:
+    with store.update(analyse) as writer:
         for document in remove:
             writer.remove(document_key(*document))
         writer.add(add)
     return store.snapshot()
 
 
-def codes(found):
-    return [one.code.decode() for one in found]
+def scored(snapshot, **query):
+    """The score of each formula that matches, by its code, the best first."""
+    pages = snapshot.matching_formulas(FormulaQuery(**query), 2)
+    found = [pair for page in pages for pair in zip(*(one.tolist() for one in page), strict=True)]
+    codes = snapshot.codes([key for key, _ in found])
+    assert len(set(codes)) == len(codes)
+    return {code.decode(): score for code, (_, score) in zip(codes, found, strict=True)}
+
+
+def first_places(snapshot):
+    return {code: snapshot.first_places([key(code)])[key(code)] for code in scored(snapshot)}
 
 
 def test_what_goes_in_comes_out(store):
     first, second = entry("f", "one", ["a", "?", "a"], "héllo"), entry("g", "one", ["a"], line=4)
     snapshot = change(store, [first, second])
     assert snapshot.totals() == Totals(documents=2, formulas=4, distinct=2, unparsed=1)
-    assert snapshot.traits() == {"plain"}
-    assert (snapshot.count_having("plain"), snapshot.count_having("other")) == (2, 0)
+    assert list(snapshot.tags()) == ["plain"]
+    assert snapshot.count({"tag": ["plain"]}, {"tag": ["other"]}, {"kind": [BARE]}) == [2, 0, 0]
     assert snapshot.header(first.key) == first.header
-    assert snapshot.paragraphs(first.key) == [first.paragraphs[0][0]]
-    occurrences = [mention.occurrence for mention in first.mentions]
+    assert snapshot.passages(first.key) == [first.passages[0][0]]
+    occurrences = [one.occurrence for one in first.occurrences]
     assert snapshot.occurrences_in(first.key, 0) == occurrences
     assert snapshot.occurrences(key("a"), 2) == (occurrences[::2], 3)
     assert snapshot.occurrences(key("none"), 2) == ([], 0)
@@ -93,23 +116,57 @@ def test_what_goes_in_comes_out(store):
 
 def test_stamps_are_replaced_and_forgotten(store):
     for stamps in {"f": b"1", "g": b"2"}, {"f": b"3", "g": None}:
-        with store.update(list) as writer:
+        with store.update(analyse) as writer:
             for file, stamp in stamps.items():
                 writer.stamp(file, stamp)
-    assert store.snapshot().stamps() == {"f": b"3"}
+    assert store.snapshot().stamps == {"f": b"3"}
 
 
-def test_lookups(store):
+def test_a_formulas_score_is_its_tier_and_its_fraction(store):
     common = [f"c x{n}" for n in range(20)]
-    snapshot = change(store, [entry("f", "1", ["r c p q s t u v w", "r C<=", "r c", *common])])
-    tokens = ["c", "r", "C<=", "c<="]
-    assert snapshot.frequencies(Field.TERMS, tokens) == ([22, 3, 1, 0], 23)
-    assert snapshot.frequencies(Field.INHERITED, ["c"]) == ([0], 23)
-    best = snapshot.formulas(HavingMost([("c", 1), ("r", 1)], 3))
-    assert codes(best)[0] == "r c"
-    assert set(codes(best)[1:]) == {"r C<=", "r c p q s t u v w"}
-    together = HavingAll(["r", "c"], 5), HavingMost([], 5), Keyed([]), Keyed([key("c x3"), 1])
-    assert codes(snapshot.formulas(*together)) == ["r c", "r c p q s t u v w", "c x3"]
+    snapshot = change(store, [entry("f", "1", ["r c p q s t u v", "r z", "r c", "n", *common])])
+    counts, total = snapshot.term_frequencies(terms("c r z absent"))
+    assert (counts.tolist(), total) == ([22, 3, 1, 0], 24)
+    assert snapshot.frequencies(Field.INHERITED, ["c"]) == ([0], 24)
+    query = {
+        "terms": terms("r c"),
+        "weights": np.array([0.5, 0.125]),
+        "limits": (Linear(per_weight=2), Linear(0.25, per_weight=1)),
+        "norm": Linear(per_node=0.5),
+        "tiers": [terms("r c"), terms("z")],
+    }
+    expected = {"r z": 2 * TIER + 0.75, "r c": TIER + 0.875, "r c p q s t u v": TIER + 0.875 / 4}
+    found = scored(snapshot, **query)
+    assert list(found)[:3] == list(expected)
+    assert found == pytest.approx(expected | dict.fromkeys(common, 0.25))
+    assert set(scored(snapshot, **query, any_of=[terms("r p"), terms("x3")])) == {
+        "r c p q s t u v",
+        "c x3",
+    }
+    assert set(scored(snapshot, **query, among=[key("r z"), key("n"), 1])) == {"r z"}
+    assert scored(snapshot, any_of=[]) == {}
+    assert snapshot.codes([1, key("n")]) == [b"", b"n"]
+
+
+def test_no_formula_is_lost_to_a_query_with_very_many_terms(store):
+    snapshot = change(store, [entry("f", "1", ["w0 a", "w1499 a"])])
+    weights, limit = np.linspace(2, 1, 1500) / 3000, Linear(per_weight=1)
+    words = " ".join(f"w{n}" for n in range(1500))
+    found = scored(snapshot, terms=terms(words), weights=weights, limits=(limit, limit))
+    assert list(found) == ["w0 a", "w1499 a"]
+    assert found["w1499 a"] >= weights[-1] - 1e-6
+
+
+def test_statistics_and_tags_leave_out_what_was_removed(store):
+    kept = [entry("f", str(n), [f"a k{n}"], "mean") for n in range(7)]
+    gone = [entry("g", str(n), [f"a g{n}"], "mean skew", tag="french") for n in range(3)]
+    change(store, kept + gone)
+    snapshot = change(store, remove=[("g", str(n)) for n in range(3)])
+    for field in Field.WORDS, Field.CONTEXT:
+        assert snapshot.frequencies(field, ["mean", "skew"]) == ([7, 0], 7)
+    counts, total = snapshot.term_frequencies(terms("a g0 k0"))
+    assert (counts.tolist(), total) == ([7, 0, 1], 7)
+    assert list(snapshot.tags()) == ["plain"]
 
 
 def test_a_text_score_is_the_sum_of_weights_times_the_rows_weight(store):
@@ -120,25 +177,25 @@ def test_a_text_score_is_the_sum_of_weights_times_the_rows_weight(store):
     query = TextQuery([*unknown, (Field.WORDS, "red", 2), (Field.WORDS, "fox", 0.5)])
 
     def scores(**options):
-        return pytest.approx(snapshot.matching_paragraphs(query._replace(**options), 9).scores)
+        return pytest.approx(snapshot.matching(PASSAGE, query._replace(**options), 9).scores)
 
     assert scores() == [7.5, 5, 0.5]
-    assert scores(weighted=False) == [2.5, 2.5, 0.5]
+    assert scores(normalised=False) == [2.5, 2.5, 0.5]
     assert scores(phrases=[(Field.WORDS, [["hen"], ["red", "fox"]])]) == [5]
-    assert scores(formulas=[key("fox"), key("hen")]) == [0.5]
-    assert scores(formulas=[]) == []
+    assert scores(among={"mentions": [key("fox"), key("hen")]}) == [0.5]
+    assert scores(among={"mentions": []}) == []
     assert scores(tokens=[]) == []
-    found = snapshot.matching_occurrences(TextQuery([(Field.CONTEXT, "fox", 1)]), 1)
+    found = snapshot.matching(OCCURRENCE, TextQuery([(Field.CONTEXT, "fox", 1)]), 1)
     assert found[1:4] == ([entries[1].key], [0], [key("fox red")])
-    assert found.row(0) == entries[1].mentions[0].occurrence
+    assert found.value(0) == entries[1].occurrences[0].occurrence
 
 
 def test_a_formulas_first_place_follows_its_occurrences(store):
     def firsts(**changes):
         snapshot = change(store, **changes)
-        found = snapshot.formulas(HavingAll([], 9))
+        found = first_places(snapshot)
         assert snapshot.totals().distinct == len(found)
-        return {one.code.decode(): one.first.file for one in found}
+        return {code: place.file for code, place in found.items()}
 
     assert firsts(add=[entry("m", "1", ["a", "b"])]) == {"a": "m", "b": "m"}
     assert firsts(add=[entry("c", "1", ["a"]), entry("z", "1", ["b"])]) == {"a": "c", "b": "m"}
@@ -150,26 +207,26 @@ def test_a_formulas_first_place_follows_its_occurrences(store):
 def test_a_scope_hides_all_else(store):
     entries = [entry(file, name, ["a", file + name], "word") for file in "fg" for name in "12"]
     snapshot = change(store, entries).within(Scope(frozenset(), frozenset({("g", "2")})))
-    found = snapshot.formulas(HavingAll([], 9))
-    assert {(one.code, one.first.document) for one in found} == {
-        (code, entries[3].key) for code in (b"a", b"g2")
-    }
+    found = first_places(snapshot)
+    assert {code: one.document for code, one in found.items()} == dict.fromkeys(
+        ["a", "g2"], entries[3].key
+    )
     assert snapshot.occurrences(key("a"), 9)[1] == 1
     query = TextQuery([(Field.WORDS, "word", 1)])
-    assert snapshot.matching_paragraphs(query, 9).documents == [entries[3].key]
+    assert snapshot.matching(PASSAGE, query, 9).documents == [entries[3].key]
 
 
 def test_long_lists_are_complete(store):
     many = [f"t {n}" for n in range(BEYOND_A_WINDOW)]
     snapshot = change(store, [entry("f", "1", [*many, *["same"] * BEYOND_A_WINDOW], "word")])
-    assert sorted(codes(snapshot.formulas(HavingAll(["t"], 10**9)))) == sorted(many)
+    assert sorted(scored(snapshot, any_of=[terms("t")])) == sorted(many)
     scoped = snapshot.within(Scope(frozenset({"f", *map(str, range(70_000))}), frozenset()))
     ends = [pick(many, key=key) for pick in (min, max)]
-    assert set(codes(scoped.formulas(Keyed(list(map(key, ends)))))) == set(ends)
+    assert set(scored(scoped, among=list(map(key, ends)))) == set(ends)
     found, total = snapshot.occurrences(key("same"), 10**9)
     assert [one.place.number for one in found] == list(range(total + 1, 2 * total + 1))
     assert total == BEYOND_A_WINDOW
-    matches = snapshot.matching_occurrences(TextQuery([(Field.CONTEXT, "word", 1)]), 10**9)
+    matches = snapshot.matching(OCCURRENCE, TextQuery([(Field.CONTEXT, "word", 1)]), 10**9)
     assert len(matches.scores) == 2 * total
 
 

@@ -9,8 +9,7 @@ import pytest
 from mathgrep import Error, Index
 from mathgrep.indexing import update
 from mathgrep.store.opensearch import Cluster, writer
-from mathgrep.store.values import Totals
-from mathgrep.text.bm25 import MCAT
+from mathgrep.store.values import MCAT, Totals
 
 
 def contents(index):
@@ -73,7 +72,7 @@ def test_adding_mcats_fields_goes_on_where_it_stopped(remote, write, monkeypatch
         with pytest.raises(Error, match="cut short"):
             remote.add(file, mcat=True)
     remote.add(file, mcat=True)
-    assert remote._store.snapshot().count_having(MCAT) == remote.info().distinct == 3
+    assert remote._store.snapshot().count({"tag": [MCAT]})[0] == remote.info().distinct == 3
 
 
 def test_machines_keep_their_own_files_under_one_path(url, write, monkeypatch):

@@ -40,7 +40,9 @@ def test_the_description_fits_the_answers(server):
     }
     assert set(described["paths"]) == {f"/api/{name}" for name in answers}
     for name, answer in answers.items():
-        assert msgspec.to_builtins(msgspec.convert(answer, openapi.OPERATIONS[name][2])) == answer
+        kind = openapi.json_type(openapi.OPERATIONS[name][2])
+        assert json.loads(msgspec.json.encode(msgspec.convert(answer, kind))) == answer
+        assert described["components"]["schemas"][kind.__name__]["required"] == list(answer)
     parameters = described["paths"]["/api/search"]["get"]["parameters"]
     assert " ".join(one["name"] for one in parameters) == "q k offset in by match rank min"
 

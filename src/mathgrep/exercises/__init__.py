@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from mathgrep.display.notebook import Displayable
+from mathgrep.display.results import Displayable
 from mathgrep.exercises.families import outline, partition
 from mathgrep.exercises.generalising import ANYTHING, head_of, pattern_of
 from mathgrep.exercises.kinds import by_kind

@@ -9,6 +9,7 @@ from scipy import sparse
 from mathgrep.matching import terms
 from mathgrep.matching.alignment import align
 from mathgrep.matching.forest import Forest, Indices, Scores
+from mathgrep.search.tuning import TUNING
 
 _POSTINGS = 5000
 """A tree's terms are looked up, rarest first, until their posting lists total this length."""
@@ -29,7 +30,9 @@ def similarity_graph(codes: Sequence[bytes], neighbours: int) -> sparse.csr_arra
         if start < end:
             others = Forest.decode([codes[other] for other in graph.indices[start:end].tolist()])
             own = weights[forest.starts[row] : forest.starts[row + 1]]
-            graph.data[start:end] = align(Forest.decode([codes[row]]), own, others).matched
+            graph.data[start:end] = align(
+                Forest.decode([codes[row]]), own, others, TUNING.credits
+            ).matched
     graph = graph + graph.T
     totals = np.add.reduceat(weights, forest.starts[:-1])
     rows, columns = graph.tocoo().coords

@@ -1,7 +1,9 @@
 """What an update reports."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from mathgrep.display.results import JsonResult
 
 
 class Problem(NamedTuple):
@@ -10,8 +12,8 @@ class Problem(NamedTuple):
 
 
 @dataclass
-class Changes:
-    """What one update did, in documents."""
+class Changes(JsonResult):
+    """How many documents one update changed, and what went wrong."""
 
     added: int = 0
     updated: int = 0
@@ -21,7 +23,3 @@ class Changes:
     """Files that could not be read. What the index had of them stays."""
     warnings: list[Problem] = field(default_factory=list)
     """What is missing from files that were indexed all the same."""
-
-    def as_json(self) -> dict[str, Any]:
-        problems = {"skipped": self.skipped, "warnings": self.warnings}
-        return vars(self) | {name: [p._asdict() for p in some] for name, some in problems.items()}

@@ -6,14 +6,14 @@ from mathgrep.indexing.changes import Changes, Problem
 from mathgrep.indexing.files import File, Stamp
 from mathgrep.store.names import Names
 from mathgrep.store.protocol import Writer
-from mathgrep.store.values import Entry, Scope, Version, document_key
+from mathgrep.store.values import AnalysedDocument, Scope, Version, document_key
 
 
 class Ledger:
     def __init__(self, writer: Writer, names: Names) -> None:
         self.changes = Changes()
         self.before = writer.before
-        self.stamps = {file: Stamp.decode(stamp) for file, stamp in self.before.stamps().items()}
+        self.stamps = {file: Stamp.decode(stamp) for file, stamp in self.before.stamps.items()}
         self._writer, self._names = writer, names
         self._replacing: dict[int, tuple[int, Version]] = {}
         self._failed: set[str] = set()
@@ -41,7 +41,7 @@ class Ledger:
         """The document stored under `home` is to go when its successor is ready, not before."""
         self._replacing[document_key(file, name)] = document_key(home, name), stored
 
-    def add(self, entries: Sequence[Entry]) -> None:
+    def add(self, entries: Sequence[AnalysedDocument]) -> None:
         for entry in entries:
             if entry.key not in self._replacing:
                 self.changes.added += 1

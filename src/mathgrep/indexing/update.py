@@ -14,20 +14,18 @@ from pathlib import Path
 from mathgrep.documents.document import Document
 from mathgrep.documents.readers import formats
 from mathgrep.documents.readers.piece import signature
-from mathgrep.indexing import analysis
-from mathgrep.indexing.analysis import Packed, PackedReading
+from mathgrep.indexing import jobs
+from mathgrep.indexing.analyser import terms_of
 from mathgrep.indexing.changes import Changes, Problem
 from mathgrep.indexing.files import File, Stamp, files_at, origins
+from mathgrep.indexing.jobs import Packed, PackedReading
 from mathgrep.indexing.ledger import Ledger
-from mathgrep.matching import terms
 from mathgrep.runtime.compiled import compile_missing
 from mathgrep.runtime.errors import Error, cause_of
 from mathgrep.runtime.workers import Workers
 from mathgrep.store.names import Names, shown
 from mathgrep.store.protocol import Store
-from mathgrep.store.stored import stored_documents
-from mathgrep.store.values import NO_FILE, Scope, Version
-from mathgrep.text.bm25 import MCAT
+from mathgrep.store.values import MCAT, NO_FILE, Scope, Version
 
 Progress = Callable[[int, int], None]
 """Is told how many of how many bytes have been read."""
@@ -51,13 +49,13 @@ def update(
     progress: Progress | None,
     mcat: bool,
 ) -> Changes:
-    packed = sorted({record.name: analysis.pack(record) for record in records}.values())
+    packed = sorted({record.name: jobs.pack(record) for record in records}.values())
     widest_last = sorted(paths, key=lambda path: -len(path.parts))
     files = {names.stored(file.path): file for path in widest_last for file in files_at(path)}
     if mcat:
         _add_mcat(store, names)
-    with store.update(terms.of_codes) as writer:
-        ledger, had_mcat = Ledger(writer, names), MCAT in writer.before.traits()
+    with store.update(terms_of) as writer:
+        ledger, had_mcat = Ledger(writer, names), MCAT in writer.before.tags()
         files |= _dead_links(ledger.stamps.keys() - files.keys(), set(paths), names)
         ledger.drop([_gone(ledger.stamps, files, set(paths), names)])
         ledger.changes.warnings += _missing(ledger.stamps, set(paths), names) if paths else ()
@@ -71,7 +69,7 @@ def update(
 
 def remove(store: Store, names: Names, given: Sequence[str | os.PathLike[str]]) -> Changes:
     store.snapshot()  # An index that is missing is not to be created.
-    with store.update(terms.of_codes) as writer:
+    with store.update(terms_of) as writer:
         ledger = Ledger(writer, names)
         ledger.drop([names.scope(writer.before, path) for path in given])
     return ledger.changes
@@ -79,9 +77,9 @@ def remove(store: Store, names: Names, given: Sequence[str | os.PathLike[str]]) 
 
 def _add_mcat(store: Store, names: Names) -> None:
     """Give MCAT's fields to the documents that are there, so that all or none have them."""
-    with store.update(terms.of_codes) as writer:
+    with store.update(terms_of) as writer:
         # On a cluster, an interrupted attempt leaves some with them and some without.
-        if writer.before.count_having(MCAT) < writer.before.totals().documents:
+        if writer.before.count({"tag": [MCAT]})[0] < writer.before.totals().documents:
             _Update(Ledger(writer, names), names, {}, None, with_mcat=True).analyse_again()
 
 
@@ -150,9 +148,9 @@ class _Update:
         """Every stored document, from what the index holds of it."""
 
         def documents() -> Iterator[Filed]:
-            for file, document, version in stored_documents(self._ledger.before):
+            for file, document, version in self._ledger.before.documents():
                 self._ledger.will_replace(file, document.name, file, version)
-                name, line, _, body = analysis.pack(document)
+                name, line, _, body = jobs.pack(document)
                 yield file, (name, line, version.digest, body)
 
         with _workers_for(_BYTES_PER_FORMULA * self._ledger.before.totals().formulas) as workers:
@@ -171,7 +169,7 @@ class _Update:
             try:
                 file.encode()
                 for read, end in formats.pieces(found.path, found.root):
-                    yield (file, end), partial(analysis.read, read)
+                    yield (file, end), partial(jobs.read, read)
             except UnicodeEncodeError:
                 failure = "its name is not valid text; rename it"
             except Exception as problem:  # Whatever a file does to its reader, the others go on.
@@ -233,10 +231,10 @@ class _Update:
         self._ledger.fail(file, reason, origin, has_documents=has_documents)
 
     def _store(self, workers: Workers, batches: Iterable[list[Filed]]) -> None:
-        jobs = ((batch, partial(analysis.analyse, batch, self._with_mcat)) for batch in batches)
-        for batch, entries in workers.run(jobs):
+        analyses = ((batch, partial(jobs.analyse, batch, self._with_mcat)) for batch in batches)
+        for batch, entries in workers.run(analyses):
             if entries is not None:
-                self._ledger.add(analysis.decode_entries(entries))
+                self._ledger.add(jobs.decode_analysed(entries))
             elif len(batch) > 1:
                 self._store(workers, [batch[: len(batch) // 2], batch[len(batch) // 2 :]])
             else:

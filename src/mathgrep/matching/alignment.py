@@ -25,31 +25,28 @@ class Fit(IntEnum):
     """How much of the query a tree holds."""
 
     UNKNOWN = -1
+    """The trees are too large to align."""
     PARTLY = 0
     RENAMED = 1
     """All of it in one piece, with the variables renamed one to one."""
     REORDERED = 2
     """All of it in one piece, with the same symbols in another order."""
     EXACTLY = 3
+    IDENTICAL = 4
+    """The tree is the query. An alignment does not tell this from `EXACTLY`."""
 
 
 class Credits(NamedTuple):
-    """What an imperfect match earns, as a share of what a perfect one does.
+    """What an imperfect match earns, as a share of what a perfect one does."""
 
-    `benchmarks/sweep.py` shows what each is worth.
-    """
-
-    renamed: float = 0.9
+    renamed: float
     """A variable under another name, the same wherever it occurs."""
-    unlike: float = 0.45
+    unlike: float
     """Another node of the same kind: 3 for 2, cos for sin, a variable renamed inconsistently."""
-    skipped: float = 0.92
+    skipped: float
     """Everything below a node that the other tree lacks."""
-    reordered: float = 0.8
+    reordered: float
     """The operands of a sum or a product in another order."""
-
-
-CREDITS = Credits()
 
 
 class Alignments(NamedTuple):
@@ -60,17 +57,14 @@ class Alignments(NamedTuple):
     """For each of the query's nodes, its node in the tree that was aligned last, or -1."""
 
 
-def align(
-    query: Forest, weights: Scores, others: Forest, chosen: Indices | None = None
-) -> Alignments:
-    """Align the one query, whose nodes have these weights, with the other trees or some of them."""
+def align(query: Forest, weights: Scores, others: Forest, credits: Credits) -> Alignments:
+    """Align the query, whose nodes have these weights, with each of the other trees."""
     sizes = others.sizes
     height, width = len(query.nodes), int(sizes.max())
     tables = np.empty((4, min(height * width, MOST_PAIRS)))
     lists = np.full((3, height + width), _NONE, np.int64)
     matched, fits = np.zeros(len(sizes)), np.full(len(sizes), Fit.UNKNOWN, np.int64)
-    chosen = np.arange(len(sizes)) if chosen is None else chosen
-    _align(query.nodes, weights, *others, chosen, CREDITS, tables, lists, matched, fits)
+    _align(query.nodes, weights, *others, credits, tables, lists, matched, fits)
     return Alignments(matched, fits, lists[_PARTNER, :height])
 
 
@@ -89,14 +83,13 @@ def _align(
     weights: Scores,
     nodes: Nodes,
     starts: Indices,
-    chosen: Indices,
     credits: Credits,
     tables: ScoreRows,
     lists: IndexRows,
     matched: Scores,
     fits: Indices,
 ) -> None:
-    for number in chosen:
+    for number in range(len(fits)):
         tree = nodes[starts[number] : starts[number + 1]]
         width = len(tree)
         if not 0 < len(query) * width <= MOST_PAIRS:
@@ -109,7 +102,7 @@ def _align(
                 top, top_score = i * width + j, tables[_PLACED, i * width + j]
         if top_score:
             _trace(query, tree, top, credits, tables, lists)
-            share, fits[number] = _judge(query, weights, tree, credits, lists)
+            share, fits[number] = _check_names(query, weights, tree, credits, lists)
             matched[number] = top_score * share
 
 
@@ -253,7 +246,7 @@ def _trace(
 
 
 @step
-def _judge(
+def _check_names(
     query: Nodes, weights: Scores, tree: Nodes, credits: Credits, lists: IndexRows
 ) -> tuple[float, int]:
     """What share of the alignment's score is left once names count, and how the query fits."""

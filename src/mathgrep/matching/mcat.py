@@ -9,11 +9,6 @@ from xml.etree.ElementTree import Element, fromstring
 
 from mathgrep.formula import Formula
 
-LAMBDA = 0.5
-"""The weight of content in formSim.
-
-MCAT's poster gives none; `benchmarks/answers.py` tries some.
-"""
 _MAX_TOKENS = 20_000
 
 _ROWS = "math", "mrow"
@@ -52,8 +47,9 @@ def encode(tree: Element) -> Encoding:
     return encoding
 
 
-def form_sim(found: Element, query: Element) -> float:
-    return LAMBDA * const_sim(found, query) + (1 - LAMBDA) * struct_sim(found, query)
+def form_sim(found: Element, query: Element, lambda_: float) -> float:
+    """λ is the share of content, beside that of structure."""
+    return lambda_ * const_sim(found, query) + (1 - lambda_) * struct_sim(found, query)
 
 
 def const_sim(found: Element, query: Element) -> float:

@@ -4,19 +4,18 @@ Most terms come in two versions: an exact one, and a general one in which all va
 alike and all numbers are alike.
 """
 
-from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from mathgrep.formula.tree import Kind
-from mathgrep.matching.forest import Bytes, Flags, Forest, IndexRows, Indices, Nodes, Scores, mix
+from mathgrep.matching.forest import Flags, Forest, IndexRows, Indices, Nodes, Scores, mix
 from mathgrep.runtime.compiled import kernel, step
 
 
 class Family(IntEnum):
-    """What a term describes. It is kept in the hash's lowest bits."""
+    """What a term describes. The family is kept in the lowest bits of the term's hash."""
 
     SYMBOL = 0
     """A node's label."""
@@ -31,23 +30,17 @@ class Family(IntEnum):
     REPETITION = 6
     """Where one variable stands twice, whatever its name."""
     FORM = 7
-    """The whole tree in general, however large."""
+    """The general version of the whole tree, however large that is."""
 
 
 PATH_EDGES = 3
 LARGEST_SUBTREE = 12
 """Larger ones are nearly all unique: they would swell the index, and find nothing more."""
-_IS_EXACT = np.isin(list(Family), [Family.SYMBOL, Family.PATH, Family.BRANCH_PATH, Family.SUBTREE])
-_IS_GENERAL = ~np.isin(
-    list(Family), [Family.SYMBOL, Family.PATH, Family.SUBTREE, Family.REPETITION]
-)
 _FAMILY_BITS = 3
 _MOST_PER_NODE = 2 * PATH_EDGES + 3
-_TOKEN_LENGTH = 6  # Of six bits each.
-_FIRST_DIGIT = ord("0")
-_SPACE, _NEWLINE = ord(" "), ord("\n")
+_TERM_MASK = (1 << 36) - 1
 _OPEN = 0
-"""In place of the hash of a subtree that holds a wildcard."""
+"""Stands in place of the hash of a subtree that holds a wildcard."""
 
 
 class Terms(NamedTuple):
@@ -64,6 +57,22 @@ class Terms(NamedTuple):
     def families(self) -> Indices:
         return self.hashes & ((1 << _FAMILY_BITS) - 1)
 
+    def where(self, flags: Flags) -> "Terms":
+        """Some of one tree's terms."""
+        hashes = self.hashes[flags]
+        return Terms(hashes, np.array([0, len(hashes)]))
+
+    def distinct(self) -> Indices:
+        """The terms as the index holds them: in 36 bits, and with no two of one tree alike.
+
+        The second copy of a term is another term than the first, and so on. An index that only
+        knows whether a formula has a term can then still count what two trees share.
+        """
+        numbered = np.empty_like(self.hashes)
+        if len(numbered):
+            _number_copies(self.hashes, self.starts, numbered, _table(self.longest))
+        return numbered
+
 
 def extract(forest: Forest) -> Terms:
     """Find the terms of each tree."""
@@ -74,41 +83,8 @@ def extract(forest: Forest) -> Terms:
     return Terms(hashes[: starts[-1]], starts)
 
 
-def essential(query: Forest, terms: Terms) -> Flags:
-    """Which of the one query's terms every formula that contains it must have."""
-    marks: Flags = _IS_EXACT[terms.families]
-    if query.nodes["kind"][0] >= Kind.CHAIN and len(query.nodes) <= LARGEST_SUBTREE:
-        # A chain may be a part of a longer one. The root's subtree is the last term, if any is.
-        marks[-1:] &= terms.families[-1:] != Family.SUBTREE
-    return marks
-
-
-def essential_to_form(query: Forest, terms: Terms) -> Flags:
-    """Which of the one query's terms every formula of its form must have."""
-    marks: Flags = _IS_GENERAL[terms.families]
-    kinds = query.nodes["kind"]
-    marks[terms.families == Family.SYMBOL] = kinds[kinds != Kind.WILDCARD] > Kind.NUMBER
-    return marks
-
-
-def of_codes(codes: Sequence[bytes]) -> list[str]:
-    """The spelt terms of the trees with these codes."""
-    return spell(extract(Forest.decode(codes))) if codes else []
-
-
-def spell(terms: Terms) -> list[str]:
-    """Write each tree's terms as words, with spaces between them.
-
-    The second copy of a term is another word than the first, and so on. An index that only
-    knows whether a word is there can then still count what two trees share.
-    """
-    text = np.empty(len(terms.hashes) * (_TOKEN_LENGTH + 1) + len(terms.starts), np.uint8)
-    _spell(terms.hashes, terms.starts, text, _table(terms.longest))
-    return str(text[:-1].data, "ascii").splitlines()
-
-
 def shared(query: Terms, weights: Scores, others: Terms) -> Scores:
-    """For each of the other trees, the total weight of the one query's terms that it has."""
+    """For each of the other trees, the total weight of the query's terms that it has too."""
     totals = np.zeros(len(others.starts) - 1)
     links = np.empty((2, len(weights)), np.int64)
     # A sparse table: most of the others' terms then miss at the first look.
@@ -207,8 +183,7 @@ def _extract(
 
 
 @kernel
-def _spell(hashes: Indices, starts: Indices, text: Bytes, copies: IndexRows) -> None:
-    length = 0
+def _number_copies(hashes: Indices, starts: Indices, numbered: Indices, copies: IndexRows) -> None:
     for tree in range(len(starts) - 1):
         mask = 1
         while mask < 2 * (starts[tree + 1] - starts[tree]):
@@ -217,13 +192,7 @@ def _spell(hashes: Indices, starts: Indices, text: Bytes, copies: IndexRows) -> 
             row = _row(copies, mask, hashes[at])
             copies[row, 0] = hashes[at]
             copies[row, 1] += 1
-            word = mix(hashes[at], copies[row, 1])
-            for digit in range(_TOKEN_LENGTH):
-                text[length + digit] = _FIRST_DIGIT + ((word >> (6 * digit)) & 63)
-            text[length + _TOKEN_LENGTH] = _SPACE
-            length += _TOKEN_LENGTH + 1
-        text[length] = _NEWLINE
-        length += 1
+            numbered[at] = mix(hashes[at], copies[row, 1]) & _TERM_MASK
         for row in range(mask + 1):
             copies[row, 1] = 0
 

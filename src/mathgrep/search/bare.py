@@ -14,7 +14,7 @@ _NAME = re.compile(r"[^\W\d_⁰-₟²³¹¼-¾]+")
 _MARKUP = re.compile(r"\\[a-zA-Z]+|\{[^{}]*\}")
 _SIGNS = re.compile(r"""[^\w\s.,;:!?'‘’"“”„«»()\[\]$\-–—]|_|[⁰-₟²³¹¼-¾]|\w[(\[]""")
 _TOKEN = re.compile(r"(?:\\[a-zA-Z]+|\{[^{}]*\}|(?!-[a-z]{4,}\b(?![(^_]))\S)+|\S+")
-"""As far as a space or, as in `L^2-norm`, a hyphen before a word."""
+"""A token ends at a space or, as in `L^2-norm`, at a hyphen before a word."""
 _LETTERS = re.compile(
     rf"""[-(\["“„«‘]*({_NAME.pattern}(?:['’\-–—]{_NAME.pattern})*)[)\]"”»’'.,;:!?]*"""
 )
@@ -22,7 +22,7 @@ _OTHER_SCRIPT = re.compile(r"[\u0400-\u1cff\u3000-\ud7ff]")
 """Letters that are seldom variables: Cyrillic, Chinese and those between."""
 _SPEAKABLE = re.compile(r"(?=\w{3})\w*(?:[aeiouà-ü]|y$)")
 _CODE = re.compile(r"\$?\d+[A-Z]*")
-"""Such as 2D, or a year."""
+"""A name that looks like a formula, such as 2D or a year."""
 _CALL = re.compile(rf"\b(?:{ANY_ELEMENTARY}) ?\d?[ntxyzθ](?![\w-])")
 """Among words, `sin x` is searched for both as words and as a formula."""
 _OPERANDS = Role.LETTER, Role.SYMBOL
@@ -38,16 +38,16 @@ class Reading(NamedTuple):
 
 def read_bare(text: str) -> Reading:
     names = _NAME.findall(_MARKUP.sub(" ", text))
-    longest_stranger = max((len(name) for name in names if not is_known_name(name)), default=0)
+    longest_unknown = max((len(name) for name in names if not is_known_name(name)), default=0)
     if not _SIGNS.search(text):
-        if longest_stranger > 2 or _OTHER_SCRIPT.search(text):
+        if longest_unknown > 2 or _OTHER_SCRIPT.search(text):
             calls = list(dict.fromkeys(_CALL.findall(text)))
             return Reading(text, calls, bool(_CALL.fullmatch(text)))
         return _whole(text, any(len(name) > 1 for name in names) or bool(_CODE.fullmatch(text)))
     parts = runs(text)
     if [is_formula for _, is_formula in parts] == [True]:
         # `input/output` is as good a fraction as `mass/volume`.
-        return _whole(text, "\\" not in text and longest_stranger > 3)
+        return _whole(text, "\\" not in text and longest_unknown > 3)
     prose = " ".join(part for part, is_formula in parts if not is_formula)
     return Reading(prose, [part for part, is_formula in parts if is_formula])
 
@@ -66,7 +66,7 @@ def _whole(formula: str, could_be_words: bool) -> Reading:
 
 
 def _is_word(tokens: list[str], at: int) -> bool:
-    """Letters that could be spoken, and that no operator takes as an operand."""
+    """A word is a run of letters that could be spoken, and that is no operator's operand."""
     before, after = "".join(tokens[at - 1 : at]), "".join(tokens[at + 1 : at + 2])
     found = _LETTERS.fullmatch(tokens[at])
     if not found or before in _OPERATORS or after.startswith(_OPERATORS):

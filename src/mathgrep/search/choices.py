@@ -1,4 +1,4 @@
-"""The values of the search options, apart so that `--help` needs no more than these."""
+"""The values of the search options, in a file of their own so that `--help` starts at once."""
 
 from typing import Literal
 

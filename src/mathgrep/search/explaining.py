@@ -11,9 +11,10 @@ from mathgrep.matching import equivalence
 from mathgrep.matching.forest import Forest
 from mathgrep.matching.patterns import Freedom, Taken, fit_of
 from mathgrep.search.choices import Match
-from mathgrep.search.ranking import Ranker
-from mathgrep.search.setting import Setting
-from mathgrep.store.values import Occurrence, Paragraph
+from mathgrep.search.context import SearchContext
+from mathgrep.search.signals.shape import ShapeScorer
+from mathgrep.search.trees import QueryTree
+from mathgrep.store.values import Occurrence, StoredPassage
 from mathgrep.text.context import parse
 
 _STRICTER = Freedom.NONE, Freedom.SURROUND, Freedom.RENAME
@@ -27,52 +28,52 @@ class Explanation(NamedTuple):
     """Where `matched` stands in the formula."""
 
 
-def best_in(setting: Setting, paragraph: Paragraph) -> Occurrence | None:
-    """The formula that is most like the query's or, without one, best described by its words."""
-    here = setting.snapshot.occurrences_in(paragraph.place.document, paragraph.index)
-    if is_filtered := setting.options.match != "similar":
-        here = [one for one in here if setting.lets_through(parse(one.math))]
-    if not here or paragraph.place.kind == "formula":
+def best_in(context: SearchContext, passage: StoredPassage) -> Occurrence | None:
+    """A passage's formula that is most like the query's, or else best described by its words."""
+    here = context.snapshot.occurrences_in(passage.place.document, passage.index)
+    if match := context.filter:
+        here = [one for one in here if match.passes(parse(one.math))]
+    if not here or passage.place.kind == "formula":
         return next(iter(here), None)
-    if setting.rankers:
+    if context.trees:
         codes = [parse(one.math).code for one in here]
-        scores = np.max([ranker.scores(codes) for ranker in setting.rankers], axis=0)
+        scores = np.max([scorer.score_codes(codes) for scorer in context.shape_scorers], axis=0)
     else:
         texts = (" ".join(one.descriptions).split() for one in here)
-        scores = np.array([sum(map(setting.is_asked_for, text)) for text in texts])
-    return here[int(scores.argmax())] if scores.any() or is_filtered else None
+        scores = np.array([sum(map(context.weighting.is_asked_for, text)) for text in texts])
+    return here[int(scores.argmax())] if scores.any() or match else None
 
 
-def explain(setting: Setting, found: Formula | None) -> Explanation:
+def explain(context: SearchContext, found: Formula | None) -> Explanation:
     if found is None:
         return Explanation({}, None, [])
-    match, tree = setting.options.match, Forest.decode([found.code])
-    for query, ranker in zip(setting.query.formulas, setting.rankers, strict=True):
+    match, tree = context.options.match, Forest.decode([found.code])
+    for query in context.trees:
+        pattern = query.formula.tree
         if match == "equivalent":
-            if side := equivalence.matches(query.tree, found.tree):
+            if side := equivalence.matches(pattern, found.tree):
                 return Explanation({}, _latex(parts_of([side])), parts_of([side]))
-        elif fit := _closest_fit(ranker, tree, match):
-            return _of_fit(query.tree, fit, list(preorder(found.tree)), tree.nodes["size"].tolist())
+        elif fit := _closest_fit(query, tree, match):
+            return _of_fit(pattern, fit, list(preorder(found.tree)), tree.nodes["size"].tolist())
     return Explanation({}, None, [])
 
 
-def aligned(setting: Setting, found: Formula | None) -> list[Part]:
+def aligned(context: SearchContext, found: Formula | None) -> list[Part]:
     """The subtrees that agree with the query throughout, but for the names of variables."""
-    pairs = zip(setting.query.formulas, setting.rankers, strict=True)
-    return [part for query, one in pairs if found for part in _aligned(query.tree, one, found)]
+    return [part for scorer in context.shape_scorers if found for part in _aligned(scorer, found)]
 
 
-def _closest_fit(ranker: Ranker, tree: Forest, match: Match) -> list[Taken] | None:
+def _closest_fit(query: QueryTree, tree: Forest, match: Match) -> list[Taken] | None:
     if match == "same-form":
-        return fit_of(ranker.tree, tree, Freedom.RENAME)
+        return fit_of(query.tree, tree, Freedom.RENAME)
     # Most hits do not fit at all, and two tries show that.
-    if not (loosest := fit_of(ranker.tree, tree, _LOOSEST)):
+    if not (loosest := fit_of(query.tree, tree, _LOOSEST)):
         # But a variable cannot be renamed to a symbol with its letter, such as the d of dx.
-        return fit_of(ranker.tree, tree, Freedom.SURROUND)
+        return fit_of(query.tree, tree, Freedom.SURROUND)
     # Without wildcards, only a tree of the pattern's size can fit as a whole.
-    may_be_whole = ranker.has_wildcards or len(tree.nodes) == len(ranker.tree.nodes)
+    may_be_whole = query.has_wildcards or len(tree.nodes) == query.size
     freedoms = _STRICTER if may_be_whole else (Freedom.SURROUND,)
-    return next(filter(None, (fit_of(ranker.tree, tree, one) for one in freedoms)), loosest)
+    return next(filter(None, (fit_of(query.tree, tree, one) for one in freedoms)), loosest)
 
 
 def _of_fit(pattern: Node, fit: list[Taken], nodes: list[Node], sizes: list[int]) -> Explanation:
@@ -98,12 +99,12 @@ def _of_fit(pattern: Node, fit: list[Taken], nodes: list[Node], sizes: list[int]
     return Explanation(bindings, _latex(parts), parts)
 
 
-def _aligned(query: Node, ranker: Ranker, found: Formula) -> list[Part]:
+def _aligned(scorer: ShapeScorer, found: Formula) -> list[Part]:
     nodes = list(preorder(found.tree))
-    partners = ranker.align(Forest.decode([found.code])).partners.tolist()
+    partners = scorer.align(Forest.decode([found.code])).partners.tolist()
     agreeing = {
         at
-        for node, at in zip(preorder(query), partners, strict=True)
+        for node, at in zip(preorder(scorer.query.formula.tree), partners, strict=True)
         if at >= 0
         and (node.label == nodes[at].label or node.kind == nodes[at].kind == Kind.VARIABLE)
     }

@@ -1,20 +1,20 @@
 """What a search returns. A hit fetches its text only when that is asked for."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from mathgrep.display.notebook import Displayable
+from mathgrep.display.results import Result, json_field
 from mathgrep.documents.document import Document, Math
 from mathgrep.formula import Formula, Node, to_latex
 from mathgrep.formula.parts import Part
 from mathgrep.runtime.caches import cached_property
 from mathgrep.search import snippets
 from mathgrep.search.choices import By
+from mathgrep.search.collapse import Found
+from mathgrep.search.context import SearchContext
 from mathgrep.search.explaining import Explanation, aligned, best_in, explain
 from mathgrep.search.query import Query
-from mathgrep.search.setting import Setting
-from mathgrep.store.values import Candidate, Occurrence, Paragraph, Place, key_of
+from mathgrep.store.values import Occurrence, StoredPassage, key_of
 from mathgrep.text.context import parse
 from mathgrep.text.graph import is_seen_in, subject
 
@@ -31,30 +31,134 @@ class Location(NamedTuple):
     cell: int | None
 
 
-class Hit(ABC, Displayable):
+class Hit(Result):
     """A formula, a passage or a document that was found.
 
-    The last two have the fields of their best formula, or None where they have none.
+    The last two have the fields of their best formula, which are empty where they have none.
     """
 
-    FIELDS = (
-        "id", "score", "latex", "source", "mathml", "document", "title", "url", "path", "line",
-        "cell", "count", "occurrences", "bindings", "matched", "descriptions", "symbols", "snippet",
-    )  # fmt: skip
-
-    score: float
-    _setting: Setting
+    def __init__(self, context: SearchContext, found: Found) -> None:
+        self._context, self._found = context, found
 
     def __repr__(self) -> str:
         return f"Hit(id={self.id!r}, score={self.score:.3f}, latex={self.latex!r})"
 
     @property
-    @abstractmethod
-    def id(self) -> str: ...
+    @json_field
+    def id(self) -> str:
+        found, names = self._found, self._context.names
+        if found.first and not found.load:
+            return names.formula_id(found.first)
+        row = self._row
+        if self.by == "passage":
+            index = row.passage if isinstance(row, Occurrence) else row.index
+            return names.passage_id(row.place, index)
+        return self.document if self.by == "document" else names.formula_id(row.place)
+
+    @property
+    @json_field
+    def score(self) -> float:
+        """It depends on the query, the hit and the index, and not on `k`, `offset` or `match`."""
+        return self._found.score
+
+    @cached_property
+    @json_field
+    def latex(self) -> str | None:
+        """The formula with the author's macros expanded, so that it can be pasted anywhere."""
+        return self.formula.latex if self.formula else None
+
+    @property
+    @json_field
+    def source(self) -> str | None:
+        """The formula as the author wrote it, without delimiters."""
+        return self._occurrence.math.source if self._occurrence else None
+
+    @property
+    @json_field
+    def mathml(self) -> str | None:
+        return self.formula.mathml if self.formula else None
+
+    @property
+    @json_field
+    def document(self) -> str:
+        return self._context.names.document_id(self._row.place)
+
+    @property
+    @json_field
+    def title(self) -> str | None:
+        return self._header.title
+
+    @property
+    @json_field
+    def url(self) -> str | None:
+        return self._header.url
+
+    @property
+    @json_field
+    def path(self) -> str | None:
+        """The file. A record that was added directly has none."""
+        return self._context.names.shown(self._row.place.file)
+
+    @property
+    @json_field
+    def line(self) -> int | None:
+        row = self._occurrence or self._row
+        own = row.math.line if isinstance(row, Occurrence) else row.passage.line
+        return own or row.place.start or None
+
+    @property
+    @json_field
+    def cell(self) -> int | None:
+        row = self._row
+        return row.cell if isinstance(row, Occurrence) else row.passage.cell
+
+    @property
+    @json_field
+    def count(self) -> int:
+        """How often the formula occurs."""
+        return self._occurrences[1]
+
+    @property
+    @json_field
+    def occurrences(self) -> list[Location]:
+        """This occurrence of the formula, and the first few others."""
+        others = [one for one in self._occurrences[0] if one != self._occurrence]
+        listed = [self._occurrence, *others][:LISTED_OCCURRENCES]
+        return [self._locate(occurrence) for occurrence in listed if occurrence]
+
+    @property
+    @json_field
+    def bindings(self) -> dict[str, str]:
+        """What each of the query's wildcards stands for."""
+        return self.explanation.bindings
+
+    @property
+    @json_field
+    def matched(self) -> str | None:
+        """The part of the formula that fits the query or is equivalent to it, if one does."""
+        return self.explanation.matched
+
+    @property
+    @json_field
+    def descriptions(self) -> list[str]:
+        """What the text calls the formula."""
+        return list(self._occurrence.descriptions) if self._occurrence else []
+
+    @property
+    @json_field
+    def symbols(self) -> dict[str, str]:
+        """What the formula's symbols stand for, by the nearest descriptions in its document."""
+        return {to_latex(symbol.layout): meaning for symbol, meaning in self.meanings}
+
+    @property
+    @json_field
+    def snippet(self) -> str | None:
+        """The text around the hit, with what matched between double stars."""
+        return snippets.as_text(self.excerpt) or None
 
     @property
     def by(self) -> By:
-        return self._setting.by
+        return self._context.by
 
     @cached_property
     def formula(self) -> Formula | None:
@@ -63,229 +167,107 @@ class Hit(ABC, Displayable):
     @property
     def anchor(self) -> str:
         """The id of the formula or, where there is none, of the passage that was found."""
-        part, names = self._occurrence or self._part, self._setting.names
-        if isinstance(part, Occurrence):
-            return names.formula_id(part.place)
-        return names.passage_id(part.place, part.index)
-
-    @cached_property
-    def latex(self) -> str | None:
-        """With the author's macros expanded, so that it can be pasted anywhere."""
-        return self.formula.latex if self.formula else None
-
-    @property
-    def source(self) -> str | None:
-        """As the author wrote it, without delimiters."""
-        return self._occurrence.math.source if self._occurrence else None
-
-    @property
-    def mathml(self) -> str | None:
-        return self.formula.mathml if self.formula else None
-
-    @property
-    def document(self) -> str:
-        return self._setting.names.document_id(self._part.place)
-
-    @property
-    def title(self) -> str | None:
-        return self._header.title
-
-    @property
-    def url(self) -> str | None:
-        return self._header.url
-
-    @property
-    def path(self) -> str | None:
-        """The file, or None for a record that was added directly."""
-        return self._setting.names.shown(self._part.place.file)
-
-    @property
-    def line(self) -> int | None:
-        part = self._occurrence or self._part
-        own = part.math.line if isinstance(part, Occurrence) else part.passage.line
-        return own or part.place.start or None
-
-    @property
-    def cell(self) -> int | None:
-        part = self._part
-        return part.cell if isinstance(part, Occurrence) else part.passage.cell
-
-    @property
-    def count(self) -> int:
-        """How often the formula occurs."""
-        return self._occurrences[1]
-
-    @property
-    def occurrences(self) -> list[Location]:
-        """This one, and the first few others."""
-        others = [one for one in self._occurrences[0] if one != self._occurrence]
-        listed = [self._occurrence, *others][:LISTED_OCCURRENCES]
-        return [self._locate(occurrence) for occurrence in listed if occurrence]
-
-    @property
-    def bindings(self) -> dict[str, str]:
-        """What each of the query's wildcards stands for."""
-        return self.explanation.bindings
-
-    @property
-    def matched(self) -> str | None:
-        """The part of the formula that fits the query or is equivalent to it, if one does."""
-        return self.explanation.matched
+        row, names = self._occurrence or self._row, self._context.names
+        if isinstance(row, Occurrence):
+            return names.formula_id(row.place)
+        return names.passage_id(row.place, row.index)
 
     @cached_property
     def explanation(self) -> Explanation:
-        return explain(self._setting, self.formula)
+        return explain(self._context, self.formula)
 
     @property
     def highlights(self) -> list[Part]:
-        """The part of the formula that matched or, short of a fit, those that were aligned."""
-        return self.explanation.parts or aligned(self._setting, self.formula)
-
-    @property
-    def descriptions(self) -> list[str]:
-        return list(self._occurrence.descriptions) if self._occurrence else []
-
-    @property
-    def symbols(self) -> dict[str, str]:
-        """What the formula's symbols stand for, by the nearest descriptions in its document."""
-        return {to_latex(symbol.layout): meaning for symbol, meaning in self.meanings}
+        """The part of the formula that fits the query or, if none does, those that align."""
+        return self.explanation.parts or aligned(self._context, self.formula)
 
     @cached_property
     def meanings(self) -> list[tuple[Node, str]]:
         own, found = self._occurrence, dict[Node, str]()
         for passage, number in own.children if own else ():
-            there = self._setting.snapshot.occurrences_in(self._part.place.document, passage)
+            there = self._context.snapshot.occurrences_in(self._row.place.document, passage)
             for child in (one for one in there if one.place.number == number and one.descriptions):
                 found.setdefault(subject(parse(child.math).tree), child.descriptions[0])
         return [(one, meaning) for one, meaning in found.items() if is_seen_in(one, self._code)]
 
-    @property
-    def snippet(self) -> str | None:
-        """The text around the hit, with what matched between double stars."""
-        return snippets.as_text(self.excerpt) or None
-
     @cached_property
     def excerpt(self) -> list[snippets.Fragment]:
         """The snippet in parts."""
-        part, setting, own = self._part, self._setting, self._occurrence and self._occurrence.math
-        if part.place.kind == "formula":
+        row, context, own = self._row, self._context, self._occurrence and self._occurrence.math
+        if row.place.kind == "formula":
             return []
-        if isinstance(part, Occurrence):
-            if not (found := setting.snapshot.paragraphs(part.place.document, part.passage)):
-                return []  # On a cluster, an update may have taken it since the search.
-            (part,) = found
+        if isinstance(row, Occurrence):
+            if not (found := context.snapshot.passages(row.place.document, row.passage)):
+                return []  # On a cluster, an update may have removed it since the search.
+            (row,) = found
 
         def is_marked(piece: str | Math) -> bool:
-            return setting.is_asked_for(piece) if isinstance(piece, str) else piece == own
+            return context.weighting.is_asked_for(piece) if isinstance(piece, str) else piece == own
 
-        return snippets.excerpt(part.passage, is_marked)
+        return snippets.excerpt(row.passage, is_marked)
 
     def ids(self, limit: int) -> list[str]:
         """What a TREC run lists for this hit: by formula, its first occurrences."""
         if self.by != "formula":
             return [self.id]
-        occurrences, _ = self._setting.snapshot.occurrences(key_of(self._code), limit)
-        others = (self._setting.names.formula_id(occurrence.place) for occurrence in occurrences)
+        occurrences, _ = self._context.snapshot.occurrences(self._formula_key, limit)
+        others = (self._context.names.formula_id(occurrence.place) for occurrence in occurrences)
         return list(dict.fromkeys([self.id, *others]))[:limit]
 
-    def as_json(self) -> dict[str, Any]:
-        fields = {name: getattr(self, name) for name in self.FIELDS}
-        return fields | {"occurrences": [place._asdict() for place in fields["occurrences"]]}
-
-    @property
-    @abstractmethod
-    def _part(self) -> Occurrence | Paragraph:
-        """The part of the document that was found."""
+    @cached_property
+    def _row(self) -> Occurrence | StoredPassage:
+        """The part of the document that the hit is shown by."""
+        return self._found.load() if self._found.load else self._occurrences[0][0]
 
     @cached_property
     def _occurrence(self) -> Occurrence | None:
-        """The formula that was found or, in a paragraph, the one most like the query."""
-        part = self._part
-        return part if isinstance(part, Occurrence) else best_in(self._setting, part)
+        """The formula that was found or, in a passage, the one most like the query."""
+        row = self._row
+        return row if isinstance(row, Occurrence) else best_in(self._context, row)
 
     @property
     def _code(self) -> bytes:
         return self.formula.code if self.formula else b""
 
+    @property
+    def _formula_key(self) -> int:
+        key = self._found.key
+        return key if self.by == "formula" and isinstance(key, int) else key_of(self._code)
+
     @cached_property
     def _occurrences(self) -> tuple[list[Occurrence], int]:
-        return self._setting.snapshot.occurrences(key_of(self._code), LISTED_OCCURRENCES)
+        return self._context.snapshot.occurrences(self._formula_key, LISTED_OCCURRENCES)
 
     @cached_property
     def _header(self) -> Document:
-        return self._setting.snapshot.header(self._part.place.document)
+        return self._context.snapshot.header(self._row.place.document)
 
     def _locate(self, occurrence: Occurrence) -> Location:
-        place, names = occurrence.place, self._setting.names
+        place, names = occurrence.place, self._context.names
         line = occurrence.math.line or place.start or None
         ids = names.formula_id(place), names.document_id(place)
         return Location(*ids, names.shown(place.file), line, occurrence.cell)
 
 
-class FormulaHit(Hit):
-    """Its place is the occurrence whose text matched the query's words, else the first."""
+class Hits(list[Hit], Result):
+    """The hits, the best first."""
 
-    def __init__(
-        self,
-        score: float,
-        found: Candidate,
-        setting: Setting,
-        load: Callable[[], Occurrence] | None = None,
-    ) -> None:
-        self.score = score
-        self._found = found
-        self._setting = setting
-        self._load = load
-
-    @property
-    def id(self) -> str:
-        place: Place = self._part.place if self._load else self._found.first
-        return self._setting.names.formula_id(place)
-
-    @property
-    def _code(self) -> bytes:
-        return self._found.code
-
-    @cached_property
-    def _part(self) -> Occurrence:
-        return self._load() if self._load else self._occurrences[0][0]
-
-
-class RowHit(Hit):
-    """A passage, a document or a formula, by its row that matched best."""
-
-    def __init__(
-        self, score: float, load: Callable[[], Occurrence | Paragraph], setting: Setting
-    ) -> None:
-        self.score = score
-        self._load = load
-        self._setting = setting
-
-    @property
-    def id(self) -> str:
-        if self.by == "document":
-            return self.document
-        part = self._part
-        if self.by == "formula":
-            return self._setting.names.formula_id(part.place)
-        index = part.passage if isinstance(part, Occurrence) else part.index
-        return self._setting.names.passage_id(part.place, index)
-
-    @cached_property
-    def _part(self) -> Occurrence | Paragraph:
-        return self._load()
-
-
-class Hits(list[Hit], Displayable):
-    """The hits, best first, and the query as it was read."""
-
-    def __init__(self, query: Query, hits: Iterable[Hit]) -> None:
+    def __init__(self, query: Query, hits: Iterable[Hit], total: Callable[[], int | None]) -> None:
         super().__init__(hits)
-        self.query = query
+        self._query, self._count_all = query, total
 
-    def as_json(self) -> dict[str, Any]:
-        formulas = [found.latex for found in self.query.formulas]
-        return {
-            "query": {"words": list(self.query.words), "formulas": formulas},
-            "hits": [hit.as_json() for hit in self],
-        }
+    @property
+    @json_field
+    def query(self) -> Query:
+        return self._query
+
+    @property
+    @json_field
+    def hits(self) -> list[Hit]:
+        return list(self)
+
+    @cached_property
+    @json_field
+    def total(self) -> int | None:
+        """How many hits a filter has in all. A search for what is similar has no total."""
+        return self._count_all()

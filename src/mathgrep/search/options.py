@@ -1,4 +1,4 @@
-"""A search's options, checked."""
+"""The options of a search, and the check of what was given for them."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, TypeVar, get_args
@@ -24,7 +24,7 @@ class Options(Struct, frozen=True):
 
 
 def checked(kind: type[Kind], given: Mapping[str, Any], *, strict: bool = True) -> Kind:
-    """Without `strict`, text may stand for a number, as in a URL."""
+    """Check options against their type. Without `strict`, text may stand for a number."""
     try:
         return msgspec.convert(given, kind, strict=strict)
     except msgspec.ValidationError as problem:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from mathgrep import formula
 from mathgrep.documents.readers.delimiters import formulas_in
@@ -18,11 +18,14 @@ _WORD = re.compile(r"[^\W_]+")
 _PHRASE = re.compile(r'["“„]([^"“”„]+)["”“]')
 
 
-class Query(NamedTuple):
+@dataclass(frozen=True)
+class Query:
+    """The query as it was read."""
+
     words: tuple[str, ...]
     formulas: tuple[Formula, ...]
-    phrases: tuple[str, ...]
-    is_either: bool
+    phrases: tuple[str, ...] = field(repr=False)
+    is_either: bool = field(repr=False)
     """Whether its words and its formula are two readings of one text, such as `log n`."""
 
 

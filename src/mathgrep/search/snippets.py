@@ -11,7 +11,7 @@ from mathgrep.text.context import parse
 from mathgrep.text.words import WORD
 
 LENGTH = 240
-"""Characters, roughly."""
+"""A snippet has about this many characters."""
 _LONGEST_FORMULA = 120
 """What a formula counts towards the length at most, so that a long one still has some words."""
 _PIECE = re.compile(rf"{WORD.pattern}|\s+|.")
@@ -46,7 +46,7 @@ def excerpt(passage: Passage, is_marked: Callable[[str | Math], bool]) -> list[F
 
 
 def as_text(fragments: Iterable[Fragment]) -> str:
-    """With formulas between dollars, and what matched between double stars."""
+    """A snippet with its formulas between dollars, and what matched between double stars."""
     return "".join(f"**{one}**" if one.marked else str(one) for one in fragments).strip()
 
 

@@ -10,13 +10,12 @@ from mathgrep.runtime.caches import cached_property
 from mathgrep.runtime.errors import Error
 from mathgrep.store.names import Names
 from mathgrep.store.protocol import Snapshot
-from mathgrep.store.stored import stored_document
 from mathgrep.store.values import Place, document_key
 from mathgrep.text.context import parse
 from mathgrep.text.graph import Graph, paragraph_numbers
 
 _MOST_LEVELS = 64
-"""Of folders in an id, each of which could be the archive that holds the rest."""
+"""So many parts of an id are tried as the archive that holds the rest of it."""
 _MOST_USES = 6
 _GRAPH_DEPTH = 2
 
@@ -46,7 +45,7 @@ class Branch(NamedTuple):
 
 class View:
     def __init__(self, snapshot: Snapshot, names: Names, place: Place) -> None:
-        document = stored_document(snapshot, place.document)
+        document = snapshot.document(place.document)
         self.id, self.path = names.document_id(place), names.shown(place.file)
         self.title, self.url = document.title, document.url
         self.entries: list[Entry] = []
@@ -109,7 +108,7 @@ class View:
 
 def view(snapshot: Snapshot, names: Names, id: str, path: str | None) -> View:
     for key in _keys(snapshot, names, id):
-        for first in snapshot.paragraphs(key, 0) or snapshot.occurrences_in(key, 0):
+        for first in snapshot.passages(key, 0) or snapshot.occurrences_in(key, 0):
             place = first.place
             if names.document_id(place) == id and path in (None, names.shown(place.file)):
                 return View(snapshot, names, place)
@@ -117,7 +116,7 @@ def view(snapshot: Snapshot, names: Names, id: str, path: str | None) -> View:
 
 
 def _keys(snapshot: Snapshot, names: Names, id: str) -> Iterator[int]:
-    """Of the documents that could have this id. The disk is not asked."""
+    """The keys of the documents that could have this id. The disk is not looked at."""
     for file in sorted(snapshot.records_named([id])[id]):
         yield document_key(file, id)
     levels = id.split("/", _MOST_LEVELS)

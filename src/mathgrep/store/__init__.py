@@ -1,1 +1,1 @@
-"""Keeps terms and records, and returns candidates. It knows no mathematics."""
+"""Where an index is kept: one protocol and two engines, which know no mathematics."""

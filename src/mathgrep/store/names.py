@@ -1,4 +1,4 @@
-"""The ids of files, documents and formulas."""
+"""The names under which files are stored, and the ids that users see."""
 
 import os
 from functools import lru_cache
@@ -9,12 +9,12 @@ from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import NO_FILE, Place, Scope
 
 
-class Literally(str):
-    """A path from someone who may not learn of this machine's disk: no link in it is followed."""
+class LiteralPath(str):
+    """A path from a client that must learn nothing of this disk, so no link in it is followed."""
 
 
 class Names:
-    """Files are stored relative to a root that moves with them, and shown relative to here."""
+    """A file is stored relative to the index, and is shown relative to the current folder."""
 
     def __init__(self, root: Path) -> None:
         self._root = os.path.realpath(root)
@@ -28,7 +28,7 @@ class Names:
         return Path(self.spelt(file))
 
     def spelt(self, file: str) -> str:
-        """Its path as text, which is faster than a `Path` to make and to compare."""
+        """A stored file's absolute path as text, which is faster to make than a `Path`."""
         if file not in self._spellings:
             self._spellings[file] = os.path.normpath(self._whole(file))
         return self._spellings[file]
@@ -54,15 +54,15 @@ class Names:
         return place.name if place.kind == "formula" else f"{self.document_id(place)}#p{index + 1}"
 
     def scope(self, snapshot: Snapshot, given: str | os.PathLike[str]) -> Scope:
-        """The documents at or under a path, which may lead into an archive, or with an id."""
+        """The documents at or under a path, which may lead into an archive, or with this id."""
         text = text_of(given)
-        is_literal = isinstance(given, Literally)
+        is_literal = isinstance(given, LiteralPath)
         path = Path(os.path.abspath(text) if is_literal else os.path.realpath(from_home(text)))  # noqa: PTH100
-        # The last is for another machine's files, whose paths begin with its name.
+        # The last spelling is for another machine's files, whose paths begin with its name.
         spellings = [path, Path(text).absolute(), *([Path(text)] if ":" in text else [])]
         folders = tuple(str(one).rstrip(os.sep) + os.sep for one in spellings)
         files, documents = set(), set()
-        for file in snapshot.stamps():
+        for file in snapshot.stamps:
             home = self.spelt(file) + os.sep
             if home.startswith(folders):
                 files.add(file)
@@ -100,7 +100,7 @@ class MachineNames(Names):
 
 
 def text_of(path: object) -> str:
-    """A path that a program gave, checked."""
+    """Check a path that a program gave, and return it as text."""
     text = os.fspath(path) if isinstance(path, os.PathLike) else path
     if not isinstance(text, str):
         raise Error(f"a path must be text, not {type(text).__name__}")
@@ -110,7 +110,7 @@ def text_of(path: object) -> str:
 
 
 def from_home(path: str) -> str:
-    """With `~/` written out, as a shell would, unless there is a file of that very name."""
+    """Expand a leading `~` as a shell would, unless there is a file of that very name."""
     return path if os.path.lexists(path) else os.path.expanduser(path)  # noqa: PTH111
 
 
@@ -122,7 +122,7 @@ def shown(path: str | Path) -> str:
 
 
 def _relative(path: str, start: str) -> str:
-    """Working one out takes longer than fetching a hit, so that is done once for a folder."""
+    """A relative path takes longer to work out than a hit to fetch, so folders' are cached."""
     if (start + os.sep).startswith(path.rstrip(os.sep) + os.sep):
         return _relative_folder(path, start)
     folder, name = os.path.split(path)

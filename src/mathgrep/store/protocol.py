@@ -1,97 +1,208 @@
-"""What every store does."""
+"""What every store does. An engine gives the abstract methods, and the rest is written once."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from itertools import starmap
 from operator import attrgetter
 from typing import Protocol
 
-from mathgrep.documents.document import Document
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from mathgrep.documents.document import Document, Passage
+from mathgrep.runtime.caches import cached_property
+from mathgrep.store.queries import FormulaMatches, FormulaQuery, RowMatches, Terms, TextQuery
+from mathgrep.store.rows import (
+    BARE,
+    DOCUMENT,
+    FILE,
+    OCCURRENCE,
+    PASSAGE,
+    UNPARSED,
+    Kind,
+    Selection,
+    Value,
+)
+from mathgrep.store.terms import Analyser
 from mathgrep.store.values import (
-    Candidate,
-    Entry,
+    HALF_WRITTEN,
+    NO_FILE,
+    PASSAGE_FIELDS,
+    AnalysedDocument,
     Field,
-    Header,
-    Lookup,
-    Matches,
     Occurrence,
-    Paragraph,
-    Row,
+    Place,
     Scope,
-    TextQuery,
+    StoredPassage,
     Totals,
     Version,
+    document_key,
     file_key,
     record_key,
 )
 
-FORMAT = 1
-"""Any change to the rows, the terms or the normalisation of formulas is a new format."""
+FORMAT = 2
+"""Any change to the rows, the terms or the normalisation of formulas makes a new format."""
 
 UNFINISHED = b""
 """The stamp that a store without transactions gives a file until all of it is written."""
 
-TermsOf = Callable[[list[bytes]], list[str]]
-"""Gives each formula's terms, as words with spaces between them, from the formulas' codes."""
 
-
-class Snapshot(Protocol):
+class Snapshot(ABC):
     """The index as of one commit or, on a cluster, as of the latest."""
 
+    scope: Scope | None = None
+
+    @abstractmethod
     def within(self, scope: Scope) -> "Snapshot":
-        """The same, but searches find only what is in these files and documents."""
+        """The same index, in which searches find only what is in these files and documents."""
 
-    def find(self, kind: type[Row], /, **columns: Collection[int]) -> Iterable[Row]:
-        """The rows of one kind that have, in each of these columns, one of its values."""
+    # Distinct formulas are known by the keys of their codes.
 
-    def totals(self) -> Totals: ...
+    @abstractmethod
+    def matching_formulas(self, query: FormulaQuery, expected: int) -> Iterator[FormulaMatches]:
+        """Every formula that matches, the best first. About `expected` are likely to be read."""
 
-    def traits(self) -> frozenset[str]:
-        """Every trait that some entry has."""
+    @abstractmethod
+    def codes(self, formulas: Sequence[int]) -> list[bytes]:
+        """The code of each formula, or an empty one for a formula that is not stored."""
 
-    def count_having(self, trait: str) -> int: ...
+    @abstractmethod
+    def first_places(self, formulas: Sequence[int]) -> dict[int, Place]:
+        """Where each formula first occurs. One that no longer occurs is left out."""
 
-    def frequencies(self, field: Field, tokens: Sequence[str]) -> tuple[list[int], int]:
-        """Roughly how many rows have each token, and how many rows have such a field."""
-
-    def formulas(self, *lookups: Lookup) -> list[Candidate]:
-        """What each lookup finds, one after the other. A cluster is asked for all at once."""
-
+    @abstractmethod
     def occurrences(self, formula: int, limit: int) -> tuple[list[Occurrence], int]:
         """A formula's first occurrences, and how many it has."""
 
+    @abstractmethod
+    def term_frequencies(self, terms: Terms) -> tuple[NDArray[np.int64], int]:
+        """How many distinct formulas have each term, and how many there are in all."""
+
+    # Rows.
+
+    @abstractmethod
+    def matching(self, kind: Kind[Value], query: TextQuery, limit: int) -> RowMatches[Value]:
+        """The best passages or occurrences. Those with equal scores always come in one order."""
+
+    @abstractmethod
+    def find(self, kind: Kind[Value], selection: Selection) -> Iterable[Value]:
+        """The values of the selected rows of one kind, whatever the scope."""
+
+    @abstractmethod
+    def columns(self, selection: Selection, *names: str) -> list[list[int]]:
+        """These columns of the selected rows that are in the scope."""
+
+    @abstractmethod
+    def count(self, *selections: Selection) -> list[int]:
+        """How many rows each selection has, whatever the scope."""
+
+    @abstractmethod
+    def tags(self) -> Collection[str]:
+        """Every tag that some document has."""
+
+    @abstractmethod
+    def _listed(self, field: str, tokens: Sequence[str], kind: str) -> tuple[list[int], int]:
+        """The engine's own counts of rows with each token and of this kind, removed ones too."""
+
+    def frequencies(self, field: Field, tokens: Sequence[str]) -> tuple[list[int], int]:
+        """How many rows have each token, and how many rows there are of the field's kind."""
+        kind = PASSAGE if field in PASSAGE_FIELDS else OCCURRENCE
+        return self._frequencies(field.value, tokens, kind.name)
+
+    def _frequencies(self, field: str, tokens: Sequence[str], kind: str) -> tuple[list[int], int]:
+        """An engine lists removed rows until it merges them away. Until then rows are counted."""
+        (listed, total), live = self._listed(field, tokens, kind), self.count_kind(kind)
+        if total == live:
+            return listed, total
+        present = [token for token, count in zip(tokens, listed, strict=True) if count]
+        counts = dict(zip(present, self.count(*({field: [one]} for one in present)), strict=True))
+        return [counts.get(token, 0) for token in tokens], live
+
+    def count_kind(self, kind: str) -> int:
+        if kind not in self._kinds:
+            (self._kinds[kind],) = self.count({"kind": [kind]})
+        return self._kinds[kind]
+
+    @cached_property
+    def _kinds(self) -> dict[str, int]:
+        return {}
+
+    def count_documents(self, file: str) -> int:
+        return self.count({"file": [file_key(file)], "kind": [DOCUMENT.name]})[0]
+
+    def totals(self) -> Totals:
+        kinds = DOCUMENT.name, OCCURRENCE.name, UNPARSED
+        documents, formulas, unparsed = self.count(*({"kind": [kind]} for kind in kinds))
+        _, distinct = self.term_frequencies(np.zeros(0, np.int64))
+        return Totals(documents, formulas, distinct, unparsed)
+
+    def bare_occurrences(self, formula: int) -> list[Occurrence]:
+        """A formula's occurrences that are whole records with no words, in reading order."""
+        found = self.find(OCCURRENCE, {"formula": [formula], "kind": [BARE]})
+        inside = (one for one in found if not self.scope or self.scope.holds(one.place))
+        return sorted(inside, key=attrgetter("place"))
+
     def occurrences_in(self, document: int, passage: int | None = None) -> list[Occurrence]:
-        """In reading order."""
-        return sorted(self.find(Occurrence, **_at(document, passage)), key=attrgetter("place"))
+        """The occurrences in a document or in one passage of it, in reading order."""
+        return sorted(self.find(OCCURRENCE, _at(document, passage)), key=attrgetter("place"))
 
-    def matching_occurrences(self, query: TextQuery, limit: int) -> Matches[Occurrence]: ...
-
-    def matching_paragraphs(self, query: TextQuery, limit: int) -> Matches[Paragraph]: ...
-
-    def paragraphs(self, document: int, passage: int | None = None) -> list[Paragraph]:
-        """In reading order."""
-        return sorted(self.find(Paragraph, **_at(document, passage)), key=attrgetter("index"))
+    def passages(self, document: int, passage: int | None = None) -> list[StoredPassage]:
+        """A document's passages in reading order, or just the one."""
+        return sorted(self.find(PASSAGE, _at(document, passage)), key=attrgetter("index"))
 
     def header(self, document: int) -> Document:
         """A document without its passages."""
+        (header,) = self.find(DOCUMENT, {"document": [document]})
+        return header.document
 
+    def document(self, key: int) -> Document:
+        """A whole document, put together again without its file."""
+        header = self.header(key)
+        if header.kind == "formula":
+            passages = [Passage((one.math,)) for one in self.occurrences_in(key)]
+        else:
+            passages = [stored.passage for stored in self.passages(key)]
+        return replace(header, passages=tuple(passages))
+
+    def documents(self) -> Iterator[tuple[str, Document, Version]]:
+        """Every document with its file and its version, in the order of their places."""
+        for file in sorted({NO_FILE, *self.stamps}):
+            versions = self.versions(file)
+            for name in sorted(versions, key=lambda name: (versions[name].line or 0, name)):
+                if versions[name] != HALF_WRITTEN:
+                    yield file, self.document(document_key(file, name)), versions[name]
+
+    @cached_property
     def stamps(self) -> dict[str, bytes]:
         """Every indexed file, with what its writer noted about it."""
+        return self._read_stamps()
+
+    def _read_stamps(self) -> dict[str, bytes]:
+        return {row.file: row.stamp for row in self.find(FILE, {})}
 
     def versions(self, file: str) -> dict[str, Version]:
-        """A file's documents, by name."""
-        return {one.document.name: one.version for one in self.find(Header, file=[file_key(file)])}
-
-    def count_documents(self, file: str) -> int: ...
+        """The versions of a file's documents, by name."""
+        headers = self.find(DOCUMENT, {"file": [file_key(file)]})
+        return {header.document.name: header.version for header in headers}
 
     def records_named(self, names: Collection[str]) -> dict[str, dict[str, Version]]:
-        """For each of these ids, the records that have it, by file."""
+        """For each of these ids, the versions of the records that have it, by file."""
         found: dict[str, dict[str, Version]] = {name: {} for name in names}
-        for one in self.find(Header, record=[*map(record_key, names)]) if names else ():
+        for one in self.find(DOCUMENT, {"record": [*map(record_key, names)]}) if names else ():
             found[one.document.name][one.file] = one.version
         return found
 
 
-def _at(document: int, passage: int | None) -> dict[str, list[int]]:
+def selections_of(scope: Scope) -> list[Selection]:
+    """A row is in the scope if it is in one of these selections."""
+    documents = list(starmap(document_key, scope.documents))
+    return [{"file": list(map(file_key, scope.files))}, {"document": documents}]
+
+
+def _at(document: int, passage: int | None) -> Selection:
     return {"document": [document]} | ({} if passage is None else {"passage": [passage]})
 
 
@@ -99,13 +210,14 @@ class Writer(Protocol):
     """One update. If it is interrupted, running it again gives the same index."""
 
     @property
-    def before(self) -> Snapshot: ...
+    def before(self) -> Snapshot:
+        """The index as it was when the update began."""
 
-    def add(self, entries: Sequence[Entry]) -> None:
+    def add(self, documents: Sequence[AnalysedDocument]) -> None:
         """Store new documents. Over the whole update they come in the order of their places."""
 
     def remove(self, document: int) -> None:
-        """Drop a document that was there before; one that is added after this stays."""
+        """Drop a document that was there before. One that is added after this call stays."""
 
     def stamp(self, file: str, stamp: bytes | None) -> None:
         """Note something about a file or, given None, forget the file."""
@@ -118,5 +230,5 @@ class Store(Protocol):
     def snapshot(self) -> Snapshot:
         """The latest commit."""
 
-    def update(self, terms_of: TermsOf) -> AbstractContextManager[Writer]:
+    def update(self, analyse: Analyser) -> AbstractContextManager[Writer]:
         """Begin an update, creating the index if need be. It commits unless the block raises."""

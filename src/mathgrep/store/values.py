@@ -1,19 +1,18 @@
-"""What goes into a store, and what comes out."""
+"""The values that go into a store and come out of it, and the keys that stand for them."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
 from enum import StrEnum
 from hashlib import blake2b
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from mathgrep.documents.document import Document, DocumentKind, Math, Passage
 
-Row = TypeVar("Row")
-
 NO_FILE = ""
-"""The file of records that were handed over directly."""
+"""Stands for the file of a record that a program added directly."""
+
+MCAT = "mcat"
+"""The tag of a document whose formulas have MCAT's fields."""
 
 
 def key_of(content: bytes) -> int:
@@ -34,12 +33,13 @@ def document_key(file: str, name: str) -> int:
 
 
 class Field(StrEnum):
-    """Where tokens are searched for. A store splits them at spaces, and does nothing else."""
+    """A field of tokens that is searched. A store splits it at spaces, and does nothing else."""
 
-    TERMS = "terms"  # Of a distinct formula.
-    WORDS = "words"  # This and the next are a paragraph's.
+    # A passage has these two.
+    WORDS = "words"
     MATH = "math"
-    CONTEXT = "context"  # The rest are an occurrence's.
+    # An occurrence has the rest.
+    CONTEXT = "context"
     DESCRIPTIONS = "descriptions"
     INHERITED = "inherited"
     OPATHS = "opaths"
@@ -47,10 +47,10 @@ class Field(StrEnum):
     SISTERS = "sisters"
 
 
-PARAGRAPH_FIELDS = Field.WORDS, Field.MATH
+PASSAGE_FIELDS = Field.WORDS, Field.MATH
 MCAT_FIELDS = Field.OPATHS, Field.UPATHS, Field.SISTERS
 PHRASE_FIELDS = Field.WORDS, Field.CONTEXT
-"""Those that keep the tokens' order."""
+"""The fields that keep their tokens' positions."""
 
 
 class Place(Struct, frozen=True, array_like=True, order=True, gc=False):
@@ -62,7 +62,7 @@ class Place(Struct, frozen=True, array_like=True, order=True, gc=False):
     name: str
     kind: DocumentKind
     number: int
-    """Among the document's formulas, from 1; or 0 for a place that is no formula's."""
+    """The formula's number in its document, from 1. It is 0 in the place of a passage."""
 
     @staticmethod
     def of(file: str, document: Document, number: int = 0) -> "Place":
@@ -78,14 +78,9 @@ class Place(Struct, frozen=True, array_like=True, order=True, gc=False):
         return f"{self.file}\0{self.start:010}{self.name}\0{self.number:09}"
 
 
-class Candidate(Struct, frozen=True, array_like=True, gc=False):
-    """A distinct formula."""
-
-    code: bytes
-    first: Place
-
-
 class Occurrence(Struct, frozen=True, array_like=True, gc=False):
+    """A formula at one place in a document."""
+
     place: Place
     math: Math
     passage: int = 0
@@ -95,51 +90,45 @@ class Occurrence(Struct, frozen=True, array_like=True, gc=False):
     cell: int | None = None
 
 
-class Paragraph(Struct, frozen=True, array_like=True, gc=False):
-    """A passage, and which of which document it is."""
+class StoredPassage(Struct, frozen=True, array_like=True, gc=False):
+    """A passage, with its document's place and its own index among that document's passages."""
 
     place: Place
     index: int
     passage: Passage
 
 
-class Text(Struct, frozen=True, array_like=True, gc=False):
-    """What a paragraph or an occurrence is found by."""
+class Tokens(Struct, frozen=True, array_like=True, gc=False):
+    """The tokens that a passage or an occurrence is found by."""
 
-    tokens: dict[Field, str]
-    weight: float
-    """From 1 to 30, a factor on its every score."""
+    fields: dict[Field, str]
+    length_norm: float
+    """A factor from 1 to 30 on its score, which is the higher the shorter it is."""
 
 
-class Mention(Struct, frozen=True, array_like=True, gc=False):
-    """An occurrence, and the distinct formula that occurs there."""
+class AnalysedOccurrence(Struct, frozen=True, array_like=True, gc=False):
+    """An occurrence that is ready to be stored, with the distinct formula that occurs there."""
 
     occurrence: Occurrence
     formula: int
     code: bytes
-    values: str
-    """Further terms of the formula, which its code alone does not give."""
+    fingerprints: list[int]
+    """The terms that stand for the formula's value, which cannot be derived from its code."""
     parsed: bool
-    text: Text | None
+    tokens: Tokens | None
 
 
-class Entry(Struct, frozen=True, array_like=True, gc=False):
+class AnalysedDocument(Struct, frozen=True, array_like=True, gc=False):
     """A document that is ready to be stored."""
 
     file: str
     key: int
     digest: int
     header: Document
-    traits: tuple[str, ...]
-    """What a search has to know that the index holds, such as the document's language."""
-    paragraphs: list[tuple[Paragraph, Text]]
-    mentions: list[Mention]
-
-    def formulas_by_passage(self) -> defaultdict[int, set[int]]:
-        formulas = defaultdict(set)
-        for mention in self.mentions:
-            formulas[mention.occurrence.passage].add(mention.formula)
-        return formulas
+    tags: tuple[str, ...]
+    """Facts that a search needs to know of the index, such as that it has text in French."""
+    passages: list[tuple[StoredPassage, Tokens]]
+    occurrences: list[AnalysedOccurrence]
 
 
 class Version(Struct, frozen=True, gc=False):
@@ -169,74 +158,30 @@ class Header(Struct, frozen=True, array_like=True, gc=False):
         return Place.of(self.file, self.document)
 
 
-class FileNote(Struct, frozen=True, array_like=True, gc=False):
+class FileStamp(Struct, frozen=True, array_like=True, gc=False):
+    """A file, and what indexing noted in order to tell later whether it has changed."""
+
     file: str
     stamp: bytes
 
 
 class Totals(NamedTuple):
+    """What the index holds."""
+
     documents: int
     formulas: int
-    """Occurrences."""
+    """How many occurrences of formulas there are."""
     distinct: int
     unparsed: int
-    """Occurrences with an unknown command, or kept as symbols only."""
+    """How many occurrences have an unknown command, or are kept as symbols only."""
 
 
 class Scope(NamedTuple):
+    """A part of the index: whole files, and single documents of other files."""
+
     files: frozenset[str]
     documents: frozenset[tuple[str, str]]
-    """Others, each as its file and its name."""
+    """Each of these is given as its file and its name."""
 
     def holds(self, place: Place) -> bool:
         return place.file in self.files or (place.file, place.name) in self.documents
-
-
-class Keyed(NamedTuple):
-    """The formulas whose codes have these keys, in any order."""
-
-    keys: Collection[int]
-
-
-class HavingAll(NamedTuple):
-    """The formulas that have every one of these terms, the smallest first."""
-
-    terms: Sequence[str]
-    limit: int
-
-
-class HavingMost(NamedTuple):
-    """The formulas that have most of these weighted terms for their size, the best first."""
-
-    terms: Sequence[tuple[str, float]]
-    limit: int
-
-
-Lookup = Keyed | HavingAll | HavingMost
-
-
-class TextQuery(NamedTuple):
-    """A row scores the weights of the tokens that it has, times its own weight.
-
-    The engines' own BM25 is no use here: tantivy sets a row's length against the mean over rows
-    of all kinds.
-    """
-
-    tokens: Sequence[tuple[Field, str, float]]
-    phrases: Sequence[tuple[Field, Sequence[Sequence[str]]]] = ()
-    """Each must be there, in one of its spellings."""
-    formulas: Collection[int] | None = None
-    """If given, one of these must be there."""
-    weighted: bool = True
-    """Whether the rows' own weights count."""
-
-
-class Matches(NamedTuple, Generic[Row]):
-    """Rows by falling score, as columns. A whole row is fetched only when it is wanted."""
-
-    scores: Sequence[float]
-    documents: Sequence[int]
-    passages: Sequence[int]
-    formulas: Sequence[int]
-    """Of occurrences only."""
-    row: Callable[[int], Row]

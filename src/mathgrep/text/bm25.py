@@ -1,33 +1,38 @@
-"""What indexing and searching have to agree on, for text.
+"""The three parts of BM25, in the form that a store can add up.
 
-A store only adds up the weights of the tokens that a row has. Whether a word recurs and how
-long the row is, the other two ingredients of BM25, are therefore put in as the row is written.
+A store only adds up the weights of the tokens that a row has. So the IDF is the weight that a
+query gives a token, and term frequency and the length norm are put in as the row is written.
 """
 
+import math
 from collections.abc import Mapping
+from typing import NamedTuple
 
-WORDLESS = "wordless"
-"""The trait of a record that is a formula and nothing else. It has no paragraph."""
-
-MCAT = "mcat"
-"""The trait of a document whose formulas have MCAT's fields."""
-
-_SHORTEST = 80
 _LONGEST = 100_000
-_LENGTH_POWER = 0.3
-_TERMS_PER_WORD = 25
+
+
+def idf(frequency: int, total: int) -> float:
+    return math.log((total + 1) / (frequency + 0.5))
 
 
 def repeat_token(token: str) -> str:
-    """The further token of a row that has this one more than once."""
+    """The further token that a row has if it has this one more than once."""
     return token + "×2"
 
 
-def repeated(counts: Mapping[str, int]) -> list[str]:
+def repeat_tokens(counts: Mapping[str, int]) -> list[str]:
     return [repeat_token(token) for token, count in counts.items() if count > 1]
 
 
-def length_norm(words: int, terms: int = 0) -> float:
-    """The weight of a row with this many words, or paths, and formula terms."""
-    length = min(_SHORTEST + words + terms / _TERMS_PER_WORD, _LONGEST)
-    return float((_LONGEST / length) ** _LENGTH_POWER)
+class LengthNorm(NamedTuple):
+    """A factor on a row's score, which falls to 1 as the row grows."""
+
+    added_words: float
+    """Every row counts as this much longer than it is, so that the shortest gain little."""
+    power: float
+    terms_per_word: float
+    """So many terms of formulas are as long as one word."""
+
+    def of(self, words: int, terms: int = 0) -> float:
+        length = min(self.added_words + words + terms / self.terms_per_word, _LONGEST)
+        return float((_LONGEST / length) ** self.power)

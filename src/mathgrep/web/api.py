@@ -7,7 +7,7 @@ import msgspec
 from starlette.responses import Response
 
 import mathgrep
-from mathgrep.store.names import Literally
+from mathgrep.store.names import LiteralPath
 from mathgrep.web.parameters import Compare, Search, checked
 
 Given = Mapping[str, Any]
@@ -15,7 +15,7 @@ Given = Mapping[str, Any]
 
 def hits_for(index: mathgrep.Index, asked: Search) -> mathgrep.Hits:
     options = msgspec.structs.asdict(asked)
-    options["in_"] = asked.in_ and Literally(asked.in_)
+    options["in_"] = asked.in_ and LiteralPath(asked.in_)
     return index.search(options.pop("q"), **options)
 
 

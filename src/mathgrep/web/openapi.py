@@ -1,86 +1,29 @@
-"""The API's description, derived from the types of its parameters and answers."""
+"""The API's description, derived from the types of its parameters and of the results."""
 
 from functools import cache
 from importlib.metadata import version
-from typing import Any
+from types import UnionType
+from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta
 
+from mathgrep import Comparison, Hits
+from mathgrep.display.results import fields_of
+from mathgrep.formula import Formula
+from mathgrep.store.values import Totals
 from mathgrep.web.parameters import Compare, Parameters, Search
 
 _REFERENCE = "#/components/schemas/{name}"
 
 
-class Occurrence(Struct):
-    id: str
-    document: str
-    path: str | None
-    line: int | None
-    cell: int | None
-
-
-class Hit(Occurrence):
-    """A formula, or a passage or document with the fields of its best formula."""
-
-    score: float
-    latex: str | None
-    source: str | None
-    mathml: str | None
-    title: str | None
-    url: str | None
-    count: int
-    occurrences: list[Occurrence]
-    bindings: dict[str, str]
-    matched: str | None
-    descriptions: list[str]
-    symbols: dict[str, str]
-    snippet: str | None
-
-
-class Query(Struct):
-    """The query as it was read."""
-
-    words: list[str]
-    formulas: list[str]
-
-
-class Hits(Struct):
-    """The hits, best first."""
-
-    query: Query
-    hits: list[Hit]
-
-
-class Comparison(Struct):
-    """How the two formulas are related. `equivalent` is null where that cannot be told."""
-
-    identical: bool
-    same_form: bool
-    equivalent: bool | None
-    overlap: float
-    structural: float
-    subexpression: float
-    ratios: dict[str, str]
-    common: str | None
-
-
-class Totals(Struct):
-    """What the index holds."""
-
-    documents: int
-    formulas: int
-    distinct: int
-    unparsed: int
-
-
-class Failure(Struct):
+class Failure(NamedTuple):
     """What was wrong, in one line."""
 
     error: str
 
 
-OPERATIONS: dict[str, tuple[str, type[Parameters] | None, type[Struct]]] = {
+OPERATIONS: dict[str, tuple[str, type[Parameters] | None, type]] = {
     "search": ("Search the index", Search, Hits),
     "compare": ("Compare two formulas", Compare, Comparison),
     "info": ("Report what the index holds", None, Totals),
@@ -90,7 +33,9 @@ OPERATIONS: dict[str, tuple[str, type[Parameters] | None, type[Struct]]] = {
 @cache
 def description() -> dict[str, Any]:
     types = [kind for _, *kinds in OPERATIONS.values() for kind in kinds if kind]
-    _, schemas = msgspec.json.schema_components([*types, Failure], ref_template=_REFERENCE)
+    _, schemas = msgspec.json.schema_components(
+        list(map(json_type, [*types, Failure])), ref_template=_REFERENCE
+    )
     paths = {}
     for name, (summary, asked, answer) in OPERATIONS.items():
         responses = {"200": _body(answer), "4XX": _body(Failure), "5XX": _body(Failure)}
@@ -109,7 +54,24 @@ def description() -> dict[str, Any]:
     }
 
 
-def _body(kind: type[Struct]) -> dict[str, Any]:
+@cache
+def json_type(kind: Any) -> Any:
+    """The type that a value of this type has in JSON, in a form that msgspec can describe."""
+    if kind is Formula:
+        return str
+    if origin := get_origin(kind):
+        arguments = tuple(map(json_type, get_args(kind)))
+        return (Union if origin is UnionType else origin)[arguments]
+    if not (fields := fields_of(kind) if isinstance(kind, type) else {}):
+        return kind
+    described = [
+        (name, Annotated[json_type(one), Meta(description=meaning)])
+        for name, (one, meaning) in fields.items()
+    ]
+    return msgspec.defstruct(kind.__name__, described, namespace={"__doc__": kind.__doc__})
+
+
+def _body(kind: type) -> dict[str, Any]:
     schema = {"$ref": _REFERENCE.format(name=kind.__name__)}
     content = {"application/json": {"schema": schema}}
     return {"description": kind.__doc__ or kind.__name__, "content": content}

@@ -1,7 +1,6 @@
 """Makes index terms from a formula's rounded value at a fixed point, which equivalents share."""
 
 import math
-from binascii import b2a_base64
 
 from mathgrep.formula import Node
 from mathgrep.matching.equivalence.arithmetic import FLOATS, UNDEFINED, Number, evaluate
@@ -18,6 +17,7 @@ _ROUNDING = 0.25
 _MAX_NAMES = 10_000
 _VALUE = "v"
 _RELATIONS = {"=": "e", "≠": "n", "<": "l", ">": "l", "≤": "q", "≥": "q"}
+_KINDS = list(dict.fromkeys([_VALUE, *_RELATIONS.values()]))
 _ZERO = -1e9
 _NO_VALUE = 1e9
 """`_ZERO` and `_NO_VALUE` are positions on the scale that no other float can have."""
@@ -32,21 +32,21 @@ _FIRST, _SECOND = _point(0, 0.77), _point(1, 4.3)
 """The two fixed points. Both avoid 1, where the terms of many formulas cancel."""
 
 
-def index_terms(tree: Node) -> list[str]:
+def index_terms(tree: Node) -> list[int]:
     """The terms of a formula and of the sides of its equation. Most formulas have none."""
     terms = [_term(kind, place) for kind, place in _places(tree, sides=True)]
     return terms if len(terms) < 2 else list(dict.fromkeys(terms))
 
 
-def query_terms(tree: Node) -> list[str]:
+def query_terms(tree: Node) -> list[int]:
     """Returns terms such that any equivalent formula has one, or none if the tree has no value."""
     places = _places(tree, sides=False)
     near = [_term(kind, at + error) for kind, at in places for error in (-_ROUNDING, _ROUNDING)]
     return list(dict.fromkeys(near))
 
 
-def _term(kind: str, place: float) -> str:
-    return kind + b2a_base64(round(place).to_bytes(4, signed=True))[:6].decode()
+def _term(kind: str, place: float) -> int:
+    return _KINDS.index(kind) << 32 | round(place) % 2**32
 
 
 def _read(tree: Node) -> Expression | None:

@@ -28,6 +28,7 @@ HOMES = (
     "mathgrep.text.descriptions.candidates",
     "mathgrep.matching.overlap",
     "mathgrep.matching.terms",
+    "mathgrep.store.embedded.formulas.scanning",
     "mathgrep.matching.forest",
     "mathgrep.text.descriptions.linear",
 )

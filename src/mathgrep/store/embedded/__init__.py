@@ -1,4 +1,4 @@
-"""The store in a local folder, on tantivy."""
+"""The store in a local folder: rows in tantivy, and distinct formulas in segments beside it."""
 
 from mathgrep.store.embedded.folder import EmbeddedStore
 from mathgrep.store.embedded.memory import IN_MEMORY, MemoryStore

@@ -13,11 +13,13 @@ from pathlib import Path
 import tantivy
 
 from mathgrep.runtime.errors import Error, about
+from mathgrep.store.embedded.engine import SCHEMA
 from mathgrep.store.embedded.failures import UNWRITABLE, damaged, explained
-from mathgrep.store.embedded.rows import SCHEMA
+from mathgrep.store.embedded.formulas.files import FilesInFolder
 from mathgrep.store.embedded.snapshot import EmbeddedSnapshot
 from mathgrep.store.embedded.writer import EmbeddedWriter
-from mathgrep.store.protocol import FORMAT, TermsOf
+from mathgrep.store.protocol import FORMAT
+from mathgrep.store.terms import Analyser
 
 # The data lies in a subfolder named for its format, which one rename puts in place whole.
 _DATA = "mathgrep-format-{}"
@@ -37,6 +39,7 @@ class EmbeddedStore:
         self.folder = folder
         self._data = folder / _DATA.format(FORMAT)
         self._commit_file = self._data / "meta.json"
+        self._files = FilesInFolder(self._data)
         self._latest: tuple[Commit, EmbeddedSnapshot] | None = None
 
     @explained()
@@ -44,15 +47,21 @@ class EmbeddedStore:
         commit, latest = self._commit(), self._latest
         if latest is None or latest[0] != commit:
             searcher = self._open(self._data).searcher() if self._can_lock() else self._unlocked()
-            latest = self._latest = commit, EmbeddedSnapshot(self.folder, searcher)
+            try:
+                latest = self._latest = commit, EmbeddedSnapshot(self.folder, searcher, self._files)
+            except FileNotFoundError:
+                if self._commit() == commit:
+                    raise
+                return self.snapshot()  # An update has just merged one of the segments away.
         return latest[1]
 
     @contextmanager
-    def update(self, terms_of: TermsOf) -> Iterator[EmbeddedWriter]:
+    def update(self, analyse: Analyser) -> Iterator[EmbeddedWriter]:
         self._create()
         if not self._can_lock():
             raise Error(UNWRITABLE.format(self.folder, "no permission"))
-        with EmbeddedWriter(self.folder, self._open(self._data), terms_of, self._share) as writer:
+        index = self._open(self._data)
+        with EmbeddedWriter(self.folder, index, self._files, analyse, self._share) as writer:
             yield writer
         self._latest = None
 

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import tantivy
 
-from mathgrep.store.embedded.rows import SCHEMA
+from mathgrep.store.embedded.engine import SCHEMA
+from mathgrep.store.embedded.formulas.files import FilesInMemory
 from mathgrep.store.embedded.snapshot import EmbeddedSnapshot
 from mathgrep.store.embedded.writer import EmbeddedWriter
-from mathgrep.store.protocol import TermsOf
+from mathgrep.store.terms import Analyser
 
 IN_MEMORY = ":memory:"
 
@@ -18,16 +19,19 @@ class MemoryStore:
     has_transactions = True
 
     def __init__(self) -> None:
-        self._index = tantivy.Index(SCHEMA)
+        self._index, self._files = tantivy.Index(SCHEMA), FilesInMemory()
         self._index.config_reader("manual")
-        self._latest = EmbeddedSnapshot(Path(IN_MEMORY), self._index.searcher())
+        self._latest = self._read()
 
     def snapshot(self) -> EmbeddedSnapshot:
         return self._latest
 
     @contextmanager
-    def update(self, terms_of: TermsOf) -> Iterator[EmbeddedWriter]:
-        with EmbeddedWriter(Path(IN_MEMORY), self._index, terms_of) as writer:
+    def update(self, analyse: Analyser) -> Iterator[EmbeddedWriter]:
+        with EmbeddedWriter(Path(IN_MEMORY), self._index, self._files, analyse) as writer:
             yield writer
+        self._latest = self._read()
+
+    def _read(self) -> EmbeddedSnapshot:
         self._index.reload()
-        self._latest = EmbeddedSnapshot(Path(IN_MEMORY), self._index.searcher())
+        return EmbeddedSnapshot(Path(IN_MEMORY), self._index.searcher(), self._files)

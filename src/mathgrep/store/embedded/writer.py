@@ -7,16 +7,18 @@ from typing import Self
 
 import tantivy
 
-from mathgrep.store.embedded import rows
+from mathgrep.store.embedded import engine
+from mathgrep.store.embedded.engine import having
 from mathgrep.store.embedded.failures import UNWRITABLE, explained
-from mathgrep.store.embedded.formulas import FormulaWriter
-from mathgrep.store.embedded.rows import DOCUMENT, FILE, OCCURRENCE, PARAGRAPH, having
+from mathgrep.store.embedded.formulas.files import SegmentFiles, manifest_of, write_manifest
+from mathgrep.store.embedded.formulas.writer import FormulaWriter
 from mathgrep.store.embedded.snapshot import EmbeddedSnapshot
-from mathgrep.store.protocol import TermsOf
-from mathgrep.store.values import Entry, FileNote, Header, Text, file_key, record_key
+from mathgrep.store.rows import FILE, Row, rows_of
+from mathgrep.store.terms import Analyser
+from mathgrep.store.values import AnalysedDocument, FileStamp, Occurrence, file_key
 
 _HEAP_BYTES = 900_000_000
-"""One thread fills one segment up to this size; every further segment slows each search."""
+"""One thread fills one of tantivy's segments up to this size. Each further one slows searches."""
 
 
 class EmbeddedWriter:
@@ -24,12 +26,15 @@ class EmbeddedWriter:
         self,
         folder: Path,
         index: tantivy.Index,
-        terms_of: TermsOf,
+        files: SegmentFiles,
+        analyse: Analyser,
         after_commits: Callable[[], None] = lambda: None,
     ) -> None:
-        self.folder, self._after_commits = folder, after_commits
-        self._writer, self.before = self._lock(index)
-        self._formulas = FormulaWriter(self._writer, self.before, terms_of)
+        self.folder, self._index, self._files = folder, index, files
+        self._after_commits = after_commits
+        self._writer = self._lock()
+        self.before = self._latest()
+        self._formulas = FormulaWriter(files, self.before, analyse)
         self._changed = False
         self._removed: set[int] = set()
 
@@ -45,64 +50,39 @@ class EmbeddedWriter:
             # This frees the space that a failed update took, and the lock. It only tidies up:
             # a full disk must not turn a finished update into an error.
             with suppress(ValueError, RuntimeError):
+                self._index.reload()
+                self._files.keep_only(manifest_of(self._index.searcher()))
                 if self._changed:
                     self._writer.rollback()
                 self._writer.garbage_collect_files()
                 self._writer.wait_merging_threads()
             del self._writer, self._formulas
-            self._after_commits()  # Those of merges.
+            self._after_commits()  # A merge commits too.
 
     @explained(UNWRITABLE)
-    def _lock(self, index: tantivy.Index) -> tuple[tantivy.IndexWriter, EmbeddedSnapshot]:
-        rows.prepare(index)
-        writer = index.writer(_HEAP_BYTES, num_threads=1)
-        # One that was killed within its commit has left files whose names this one may need.
+    def _lock(self) -> tantivy.IndexWriter:
+        engine.prepare(self._index)
+        writer = self._index.writer(_HEAP_BYTES, num_threads=1)
+        # A writer that was killed within its commit has left files whose names this one may need.
         writer.garbage_collect_files()
-        index.reload()  # Another writer may have committed since the index was opened.
-        return writer, EmbeddedSnapshot(self.folder, index.searcher())
+        return writer
+
+    @explained()
+    def _latest(self) -> EmbeddedSnapshot:
+        self._index.reload()  # Another writer may have committed since the index was opened.
+        snapshot = EmbeddedSnapshot(self.folder, self._index.searcher(), self._files)
+        self._files.keep_only([segment.name for segment in snapshot.formulas.segments])
+        return snapshot
 
     @explained(UNWRITABLE)
-    def add(self, entries: Sequence[Entry]) -> None:
-        files = {file: file_key(file) for file in {entry.file for entry in entries}}
-        for entry in entries:
+    def add(self, documents: Sequence[AnalysedDocument]) -> None:
+        files = {file: file_key(file) for file in {document.file for document in documents}}
+        for document in documents:
             self._changed = True
-            self._add(entry, files[entry.file])
-
-    def _add(self, entry: Entry, file: int) -> None:
-        def write(row: tantivy.Document, text: Text | None = None) -> None:
-            row.add_unsigned("document", entry.key)
-            row.add_unsigned("file", file)
-            if text:
-                row.add_unsigned("owner", entry.key)
-                # tantivy multiplies a score by log2(2 + this).
-                row.add_float("weight", 2**text.weight - 2)
-                for field, tokens in text.tokens.items():
-                    row.add_text(field, tokens)
-            self._writer.add_document(row)
-
-        row = DOCUMENT.row(Header(entry.file, entry.digest, entry.header))
-        for trait in entry.traits:
-            row.add_text("trait", trait)
-        if entry.header.kind != "file":
-            row.add_unsigned("record", record_key(entry.header.name))
-        write(row)
-        for mention in entry.mentions:
-            occurrence, formula = mention.occurrence, mention.formula
-            row = OCCURRENCE.row(occurrence)
-            row.add_unsigned("holds", formula)
-            row.add_unsigned("passage", occurrence.passage)
-            row.add_text("order", occurrence.place.order)
-            if not mention.parsed:
-                row.add_unsigned("kind", rows.UNPARSED)
-            write(row, mention.text)
-            self._formulas.note(mention)
-        held = entry.formulas_by_passage() if entry.paragraphs else {}
-        for paragraph, text in entry.paragraphs:
-            row = PARAGRAPH.row(paragraph)
-            row.add_unsigned("passage", paragraph.index)
-            for formula in held[paragraph.index]:
-                row.add_unsigned("mentions", formula)
-            write(row, text)
+            for row in rows_of(document, files[document.file]):
+                self._writer.add_document(_for_tantivy(row))
+            for occurrence in document.occurrences:
+                self._formulas.note(occurrence)
 
     @explained(UNWRITABLE)
     def remove(self, document: int) -> None:
@@ -114,15 +94,33 @@ class EmbeddedWriter:
     def stamp(self, file: str, stamp: bytes | None) -> None:
         self._changed = True
         key = file_key(file)
-        self._writer.delete_documents_by_query(rows.all_of(having("file", key), FILE.all))
+        old = engine.all_of(having("file", key), having("kind", FILE.name))
+        self._writer.delete_documents_by_query(old)
         if stamp is not None:
-            row = FILE.row(FileNote(file, stamp))
+            row = engine.new_row([FILE.name], FileStamp(file, stamp))
             row.add_unsigned("file", key)
             self._writer.add_document(row)
 
     @explained(UNWRITABLE)
     def _commit(self) -> None:
         if self._changed:
-            self._formulas.finish(self._removed)
+            write_manifest(self._writer, self._formulas.finish(self._removed))
             self._writer.commit()
             self._changed = False
+
+
+def _for_tantivy(row: Row) -> tantivy.Document:
+    written = engine.new_row(row.kinds, row.value)
+    for column, values in row.columns.items():
+        for value in values:
+            written.add_unsigned(column, value)
+    for tag in row.tags:
+        written.add_text("tag", tag)
+    if isinstance(row.value, Occurrence):
+        written.add_text("order", row.value.place.order)
+    if row.tokens:
+        # tantivy multiplies a score by log2(2 + this).
+        written.add_float("length_norm", 2**row.tokens.length_norm - 2)
+        for field, tokens in row.tokens.fields.items():
+            written.add_text(field, tokens)
+    return written

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from mathgrep.runtime.errors import Error
-from mathgrep.store.opensearch import rows
+from mathgrep.store.opensearch import engine
 from mathgrep.store.opensearch.cluster import GREETING, WRITING, Cluster, Json, RefusedError
 from mathgrep.store.opensearch.snapshot import OpenSearchSnapshot
 from mathgrep.store.opensearch.writer import OpenSearchWriter
-from mathgrep.store.protocol import FORMAT, TermsOf
+from mathgrep.store.protocol import FORMAT
+from mathgrep.store.terms import Analyser
 
 _MARK = "mathgrep_format"
 _TRUSTED_SECONDS = 30
@@ -36,11 +37,11 @@ class OpenSearchStore:
         return OpenSearchSnapshot(self._cluster, self._routes)
 
     @contextmanager
-    def update(self, terms_of: TermsOf) -> Iterator[OpenSearchWriter]:
+    def update(self, analyse: Analyser) -> Iterator[OpenSearchWriter]:
         self._prepare()
         self._cluster.refresh()  # What an interrupted update wrote has to be seen.
         try:
-            with OpenSearchWriter(self._cluster, self.snapshot(), terms_of) as writer:
+            with OpenSearchWriter(self._cluster, self.snapshot(), analyse) as writer:
                 yield writer
         finally:
             self._trusted_until = 0
@@ -75,8 +76,8 @@ class OpenSearchStore:
 
     def _create(self) -> None:
         index = {
-            "settings": rows.SETTINGS | self._wanted,
-            "mappings": rows.MAPPINGS | {"_meta": {_MARK: FORMAT}},
+            "settings": engine.SETTINGS | self._wanted,
+            "mappings": engine.MAPPINGS | {"_meta": {_MARK: FORMAT}},
         }
         try:
             self._cluster.request("PUT", "", index, WRITING)
@@ -89,4 +90,4 @@ class OpenSearchStore:
         any_row = {"size": 1, "track_total_hits": False}
         each = [{"preference": f"_shards:{shard}"} for shard in range(shards)]
         replies = self._cluster.search(*[any_row] * shards, headers=each)
-        return [hit["_id"] for reply in replies for hit in rows.hits_of(reply)]
+        return [hit["_id"] for reply in replies for hit in engine.hits_of(reply)]

@@ -1,191 +1,166 @@
 """Reading, for the length of one search or update, in few round trips."""
 
-import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import islice, starmap
+from itertools import islice
 from operator import itemgetter
+
+import numpy as np
+from numpy.typing import NDArray
 
 from mathgrep.documents.document import Document
 from mathgrep.runtime.caches import cached_property
 from mathgrep.runtime.errors import Error
-from mathgrep.store.opensearch import rows
+from mathgrep.store.opensearch import engine, formulas
 from mathgrep.store.opensearch.cluster import Cluster, Json
-from mathgrep.store.opensearch.occurrences import Occurrences
-from mathgrep.store.opensearch.rows import (
-    DOCUMENT,
-    FILE,
+from mathgrep.store.opensearch.engine import (
     FORMULA,
     INTENT,
-    OCCURRENCE,
-    PARAGRAPH,
-    WINDOW,
-    Value,
+    MOST_CLAUSES,
+    TERMS,
     all_of,
     any_of,
+    clauses,
     having,
     having_any,
     key_of_hit,
     select,
 )
+from mathgrep.store.opensearch.occurrences import Occurrences
 from mathgrep.store.opensearch.statistics import Statistics
-from mathgrep.store.protocol import UNFINISHED, Snapshot
+from mathgrep.store.protocol import UNFINISHED, Snapshot, selections_of
+from mathgrep.store.queries import FormulaMatches, FormulaQuery, RowMatches, Terms, TextQuery
+from mathgrep.store.rows import DOCUMENT, Kind, Selection, Value
+from mathgrep.store.terms import as_text
 from mathgrep.store.values import (
     HALF_WRITTEN,
     NO_FILE,
-    Candidate,
-    Field,
-    HavingAll,
-    HavingMost,
-    Keyed,
-    Lookup,
-    Matches,
     Occurrence,
-    Paragraph,
     Place,
     Scope,
-    TextQuery,
-    Totals,
     Version,
     document_key,
     file_key,
 )
 
-_CLAUSES = 1000
-"""OpenSearch allows a query 1,024, and the filters take a few."""
 _ROWS_AHEAD = 32
 _HEADERS_AHEAD = 200
+_SEARCHES_AT_ONCE = 500
 
 
 class OpenSearchSnapshot(Snapshot):
-    def __init__(
-        self, cluster: Cluster, routes: Sequence[str], places: Sequence[Json] = ()
-    ) -> None:
-        self._cluster, self._routes, self._places = cluster, routes, places
-        self._occurrences = Occurrences(cluster, places)
+    def __init__(self, cluster: Cluster, routes: Sequence[str], scope: Scope | None = None) -> None:
+        self._cluster, self._routes, self.scope = cluster, routes, scope
+        selections = [all_of(*clauses(one)) for one in selections_of(scope)] if scope else []
+        self._in_scope = [any_of(*selections)] if scope else []
+        self._occurrences = Occurrences(cluster, self._in_scope)
         self._statistics = Statistics(cluster, routes)
+        self._codes: dict[int, bytes] = {}
         self._headers: dict[int, Document] = {}
-        self._sighted: list[int] = []
-        """The documents of the rows that have matched."""
+        self._matched_documents: dict[int, None] = {}
 
     def within(self, scope: Scope) -> "OpenSearchSnapshot":
-        files = having_any("file", map(file_key, scope.files))
-        places = any_of(files, having_any("document", starmap(document_key, scope.documents)))
-        return OpenSearchSnapshot(self._cluster, self._routes, [places])
+        return OpenSearchSnapshot(self._cluster, self._routes, scope)
 
-    def find(self, kind: type[Value], /, **columns: Collection[int]) -> Iterable[Value]:
-        return rows.KINDS[kind].find(self._cluster, *starmap(having_any, columns.items()))
-
-    def totals(self) -> Totals:
-        kinds = DOCUMENT.name, OCCURRENCE.name, FORMULA.name, rows.UNPARSED
-        counts = (
-            {"query": having("kind", one), "size": 0, "track_total_hits": True} for one in kinds
-        )
-        return Totals(*(reply["hits"]["total"]["value"] for reply in self._cluster.search(*counts)))
-
-    def traits(self) -> frozenset[str]:
-        return frozenset(self._traits)
-
-    def count_having(self, trait: str) -> int:
-        return self._traits.get(trait, 0)
-
-    @cached_property
-    def _traits(self) -> dict[str, int]:
-        return rows.tally(self._cluster, DOCUMENT.all, "trait")
-
-    def frequencies(self, field: Field, tokens: Sequence[str]) -> tuple[list[int], int]:
-        return self._statistics.frequencies(field, tokens)
-
-    def formulas(self, *lookups: Lookup) -> list[Candidate]:
-        known, unplaced = self._occurrences.known, set[int]()
-        while True:
-            found = self._formula_rows(lookups, unplaced)
-            self._occurrences.locate({key for key, _ in found})
-            if not (more := {key for key, _ in found if not known[key][0]}):
-                return [Candidate(code, known[key][0][0].place) for key, code in found]
-            # A formula outlasts its occurrences for a while. Merely to leave it out would make
-            # a list that was cut off look complete.
-            unplaced |= more
-
-    def _formula_rows(self, lookups: Sequence[Lookup], but: set[int]) -> list[tuple[int, bytes]]:
-        others = {"must_not": having_any("key", but)} if but else {}
-        searches = []
-        for query, order, limit in map(self._search_for, lookups):
-            whole = {"bool": {"must": query, "filter": self._formulas_in_scope, **others}}
-            searches.append((select(whole, "value", first=order), limit))
-        begun = self._cluster.search(*(one | {"size": min(n, WINDOW)} for one, n in searches))
-        return [
-            (key_of_hit(hit), FORMULA.load(hit))
-            for (search, limit), reply in zip(searches, begun, strict=True)
-            for hit in rows.scan(self._cluster, search, limit, reply)
-        ]
-
-    def _search_for(self, lookup: Lookup) -> tuple[Json, Json | str | None, int]:
-        match lookup:
-            case Keyed(keys):
-                return having_any("key", keys), None, len(keys)
-            case HavingAll(terms, limit):
-                clauses = [having(Field.TERMS, term) for term in terms] or [FORMULA.all]
-                return all_of(*clauses), {"weight": "desc"}, limit
-            case HavingMost(terms, limit):
-                counts, total = self.frequencies(Field.TERMS, [term for term, _ in terms])
-                tokens = [
-                    (Field.TERMS, term, weight * math.log((total + 1) / (count + 0.5)))
-                    for (term, weight), count in zip(terms, counts, strict=True)
-                ]
-                return _weighted(_sum_of(tokens, _CLAUSES)), "_score", limit
+    def matching_formulas(self, query: FormulaQuery, expected: int) -> Iterator[FormulaMatches]:
+        search = select(formulas.scored(query, self._formulas_in_scope), "value", first="_score")
+        for hits in engine.pages(self._cluster, search, formulas.page_sizes(expected)):
+            self._remember_codes(hits)
+            scores = np.array([hit["sort"][0] for hit in hits], np.float32)
+            yield FormulaMatches(np.array(list(map(key_of_hit, hits)), np.int64), scores)
 
     @cached_property
     def _formulas_in_scope(self) -> list[Json]:
-        return [having_any("key", rows.tally(self._cluster, one, "holds")) for one in self._places]
+        tallies = (engine.tally(self._cluster, one, "formula") for one in self._in_scope)
+        return [having_any("key", keys) for keys in tallies]
+
+    def codes(self, formulas: Sequence[int]) -> list[bytes]:
+        if unknown := [key for key in formulas if key not in self._codes]:
+            query = all_of(having_any("key", unknown), having("kind", FORMULA.name))
+            self._remember_codes(engine.scan(self._cluster, select(query, "value")))
+        return [self._codes.get(key, b"") for key in formulas]
+
+    def _remember_codes(self, hits: Iterable[Json]) -> None:
+        self._codes |= {key_of_hit(hit): engine.value_of(FORMULA, hit) for hit in hits}
+
+    def first_places(self, formulas: Sequence[int]) -> dict[int, Place]:
+        self._occurrences.locate(formulas)
+        known = self._occurrences.known
+        return {key: first.place for key in formulas for first in known[key][0][:1]}
 
     def occurrences(self, formula: int, limit: int) -> tuple[list[Occurrence], int]:
         return self._occurrences.first(formula, limit)
 
-    def matching_occurrences(self, query: TextQuery, limit: int) -> Matches[Occurrence]:
-        return self._matches(OCCURRENCE, "holds", query, limit)
+    def term_frequencies(self, terms: Terms) -> tuple[NDArray[np.int64], int]:
+        counts, total = self._frequencies(TERMS, as_text(terms).split(), FORMULA.name)
+        return np.array(counts, np.int64), total
 
-    def matching_paragraphs(self, query: TextQuery, limit: int) -> Matches[Paragraph]:
-        return self._matches(PARAGRAPH, "mentions", query, limit)
-
-    def _matches(
-        self, kind: rows.Kind[Value], formula_field: str, query: TextQuery, limit: int
-    ) -> Matches[Value]:
-        required = [
+    def matching(self, kind: Kind[Value], query: TextQuery, limit: int) -> RowMatches[Value]:
+        phrases = [
             any_of(*({"match_phrase": {field: " ".join(one)}} for one in ways))
             for field, ways in query.phrases
         ]
-        if query.formulas is not None:
-            required.append(having_any(formula_field, query.formulas))
-        scored = _sum_of(query.tokens, _CLAUSES - sum(len(ways) for _, ways in query.phrases))
-        whole: Json = {"bool": {"must": scored, "filter": [*required, *self._places]}}
-        columns = "document", "passage", "holds"
-        search = select(_weighted(whole) if query.weighted else whole, *columns, first="_score")
-        hits = list(rows.scan(self._cluster, search, limit))
+        room = MOST_CLAUSES - sum(len(ways) for _, ways in query.phrases)
+        heaviest = engine.weighted_sum(sorted(query.tokens, key=itemgetter(2), reverse=True)[:room])
+        scored = any_of(*heaviest) if heaviest else {"match_none": {}}
+        filters = [*phrases, *clauses(query.among), *self._in_scope]
+        whole: Json = {"bool": {"must": scored, "filter": filters}}
+        if query.normalised:
+            norm = {"field": "length_norm"}
+            whole = {"function_score": {"query": whole, "field_value_factor": norm}}
+        names = "document", "passage", "formula"
+        hits = list(engine.scan(self._cluster, select(whole, *names, first="_score"), limit))
 
         @cache
         def block(number: int) -> dict[int, Value]:
             keys = map(key_of_hit, hits[number * _ROWS_AHEAD : (number + 1) * _ROWS_AHEAD])
-            search = select(all_of(having_any("key", keys), kind.all), "value")
-            return {key_of_hit(hit): kind.load(hit) for hit in rows.scan(self._cluster, search)}
+            search = select(all_of(having_any("key", keys), having("kind", kind.name)), "value")
+            found = engine.scan(self._cluster, search)
+            return {key_of_hit(hit): engine.value_of(kind, hit) for hit in found}
 
-        def row(at: int) -> Value:
-            if (value := block(at // _ROWS_AHEAD).get(key_of_hit(hits[at]))) is None:
+        def value(at: int) -> Value:
+            if (found := block(at // _ROWS_AHEAD).get(key_of_hit(hits[at]))) is None:
                 raise self._changing()
-            return value
+            return found
 
-        documents, passages, formulas = (
-            [value for hit in hits for value in hit["fields"].get(name, ())] for name in columns
+        documents, passages, keys = _columns(hits, names)
+        self._matched_documents |= dict.fromkeys(documents)
+        return RowMatches([hit["sort"][0] for hit in hits], documents, passages, keys, value)
+
+    def find(self, kind: Kind[Value], selection: Selection) -> Iterable[Value]:
+        return engine.find(self._cluster, kind, selection)
+
+    def columns(self, selection: Selection, *names: str) -> list[list[int]]:
+        search = select(all_of(*clauses(selection), *self._in_scope), *names)
+        return _columns(list(engine.scan(self._cluster, search)), names)
+
+    def count(self, *selections: Selection) -> list[int]:
+        searches = (
+            {"query": all_of(*clauses(one)), "size": 0, "track_total_hits": True}
+            for one in selections
         )
-        self._sighted += documents
-        return Matches([hit["sort"][0] for hit in hits], documents, passages, formulas, row)
+        counts = []
+        while some := list(islice(searches, _SEARCHES_AT_ONCE)):
+            counts += [reply["hits"]["total"]["value"] for reply in self._cluster.search(*some)]
+        return counts
+
+    def tags(self) -> Collection[str]:
+        return self._tags
+
+    @cached_property
+    def _tags(self) -> dict[str, int]:
+        return engine.tally(self._cluster, having("kind", DOCUMENT.name), "tag")
+
+    def _listed(self, field: str, tokens: Sequence[str], kind: str) -> tuple[list[int], int]:
+        return self._statistics.listed(field, tokens, kind)
 
     def header(self, document: int) -> Document:
         if document not in self._headers:
             located = self._occurrences.known.copy().values()
-            likely = [*self._sighted, *(some[0].place.document for some, _ in located if some)]
+            firsts = (some[0].place.document for some, _ in located if some)
+            likely = [*self._matched_documents, *firsts]
             ahead = islice((key for key in likely if key not in self._headers), _HEADERS_AHEAD)
-            for one in DOCUMENT.find(self._cluster, having_any("key", {document, *ahead})):
+            for one in self.find(DOCUMENT, {"key": {document, *ahead}}):
                 self._headers[document_key(one.file, one.document.name)] = one.document
         if document not in self._headers:
             raise self._changing()
@@ -197,20 +172,16 @@ class OpenSearchSnapshot(Snapshot):
     @cached_property
     def intents(self) -> dict[int, list[Place]]:
         """The documents that were being written when an update stopped, or still are."""
-        hits = rows.scan(self._cluster, select(INTENT.all, "value"))
-        return {key_of_hit(hit): INTENT.load(hit) for hit in hits}
+        hits = engine.scan(self._cluster, select(having("kind", INTENT.name), "value"))
+        return {key_of_hit(hit): engine.value_of(INTENT, hit) for hit in hits}
 
     @cached_property
     def _half_written(self) -> list[Place]:
         return [place for places in self.intents.values() for place in places]
 
-    def stamps(self) -> dict[str, bytes]:
-        return self._stamps
-
-    @cached_property
-    def _stamps(self) -> dict[str, bytes]:
+    def _read_stamps(self) -> dict[str, bytes]:
         unfinished = {one.file: UNFINISHED for one in self._half_written if one.file != NO_FILE}
-        return {row.file: row.stamp for row in FILE.find(self._cluster)} | unfinished
+        return super()._read_stamps() | unfinished
 
     def versions(self, file: str) -> dict[str, Version]:
         unfinished = {one.name: HALF_WRITTEN for one in self._half_written if one.file == file}
@@ -221,7 +192,7 @@ class OpenSearchSnapshot(Snapshot):
 
     @cached_property
     def _documents_by_file(self) -> dict[int, int]:
-        return rows.tally(self._cluster, DOCUMENT.all, "file")
+        return engine.tally(self._cluster, having("kind", DOCUMENT.name), "file")
 
     def records_named(self, names: Collection[str]) -> dict[str, dict[str, Version]]:
         found = super().records_named(names)
@@ -231,14 +202,5 @@ class OpenSearchSnapshot(Snapshot):
         return found
 
 
-def _sum_of(tokens: Iterable[tuple[Field, str, float]], most: int) -> Json:
-    """Beyond `most` tokens, the lightest are left out."""
-    clauses = [
-        {"term": {field: {"value": token, "boost": max(weight, 0)}}}
-        for field, token, weight in sorted(tokens, key=itemgetter(2), reverse=True)[:most]
-    ]
-    return any_of(*clauses) if clauses else {"match_none": {}}
-
-
-def _weighted(query: Json) -> Json:
-    return {"function_score": {"query": query, "field_value_factor": {"field": "weight"}}}
+def _columns(hits: list[Json], names: Sequence[str]) -> list[list[int]]:
+    return [[value for hit in hits for value in hit["fields"].get(name, ())] for name in names]

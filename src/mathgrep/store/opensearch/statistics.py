@@ -4,8 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from mathgrep.store.opensearch.cluster import Cluster
-from mathgrep.store.opensearch.rows import FORMULA, OCCURRENCE, PARAGRAPH
-from mathgrep.store.values import PARAGRAPH_FIELDS, Field
 
 _ABSENT = "\x01"
 """No row has this token. A shard that lacks a field gives the asking row's own figures for it."""
@@ -13,19 +11,21 @@ _PATH = "/_mtermvectors?filter_path=docs.error,docs.found,docs.term_vectors.*.te
 
 
 class Statistics:
-    """Counting by searches would read every posting. Term vectors read only the dictionary, but
-    of a single shard: so each shard is shown a made-up row with the tokens, and the answers add.
+    """Reads the shards' dictionaries, which is much cheaper than counting by searches.
+
+    Term vectors give the figures of a single shard. So each shard is shown a made-up row that
+    has the tokens, and their answers are added up.
     """
 
     def __init__(self, cluster: Cluster, routes: Sequence[str]) -> None:
         self._cluster, self._routes = cluster, routes
         self._known: dict[str, Counter[str]] = defaultdict(Counter)
 
-    def frequencies(self, field: Field, tokens: Sequence[str]) -> tuple[list[int], int]:
-        of_text = PARAGRAPH if field in PARAGRAPH_FIELDS else OCCURRENCE
-        kind = FORMULA.name if field is Field.TERMS else of_text.name
+    def listed(self, field: str, tokens: Sequence[str], kind: str) -> tuple[list[int], int]:
+        """How many rows the shards list with each token, and of this kind."""
         known = self._known[field]
-        if unknown := [token for token in tokens if token not in known]:
+        unknown = [token for token in tokens if token not in known]
+        if unknown or kind not in self._known["kind"]:
             counts = self._count({field: " ".join([_ABSENT, *unknown]), "kind": [_ABSENT, kind]})
             known.update({token: counts[field][token] for token in unknown})
             self._known["kind"][kind] = counts["kind"][kind]

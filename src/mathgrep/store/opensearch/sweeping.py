@@ -7,19 +7,26 @@ new occurrence is seen, or the formula is written after the reading and stays.
 
 from itertools import islice
 
-from mathgrep.store.opensearch import rows
+from mathgrep.store.opensearch import engine
 from mathgrep.store.opensearch.cluster import Cluster
-from mathgrep.store.opensearch.rows import VACANCY, WINDOW, deletion, having_any, key_of_hit
+from mathgrep.store.opensearch.engine import (
+    VACANCY,
+    WINDOW,
+    deletion,
+    having,
+    having_any,
+    key_of_hit,
+)
 
 
 def sweep(cluster: Cluster) -> None:
-    search = rows.select(VACANCY.all, "value") | {"seq_no_primary_term": True}
-    vacancies = rows.scan(cluster, search)
+    search = engine.select(having("kind", VACANCY.name), "value") | {"seq_no_primary_term": True}
+    vacancies = engine.scan(cluster, search)
     while some := list(islice(vacancies, WINDOW)):
-        formulas = list({VACANCY.load(hit) for hit in some})
+        formulas = list({engine.value_of(VACANCY, hit) for hit in some})
         stored = cluster.request("POST", "/_mget", {"ids": list(map(str, formulas))})["docs"]
         cluster.refresh()
-        occurring = rows.tally(cluster, having_any("holds", formulas), "holds")
+        occurring = engine.tally(cluster, having_any("formula", formulas), "formula")
         cluster.write(
             deletion(key, as_in=row)
             for key, row in zip(formulas, stored, strict=True)

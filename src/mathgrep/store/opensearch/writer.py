@@ -18,15 +18,12 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Self
 
-from mathgrep.store.opensearch import rows
+from mathgrep.store.opensearch import engine
 from mathgrep.store.opensearch.cluster import Cluster, Json
-from mathgrep.store.opensearch.rows import (
-    DOCUMENT,
-    FILE,
+from mathgrep.store.opensearch.engine import (
     FORMULA,
     INTENT,
-    OCCURRENCE,
-    PARAGRAPH,
+    TERMS,
     VACANCY,
     deletion,
     having_any,
@@ -34,24 +31,23 @@ from mathgrep.store.opensearch.rows import (
 )
 from mathgrep.store.opensearch.snapshot import OpenSearchSnapshot
 from mathgrep.store.opensearch.sweeping import sweep
-from mathgrep.store.protocol import UNFINISHED, TermsOf
+from mathgrep.store.protocol import UNFINISHED
+from mathgrep.store.rows import DOCUMENT, FILE, OCCURRENCE, PASSAGE, rows_of
+from mathgrep.store.terms import Analyser, as_text
 from mathgrep.store.values import (
     NO_FILE,
-    Entry,
-    FileNote,
-    Header,
+    AnalysedDocument,
+    FileStamp,
+    Occurrence,
     Place,
-    Text,
+    StoredPassage,
     file_key,
     key_of,
-    record_key,
 )
 
 _BATCH_ROWS = 10_000
 _REMEMBERED_FORMULAS = 1_000_000
-"""One that has been forgotten is merely written again."""
-_BALLAST = 160
-"""A formula weighs the inverse of this plus its terms, much as in the embedded store's BM25."""
+"""A formula that has been forgotten is merely written again."""
 _ORDER_LENGTH = 4000
 
 
@@ -64,9 +60,9 @@ class _Batch:
 
 
 class OpenSearchWriter:
-    def __init__(self, cluster: Cluster, before: OpenSearchSnapshot, terms_of: TermsOf) -> None:
-        self._cluster, self.before, self._terms_of = cluster, before, terms_of
-        self._files = {NO_FILE, *before.stamps()}
+    def __init__(self, cluster: Cluster, before: OpenSearchSnapshot, analyse: Analyser) -> None:
+        self._cluster, self.before, self._analyse = cluster, before, analyse
+        self._files = {NO_FILE, *before.stamps}
         self._half_written = {one.document for some in before.intents.values() for one in some}
         self._stamps: dict[str, bytes | None] = {}
         self._seen: set[int] = set()
@@ -83,20 +79,21 @@ class OpenSearchWriter:
             if failure is None:
                 self._commit()
 
-    def add(self, entries: Sequence[Entry]) -> None:
+    def add(self, documents: Sequence[AnalysedDocument]) -> None:
         if len(self._seen) > _REMEMBERED_FORMULAS:
             self._seen.clear()
-        batch, mentions = self._batch, chain.from_iterable(entry.mentions for entry in entries)
-        new = {one.formula: one for one in mentions if one.formula not in self._seen}
+        occurrences = chain.from_iterable(document.occurrences for document in documents)
+        batch, new = self._batch, {o.formula: o for o in occurrences if o.formula not in self._seen}
         self._seen.update(new)
-        all_terms = self._terms_of([mention.code for mention in new.values()])
-        for mention, terms in zip(new.values(), all_terms, strict=True):
-            terms += mention.values
-            fields = {"terms": terms, "weight": _BALLAST / (_BALLAST + terms.count(" "))}
-            batch.formulas.append(FORMULA.row(mention.formula, mention.code, fields))
-        for entry in entries:
-            batch.places.append(Place.of(entry.file, entry.header))
-            batch.rows += _rows_of(entry)
+        found = self._analyse([one.code for one in new.values()])
+        for one, text, size in zip(
+            new.values(), found.as_text(), found.sizes.tolist(), strict=True
+        ):
+            fields = {TERMS: text + as_text(one.fingerprints), "size": size}
+            batch.formulas.append(engine.writing(FORMULA, one.formula, one.code, fields))
+        for document in documents:
+            batch.places.append(Place.of(document.file, document.header))
+            batch.rows += _writings(document)
         self._send_if_full()
 
     def remove(self, document: int) -> None:
@@ -121,22 +118,24 @@ class OpenSearchWriter:
         if not (batch.places or batch.removed):
             return
         cluster, intent = self._cluster, secrets.randbits(63)
-        old = DOCUMENT.find(cluster, having_any("key", batch.removed)) if batch.removed else ()
+        old = engine.find(cluster, DOCUMENT, {"key": batch.removed}) if batch.removed else ()
         places = [*batch.places, *(header.place for header in old)]
         new_files = {place.file for place in places} - self._files
         self._files |= new_files
-        cluster.write([INTENT.row(intent, places), *(_stamping(f, UNFINISHED) for f in new_files)])
+        cluster.write(
+            [engine.writing(INTENT, intent, places), *(_stamping(f, UNFINISHED) for f in new_files)]
+        )
         cluster.write(self._removals(batch.removed) if batch.removed else ())
         cluster.write(batch.rows)
         cluster.write(batch.formulas)
         cluster.write([deletion(intent)])
 
     def _removals(self, documents: list[int]) -> Iterator[bytes]:
-        for hit in rows.scan(
-            self._cluster, rows.select(having_any("document", documents), "holds")
+        for hit in engine.scan(
+            self._cluster, engine.select(having_any("document", documents), "formula")
         ):
-            key, formula = key_of_hit(hit), hit.get("fields", {}).get("holds")
-            yield VACANCY.row(key, *formula) if formula else deletion(key)
+            key, formula = key_of_hit(hit), hit.get("fields", {}).get("formula")
+            yield engine.writing(VACANCY, key, *formula) if formula else deletion(key)
 
     def _commit(self) -> None:
         self._wait()
@@ -151,39 +150,31 @@ class OpenSearchWriter:
         for key, places in self.before.intents.items():
             left = [place for place in places if place.document in self._half_written]
             if len(left) < len(places):
-                yield INTENT.row(key, left) if left else deletion(key)
+                yield engine.writing(INTENT, key, left) if left else deletion(key)
 
 
 def _stamping(file: str, stamp: bytes | None) -> bytes:
     key = _key(FILE.name, file)
-    return deletion(key) if stamp is None else FILE.row(key, FileNote(file, stamp))
+    return deletion(key) if stamp is None else engine.writing(FILE, key, FileStamp(file, stamp))
 
 
-def _rows_of(entry: Entry) -> Iterator[bytes]:
-    header, home = entry.header, {"document": entry.key, "file": file_key(entry.file)}
-    record = {} if header.kind == "file" else {"record": record_key(header.name)}
-    fields: Json = {"trait": entry.traits, **home, **record}
-    yield DOCUMENT.row(entry.key, Header(entry.file, entry.digest, header), fields)
-    for mention in entry.mentions:
-        place, passage = mention.occurrence.place, mention.occurrence.passage
-        fields = {"holds": mention.formula, "passage": passage, **home, **_found_by(mention.text)}
-        fields["order"] = place.order[:_ORDER_LENGTH]
-        if not mention.parsed:
-            fields["kind"] = OCCURRENCE.name, rows.UNPARSED
-        # With the formula in its key, it can overwrite no vacancy but that formula's.
-        key = _key(OCCURRENCE.name, entry.key, place.number, mention.formula)
-        yield OCCURRENCE.row(key, mention.occurrence, fields)
-    held = entry.formulas_by_passage()
-    for paragraph, text in entry.paragraphs:
-        index = paragraph.index
-        fields = {"mentions": held[index], "passage": index, **home, **_found_by(text)}
-        yield PARAGRAPH.row(_key(PARAGRAPH.name, entry.key, index), paragraph, fields)
-
-
-def _found_by(text: Text | None) -> Json:
-    if text is None:
-        return {}
-    return {"weight": text.weight, **{name.value: some for name, some in text.tokens.items()}}
+def _writings(document: AnalysedDocument) -> Iterator[bytes]:
+    for row in rows_of(document, file_key(document.file)):
+        fields: Json = {"kind": row.kinds, "tag": row.tags, **row.columns}
+        if row.tokens:
+            fields["length_norm"] = row.tokens.length_norm
+            fields |= {field.value: tokens for field, tokens in row.tokens.fields.items()}
+        match row.value:
+            case Occurrence(place):
+                fields["order"] = place.order[:_ORDER_LENGTH]
+                # With the formula in its key, it can overwrite no vacancy but that formula's.
+                key = _key(OCCURRENCE.name, document.key, place.number, *row.columns["formula"])
+                yield engine.writing(OCCURRENCE, key, row.value, fields)
+            case StoredPassage(_, index):
+                key = _key(PASSAGE.name, document.key, index)
+                yield engine.writing(PASSAGE, key, row.value, fields)
+            case header:
+                yield engine.writing(DOCUMENT, document.key, header, fields)
 
 
 def _key(*parts: str | int) -> int:

@@ -1,4 +1,4 @@
-"""From a document to what is stored of it, and the tokens that it is found by."""
+"""Analyses a document: what is stored of it, and the tokens and terms that it is found by."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,70 +11,88 @@ from mathgrep.documents.document import Document
 from mathgrep.documents.readers.text import passages_of
 from mathgrep.formula import Formula
 from mathgrep.matching import equivalence, mcat, terms
+from mathgrep.matching.forest import Forest
+from mathgrep.search.tuning import TUNING
+from mathgrep.store.terms import FormulaTerms
 from mathgrep.store.values import (
+    MCAT,
     MCAT_FIELDS,
-    Entry,
+    AnalysedDocument,
+    AnalysedOccurrence,
     Field,
-    Mention,
     Occurrence,
-    Paragraph,
     Place,
-    Text,
+    StoredPassage,
+    Tokens,
     document_key,
     key_of,
 )
 from mathgrep.text import context, words
-from mathgrep.text.bm25 import MCAT, WORDLESS, length_norm, repeated
+from mathgrep.text.bm25 import repeat_tokens
 from mathgrep.text.context import Meaning, ParsedMath, Prose
 
 _NO_MEANING = Meaning((), [])
 
 
-def entry_of(file: str, document: Document, digest: int, with_mcat: bool) -> Entry:
+def terms_of(codes: Sequence[bytes]) -> FormulaTerms:
+    forest = Forest.decode(codes)
+    found = terms.extract(forest)
+    return FormulaTerms(found.distinct(), found.starts, forest.sizes)
+
+
+def analyse_document(
+    file: str, document: Document, digest: int, with_mcat: bool
+) -> AnalysedDocument:
     place = partial(Place.of, file, document)
     formulas = context.parsed_formulas(document)
-    paragraphs: list[tuple[Paragraph, Text]] = []
+    passages: list[tuple[StoredPassage, Tokens]] = []
     if document.kind == "formula" and not document.title:
-        # Its one occurrence says all that a paragraph would.
-        language, meanings = WORDLESS, [_NO_MEANING]
-        texts: list[Text | None] = [None]
+        # Its one occurrence says all that a passage would.
+        tags, meanings = [], [_NO_MEANING]
+        texts: list[Tokens | None] = [None]
     else:
-        language = context.language_of(document)
+        tags = [language := context.language_of(document)]
         prose = Prose(document, partial(words.tokens, language=language))
         meanings = context.meanings(document, formulas, language)
-        texts = list(_occurrence_texts(prose, formulas, meanings, language))
-        for index, text in enumerate(_paragraph_texts(document, prose, formulas, language)):
-            paragraphs.append((Paragraph(place(0), index, document.passages[index]), text))
+        texts = list(_occurrence_tokens(prose, formulas, meanings, language))
+        for index, text in enumerate(_passage_tokens(document, prose, formulas, language)):
+            passages.append((StoredPassage(place(0), index, document.passages[index]), text))
 
-    mentions = []
-    known: dict[bytes, tuple[int, str, Text | None]] = {}
+    occurrences = []
+    known: dict[bytes, tuple[int, list[int], Tokens | None]] = {}
     for at, (math, passage, formula, _) in enumerate(formulas):
         if formula.code not in known:
-            values = " ".join(equivalence.index_terms(formula.tree))
+            fingerprints = equivalence.index_terms(formula.tree)
             known[formula.code] = (
                 key_of(formula.code),
-                values,
+                fingerprints,
                 _paths(formula) if with_mcat else None,
             )
-        key, values, paths = known[formula.code]
+        key, fingerprints, paths = known[formula.code]
         found_by = texts[at]
         if paths:
-            found_by = Text(paths.tokens | (found_by.tokens if found_by else {}), paths.weight)
+            found_by = Tokens(
+                paths.fields | (found_by.fields if found_by else {}), paths.length_norm
+            )
         descriptions, children = meanings[at]
         defined_at = tuple([(formulas[child].passage, child + 1) for child in children])
         cell = document.passages[passage].cell
         occurrence = Occurrence(place(at + 1), math, passage, descriptions, defined_at, cell)
-        mentions.append(Mention(occurrence, key, formula.code, values, formula.parsed, found_by))
-    traits = (language, MCAT) if with_mcat else (language,)
+        occurrences.append(
+            AnalysedOccurrence(
+                occurrence, key, formula.code, fingerprints, formula.parsed, found_by
+            )
+        )
+    tags += [MCAT] * with_mcat
     header = replace(document, passages=())
-    return Entry(
-        file, document_key(file, document.name), digest, header, traits, paragraphs, mentions
+    return AnalysedDocument(
+        file, document_key(file, document.name), digest, header, tuple(tags), passages, occurrences
     )
 
 
-def _occurrence_texts(
+def _occurrence_tokens(
     prose: Prose, formulas: Sequence[ParsedMath], meanings: Sequence[Meaning], language: str
-) -> Iterator[Text]:
+) -> Iterator[Tokens]:
     @cache
     def stems(descriptions: tuple[str, ...]) -> str:
         # What stands between dollars in a description is a formula.
@@ -87,12 +105,12 @@ def _occurrence_texts(
             fields[Field.DESCRIPTIONS] = described
         if children:
             fields[Field.INHERITED] = " ".join([own[child] for child in children])
-        yield Text(fields, 1)
+        yield Tokens(fields, 1)
 
 
-def _paragraph_texts(
+def _passage_tokens(
     document: Document, prose: Prose, formulas: Sequence[ParsedMath], language: str
-) -> Iterator[Text]:
+) -> Iterator[Tokens]:
     """The title counts as a part of the first passage."""
     title = Document(passages_of(document.title or ""))
     parts = chain.from_iterable(passage.parts for passage in title.passages)
@@ -104,18 +122,18 @@ def _paragraph_texts(
         return
     codes[0] += (one.formula.code for one in context.parsed_formulas(title))
     distinct = list(set(chain.from_iterable(codes)))
-    terms_of = dict(zip(distinct, map(str.split, terms.of_codes(distinct)), strict=True))
+    own_terms = dict(zip(distinct, map(str.split, terms_of(distinct).as_text()), strict=True))
     for index, own in enumerate(codes):
         stems = ([] if index else title_words) + prose.of_passage(index)
-        counts = Counter(chain.from_iterable(map(terms_of.__getitem__, own)))
+        counts = Counter(chain.from_iterable(map(own_terms.__getitem__, own)))
         fields = {
-            Field.WORDS: " ".join([*stems, *repeated(Counter(stems))]),
-            Field.MATH: " ".join([*counts, *repeated(counts)]),
+            Field.WORDS: " ".join([*stems, *repeat_tokens(Counter(stems))]),
+            Field.MATH: " ".join([*counts, *repeat_tokens(counts)]),
         }
-        yield Text(fields, length_norm(len(stems), counts.total()))
+        yield Tokens(fields, TUNING.length_norm.of(len(stems), counts.total()))
 
 
-def _paths(formula: Formula) -> Text:
+def _paths(formula: Formula) -> Tokens:
     tokens = [list(field) for field in mcat.encode(mcat.tree_of(formula)).tokens()]
     fields = {field: " ".join(set(some)) for field, some in zip(MCAT_FIELDS, tokens, strict=True)}
-    return Text(fields, length_norm(len(tokens[0])))
+    return Tokens(fields, TUNING.length_norm.of(len(tokens[0])))

@@ -12,15 +12,15 @@ from msgspec.structs import replace
 
 from mathgrep.documents.document import Document
 from mathgrep.documents.readers.piece import Reading
-from mathgrep.indexing.entries import entry_of
+from mathgrep.indexing.analyser import analyse_document
 from mathgrep.runtime.errors import Error, cause_of
-from mathgrep.store.values import Entry, key_of
+from mathgrep.store.values import AnalysedDocument, key_of
 
 Packed = tuple[str, int | None, int, bytes]
 """A document's name, its line, the digest of all but its line, and the document without it."""
 
 _decode_document = msgpack.Decoder(Document).decode
-decode_entries = msgpack.Decoder(list[Entry]).decode
+decode_analysed = msgpack.Decoder(list[AnalysedDocument]).decode
 
 
 class PackedReading(NamedTuple):
@@ -48,10 +48,10 @@ def read(piece: Callable[[], Reading]) -> PackedReading:
 
 
 def analyse(documents: Sequence[tuple[str, Packed]], with_mcat: bool) -> bytes:
-    """The entries of these files' documents, for `decode_entries`."""
+    """The entries of these files' documents, for `decode_analysed`."""
     return msgpack.encode(
         [
-            entry_of(file, replace(_decode_document(body), line=line), digest, with_mcat)
+            analyse_document(file, replace(_decode_document(body), line=line), digest, with_mcat)
             for file, (_, line, digest, body) in documents
         ]
     )

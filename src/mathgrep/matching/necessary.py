@@ -1,0 +1,83 @@
+"""The terms of a query that a tree must have in order to hold the query in a certain way.
+
+The inverted index finds the trees that have them, and only those need to be looked at.
+"""
+
+import numpy as np
+
+from mathgrep.formula.tree import Kind
+from mathgrep.matching.forest import Flags, Forest, Indices
+from mathgrep.matching.terms import Family, Terms
+
+_OF_NODES = Family.SYMBOL, Family.PATH, Family.BRANCH_PATH
+
+
+def to_contain(query: Forest, terms: Terms) -> Terms:
+    return terms.where(_in(terms, *_OF_NODES, Family.SUBTREE) & _hold_inside(query, terms))
+
+
+def to_contain_reordered(query: Forest, terms: Terms) -> Terms:
+    """The terms of a tree that holds the query with its sums and products in any order."""
+    return terms.where(_in(terms, *_OF_NODES, Family.GENERAL_SUBTREE) & _hold_inside(query, terms))
+
+
+def to_contain_renamed(query: Forest, terms: Terms, freest: Kind) -> Terms:
+    """The terms of a tree that holds the query with other variables, or other numbers too."""
+    return terms.where(_survive_renaming(query, terms, freest) & _hold_inside(query, terms))
+
+
+def for_same_form(query: Forest, terms: Terms) -> Terms:
+    return terms.where(_survive_renaming(query, terms, Kind.NUMBER))
+
+
+def for_identity(query: Forest, terms: Terms) -> Terms:
+    """The terms of a tree that is the query, with any wildcards filled in."""
+    return terms.where(_in(terms, *_OF_NODES, Family.SUBTREE, Family.FORM))
+
+
+def for_common_nodes(query: Forest, terms: Terms) -> Terms:
+    """A term for each node that the paper's measures can find common together with its parent.
+
+    It is the node's path of one edge. To those measures all functions are alike, so a call and
+    its children have no such term.
+    """
+    nodes, families = query.nodes, terms.families
+    owners = nodes[_owners(query, terms)]
+    is_call = (owners["kind"] == Kind.CALL) | (nodes["kind"][owners["parent"]] == Kind.CALL)
+    # A node's paths follow its symbol, the shortest first. Each general one follows the exact one.
+    steps = 1 + (owners["kind"] <= Kind.NUMBER)
+    is_shortest = families[np.maximum(0, np.arange(len(families)) - steps)] == Family.SYMBOL
+    is_path = np.where(
+        steps == 1, _in(terms, Family.PATH, Family.BRANCH_PATH), _in(terms, Family.GENERAL_PATH)
+    )
+    return terms.where(is_path & is_shortest & ~is_call)
+
+
+def _in(terms: Terms, *families: Family) -> Flags:
+    is_chosen = np.zeros(len(Family), np.bool_)
+    is_chosen[list(families)] = True
+    return is_chosen[terms.families]
+
+
+def _owners(query: Forest, terms: Terms) -> Indices:
+    """For a symbol or a path, the node where it starts. Every node but a wildcard has a symbol."""
+    having_symbols = np.flatnonzero(query.nodes["kind"] != Kind.WILDCARD)
+    owners: Indices = having_symbols[np.cumsum(terms.families == Family.SYMBOL) - 1]
+    return owners
+
+
+def _survive_renaming(query: Forest, terms: Terms, freest: Kind) -> Flags:
+    """Which terms stay as they are when the leaves of kinds up to `freest` get other labels."""
+    is_fixed = query.nodes["kind"][_owners(query, terms)] > freest
+    is_general = _in(terms, Family.GENERAL_PATH, Family.GENERAL_SUBTREE, Family.FORM)
+    survive: Flags = is_general | (_in(terms, *_OF_NODES) & is_fixed)
+    return survive
+
+
+def _hold_inside(query: Forest, terms: Terms) -> Flags:
+    """Which terms stay when the query is a part of a larger tree."""
+    is_form: Flags = terms.families == Family.FORM
+    if query.nodes["kind"][0] < Kind.CHAIN:
+        return ~is_form
+    # A chain may be a part of a longer one. The terms of the whole tree are the last.
+    return ~np.logical_or.accumulate(is_form)

@@ -1,0 +1,54 @@
+"""What the stages and the hits of one search have in common."""
+
+from dataclasses import dataclass, field
+
+from mathgrep.matching.overlap import Measure
+from mathgrep.runtime.caches import cached_property
+from mathgrep.search.choices import By
+from mathgrep.search.filters import Filter, filter_for
+from mathgrep.search.options import Options
+from mathgrep.search.query import Query
+from mathgrep.search.signals.shape import ShapeScorer
+from mathgrep.search.signals.weighting import Weighting
+from mathgrep.search.trees import QueryTree
+from mathgrep.search.tuning import TUNING, Tuning
+from mathgrep.store.names import Names
+from mathgrep.store.protocol import Snapshot
+
+
+@dataclass
+class SearchContext:
+    snapshot: Snapshot
+    names: Names
+    query: Query
+    options: Options
+    tuning: Tuning = field(default_factory=lambda: TUNING)
+    """It is looked up for each search, so that a benchmark can put another in its place."""
+
+    @cached_property
+    def by(self) -> By:
+        """A query that could be words or a formula finds formulas if the options need one."""
+        needs_formula = self.options.match != "similar" or self.measure is not None
+        is_text = self.query.words and not (needs_formula and self.query.is_either)
+        return self.options.by or ("passage" if is_text else "formula")
+
+    @property
+    def measure(self) -> Measure | None:
+        """The measure of the tree overlapping paper that is to be ranked by, if any is."""
+        return Measure.__members__.get(self.options.rank.upper())
+
+    @cached_property
+    def trees(self) -> list[QueryTree]:
+        return [QueryTree(self.snapshot, formula) for formula in self.query.formulas]
+
+    @cached_property
+    def shape_scorers(self) -> list[ShapeScorer]:
+        return [ShapeScorer(self.snapshot, tree, self.tuning) for tree in self.trees]
+
+    @cached_property
+    def weighting(self) -> Weighting:
+        return Weighting(self.snapshot, self.query, self.tuning)
+
+    @cached_property
+    def filter(self) -> Filter | None:
+        return filter_for(self.options.match, self.snapshot, self.trees, self.by)

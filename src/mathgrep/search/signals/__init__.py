@@ -1,0 +1,1 @@
+"""The retrievers and scorers: one file for each kind of evidence."""

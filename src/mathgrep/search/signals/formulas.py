@@ -1,0 +1,57 @@
+"""Retrieves distinct formulas in the order of a bound on their scores, which their terms give."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator, Sequence
+
+from mathgrep.matching.forest import Scores
+from mathgrep.search.ranking import Batch
+from mathgrep.store.protocol import Snapshot
+from mathgrep.store.queries import TIER, FormulaQuery, Terms
+
+_ROUNDING = 1e-4
+"""A store scores in single precision. A bound is raised by this much to be safe from that."""
+
+
+class BoundedScorer(ABC):
+    """Scores formulas by their trees, and knows how high a formula's terms let it score."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+
+    def score(self, candidates: Sequence[int]) -> Scores:
+        return self.score_codes(self._snapshot.codes(candidates))
+
+    @abstractmethod
+    def score_codes(self, codes: Sequence[bytes]) -> Scores:
+        """The scores, from 0 to 1, of the formulas that have these codes."""
+
+    @abstractmethod
+    def bounding_query(self) -> FormulaQuery:
+        """A query that every formula with a score above 0 matches."""
+
+    def bound(self, tier: int, fraction: float) -> float:
+        """The highest score of a formula to which that query gives this tier and fraction."""
+        return fraction
+
+
+class FormulaRetriever:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        scorer: BoundedScorer,
+        any_of: Sequence[Terms] | None,
+        among: Collection[int] | None,
+    ) -> None:
+        """The last two narrow the formulas as the fields of a `FormulaQuery` do."""
+        self._snapshot, self._scorer, self._any_of, self._among = snapshot, scorer, any_of, among
+
+    def retrieve(self, sizes: Iterator[int]) -> Iterator[Batch]:
+        query = self._scorer.bounding_query()._replace(any_of=self._any_of, among=self._among)
+        size = next(sizes)
+        for keys, scores in self._snapshot.matching_formulas(query, size):
+            start = 0
+            while start < len(keys):
+                end = min(start + size, len(keys))
+                tier, fraction = divmod(float(scores[min(end, len(keys) - 1)]) + _ROUNDING, TIER)
+                yield Batch(keys[start:end].tolist(), self._scorer.bound(int(tier), fraction))
+                start, size = end, next(sizes)

@@ -1,0 +1,37 @@
+"""Scores formulas by a nodes ratio of the tree overlapping paper, to which names are nothing."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mathgrep.matching import necessary
+from mathgrep.matching.forest import Forest, Scores
+from mathgrep.matching.overlap import Measure, nodes_ratios
+from mathgrep.search.signals.formulas import BoundedScorer
+from mathgrep.search.trees import QueryTree
+from mathgrep.store.protocol import Snapshot
+from mathgrep.store.queries import FormulaQuery, Linear
+
+
+class OverlapScorer(BoundedScorer):
+    def __init__(self, snapshot: Snapshot, query: QueryTree, measure: Measure) -> None:
+        super().__init__(snapshot)
+        self._query, self._measure = query, measure
+
+    def score_codes(self, codes: Sequence[bytes]) -> Scores:
+        return nodes_ratios(self._query.tree, Forest.decode(codes), self._measure)
+
+    def bounding_query(self) -> FormulaQuery:
+        """Two trees have no more common nodes than either has, nor than their terms allow."""
+        query, terms = self._query, np.zeros(0, np.int64)
+        # The other measures count nodes whose labels differ, of which the terms tell nothing.
+        if self._measure in (Measure.STRUCTURAL, Measure.SUBEXPRESSION):
+            terms = necessary.for_common_nodes(query.tree, query.terms).distinct()
+        # The root has no term. That makes up for the top of a common part, which may lack its own.
+        without_terms = query.size - len(terms)
+        return FormulaQuery(
+            terms,
+            np.ones(len(terms)),
+            limits=(Linear(without_terms, per_weight=1), Linear(per_node=1)),
+            norm=Linear(query.size / 2, per_node=1 / 2),
+        )

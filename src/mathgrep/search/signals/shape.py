@@ -1,0 +1,110 @@
+"""The default scorer of formulas: by the terms that they share with the query, and by alignment."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mathgrep.formula import Kind
+from mathgrep.matching import necessary, terms
+from mathgrep.matching.alignment import Alignments, Fit, align
+from mathgrep.matching.forest import Forest, Indices, Scores
+from mathgrep.matching.patterns import Freedom, fitting
+from mathgrep.matching.terms import Family, Terms
+from mathgrep.runtime.caches import cached_property
+from mathgrep.search.signals.formulas import BoundedScorer
+from mathgrep.search.trees import QueryTree
+from mathgrep.search.tuning import Tuning
+from mathgrep.store.protocol import Snapshot
+from mathgrep.store.queries import FormulaQuery, Linear
+
+
+class ShapeScorer(BoundedScorer):
+    """How a formula fits the query chooses its band, and its likeness places it in the band."""
+
+    def __init__(self, snapshot: Snapshot, query: QueryTree, tuning: Tuning) -> None:
+        super().__init__(snapshot)
+        self.query, self._tuning, self._credits = query, tuning.shape, tuning.credits
+        self._floors = np.array([*tuning.bands[:-1], 1])
+        self._widths = np.append(np.diff(tuning.bands), 0)
+
+        families = query.terms.families
+        boosts = np.full(len(Family), tuning.shape.general)
+        boosts[Family.SYMBOL] = tuning.shape.symbols
+        boosts[[Family.PATH, Family.BRANCH_PATH, Family.REPETITION]] = 1
+        boosts[Family.FORM] *= query.size > 1  # One letter is not like another.
+        weights = boosts[families] * query.idf
+        self._term_weights = weights / (weights.sum() or 1)
+        # A query that is a wildcard alone has no terms, and every formula has all of them.
+        self._least_shared = float(not len(weights))
+        self._node_weights = np.ones(query.size)
+        self._node_weights[~query.is_wildcard] = query.idf[families == Family.SYMBOL]
+        self._node_weights /= self._node_weights.sum()
+
+    def score_codes(self, codes: Sequence[bytes]) -> Scores:
+        query, tuning, forest = self.query, self._tuning, Forest.decode(codes)
+        their_terms = terms.extract(forest)
+        shared = self._least_shared + terms.shared(query.terms, self._term_weights, their_terms)
+        aligned, fits, _ = self.align(forest)
+        aligned = np.where(fits == Fit.UNKNOWN, shared, aligned)
+        fits = self._confirmed(fits, forest, their_terms)
+        if not query.has_wildcards and query.formula.code in codes:
+            fits[[code == query.formula.code for code in codes]] = Fit.IDENTICAL
+
+        covered = tuning.alignment * aligned + (1 - tuning.alignment) * shared
+        covered = np.minimum(covered, tuning.most_gain * shared)
+        length = np.maximum(forest.sizes / query.size, covered)
+        likeness = covered / (tuning.coverage + (1 - tuning.coverage) * length)
+        if query.has_wildcards:
+            likeness[fits == Fit.EXACTLY] *= 1 - tuning.whole_fit
+            likeness += tuning.whole_fit * fitting(query.tree, forest, Freedom.NONE)
+        return np.where(shared > 0, self._floors[fits] + self._widths[fits] * likeness, 0)
+
+    def align(self, forest: Forest) -> Alignments:
+        return align(self.query.tree, self._node_weights, forest, self._credits)
+
+    def _confirmed(self, aligned_fits: Indices, forest: Forest, their_terms: Terms) -> Indices:
+        """How each tree holds the query. It must have the necessary terms, which bound its band."""
+        tree, fits = self.query.tree, np.clip(aligned_fits, Fit.PARTLY, Fit.REORDERED)
+        if self.query.has_wildcards:  # The alignment takes a wildcard for any one node.
+            fits = Fit.RENAMED * fitting(tree, forest, Freedom.SURROUND | Freedom.RENAME)
+        for fit in Fit.REORDERED, Fit.RENAMED:
+            if (claimed := fits == fit).any():
+                needed = self._necessary[fit]
+                count = len(needed.hashes)
+                fits[claimed & (terms.shared(needed, np.ones(count), their_terms) < count)] -= 1
+        fits[fitting(tree, forest, Freedom.SURROUND)] = Fit.EXACTLY
+        return fits
+
+    @cached_property
+    def _necessary(self) -> dict[Fit, Terms]:
+        """For each fit that the query can have, the terms that a formula needs for it."""
+        tree, own = self.query.tree, self.query.terms
+        contains = necessary.to_contain(tree, own)
+        if self.query.has_wildcards:
+            renamed = necessary.to_contain_renamed(tree, own, Kind.NUMBER)
+            return {Fit.RENAMED: renamed, Fit.REORDERED: contains, Fit.EXACTLY: contains}
+        return {
+            Fit.RENAMED: necessary.to_contain_renamed(tree, own, Kind.VARIABLE),
+            Fit.REORDERED: necessary.to_contain_reordered(tree, own),
+            Fit.EXACTLY: contains,
+            Fit.IDENTICAL: own,
+        }
+
+    def bounding_query(self) -> FormulaQuery:
+        """Its fraction is the likeness that a formula would have if its alignment were perfect."""
+        query, tuning, least = self.query, self._tuning, self._least_shared
+        return FormulaQuery(
+            query.distinct_terms,
+            self._term_weights,
+            limits=(
+                Linear(least, per_weight=tuning.most_gain),
+                Linear(max(least, tuning.alignment), per_weight=1 - tuning.alignment),
+            ),
+            norm=Linear(tuning.coverage, per_node=(1 - tuning.coverage) / query.size),
+            tiers=[query.rarest(needed) for needed in self._necessary.values()],
+        )
+
+    def bound(self, tier: int, fraction: float) -> float:
+        if self.query.has_wildcards and tier == Fit.EXACTLY:
+            fraction += self._tuning.whole_fit * (1 - fraction)
+        return float(self._floors[tier] + self._widths[tier] * fraction)

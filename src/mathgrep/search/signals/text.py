@@ -1,0 +1,126 @@
+"""Retrieves and scores passages, documents or formulas by the tokens of their best rows."""
+
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from functools import partial
+from operator import mul
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mathgrep.matching.forest import Scores
+from mathgrep.search.choices import By
+from mathgrep.search.filters import Filter
+from mathgrep.search.ranking import Batch
+from mathgrep.search.signals.weighting import WeightedQuery
+from mathgrep.search.units import keys_by, rows_in
+from mathgrep.store.protocol import Snapshot
+from mathgrep.store.queries import RowMatches, TextQuery
+from mathgrep.store.rows import PASSAGE, Kind, Selection
+
+_GROWTH = 4
+"""A longer list of rows runs the whole query again, so the lists grow fast."""
+_PHRASE_BONUS = 1
+
+
+class Rows(NamedTuple):
+    """A query for passages or for occurrences, and what answers it."""
+
+    kind: Kind[Any]
+    query: WeightedQuery
+    best: Callable[[TextQuery, int], RowMatches[Any]]
+
+    @staticmethod
+    def of(snapshot: Snapshot, kind: Kind[Any], query: WeightedQuery) -> "Rows":
+        return Rows(kind, query, partial(snapshot.matching, kind))
+
+
+class TextSignal:
+    """A unit scores the sum of its best rows, each at its share, on a scale from 0 to below 1.
+
+    If some of its rows have the query's phrases, only those count, and it scores 1 more.
+    """
+
+    def __init__(self, rows: Rows, by: By, shares: Sequence[float], match: Filter | None) -> None:
+        self._rows, self._by, self._shares, self._filter = rows, by, shares, match
+        self._bonuses = (_PHRASE_BONUS, 0) if rows.query.whole.phrases else (0,)
+        self._scores: dict[Hashable, float] = {}
+        self._best_rows: dict[Hashable, tuple[RowMatches[Any], int]] = {}
+
+    def retrieve(self, sizes: Iterator[int]) -> Iterator[Batch]:
+        among, first = self._passing() if self._filter else {}, next(sizes) * len(self._shares)
+        for bonus in self._bonuses:
+            limit, is_all = first, False
+            while not is_all:
+                keys, lowest, is_all = self._read(bonus, among, limit)
+                best_unseen = self._total([lowest] * len(self._shares))
+                yield Batch(keys, bonus + best_unseen * (not is_all))
+                limit *= _GROWTH
+
+    def score(self, candidates: Sequence[Any]) -> Scores:
+        unknown = [key for key in candidates if key not in self._scores]
+        for bonus in self._bonuses:
+            limit, is_all = _GROWTH * len(unknown) * len(self._shares), False
+            while unknown and not is_all:
+                _, _, is_all = self._read(bonus, self._holding(unknown), limit, set(unknown))
+                unknown = [key for key in unknown if key not in self._scores]
+                limit *= _GROWTH
+        return np.array([self._scores.get(key, 0.0) for key in candidates])
+
+    def best_row(self, key: Any) -> Callable[[], Any] | None:
+        """What fetches the row that a unit is shown by, if the query matches any."""
+        if self._filter and not self._filters_rows:
+            return partial(self._best_passing_row, self._filter, key)
+        found, at = self._best_rows.get(key, (None, 0))
+        return found and partial(found.value, at)
+
+    def _read(
+        self, bonus: int, among: Selection, limit: int, only: Collection[Hashable] | None = None
+    ) -> tuple[list[Hashable], float, bool]:
+        """Fetch the best rows, and note the score of each unit whose best rows are all there.
+
+        Return the units, the score of the last row, and whether there are no further rows.
+        """
+        found = self._rows.best(self._query(bonus, among), limit)
+        is_all, shares, scores = len(found.scores) < limit, self._shares, found.scores
+        positions: dict[Hashable, list[int]] = {}
+        for at, key in enumerate(keys_by(self._by, *found[1:4])):
+            positions.setdefault(key, []).append(at)
+        for key, own in positions.items():
+            is_known = is_all or len(own) >= len(shares)
+            if is_known and key not in self._scores and (only is None or key in only):
+                self._scores[key] = bonus + self._total(map(scores.__getitem__, own))
+                self._best_rows[key] = found, own[0]
+        return list(positions), scores[-1] if scores else 0, is_all
+
+    def _total(self, scores: Iterable[float]) -> float:
+        return self._rows.query.scaled(sum(map(mul, self._shares, scores)))
+
+    def _query(self, bonus: int, among: Selection) -> TextQuery:
+        whole = self._rows.query.whole
+        return whole._replace(phrases=whole.phrases if bonus else (), among=among)
+
+    def _holding(self, keys: Collection[Any]) -> Selection:
+        """A selection that holds all the rows of these units."""
+        if self._by == "formula":
+            return {"formula": keys}
+        return {"document": {key[0] for key in keys} if self._by == "passage" else keys}
+
+    @property
+    def _filters_rows(self) -> bool:
+        """Whether a unit passes a filter exactly if each of its rows does."""
+        return self._by == ("passage" if self._rows.kind is PASSAGE else "formula")
+
+    def _passing(self) -> Selection:
+        """A selection that holds all the rows of the units that pass the filter."""
+        assert self._filter
+        if self._filters_rows:
+            return {self._rows.kind.formula_column: self._filter.formulas}
+        return self._holding(self._filter.units)
+
+    def _best_passing_row(self, match: Filter, key: Any) -> Any:
+        """A unit is scored by all of its rows, but is shown by one that passes the filter."""
+        among = {**rows_in(self._by, key), self._rows.kind.formula_column: match.units[key]}
+        for bonus in self._bonuses:
+            if (found := self._rows.best(self._query(bonus, among), 1)).scores:
+                return found.value(0)
+        return match.first_occurrence(key)

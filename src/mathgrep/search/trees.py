@@ -1,0 +1,37 @@
+"""One of the query's formulas as the kernels and the index see it."""
+
+import numpy as np
+
+from mathgrep.formula import Formula, Kind
+from mathgrep.matching import terms
+from mathgrep.matching.forest import Forest, Indices, Scores
+from mathgrep.matching.terms import Terms
+from mathgrep.runtime.caches import cached_property
+from mathgrep.store.protocol import Snapshot
+
+
+class QueryTree:
+    def __init__(self, snapshot: Snapshot, formula: Formula) -> None:
+        self._snapshot, self.formula = snapshot, formula
+        self.tree = Forest.decode([formula.code])
+        self.size = len(self.tree.nodes)
+        self.terms = terms.extract(self.tree)
+        self.distinct_terms = self.terms.distinct()
+        self.is_wildcard = self.tree.nodes["kind"] == Kind.WILDCARD
+        self.has_wildcards = bool(self.is_wildcard.any())
+
+    @cached_property
+    def idf(self) -> Scores:
+        """The inverse document frequency of each term, among the distinct formulas."""
+        frequencies, total = self._snapshot.term_frequencies(self.distinct_terms)
+        return np.log(1 + (total + 1) / (frequencies + 1))
+
+    def rarest(self, some: Terms, count: int | None = None) -> Indices:
+        """Some of its terms as the index holds them, the rarest first."""
+        found = some.distinct()
+        idf = self.idf[self._order[self.distinct_terms.searchsorted(found, sorter=self._order)]]
+        return found[np.argsort(-idf, kind="stable")[:count]]
+
+    @cached_property
+    def _order(self) -> Indices:
+        return self.distinct_terms.argsort()

@@ -1,0 +1,97 @@
+"""Every tuned constant of the search. `benchmarks/sweep.py` shows what each is worth."""
+
+from typing import NamedTuple
+
+from mathgrep.matching.alignment import Credits
+from mathgrep.text.bm25 import LengthNorm
+
+
+class Shape(NamedTuple):
+    """How a formula is scored by its tree."""
+
+    coverage: float = 0.8
+    """How much it matters to cover the query, where the rest is to hold nothing else."""
+    alignment: float = 0.6
+    """The alignment's share of what is covered. The shared terms have the rest."""
+    most_gain: float = 2.5
+    """What is covered is at most this many times the shared terms. The lower this is, the better
+    the terms alone foretell a score, and the fewer trees have to be aligned."""
+    symbols: float = 1.5
+    """The weight of a symbol's term, beside 1 for a path."""
+    general: float = 0.5
+    """The weight of a subtree's term, and of a path's in which names are ignored."""
+    whole_fit: float = 0.5
+    """With wildcards, the share of its band that a formula gets for fitting as a whole."""
+
+
+class Text(NamedTuple):
+    """How a passage, a document or an occurrence is scored by its tokens."""
+
+    math: float = 0.25
+    """The weight of a formula's term, beside 1 for a word with the same IDF."""
+    most_terms: int = 120
+    most_words: int = 200
+    kept_weight: float = 0.92
+    """Only the heaviest terms, which make up this share of the weight, are asked for. The rest,
+    such as that of a lone x, are in most passages."""
+    repeated_word: float = 0.8
+    """What a word adds by recurring in a passage, beside 1 for being there."""
+    repeated_term: float = 0.5
+    repeated_in_query: float = 0.8
+    """A token that the query has n times weighs n to this power."""
+    usual_words: int = 50
+    usual_terms: int = 100
+    half_score: float = 0.25
+    """A passage of the usual length scores one half if it has this share of the query's weight."""
+    best_passages: int = 4
+    """A document is scored by so many of its passages."""
+    next_passage: float = 0.4
+    """In a document's score, what each passage counts beside the next better one."""
+    descriptions: float = 2.0
+    """The weight of a word in a formula's descriptions, beside 1 in its context window."""
+    inherited: float = 0.7
+    """The weight of a word in the descriptions that a formula inherits."""
+
+
+class Mcat(NamedTuple):
+    """What the MCAT poster leaves open."""
+
+    path: float = 0.3
+    """The weight of a path, beside 1 for a word. A formula's many paths say much the same."""
+    repeated_in_query: float = 0.5
+    most_paths: int = 100
+    most_postings: int = 100_000
+    """The commonest paths of a field are left out, until the others have so many postings."""
+    usual_paths: int = 20
+    lambda_: float = 0.5
+    """The share of content in formSim."""
+    reranked: int = 1000
+    """The formSim of so many of the best occurrences is computed."""
+    least_form_sim: float = 0.01
+    """The other occurrences get this."""
+
+
+class Effort(NamedTuple):
+    """How candidates are batched. This changes the time that a search takes, and never a hit."""
+
+    first_batch: int = 80
+    per_hit: int = 2
+    """The first batch is larger by so many candidates for each hit that is wanted."""
+    growth: int = 2
+    largest_batch: int = 2000
+
+
+class Tuning(NamedTuple):
+    bands: tuple[float, ...] = 0.0, 0.75, 0.85, 0.9, 0.99
+    """Where the band of scores of each `Fit` begins, and where the last one ends. No resemblance
+    can thus outrank a formula that holds the query. The identical formula scores 1."""
+    shape: Shape = Shape()
+    credits: Credits = Credits(renamed=0.9, unlike=0.45, skipped=0.92, reordered=0.8)
+    text: Text = Text()
+    length_norm: LengthNorm = LengthNorm(added_words=80, power=0.3, terms_per_word=25)
+    """This is stored with each row, so to change it is to change the index's format."""
+    mcat: Mcat = Mcat()
+    effort: Effort = Effort()
+
+
+TUNING = Tuning()

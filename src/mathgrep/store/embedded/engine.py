@@ -1,0 +1,118 @@
+"""Rows in tantivy: their schema, and the calls that select and read them.
+
+All kinds of row are in one tantivy index, so that an update has one commit point.
+"""
+
+from collections.abc import Collection, Sequence
+from typing import Any, cast
+
+import tantivy
+from tantivy import (
+    DocAddress,
+    Filter,
+    Occur,
+    Order,
+    Query,
+    Searcher,
+    TextAnalyzerBuilder,
+    Tokenizer,
+)
+
+from mathgrep.store.rows import Kind, Selection, Value, encode
+from mathgrep.store.values import PHRASE_FIELDS, Field
+
+Found = list[tuple[Any, DocAddress]]
+
+FEW = 16
+_UNSEARCHED = "unsearched"
+
+
+def _schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    builder.add_bytes_field("value", stored=True)
+    for field in Field:
+        detail = "position" if field in PHRASE_FIELDS else "basic"
+        builder.add_text_field(field, tokenizer_name="whitespace", index_option=detail)
+    for name in "kind", "tag":
+        builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("order", fast=True, tokenizer_name=_UNSEARCHED, index_option="basic")
+    builder.add_float_field("length_norm", fast=True)
+    for name in "document", "passage", "formula":
+        builder.add_unsigned_field(name, indexed=True, fast=True)
+    for name in "mentions", "file", "record":
+        builder.add_unsigned_field(name, indexed=True)
+    return builder.build()
+
+
+SCHEMA = _schema()
+
+
+def prepare(index: tantivy.Index) -> None:
+    """Make `order` a column only: the binding has no text field that is not also searchable."""
+    index.register_fast_field_tokenizer(_UNSEARCHED, TextAnalyzerBuilder(Tokenizer.raw()).build())
+    nothing = TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.remove_long(0))
+    index.register_tokenizer(_UNSEARCHED, nothing.build())
+
+
+def new_row(kinds: Sequence[str], value: object) -> tantivy.Document:
+    row = tantivy.Document()
+    for kind in kinds:
+        row.add_text("kind", kind)
+    row.add_bytes("value", encode(value))
+    return row
+
+
+def having(field: str, value: int | str) -> Query:
+    return Query.term_query(SCHEMA, field, value, "basic")
+
+
+def having_any(field: str, values: Collection[int | str]) -> Query:
+    if len(values) == 1:  # A set is slow to set up.
+        return having(field, *values)
+    return Query.term_set_query(SCHEMA, field, list(values))
+
+
+def all_of(*queries: Query) -> Query:
+    return Query.boolean_query([(Occur.Must, query) for query in queries])
+
+
+def any_of(*queries: Query) -> Query:
+    return Query.boolean_query([(Occur.Should, query) for query in queries])
+
+
+def clauses(selection: Selection) -> list[Query]:
+    return [having_any(column, values) for column, values in selection.items()]
+
+
+def some(searcher: Searcher, query: Query, limit: int = FEW) -> tuple[Found, int]:
+    """A few of the matching rows, and how many there are."""
+    found = searcher.search(query, limit)
+    return found.hits, found.count  # type: ignore[attr-defined]
+
+
+def first(searcher: Searcher, query: Query, limit: int) -> Found:
+    return searcher.search(query, limit, count=False).hits
+
+
+def earliest(searcher: Searcher, query: Query, limit: int) -> Found:
+    """The matching occurrences that come first in reading order."""
+    return searcher.search(query, limit, False, "order", order=Order.Asc).hits
+
+
+def every(searcher: Searcher, query: Query) -> Found:
+    found, total = some(searcher, query)
+    return found if len(found) == total else first(searcher, query, total)
+
+
+def column(searcher: Searcher, name: str, found: Found) -> list[int]:
+    return cast(list[int], searcher.fast_field_values(name, [address for _, address in found]))
+
+
+def values(searcher: Searcher, kind: Kind[Value], found: Found) -> list[Value]:
+    decode, fetch = kind.decode, searcher.doc
+    return [decode(fetch(address).get_first("value")) for _, address in found]
+
+
+def find(searcher: Searcher, kind: Kind[Value], selection: Selection) -> list[Value]:
+    query = all_of(*clauses(selection), having("kind", kind.name))
+    return values(searcher, kind, every(searcher, query))

@@ -1,0 +1,172 @@
+"""A segment: some distinct formulas and their postings, as arrays in a file that never changes."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from mmap import mmap
+from typing import Any, NamedTuple
+
+import numpy as np
+from msgspec import Struct, msgpack
+from numpy.typing import NDArray
+
+from mathgrep.documents.document import DocumentKind
+from mathgrep.runtime.caches import cached_property
+from mathgrep.store.queries import Terms
+from mathgrep.store.terms import Analyser
+from mathgrep.store.values import Place
+
+_ORDINAL_BITS = 16
+CAPACITY = 1 << _ORDINAL_BITS
+"""With no more formulas, a posting takes two bytes and a scan's sums fit the processor's cache."""
+_ANALYSED_AT_ONCE = 2048
+_WORD = 8
+
+Content = bytes | mmap
+Ordinals = NDArray[np.intp]
+"""The numbers of formulas within their segment, in which they are sorted by key."""
+
+
+class StoredFormula(Struct, frozen=True, gc=False):
+    code: bytes
+    first: Place
+    """Where it first occurs. With this at hand, a hit needs no second query for its id."""
+    fingerprints: list[int]
+
+
+class _Arrays(NamedTuple):
+    """The parts of the file, in order. Item `n` of a list lies from `starts[n]` to the next."""
+
+    keys: Any
+    sizes: Any
+    terms: Any
+    posting_starts: Any
+    postings: Any
+    code_starts: Any
+    codes: Any
+    record_starts: Any
+    records: Any
+    files: Any
+
+
+_TYPES = _Arrays("<i8", "<i4", "<i8", "<u4", "<u2", "<i8", "u1", "<i8", "u1", "u1")
+_Record = tuple[int, int, str, DocumentKind, int, list[int]]
+"""A formula's first place, with its file as an index into `files`, and its fingerprints."""
+_decode_record = msgpack.Decoder(_Record).decode
+
+
+class Segment:
+    """A segment's file, as one commit sees it: without the formulas that were removed since."""
+
+    def __init__(self, name: str, content: Content, removed: Sequence[int] = ()) -> None:
+        self.name, self.content, self.removed = name, content, removed
+        counts = np.frombuffer(content, "<i8", len(_TYPES)).tolist()
+        arrays, offsets = [], [_WORD * len(counts)]
+        for dtype, count in zip(_TYPES, counts, strict=True):
+            arrays.append(np.frombuffer(content, dtype, count, offsets[-1]))
+            offsets.append(offsets[-1] + arrays[-1].nbytes + -arrays[-1].nbytes % _WORD)
+        self._arrays, self._offsets = _Arrays(*arrays), _Arrays(*offsets[:-1])
+        self.keys, self.sizes = self._arrays.keys, self._arrays.sizes
+        self.postings = self._arrays.postings
+        if offsets[-1] != len(content) or not 0 < len(self.keys) == len(self.sizes) <= CAPACITY:
+            raise ValueError(f"{name} has the wrong length")
+        self.live = np.ones(len(self.keys), np.bool_)
+        self.live[list(removed)] = False
+
+    def __len__(self) -> int:
+        return len(self.keys) - len(self.removed)
+
+    def spans(self, terms: Terms) -> NDArray[np.int64]:
+        """For each term, where its postings begin and end."""
+        neighbours = self._arrays.terms.searchsorted(terms[:, None] + (0, 1))
+        spans: NDArray[np.int64] = self._arrays.posting_starts[neighbours].astype(np.int64)
+        return spans
+
+    def locate(self, keys: NDArray[np.int64]) -> tuple[NDArray[np.intp], Ordinals]:
+        """Which of these keys are here, by their positions, and those formulas' ordinals."""
+        ordinals = np.minimum(self.keys.searchsorted(keys), len(self.keys) - 1)
+        positions = np.flatnonzero((self.keys[ordinals] == keys) & self.live[ordinals])
+        return positions, ordinals[positions]
+
+    def codes(self, ordinals: Ordinals) -> list[bytes]:
+        return self._items(self._offsets.codes, self._arrays.code_starts, ordinals)
+
+    def first_places(self, ordinals: Ordinals) -> list[Place]:
+        files = self._files
+        return [Place(files[one[0]], *one[1:5]) for one in self._records(ordinals)]
+
+    def formulas(self, ordinals: Ordinals) -> dict[int, StoredFormula]:
+        fingerprints = [record[-1] for record in self._records(ordinals)]
+        found = map(StoredFormula, self.codes(ordinals), self.first_places(ordinals), fingerprints)
+        return dict(zip(self.keys[ordinals].tolist(), found, strict=True))
+
+    def _records(self, ordinals: Ordinals) -> Iterable[_Record]:
+        starts = self._arrays.record_starts
+        return map(_decode_record, self._items(self._offsets.records, starts, ordinals))
+
+    def _items(self, offset: int, starts: NDArray[np.int64], ordinals: Ordinals) -> list[bytes]:
+        begins, ends = (
+            (offset + starts[ordinals]).tolist(),
+            (offset + starts[ordinals + 1]).tolist(),
+        )
+        return list(map(self.content.__getitem__, map(slice, begins, ends)))
+
+    @cached_property
+    def _files(self) -> list[str]:
+        return msgpack.decode(self._arrays.files.data, type=list[str])
+
+
+def content_of(formulas: Mapping[int, StoredFormula], analyse: Analyser) -> bytes:
+    """The file of a segment that holds these formulas, which are given by their keys."""
+    keys = sorted(formulas)
+    ordered = [formulas[key] for key in keys]
+    files = {file: at for at, file in enumerate({one.first.file: 0 for one in ordered})}
+    records = [
+        msgpack.encode((files[at.file], at.start, at.name, at.kind, at.number, one.fingerprints))
+        for one in ordered
+        for at in [one.first]
+    ]
+    codes = [one.code for one in ordered]
+    parts = [
+        keys,
+        *_inverted(ordered, analyse),
+        *_joined(codes),
+        *_joined(records),
+        bytearray(msgpack.encode(list(files))),
+    ]
+    arrays = [np.asarray(part, dtype) for part, dtype in zip(parts, _TYPES, strict=True)]
+    arrays.insert(0, np.array([len(array) for array in arrays], "<i8"))
+    return b"".join(chain.from_iterable((one.data, bytes(-one.nbytes % _WORD)) for one in arrays))
+
+
+def _joined(items: list[bytes]) -> tuple[NDArray[Any], NDArray[Any]]:
+    return np.cumsum([0, *map(len, items)]), np.frombuffer(b"".join(items), np.uint8)
+
+
+def _inverted(formulas: list[StoredFormula], analyse: Analyser) -> tuple[NDArray[Any], ...]:
+    """The formulas' sizes, their distinct terms, where each term's postings start, and those."""
+    fingerprints = [
+        term << _ORDINAL_BITS | ordinal
+        for ordinal, one in enumerate(formulas)
+        for term in one.fingerprints
+    ]
+    pairs, sizes = [np.array(fingerprints, np.int64)], []
+    for first in range(0, len(formulas), _ANALYSED_AT_ONCE):
+        codes = [one.code for one in formulas[first : first + _ANALYSED_AT_ONCE]]
+        found = analyse(codes)
+        ordinals = np.repeat(first + np.arange(len(codes)), np.diff(found.starts))
+        pairs.append(found.terms << _ORDINAL_BITS | ordinals)
+        sizes.append(found.sizes)
+    postings = np.concatenate(pairs)
+    postings.sort()
+    postings = postings[_changes(postings)]  # Two terms of a formula may have one hash.
+    terms = postings >> _ORDINAL_BITS
+    starts = np.flatnonzero(_changes(terms))
+    ends = np.append(starts, len(postings))
+    return np.concatenate(sizes), terms[starts], ends, postings.astype(np.uint16)
+
+
+def _changes(values: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """Which of these sorted values differ from the one before."""
+    changes = np.ones(len(values), np.bool_)
+    changes[1:] = values[1:] != values[:-1]
+    return changes

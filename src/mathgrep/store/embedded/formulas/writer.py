@@ -1,0 +1,99 @@
+"""Keeps the distinct formulas in step with their occurrences during an update.
+
+A segment never changes. A formula that loses its last occurrence is marked as removed. One whose
+first place changes is marked so too, and is written again into a new segment.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+from msgspec.structs import replace
+
+from mathgrep.store.embedded.formulas.files import SegmentFiles, new_segment
+from mathgrep.store.embedded.formulas.segment import CAPACITY, Segment, StoredFormula, content_of
+from mathgrep.store.embedded.snapshot import EmbeddedSnapshot
+from mathgrep.store.rows import OCCURRENCE
+from mathgrep.store.terms import Analyser
+from mathgrep.store.values import AnalysedOccurrence, Place
+
+
+class FormulaWriter:
+    def __init__(self, files: SegmentFiles, before: EmbeddedSnapshot, analyse: Analyser) -> None:
+        self._files, self._before, self._analyse = files, before, analyse
+        self._seen: set[int] = set()
+        self._noted: dict[int, StoredFormula] = {}
+        """The formulas of new documents that have not yet been looked for in the index."""
+        self._new_firsts: dict[int, Place] = {}
+        """For formulas that were there before, their first place among the new documents."""
+        self._unwritten: dict[int, StoredFormula] = {}
+        self._written: list[Segment] = []
+
+    def note(self, one: AnalysedOccurrence) -> None:
+        """Take note of a new occurrence. They come in the order of their places."""
+        if one.formula not in self._seen:
+            self._seen.add(one.formula)
+            first = one.occurrence.place
+            self._noted[one.formula] = StoredFormula(one.code, first, one.fingerprints)
+            if len(self._noted) >= CAPACITY:
+                self._sort_out_noted()
+                self._write(least=CAPACITY)
+
+    def finish(self, removed: set[int]) -> list[Segment]:
+        """The segments of the new commit, in which these documents are gone."""
+        self._sort_out_noted()
+        kept = []
+        # Merging each segment that is not much larger than what is being written keeps their
+        # number logarithmic, and so too the number of times that a formula is written.
+        for segment in sorted(self._after_removals(removed), key=len):
+            is_small = len(segment) <= min(2 * len(self._unwritten), CAPACITY // 2)
+            if is_small or len(segment) <= len(segment.removed):
+                self._unwritten |= segment.formulas(np.flatnonzero(segment.live))
+                self._write(least=CAPACITY)
+            else:
+                kept.append(segment)
+        self._write(least=1)
+        return kept + self._written
+
+    def _sort_out_noted(self) -> None:
+        for key in self._before.first_places(list(self._noted)):
+            self._new_firsts[key] = self._noted.pop(key).first
+        self._unwritten |= self._noted
+        self._noted = {}
+
+    def _after_removals(self, removed: set[int]) -> Iterator[Segment]:
+        """The old segments, without the formulas that are gone or have another first place."""
+        (lost,) = self._before.columns({"document": removed, "kind": [OCCURRENCE.name]}, "formula")
+        touched = np.array(sorted({*self._new_firsts, *lost}), np.int64)
+        for segment in self._before.formulas.segments:
+            ordinals, gone = segment.locate(touched)[1], list(segment.removed)
+            stored = segment.formulas(ordinals).items()
+            for ordinal, (key, formula) in zip(ordinals.tolist(), stored, strict=True):
+                survivor = self._first_survivor(key, formula.first, removed)
+                first = min(filter(None, (survivor, self._new_firsts.get(key))), default=None)
+                if first != formula.first:
+                    gone.append(ordinal)
+                    if first:
+                        self._unwritten[key] = replace(formula, first=first)
+            self._write(least=CAPACITY)
+            yield Segment(segment.name, segment.content, gone)
+
+    def _first_survivor(self, key: int, first: Place, removed: set[int]) -> Place | None:
+        """The first of a formula's old places that is not in a removed document."""
+        places, total = [first], 2
+        while True:
+            for place in places:
+                if place.document not in removed:
+                    return place
+            if len(places) >= total:
+                return None
+            occurrences, total = self._before.occurrences(key, 8 * len(places))
+            places = [occurrence.place for occurrence in occurrences]
+
+    def _write(self, least: int) -> None:
+        """Write segments for as long as at least so many formulas are waiting."""
+        while len(self._unwritten) >= least:
+            waiting = iter(self._unwritten.items())
+            content = content_of(dict(islice(waiting, CAPACITY)), self._analyse)
+            self._written.append(new_segment(self._files, content))
+            self._unwritten = dict(waiting)

@@ -1,0 +1,167 @@
+"""Rows on OpenSearch: their mapping, and the requests that select and read them.
+
+Beside the rows that every store keeps, the one index has these:
+
+| Kind    | Value                                        | Found by           |
+| ------- | -------------------------------------------- | ------------------ |
+| formula | its code                                     | its key, its terms |
+| intent  | the documents that are being written         | its kind           |
+| vacancy | the key of a formula that lost an occurrence | its kind           |
+
+A row's id follows from what it stands for, so writing it twice is harmless. The last two kinds
+last only as long as an update, unless that is interrupted.
+"""
+
+from base64 import b64decode
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from mathgrep.store import rows
+from mathgrep.store.opensearch.cluster import Cluster, Json, encode
+from mathgrep.store.rows import Kind, Selection, Value
+from mathgrep.store.values import PHRASE_FIELDS, Field, Place
+
+FORMULA = Kind("formula", bytes)
+INTENT = Kind("intent", list[Place])
+VACANCY = Kind("vacancy", int)
+
+TERMS = "terms"
+"""The field of a formula's terms."""
+MOST_CLAUSES = 1000
+"""OpenSearch allows a query 1,024 clauses, and the filters take a few."""
+WINDOW = 10_000
+"""The most rows that OpenSearch returns at once."""
+
+_LONGEST_TOKEN = 8000
+"""This is in characters. Lucene refuses a term of more than 32,766 bytes."""
+
+SETTINGS = {
+    # An update shows when it ends, as far as that can be had without transactions.
+    "refresh_interval": -1,
+    "max_terms_count": 2**31 - 1,
+    "analysis": {
+        "tokenizer": {"spaces": {"type": "whitespace", "max_token_length": _LONGEST_TOKEN}},
+        "analyzer": {"default": {"tokenizer": "spaces"}},
+    },
+    # A token scores the weight that the query gives it, whatever shard its row is in.
+    "similarity": {"default": {"type": "boolean"}},
+}
+MAPPINGS = {
+    "dynamic": "strict",
+    # Values are read from a column, which spares unpacking a block of rows for each.
+    "_source": {"enabled": False},
+    "properties": {
+        "value": {"type": "binary", "doc_values": True},
+        "kind": {"type": "keyword", "doc_values": False},
+        "tag": {"type": "keyword"},
+        "order": {"type": "keyword", "index": False},
+        "length_norm": {"type": "float", "index": False},
+        "size": {"type": "integer", "index": False},
+        **{name: {"type": "long"} for name in ("key", "document", "file", "formula", "passage")},
+        **{name: {"type": "long", "doc_values": False} for name in ("mentions", "record")},
+        **{
+            str(field): {
+                "type": "text",
+                "norms": False,
+                "index_options": "positions" if field in PHRASE_FIELDS else "docs",
+            }
+            for field in (*Field, TERMS)
+        },
+    },
+}
+
+
+def having(field: str, value: int | str) -> Json:
+    return {"term": {field: value}}
+
+
+def having_any(field: str, values: Iterable[int | str]) -> Json:
+    return {"terms": {field: list(values)}}
+
+
+def all_of(*queries: Json) -> Json:
+    return {"bool": {"filter": queries}}
+
+
+def any_of(*queries: Json) -> Json:
+    return {"bool": {"should": queries}}
+
+
+def clauses(selection: Selection) -> list[Json]:
+    return [having_any(column, values) for column, values in selection.items()]
+
+
+def weighted_sum(tokens: Iterable[tuple[str, str, float]]) -> list[Json]:
+    """Clauses whose scores add up to the weights of the tokens that a row has."""
+    return [{"term": {field: {"value": one, "boost": weight}}} for field, one, weight in tokens]
+
+
+def select(query: Json, *columns: str, first: Any = None) -> Json:
+    """A search in an order without ties, which can therefore be continued."""
+    return {
+        "query": query,
+        "sort": [first, "key"] if first else ["key"],
+        "docvalue_fields": columns,
+        "stored_fields": "_none_",
+        "track_total_hits": False,
+    }
+
+
+def hits_of(reply: Json) -> list[Json]:
+    hits: list[Json] = reply["hits"]["hits"]
+    return hits
+
+
+def key_of_hit(hit: Json) -> int:
+    return int(hit["sort"][-1])
+
+
+def pages(cluster: Cluster, search: Json, sizes: Iterable[int]) -> Iterator[list[Json]]:
+    """A search's hits, in pages of these sizes."""
+    for size in sizes:
+        hits = hits_of(cluster.search(search | {"size": size})[0])
+        if hits:
+            yield hits
+        if len(hits) < size:
+            return
+        search = search | {"search_after": hits[-1]["sort"]}
+
+
+def scan(cluster: Cluster, search: Json, limit: int = 2**62) -> Iterator[Json]:
+    """A search's hits, which are fetched a window at a time."""
+    sizes = (min(left, WINDOW) for left in range(limit, 0, -WINDOW))
+    return (hit for page in pages(cluster, search, sizes) for hit in page)
+
+
+def tally(cluster: Cluster, query: Json, column: str) -> dict[Any, int]:
+    """For each value in a column, how many of the matching rows have it."""
+    counts: dict[Any, int] = {}
+    groups = {"size": WINDOW, "sources": [{"value": {"terms": {"field": column}}}]}
+    while True:
+        search = {"query": query, "size": 0, "aggs": {"groups": {"composite": groups}}}
+        page = cluster.search(search)[0]["aggregations"]["groups"]
+        counts |= {bucket["key"]["value"]: bucket["doc_count"] for bucket in page["buckets"]}
+        if len(page["buckets"]) < WINDOW:
+            return counts
+        groups["after"] = page["after_key"]
+
+
+def deletion(key: int, as_in: Json | None = None) -> bytes:
+    """The action that deletes a row. Given a hit for it, the row stays if it was written since."""
+    unless = {f"if{name}": as_in[name] for name in ("_seq_no", "_primary_term") if as_in}
+    return encode({"delete": {"_id": str(key), **unless}}) + b"\n"
+
+
+def writing(kind: Kind[Any], key: int, value: object, fields: Json | None = None) -> bytes:
+    """The action that writes a row."""
+    row = {"kind": kind.name, "key": key, "value": rows.encode(value), **(fields or {})}
+    return b'{"index":{"_id":"%d"}}\n%b\n' % (key, encode(row))
+
+
+def value_of(kind: Kind[Value], hit: Json) -> Value:
+    return kind.decode(b64decode(hit["fields"]["value"][0] + "=="))  # It comes unpadded.
+
+
+def find(cluster: Cluster, kind: Kind[Value], selection: Selection) -> Iterator[Value]:
+    search = select(all_of(having("kind", kind.name), *clauses(selection)), "value")
+    return (value_of(kind, hit) for hit in scan(cluster, search))

@@ -1,0 +1,76 @@
+"""A query for distinct formulas, in OpenSearch's query language."""
+
+from collections.abc import Iterator, Sequence
+from itertools import repeat
+
+from mathgrep.store.opensearch import engine
+from mathgrep.store.opensearch.cluster import Json
+from mathgrep.store.opensearch.engine import (
+    FORMULA,
+    MOST_CLAUSES,
+    TERMS,
+    WINDOW,
+    all_of,
+    any_of,
+    having,
+    having_any,
+)
+from mathgrep.store.queries import TIER, FormulaQuery, Terms
+from mathgrep.store.terms import as_text
+
+_MOST_REQUIRED = 12
+"""How many terms of a tier are asked for. To leave the others out can only raise a score."""
+_SCRIPT = """
+double at(List f, double weight, double size) { return f[0] + f[1] * weight + f[2] * size; }
+double weight = _score + params.unasked;
+double size = doc['size'].value;
+double limit = Math.min(at(params.limits[0], weight, size), at(params.limits[1], weight, size));
+return Math.min(1, limit / at(params.norm, weight, size));
+"""
+
+
+def scored(query: FormulaQuery, filters: Sequence[Json]) -> Json:
+    """Terms beyond the limit on clauses are the lightest, and every formula is given those."""
+    filters = [having("kind", FORMULA.name), *filters]
+    if query.among is not None:
+        filters.append(having_any("key", query.among))
+    required = [tier[:_MOST_REQUIRED] for tier in query.tiers]
+    if query.any_of is not None:
+        filters.append(_having_any_of(query.any_of))
+    room = max(0, MOST_CLAUSES - sum(map(len, [*required, *(query.any_of or ())])))
+    order = (-query.weights).argsort(kind="stable")
+    asked, unasked = order[:room], float(query.weights[order[room:]].sum())
+    words, weights = as_text(query.terms[asked]).split(), query.weights[asked].tolist()
+    needs_a_term = not unasked and any(not (one.constant or one.per_node) for one in query.limits)
+    having_terms = {
+        "should": engine.weighted_sum(zip(repeat(TERMS), words, weights)),
+        "filter": filters,
+        "minimum_should_match": int(needs_a_term),
+    }
+    script = {
+        "source": _SCRIPT,
+        "params": {"limits": query.limits, "norm": query.norm, "unasked": unasked},
+    }
+    fraction = {"script_score": {"query": {"bool": having_terms}, "script": script}}
+    tiers = [
+        {"constant_score": {"filter": _having_all(terms), "boost": TIER * tier}}
+        for tier, terms in enumerate(required, 1)
+    ]
+    highest = [{"dis_max": {"queries": tiers}}] if tiers else []
+    return {"bool": {"must": fraction, "should": highest}}
+
+
+def page_sizes(expected: int) -> Iterator[int]:
+    """Each page runs the whole query again, so a few large pages are cheaper than many small."""
+    size = 4 * expected
+    while True:
+        yield (size := min(size, WINDOW))
+        size *= 8
+
+
+def _having_all(terms: Terms) -> Json:
+    return all_of(*(having(TERMS, word) for word in as_text(terms).split()))
+
+
+def _having_any_of(sets: Sequence[Terms]) -> Json:
+    return any_of(*map(_having_all, sets)) if sets else {"match_none": {}}
