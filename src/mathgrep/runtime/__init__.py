@@ -1,1 +1,1 @@
-"""What every room runs on: compiled kernels, worker processes, caches and errors."""
+"""Services for all the other packages: compiled kernels, worker processes, caches and errors."""

@@ -8,7 +8,7 @@ Value = TypeVar("Value")
 
 
 class cached_property(Generic[Value]):  # noqa: N801
-    """`functools.cached_property` without its lock.
+    """This is `functools.cached_property` without its lock.
 
     In Python 3.11 all instances share that lock, so one slow search would hold up every thread.
     """

@@ -5,13 +5,13 @@ from contextlib import contextmanager
 
 
 class Error(Exception):
-    """Bad input or an unusable index. The message is one line that names the cause."""
+    """The input is bad or the index is unusable. The message is one line that names the cause."""
 
     __module__ = "mathgrep"  # A traceback then shows the name that programs catch it by.
 
 
 def cause_of(problem: Exception) -> str:
-    """A failure in a few words, without the file name and number that the system adds."""
+    """Describe a failure briefly, without the file name and error number of an `OSError`."""
     if isinstance(problem, Error | OSError):
         return getattr(problem, "strerror", None) or str(problem)
     return f"{type(problem).__name__}: {problem}"

@@ -1,6 +1,7 @@
 """Spreads work over the processor's cores."""
 
 import gc
+import logging
 import multiprocessing
 import os
 import signal
@@ -20,7 +21,7 @@ Result = TypeVar("Result")
 
 _JOBS_PER_WORKER = 4
 _MOST_WORKERS = 12
-"""More than this would only wait for the one process that writes."""
+"""More workers than this would only wait for the one process that writes the index."""
 
 
 class Workers:
@@ -31,10 +32,14 @@ class Workers:
     """
 
     def __init__(
-        self, *, in_other_processes: bool, prepare: Callable[[], None] | None = None
+        self,
+        *,
+        in_other_processes: bool,
+        prepare: Callable[[], None] | None = None,
+        count: int | None = None,
     ) -> None:
-        """Each other process calls `prepare` first."""
-        self._new_pool, self._pool = partial(_new_pool, prepare), None
+        """Start `count` workers, or one for each core. Each of them calls `prepare` first."""
+        self._new_pool, self._pool = partial(_new_pool, prepare, count=count), None
         if in_other_processes:
             with suppress(OSError, NotImplementedError):  # Some hosts have no semaphores.
                 self._pool = self._new_pool()
@@ -49,7 +54,7 @@ class Workers:
     def run(
         self, jobs: Iterable[tuple[Tag, Callable[[], Result]]]
     ) -> Iterator[tuple[Tag, Result | None]]:
-        """Each job's tag and result, in order; None for a job that ends its worker."""
+        """Yield each job's tag and result, in order. A job that kills its worker gives None."""
         if self._pool is None:
             yield from ((tag, job()) for tag, job in jobs)
             return
@@ -66,14 +71,14 @@ class Workers:
     ) -> tuple[Tag, Result | None]:
         with suppress(BrokenExecutor):
             return tag, future.result()
-        # One death fails every job in the pool. By itself, a job shows whether it was the cause.
-        with suppress(BrokenExecutor), _as_a_parent(), self._new_pool(1) as pool:
+        # A worker's death fails every job in the pool. Running this one alone shows if it was why.
+        with suppress(BrokenExecutor), _children_allowed(), self._new_pool(count=1) as pool:
             return tag, pool.submit(job).result()
         return tag, None
 
     def _submit(self, job: Callable[[], Result]) -> Future[Result]:
         assert self._pool is not None
-        with _ctrl_c_held_back(), _as_a_parent():
+        with _sigint_blocked(), _children_allowed():
             try:
                 return cast(Future[Result], self._pool.submit(job))
             except BrokenExecutor:
@@ -82,12 +87,12 @@ class Workers:
 
 
 @contextmanager
-def _ctrl_c_held_back() -> Iterator[None]:
-    """A worker that starts meanwhile inherits this, and so is deaf to Ctrl-C while it imports."""
+def _sigint_blocked() -> Iterator[None]:
+    """Block Ctrl-C. A worker that starts meanwhile inherits the block, and imports undisturbed."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    resource_tracker.ensure_running()  # Started later, it would unblock the signal.
+    resource_tracker.ensure_running()  # If it started later, it would unblock the signal.
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
@@ -96,8 +101,11 @@ def _ctrl_c_held_back() -> Iterator[None]:
 
 
 @contextmanager
-def _as_a_parent() -> Iterator[None]:
-    """A program's own worker may start no others, lest they outlive it. These end with it."""
+def _children_allowed() -> Iterator[None]:
+    """Let a daemon process, such as a program's own pool worker, start workers.
+
+    multiprocessing forbids this because they could outlive it, but ours exit with their parent.
+    """
     process = multiprocessing.current_process()
     if not process.daemon:
         yield
@@ -115,25 +123,30 @@ def _worker_count() -> int:
     return min(int(loky.cpu_count()), _MOST_WORKERS)
 
 
-def _new_pool(prepare: Callable[[], None] | None, size: int | None = None) -> Any:
+def _new_pool(prepare: Callable[[], None] | None, count: int | None = None) -> Any:
     import loky
 
     # numpy would otherwise start a thread for every core in every worker.
     quiet = {"OPENBLAS_NUM_THREADS": "1"}
     return loky.ProcessPoolExecutor(
-        size or _worker_count(), initializer=_begin, initargs=[os.getpid(), prepare], env=quiet
+        count or _worker_count(),
+        initializer=_initialise_worker,
+        initargs=[os.getpid(), prepare],
+        env=quiet,
     )
 
 
-def _begin(parent: int, prepare: Callable[[], None] | None) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears Ctrl-C, and ends the pool.
-    gc.set_threshold(100_000)  # Trees hold no cycles.
-    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+def _initialise_worker(parent: int, prepare: Callable[[], None] | None) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C and ends the pool.
+    gc.set_threshold(100_000)  # Formula trees have no reference cycles to collect.
+    # The parent has already logged any warning about the kernels, and workers would repeat it.
+    logging.getLogger("mathgrep").addHandler(logging.NullHandler())
+    threading.Thread(target=_exit_with_parent, args=[parent], daemon=True).start()
     if prepare:
         prepare()
 
 
-def _end_with(parent: int) -> None:
+def _exit_with_parent(parent: int) -> None:
     while os.getppid() == parent:
         time.sleep(0.2)
     os._exit(1)

@@ -1,49 +1,42 @@
-"""Runs the inner loops as machine code.
+"""Runs the inner loops, which are called kernels, as machine code.
 
-numba compiles the kernels the first time that one is ever called. From then on the machine code is
-loaded from disk without numba, which takes over half a second to start: several times what a
-whole search from the shell needs.
+numba compiles the kernels the first time that one is ever called. The machine code is checked
+against known answers and cached on disk. From then on it is loaded without numba, whose import
+takes over half a second: several times what a whole search from the shell needs. If compiling or
+the check fails, the same functions run through plain `numba.njit`.
 
-A kernel takes contiguous arrays, whole numbers and named tuples of floats, and writes its
-results into the arrays. It cannot allocate, and it runs without the GIL.
+A kernel takes contiguous arrays, integers and named tuples of floats, and writes its results into
+the arrays. It cannot allocate memory, and it runs without the GIL.
+
+To add a kernel, mark it with `@kernel`, and call it from a `@known_answer` function in the
+`known_answers.py` of its package. A new file of that name is listed in `checking.ANSWER_MODULES`.
 """
 
-import ctypes
 from collections.abc import Callable
-from functools import update_wrapper
+from functools import wraps
 from typing import Any, TypeVar, cast
 
-from mathgrep.runtime.compiled.loading import KERNELS, address_of, compile_missing
-from mathgrep.runtime.compiled.signatures import Array, parameters_of, scalars_of
+from mathgrep.runtime.compiled.checking import ON_TRIAL, known_answer
+from mathgrep.runtime.compiled.kernels import register, step
+from mathgrep.runtime.compiled.loading import compile_missing, load
+from mathgrep.runtime.compiled.signatures import Array
 
-__all__ = ["Array", "compile_missing", "kernel", "step"]
+__all__ = ["Array", "compile_missing", "kernel", "known_answer", "step"]
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-
-# numba's functions are given room for a result and for an exception, and return a status.
-_UNREAD = ctypes.create_string_buffer(16)
-_RETURNED = 0, -2
-
-
-def step(function: Function) -> Function:
-    """Mark a function that only kernels call."""
-    function.is_step = True  # type: ignore[attr-defined]
-    return function
+Function = TypeVar("Function", bound=Callable[..., None])
 
 
 def kernel(function: Function) -> Function:
-    """Mark a function that Python calls. Each array's annotation holds an `Array`."""
-    parameters, entry = parameters_of(function), None
+    """Mark a function that Python calls as machine code. Annotate each array with an `Array`."""
+    registered, entry = register(function), None
 
+    @wraps(function)
     def call(*arguments: Any) -> None:
         nonlocal entry
-        scalars = scalars_of(parameters, arguments)
-        if entry is None:
-            types = (ctypes.c_double if type(one) is float else ctypes.c_ssize_t for one in scalars)
-            prototype = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, *types)
-            entry = prototype(address_of(call))
-        if entry(_UNREAD, _UNREAD, *scalars) not in _RETURNED:
-            raise RuntimeError(f"the kernel {function.__name__} raised an exception")
+        if on_trial := ON_TRIAL.get():
+            on_trial[registered](arguments)
+        else:
+            entry = entry or load(registered)
+            entry(arguments)
 
-    KERNELS.append(update_wrapper(call, function))
     return cast(Function, call)

@@ -1,0 +1,54 @@
+"""Results that the kernels of this package must give before their machine code is cached."""
+
+import numpy as np
+
+from mathgrep.formula import parse
+from mathgrep.matching import terms
+from mathgrep.matching.alignment import Credits, Fit, align
+from mathgrep.matching.forest import Forest
+from mathgrep.matching.overlap import overlaps
+from mathgrep.matching.patterns import Freedom, fitting
+from mathgrep.runtime.compiled import known_answer
+
+
+def _forest(*formulas: str) -> Forest:
+    return Forest.decode([parse(latex, wildcards=True).code for latex in formulas])
+
+
+@known_answer(([0, 5, 6], [-1, 0, 1, 1, 0, -1], [5, 3, 1, 1, 1, 1]))
+def decoded_trees() -> object:
+    nodes, starts = _forest("x^2+1", "y")
+    return starts.tolist(), nodes["parent"].tolist(), nodes["size"].tolist()
+
+
+@known_answer(([0, 11, 13], 387_043_473_235))
+def hashed_terms() -> object:
+    found = terms.extract(_forest("x+x", "2"))
+    return found.starts.tolist(), sum(found.distinct().tolist())
+
+
+@known_answer([5.5, 3.0, 0.5, 0.0])
+def shared_terms() -> object:
+    query, others = terms.extract(_forest("x+x")), terms.extract(_forest("x+x", "y+y", "x", "2"))
+    return terms.shared(query, np.full(len(query.hashes), 0.5), others).tolist()
+
+
+@known_answer([(Fit.EXACTLY, 5), (Fit.RENAMED, 4.9), (Fit.PARTLY, 4.4), (Fit.EXACTLY, 5)])
+def aligned_trees() -> object:
+    others = _forest("x^2+1", "y^2+1", "x^3+1", r"\sqrt{x^2+1}")
+    credits = Credits(renamed=0.9, unlike=0.4, skipped=0.7, reordered=0.8)
+    found = align(_forest("x^2+1"), np.ones(5), others, credits)
+    return list(zip(found.fits.tolist(), found.matched.round(9).tolist(), strict=True))
+
+
+@known_answer([[True, False, False, False], [True, True, False, False], [True, False, True, False]])
+def fitted_patterns() -> object:
+    pattern = _forest(r"\frac{?a}{?a+x}")
+    others = _forest(r"\frac{b+c}{b+c+x}", r"1-\frac{2}{2+x}", r"\frac{2}{2+y}", r"\frac{2}{3+x}")
+    freedoms = Freedom.NONE, Freedom.SURROUND, Freedom.RENAME
+    return [fitting(pattern, others, freedom).tolist() for freedom in freedoms]
+
+
+@known_answer([[5, 5, 5, 5, 2], [4, 0, 3, 3, 1], [3, 3, 1, 3, 1]])
+def overlapping_trees() -> object:
+    return overlaps(_forest("x^2+1"), _forest("y^3+2", r"\sqrt{x^2}", "x^y+1")).common.tolist()

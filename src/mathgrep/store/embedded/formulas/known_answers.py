@@ -1,0 +1,45 @@
+"""Results that the kernels of this package must give before their machine code is cached."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mathgrep.runtime.compiled import known_answer
+from mathgrep.store.embedded.formulas.scanning import Scan, frequencies
+from mathgrep.store.embedded.formulas.segment import Segment, StoredFormula, content_of
+from mathgrep.store.queries import TIER, FormulaQuery, Linear
+from mathgrep.store.terms import FormulaTerms
+from mathgrep.store.values import Place
+
+_CODES = bytes([1, 2]), bytes([2, 3, 4]), bytes([2]), bytes([5])
+
+
+def _analyse(codes: Sequence[bytes]) -> FormulaTerms:
+    """Treat each byte of a code as one node and one term."""
+    terms, sizes = np.array([*b"".join(codes)]), np.array([*map(len, codes)])
+    return FormulaTerms(terms, np.cumsum([0, *sizes]), sizes)
+
+
+def _segment(removed: Sequence[int] = ()) -> Segment:
+    place = Place("file", 0, "name", "file", 1)
+    formulas = {key: StoredFormula(code, place, []) for key, code in enumerate(_CODES)}
+    return Segment("segment", content_of(formulas, _analyse), removed)
+
+
+@known_answer([0, 2, 1, 0])
+def live_frequencies() -> object:
+    return frequencies(_segment(removed=[0]), np.array([1, 2, 3, 9])).tolist()
+
+
+@known_answer([(1, 0.375), (2, 0.55), (1, 0.3333), (0, 0.0)])
+def tiers_and_scores() -> object:
+    query = FormulaQuery(
+        terms=np.array([1, 2, 3]),
+        weights=np.array([1.0, 2.0, 4.0]),
+        limits=(Linear(per_weight=1), Linear(1, per_node=1.5)),
+        norm=Linear(4, per_node=2),
+        tiers=[np.array([2]), np.array([2, 3])],
+    )
+    segment, scores = _segment(), np.zeros(len(_CODES), np.float32)
+    Scan(query).score(segment, segment.live, scores)
+    return [(score // TIER, round(score % TIER, 4)) for score in scores.tolist()]
