@@ -28,7 +28,7 @@ from shared import (
 from speed import ids_and_scores, queries_for
 
 from mathgrep import Index
-from mathgrep.store.opensearch import Address, Cluster
+from mathgrep.store.opensearch import Address, Cluster, engine
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tools"))
 import local_opensearch
@@ -61,8 +61,9 @@ def loading_table(corpus: Path, folder: Path, url: str) -> None:
     cluster, totals = Cluster(Address.parse(url)), Index(url).info()
     cluster.request("POST", "/_flush")
     size = cluster.request("GET", "/_stats/store")["_all"]["primaries"]["store"]["size_in_bytes"]
-    one_shard = cluster.request("POST", "/_termvectors", {"doc": {"terms": "-"}})
-    terms = one_shard["term_vectors"]["terms"]["field_statistics"]
+    field = engine.field_name(engine.TERMS)
+    one_shard = cluster.request("POST", "/_termvectors", {"doc": {field: "-"}})
+    terms = one_shard["term_vectors"][field]["field_statistics"]
     rows = [
         compared("Formulas a second", totals.formulas / ours[0], totals.formulas / theirs[0]),
         compared("mathgrep's peak memory, MB", ours[1], theirs[1]),

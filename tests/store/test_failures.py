@@ -151,7 +151,7 @@ def test_a_busy_cluster_is_waited_for(proxy, name):
 
 def test_a_refused_item_fails_the_update(proxy, name):
     def spoil(request):
-        request.body = request.body and request.body.replace(b'"passage":[0]', b'"passage":"x"', 1)
+        request.body = request.body and request.body.replace(b'passage":[0]', b'passage":"x"', 1)
         return request.forward()
 
     with pytest.raises(Error, match="mapper_parsing_exception"):

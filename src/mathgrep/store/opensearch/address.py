@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 from mathgrep.runtime.errors import Error
 
 _HOST = r"(?:[\w.-]+|\[[\da-f:.]+\])(?::\d+)?"
-# A name holds nothing that OpenSearch would read as a list, a pattern or one of its endpoints.
+# NAME excludes the characters that OpenSearch would read as a list, a pattern or an endpoint.
 _URL = re.compile(
     rf"(?P<scheme>https?)://(?:(?P<login>.*)@)?(?P<hosts>{_HOST}(?:,{_HOST})*)"
     r"(?P<prefix>(?:/[\w-][\w.-]*)*)/(?P<name>[a-z\d][a-z\d_.-]*)/?",
@@ -31,10 +31,10 @@ class Address:
     def parse(cls, url: str) -> Self:
         parts = _URL.fullmatch(url)
         if not parts or not all(map(_is_host, hosts := tuple(parts["hosts"].split(",")))):
-            # There is no telling which part of such a URL is a password, so none is repeated.
+            # Any part of a malformed URL could be a password, so the message repeats none of it.
             raise Error(
-                "an index's URL is http[s]://HOST:PORT/NAME, where NAME is made of small"
-                " letters, digits, `.`, `_` and `-`"
+                "an index's URL is http[s]://HOST:PORT/NAME, where NAME is made of"
+                " lower-case letters, digits, `.`, `_` and `-`"
             )
         user, _, password = map(unquote, (parts["login"] or "").partition(":"))
         user = user or os.environ.get("MATHGREP_USER", "")

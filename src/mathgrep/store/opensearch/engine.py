@@ -10,6 +10,9 @@ Beside the rows that every store keeps, the one index has these:
 
 A row's id follows from what it stands for, so writing it twice is harmless. The last two kinds
 last only as long as an update, unless that is interrupted.
+
+Ids and field names begin with the format's number. During an upgrade the rows of two formats can
+therefore share the index, and no query for one format finds a row of the other.
 """
 
 from base64 import b64decode
@@ -18,6 +21,7 @@ from typing import Any
 
 from mathgrep.store import rows
 from mathgrep.store.opensearch.cluster import Cluster, Json, encode
+from mathgrep.store.protocol import FORMAT
 from mathgrep.store.rows import Kind, Selection, Value
 from mathgrep.store.values import PHRASE_FIELDS, Field, Place
 
@@ -33,10 +37,21 @@ WINDOW = 10_000
 """The most rows that OpenSearch returns at once."""
 
 _LONGEST_TOKEN = 8000
-"""This is in characters. Lucene refuses a term of more than 32,766 bytes."""
+"""The longest token in characters. Lucene refuses a term of more than 32,766 bytes."""
+_PREFIX = f"v{FORMAT}_"
+
+
+def field_name(name: str) -> str:
+    """The name that a field has on the cluster. The functions here take the short name."""
+    return _PREFIX + name
+
+
+def row_id(key: int) -> str:
+    return f"{_PREFIX}{key}"
+
 
 SETTINGS = {
-    # An update shows when it ends, as far as that can be had without transactions.
+    # Only an update's end refreshes the index, so searches seldom see half of an update.
     "refresh_interval": -1,
     "max_terms_count": 2**31 - 1,
     "analysis": {
@@ -46,37 +61,43 @@ SETTINGS = {
     # A token scores the weight that the query gives it, whatever shard its row is in.
     "similarity": {"default": {"type": "boolean"}},
 }
+_FIELDS = {
+    "value": {"type": "binary", "doc_values": True},
+    "kind": {"type": "keyword", "doc_values": False},
+    "tag": {"type": "keyword"},
+    "order": {"type": "keyword", "index": False},
+    "length_norm": {"type": "float", "index": False},
+    "size": {"type": "integer", "index": False},
+    **{name: {"type": "long"} for name in ("key", "document", "file", "formula", "passage")},
+    **{name: {"type": "long", "doc_values": False} for name in ("mentions", "record")},
+    **{
+        str(field): {
+            "type": "text",
+            "norms": False,
+            "index_options": "positions" if field in PHRASE_FIELDS else "docs",
+        }
+        for field in (*Field, TERMS)
+    },
+}
+PROPERTIES = {field_name(name): mapping for name, mapping in _FIELDS.items()}
 MAPPINGS = {
     "dynamic": "strict",
     # Values are read from a column, which spares unpacking a block of rows for each.
     "_source": {"enabled": False},
-    "properties": {
-        "value": {"type": "binary", "doc_values": True},
-        "kind": {"type": "keyword", "doc_values": False},
-        "tag": {"type": "keyword"},
-        "order": {"type": "keyword", "index": False},
-        "length_norm": {"type": "float", "index": False},
-        "size": {"type": "integer", "index": False},
-        **{name: {"type": "long"} for name in ("key", "document", "file", "formula", "passage")},
-        **{name: {"type": "long", "doc_values": False} for name in ("mentions", "record")},
-        **{
-            str(field): {
-                "type": "text",
-                "norms": False,
-                "index_options": "positions" if field in PHRASE_FIELDS else "docs",
-            }
-            for field in (*Field, TERMS)
-        },
-    },
+    "properties": PROPERTIES,
 }
 
 
 def having(field: str, value: int | str) -> Json:
-    return {"term": {field: value}}
+    return {"term": {field_name(field): value}}
 
 
 def having_any(field: str, values: Iterable[int | str]) -> Json:
-    return {"terms": {field: list(values)}}
+    return {"terms": {field_name(field): list(values)}}
+
+
+def having_phrase(field: str, tokens: Iterable[str]) -> Json:
+    return {"match_phrase": {field_name(field): " ".join(tokens)}}
 
 
 def all_of(*queries: Json) -> Json:
@@ -93,15 +114,19 @@ def clauses(selection: Selection) -> list[Json]:
 
 def weighted_sum(tokens: Iterable[tuple[str, str, float]]) -> list[Json]:
     """Clauses whose scores add up to the weights of the tokens that a row has."""
-    return [{"term": {field: {"value": one, "boost": weight}}} for field, one, weight in tokens]
+    return [
+        {"term": {field_name(field): {"value": one, "boost": weight}}}
+        for field, one, weight in tokens
+    ]
 
 
-def select(query: Json, *columns: str, first: Any = None) -> Json:
-    """A search in an order without ties, which can therefore be continued."""
+def select(query: Json, *columns: str, first: str | None = None) -> Json:
+    """A search that can be paged, because it is sorted by `first` and then by the unique key."""
+    order = [first, "key"] if first else ["key"]
     return {
         "query": query,
-        "sort": [first, "key"] if first else ["key"],
-        "docvalue_fields": columns,
+        "sort": [name if name == "_score" else field_name(name) for name in order],
+        "docvalue_fields": list(map(field_name, columns)),
         "stored_fields": "_none_",
         "track_total_hits": False,
     }
@@ -114,6 +139,12 @@ def hits_of(reply: Json) -> list[Json]:
 
 def key_of_hit(hit: Json) -> int:
     return int(hit["sort"][-1])
+
+
+def column_of(hit: Json, name: str) -> list[Any]:
+    """The values that a hit has in a column that its search asked for."""
+    values: list[Any] = hit.get("fields", {}).get(field_name(name), [])
+    return values
 
 
 def pages(cluster: Cluster, search: Json, sizes: Iterable[int]) -> Iterator[list[Json]]:
@@ -136,7 +167,7 @@ def scan(cluster: Cluster, search: Json, limit: int = 2**62) -> Iterator[Json]:
 def tally(cluster: Cluster, query: Json, column: str) -> dict[Any, int]:
     """For each value in a column, how many of the matching rows have it."""
     counts: dict[Any, int] = {}
-    groups = {"size": WINDOW, "sources": [{"value": {"terms": {"field": column}}}]}
+    groups = {"size": WINDOW, "sources": [{"value": {"terms": {"field": field_name(column)}}}]}
     while True:
         search = {"query": query, "size": 0, "aggs": {"groups": {"composite": groups}}}
         page = cluster.search(search)[0]["aggregations"]["groups"]
@@ -149,17 +180,23 @@ def tally(cluster: Cluster, query: Json, column: str) -> dict[Any, int]:
 def deletion(key: int, as_in: Json | None = None) -> bytes:
     """The action that deletes a row. Given a hit for it, the row stays if it was written since."""
     unless = {f"if{name}": as_in[name] for name in ("_seq_no", "_primary_term") if as_in}
-    return encode({"delete": {"_id": str(key), **unless}}) + b"\n"
+    return encode({"delete": {"_id": row_id(key), **unless}}) + b"\n"
 
 
 def writing(kind: Kind[Any], key: int, value: object, fields: Json | None = None) -> bytes:
     """The action that writes a row."""
     row = {"kind": kind.name, "key": key, "value": rows.encode(value), **(fields or {})}
-    return b'{"index":{"_id":"%d"}}\n%b\n' % (key, encode(row))
+    named = {field_name(name): content for name, content in row.items()}
+    return b'{"index":{"_id":"%b"}}\n%b\n' % (row_id(key).encode(), encode(named))
 
 
 def value_of(kind: Kind[Value], hit: Json) -> Value:
-    return kind.decode(b64decode(hit["fields"]["value"][0] + "=="))  # It comes unpadded.
+    return kind.decode(binary(column_of(hit, "value")[0]))
+
+
+def binary(value: str) -> bytes:
+    """Decode a value of a binary column, which OpenSearch sends as base64 without padding."""
+    return b64decode(value + "==")
 
 
 def find(cluster: Cluster, kind: Kind[Value], selection: Selection) -> Iterator[Value]:

@@ -23,7 +23,7 @@ _MOST_REQUIRED = 12
 _SCRIPT = """
 double at(List f, double weight, double size) { return f[0] + f[1] * weight + f[2] * size; }
 double weight = _score + params.unasked;
-double size = doc['size'].value;
+double size = doc[params.size].value;
 double limit = Math.min(at(params.limits[0], weight, size), at(params.limits[1], weight, size));
 return Math.min(1, limit / at(params.norm, weight, size));
 """
@@ -49,7 +49,12 @@ def scored(query: FormulaQuery, filters: Sequence[Json]) -> Json:
     }
     script = {
         "source": _SCRIPT,
-        "params": {"limits": query.limits, "norm": query.norm, "unasked": unasked},
+        "params": {
+            "limits": query.limits,
+            "norm": query.norm,
+            "unasked": unasked,
+            "size": engine.field_name("size"),
+        },
     }
     fraction = {"script_score": {"query": {"bool": having_terms}, "script": script}}
     tiers = [

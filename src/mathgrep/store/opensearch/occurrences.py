@@ -1,4 +1,7 @@
-"""Where formulas occur. Nothing of this is stored with a formula, so writers need not agree."""
+"""Finds where formulas occur.
+
+A formula's row does not list its occurrences, so several writers can add some at the same time.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -7,7 +10,14 @@ from operator import attrgetter
 
 from mathgrep.store.opensearch import engine
 from mathgrep.store.opensearch.cluster import Cluster, Json
-from mathgrep.store.opensearch.engine import WINDOW, all_of, having, having_any
+from mathgrep.store.opensearch.engine import (
+    WINDOW,
+    all_of,
+    column_of,
+    field_name,
+    having,
+    having_any,
+)
 from mathgrep.store.rows import OCCURRENCE
 from mathgrep.store.values import Occurrence
 
@@ -19,20 +29,21 @@ _READ_AHEAD = 200
 class Occurrences:
     """The occurrences in a scope. What was fetched is remembered for one search."""
 
-    def __init__(self, cluster: Cluster, places: Sequence[Json] = ()) -> None:
-        self._cluster, self._places = cluster, places
+    def __init__(self, cluster: Cluster, in_scope: Sequence[Json] = ()) -> None:
+        self._cluster, self._in_scope = cluster, in_scope
         self.known: dict[int, tuple[list[Occurrence], int]] = {}
         """Each formula's first occurrences, and how many it has."""
 
     def locate(self, formulas: Collection[int]) -> None:
-        """Learn of these formulas' first occurrences, and their counts."""
+        """Fetch the first occurrence of each of these formulas, and count its occurrences."""
         unknown = iter([key for key in formulas if key not in self.known])
         while some := list(islice(unknown, WINDOW)):
+            by_formula = {"field": field_name("formula")}
             search = engine.select(self._of(some), "value") | {
                 "size": len(some),
-                "sort": ["order"],
-                "collapse": {"field": "formula"},
-                "aggs": {"counts": {"terms": {"field": "formula", "size": len(some)}}},
+                "sort": [field_name("order")],
+                "collapse": by_formula,
+                "aggs": {"counts": {"terms": by_formula | {"size": len(some)}}},
             }
             (reply,) = self._cluster.search(search)
             counts = {
@@ -40,7 +51,7 @@ class Occurrences:
             }
             found: dict[int, tuple[list[Occurrence], int]] = {key: ([], 0) for key in some}
             for hit in engine.hits_of(reply):
-                (key,) = hit["fields"]["formula"]
+                (key,) = column_of(hit, "formula")
                 found[key] = [engine.value_of(OCCURRENCE, hit)], counts[key]
             self.known |= found
 
@@ -51,7 +62,7 @@ class Occurrences:
             if total <= _FEW:
                 self._fetch_all(formula)
             else:
-                query = all_of(having("formula", formula), *self._places)
+                query = all_of(having("formula", formula), *self._in_scope)
                 hits = engine.scan(
                     self._cluster, engine.select(query, "value", first="order"), limit
                 )
@@ -67,9 +78,9 @@ class Occurrences:
         keys = {formula, *islice(others, _READ_AHEAD)}
         found = defaultdict(list)
         for hit in engine.scan(self._cluster, engine.select(self._of(keys), "value", "formula")):
-            found[hit["fields"]["formula"][0]].append(engine.value_of(OCCURRENCE, hit))
+            found[column_of(hit, "formula")[0]].append(engine.value_of(OCCURRENCE, hit))
         for key, some in found.items():
             self.known[key] = sorted(some, key=attrgetter("place")), len(some)
 
     def _of(self, formulas: Collection[int]) -> Json:
-        return all_of(having_any("formula", formulas), *self._places)
+        return all_of(having_any("formula", formulas), *self._in_scope)

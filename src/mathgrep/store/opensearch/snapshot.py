@@ -1,4 +1,4 @@
-"""Reading, for the length of one search or update, in few round trips."""
+"""Reads the index for one search or update, and fetches ahead to save round trips."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
@@ -97,7 +97,7 @@ class OpenSearchSnapshot(Snapshot):
 
     def matching(self, kind: Kind[Value], query: TextQuery, limit: int) -> RowMatches[Value]:
         phrases = [
-            any_of(*({"match_phrase": {field: " ".join(one)}} for one in ways))
+            any_of(*(engine.having_phrase(field, one) for one in ways))
             for field, ways in query.phrases
         ]
         room = MOST_CLAUSES - sum(len(ways) for _, ways in query.phrases)
@@ -106,7 +106,7 @@ class OpenSearchSnapshot(Snapshot):
         filters = [*phrases, *clauses(query.among), *self._in_scope]
         whole: Json = {"bool": {"must": scored, "filter": filters}}
         if query.normalised:
-            norm = {"field": "length_norm"}
+            norm = {"field": engine.field_name("length_norm")}
             whole = {"function_score": {"query": whole, "field_value_factor": norm}}
         names = "document", "passage", "formula"
         hits = list(engine.scan(self._cluster, select(whole, *names, first="_score"), limit))
@@ -203,4 +203,4 @@ class OpenSearchSnapshot(Snapshot):
 
 
 def _columns(hits: list[Json], names: Sequence[str]) -> list[list[int]]:
-    return [[value for hit in hits for value in hit["fields"].get(name, ())] for name in names]
+    return [[value for hit in hits for value in engine.column_of(hit, name)] for name in names]

@@ -1,12 +1,14 @@
-"""How many rows have a token, over all shards, in one round trip."""
+"""Counts the rows that have a token, over all shards, in one round trip."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from mathgrep.store.opensearch.cluster import Cluster
+from mathgrep.store.opensearch.engine import field_name
 
 _ABSENT = "\x01"
-"""No row has this token. A shard that lacks a field gives the asking row's own figures for it."""
+"""A token that no row has. A shard that counts it has only counted the made-up row, which it
+does for a field that none of its rows has."""
 _PATH = "/_mtermvectors?filter_path=docs.error,docs.found,docs.term_vectors.*.terms.*.doc_freq"
 
 
@@ -35,11 +37,15 @@ class Statistics:
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         if not self._routes:
             return counts
-        asked = {"doc": row, "term_statistics": True, "fields": list(row)}
+        fields = {field_name(field): field for field in row}
+        named = {name: row[field] for name, field in fields.items()}
+        asked = {"doc": named, "term_statistics": True, "fields": list(named)}
         asked |= dict.fromkeys(("field_statistics", "positions", "offsets", "payloads"), False)
         body = {"docs": [asked | {"routing": route} for route in self._routes]}
         for shard in self._cluster.request("POST", _PATH, body)["docs"]:
-            for field, vector in shard.get("term_vectors", {}).items():
+            for name, vector in shard.get("term_vectors", {}).items():
                 if _ABSENT not in (terms := vector["terms"]):
-                    counts[field].update({token: one["doc_freq"] for token, one in terms.items()})
+                    counts[fields[name]].update(
+                        {token: one["doc_freq"] for token, one in terms.items()}
+                    )
         return counts

@@ -24,7 +24,9 @@ def sweep(cluster: Cluster) -> None:
     vacancies = engine.scan(cluster, search)
     while some := list(islice(vacancies, WINDOW)):
         formulas = list({engine.value_of(VACANCY, hit) for hit in some})
-        stored = cluster.request("POST", "/_mget", {"ids": list(map(str, formulas))})["docs"]
+        stored = cluster.request("POST", "/_mget", {"ids": list(map(engine.row_id, formulas))})[
+            "docs"
+        ]
         cluster.refresh()
         occurring = engine.tally(cluster, having_any("formula", formulas), "formula")
         cluster.write(

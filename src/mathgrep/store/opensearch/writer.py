@@ -1,14 +1,14 @@
-"""Writing one update, without a transaction and beside other writers.
+"""Writes one update, without a transaction and while other writers may be at work.
 
-Documents go in batches, each in four steps that wait for one another:
+Documents are written in batches. Each batch takes four steps, one after the other:
 
-1. An intent names the documents. While it stands they count as changed, so that an update which
-   is run again writes or removes them anew, whatever has become of their files.
-2. The old rows go, and the new ones come.
-3. The distinct formulas follow their occurrences; `sweeping` relies on that order.
-4. The intent goes.
+1. Write an intent, which names the documents. While it exists they count as changed, so the next
+   update writes or removes them again if this one is interrupted.
+2. Delete the documents' old rows, and write their new ones.
+3. Write the distinct formulas. `sweeping` relies on their coming after their occurrences.
+4. Delete the intent.
 
-The files' stamps come last of all.
+The files' stamps are written after the last batch.
 """
 
 import secrets
@@ -47,7 +47,7 @@ from mathgrep.store.values import (
 
 _BATCH_ROWS = 10_000
 _REMEMBERED_FORMULAS = 1_000_000
-"""A formula that has been forgotten is merely written again."""
+"""How many written formulas are remembered. One that is forgotten is only written again."""
 _ORDER_LENGTH = 4000
 
 
@@ -134,7 +134,7 @@ class OpenSearchWriter:
         for hit in engine.scan(
             self._cluster, engine.select(having_any("document", documents), "formula")
         ):
-            key, formula = key_of_hit(hit), hit.get("fields", {}).get("formula")
+            key, formula = key_of_hit(hit), engine.column_of(hit, "formula")
             yield engine.writing(VACANCY, key, *formula) if formula else deletion(key)
 
     def _commit(self) -> None:
@@ -146,7 +146,7 @@ class OpenSearchWriter:
         sweep(self._cluster)
 
     def _settled_intents(self) -> Iterator[bytes]:
-        """Strike from earlier updates' intents what this one has made good."""
+        """Take the documents that this update has repaired out of earlier updates' intents."""
         for key, places in self.before.intents.items():
             left = [place for place in places if place.document in self._half_written]
             if len(left) < len(places):
@@ -167,7 +167,7 @@ def _writings(document: AnalysedDocument) -> Iterator[bytes]:
         match row.value:
             case Occurrence(place):
                 fields["order"] = place.order[:_ORDER_LENGTH]
-                # With the formula in its key, it can overwrite no vacancy but that formula's.
+                # The key includes the formula, so the row cannot overwrite another's vacancy.
                 key = _key(OCCURRENCE.name, document.key, place.number, *row.columns["formula"])
                 yield engine.writing(OCCURRENCE, key, row.value, fields)
             case StoredPassage(_, index):
