@@ -1,25 +1,19 @@
-"""An index of each released format stays whole and searchable.
-
-`formats/N.zip` is `examples/`, indexed with `--mcat` when the format was N, without the files.
-"""
+"""An index of each released format opens whole, and gives what a fresh index would."""
 
 import shutil
-from pathlib import Path
 
+import old_indexes
 import pytest
+from old_indexes import DOCUMENTS, fresh, seen_in, unpacked
 
 from mathgrep import Index
+from mathgrep.indexing.files import Stamp
 from mathgrep.store.protocol import FORMAT
 
 
-def opened(number):
-    shutil.unpack_archive(Path(__file__).with_name("formats") / f"{number}.zip", ".mathgrep")
-    return Index(".mathgrep")
-
-
 @pytest.mark.parametrize("number", range(1, FORMAT))
-def test_it_opens_and_is_searched_and_updated(number):
-    index = opened(number)
+def test_it_is_searched_and_updated_without_its_files(number):
+    index = Index(unpacked(number))
     assert index.info()[:2] == (28, 50)
     hit = index.search("p² + q² = s²")[0]
     assert (hit.id, hit.path, hit.line) == ("pythagoras", "formulas.jsonl", 1)
@@ -28,3 +22,41 @@ def test_it_opens_and_is_searched_and_updated(number):
     assert index.search("a^2+b^2=c^2", rank="mcat-all-text")[0].id == "pythagoras"
     index.add({"id": "new", "latex": "q^9"})
     assert index.search("q^9")[0].id == "new"
+    assert [path.name for path in index.location.iterdir()] == [f"mathgrep-format-{FORMAT}"]
+
+
+def test_it_gives_the_same_hits_as_a_fresh_index():
+    upgraded = seen_in(Index(unpacked()))
+    assert upgraded == seen_in(fresh())
+
+
+@pytest.mark.parametrize(
+    "words",
+    [["search", "x^2"], ["info"], ["index"], ["index", "notes", "--mcat"], ["remove", "cube"]],
+    ids=" ".join,
+)
+def test_any_command_upgrades_it_once_and_says_so(command, words):
+    unpacked()
+    shutil.copytree(old_indexes.FORMATS / "notes", "notes")
+    outcome = command(*words)
+    assert outcome.status == 0
+    assert ["upgrading the index" in line for line in outcome.err.splitlines()] == [True]
+    after = command("info", "--json")
+    assert (after.json["sources"], after.err) == (["notes"], "")
+    assert after.json["documents"] == DOCUMENTS - ("remove" in words)
+
+
+def test_its_files_are_read_again_by_the_next_update_only():
+    index, reads = Index(unpacked()), []
+    shutil.copytree(old_indexes.FORMATS / "notes", "notes")
+    stamps = index._upgrader.snapshot().stamps
+    assert len(stamps) == 4
+    assert not any(Stamp.decode(stamp).signatures for stamp in stamps.values())
+    for _ in range(2):
+        changes = index.add("notes", progress=lambda *sizes: reads.append(sizes))
+        assert (changes.added, changes.removed, len(reads)) == (0, 0, 4)
+
+
+def test_a_record_from_python_is_still_replaced_by_its_id():
+    changes = Index(unpacked()).add({"id": "cube", "latex": "z^3"})
+    assert (changes.added, changes.updated) == (0, 1)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mathgrep.indexing.sources import PathLike, Source, flattened, paths_and_records
+from mathgrep.indexing.upgrade import Upgrader
 from mathgrep.runtime.errors import Error
 from mathgrep.search.choices import By, Match, Rank
 from mathgrep.store.embedded import IN_MEMORY, EmbeddedStore, MemoryStore
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 DEFAULT_FOLDER = ".mathgrep"
 _URL = re.compile(r"://|^https?:|^[^/\\]+:(?:[^/\\]*@|\d+[,/])", re.IGNORECASE)
-"""Mistyped ones too, which must not become folders that are named after a password."""
+"""Matches mistyped URLs too, so that none becomes a folder with a password in its name."""
 
 
 class Index:
@@ -33,12 +34,14 @@ class Index:
     to the nearest `.mathgrep` at or above the current folder, else to a new one here.
     `":memory:"` is an index that leaves nothing behind.
 
-    A URL, `https://HOST:PORT/NAME`, is an index on OpenSearch. `add` creates it with so many
-    `shards` and `replicas`; `ca` is the file of a private certificate authority.
+    A URL, `https://HOST:PORT/NAME`, is an index on OpenSearch. `add` creates it with the given
+    numbers of `shards` and `replicas`. `ca` is the file of a private certificate authority.
+
+    An index from an older mathgrep is upgraded when it is first used.
     """
 
-    # The two pipelines are imported by the methods that run them, so that neither waits for
-    # the other's libraries.
+    # Indexing and searching are imported by the methods that use them, so that neither has to
+    # load the other's libraries.
 
     def __init__(
         self,
@@ -62,6 +65,7 @@ class Index:
             self.location = Path(from_home(given)).absolute()
             self._store = MemoryStore() if location == IN_MEMORY else EmbeddedStore(self.location)
             self._names = Names(self.location)
+        self._upgrader = Upgrader(self._store, self.location)
 
     def __repr__(self) -> str:
         return f"Index({str(self.location)!r})"
@@ -75,20 +79,23 @@ class Index:
         """Bring the index up to date with files, folders and records.
 
         With `mcat`, MCAT's fields are stored too, from now on and for all documents.
-        `progress` is told how many of how many bytes have been read.
+        `progress` is called with the number of bytes read so far and the number in all.
         """
         from mathgrep.indexing.update import update
 
         if not (progress is None or callable(progress)):
             raise Error("`progress` must be a function of the bytes read and the bytes in all")
         paths, records = paths_and_records(sources)
-        return update(self._store, self._names, paths, records, progress, mcat)
+        return self._upgrader.write(
+            lambda store: update(store, self._names, paths, records, progress, mcat)
+        )
 
     def remove(self, *paths: PathLike | Iterable[PathLike]) -> "Changes":
         """Drop the documents at or under these paths, or the records with these ids."""
         from mathgrep.indexing.update import remove
 
-        return remove(self._store, self._names, list(flattened(paths)))
+        given = list(flattened(paths))
+        return self._upgrader.write(lambda store: remove(store, self._names, given))
 
     def search(
         self,
@@ -111,7 +118,7 @@ class Index:
         given = {"k": k, "offset": offset, "by": by, "match": match, "rank": rank, "min": min}
         options = checked(Options, given)
         asked = read_query(query)
-        snapshot = self._store.snapshot()
+        snapshot = self._upgrader.snapshot()
         if in_ is not None:
             snapshot = snapshot.within(self._names.scope(snapshot, in_))
         return search(SearchContext(snapshot, self._names, asked, options))
@@ -120,18 +127,18 @@ class Index:
         """A document as it is stored, by a hit's `document` and, if that is ambiguous, `path`."""
         from mathgrep.search.views import view
 
-        return view(self._store.snapshot(), self._names, document, path)
+        return view(self._upgrader.snapshot(), self._names, document, path)
 
     def sources(self) -> list[str]:
         """The files and folders that were given to `add` on this machine, and are still indexed."""
         from mathgrep.indexing.files import Stamp, origins
 
-        stamps = map(Stamp.decode, self._store.snapshot().stamps.values())
+        stamps = map(Stamp.decode, self._upgrader.snapshot().stamps.values())
         return [shown(path) for path in origins(stamps, self._names)]
 
     def info(self) -> Totals:
         """What the index holds."""
-        return self._store.snapshot().totals()
+        return self._upgrader.snapshot().totals()
 
 
 def _on_cluster(

@@ -76,7 +76,7 @@ def proxy(server):
                 self.end_headers()
                 self.wfile.write(content)
 
-            do_GET = do_PUT = do_POST = relay  # noqa: N815
+            do_GET = do_PUT = do_POST = do_DELETE = relay  # noqa: N815
 
             def forward(self):
                 return server.ask(self.command, self.path, self.body)

@@ -257,7 +257,7 @@ def test_equal_scores_come_in_reading_order(either, write):
 
 def test_a_late_bad_line_leaves_nothing_of_its_file(either, write, monkeypatch):
     monkeypatch.setattr("mathgrep.store.opensearch.writer._BATCH_ROWS", 1)
-    monkeypatch.setattr("mathgrep.indexing.update._BATCH_BYTES", 1)
+    monkeypatch.setattr("mathgrep.indexing.pipeline._BATCH_BYTES", 1)
     records = [{"id": n, "latex": "x", "padding": " " * 20_000} for n in (*range(40), 0)]
     with pytest.raises(Error, match="already used"):
         either.add(write("a.jsonl", records))

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from mathgrep import Error, Index
-from mathgrep.store.embedded.folder import FORMAT
+from mathgrep.store.protocol import FORMAT
 
 RECORD = {"id": "a", "latex": "x^2"}
 

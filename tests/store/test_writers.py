@@ -7,7 +7,7 @@ import inventing
 import pytest
 
 from mathgrep import Error, Index
-from mathgrep.indexing import update
+from mathgrep.indexing import pipeline
 from mathgrep.store.opensearch import Cluster, writer
 from mathgrep.store.values import MCAT, Totals
 
@@ -66,7 +66,7 @@ def test_adding_mcats_fields_goes_on_where_it_stopped(remote, write, monkeypatch
     file, send = write("a.jsonl", inventing.records("abc")), writer.OpenSearchWriter._send
     remote.add(file)
     with monkeypatch.context() as patch:
-        patch.setattr(update, "_BATCH_BYTES", 1)
+        patch.setattr(pipeline, "_BATCH_BYTES", 1)
         patch.setattr(writer, "_BATCH_ROWS", 2)
         patch.setattr(writer.OpenSearchWriter, "_send", cut_short)
         with pytest.raises(Error, match="cut short"):

@@ -1,5 +1,6 @@
 """The `mathgrep` command. Each subcommand imports what it needs when it runs."""
 
+import logging
 import sys
 
 import click
@@ -38,20 +39,21 @@ def mathgrep() -> None:
     """
 
 
-def _show_waits() -> None:
-    """Tell someone who is watching why this once takes longer."""
-    import logging
+class _Teller(logging.Handler):
+    """Prints what the library logs, such as the reason for a wait, as the command's own message."""
 
-    handler, log = logging.StreamHandler(), logging.getLogger("mathgrep")
-    handler.setFormatter(logging.Formatter("mathgrep: %(message)s"))
-    log.addHandler(handler)
-    log.setLevel(logging.INFO)
+    def emit(self, record: logging.LogRecord) -> None:
+        tell(record.getMessage())
+
+
+_TELLER = _Teller()
 
 
 def main() -> None:
     """Run a command. The exit status is grep's: 0 success, 1 no hits, 2 an error."""
-    if sys.stderr.isatty():
-        _show_waits()
+    log = logging.getLogger("mathgrep")
+    log.addHandler(_TELLER)
+    log.setLevel(logging.INFO if sys.stderr.isatty() else logging.WARNING)
     try:
         sys.exit(mathgrep.main(prog_name="mathgrep", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as no_command:
@@ -64,6 +66,6 @@ def main() -> None:
     except click.Abort:
         tell("interrupted")
         sys.exit(INTERRUPTED)
-    except Exception as problem:  # Left to Python, its status would be that of "no hits".
+    except Exception as problem:  # Python would exit with 1, which means "no hits".
         tell(cause_of(problem))
     sys.exit(ERROR)

@@ -48,8 +48,8 @@ def run(topics: Path, location: str | None, as_json: bool, **options: Any) -> in
 def evaluate(qrels: Path, run_file: Path, relevant: int, as_json: bool) -> None:
     """Score a TREC run against judgments.
 
-    Each figure is the mean over all judged topics. A primed measure drops the hits that were
-    not judged.
+    Each figure is the mean over all judged topics. A measure with a prime (') ignores the hits
+    that were not judged.
 
     \b
     Example:

@@ -11,12 +11,12 @@ from mathgrep.cli.output import (
     LONGEST_LINE,
     counted,
     plain,
-    progress_bar,
     show,
     show_json,
     show_table,
     tell,
 )
+from mathgrep.runtime.progress import progress_bar
 
 if TYPE_CHECKING:
     from mathgrep.indexing.changes import Changes
@@ -34,7 +34,7 @@ def index(
 ) -> None:
     """Create the index, or bring it up to date with these files and folders.
 
-    Without PATHS, it reads again those that it was given before.
+    Without PATHS, it updates the files and folders that it was given before.
 
     \b
     Examples:
@@ -45,7 +45,9 @@ def index(
     if not paths:
         sources = target.sources()
         if not sources:
-            raise click.ClickException("the index holds no files yet; name some")
+            raise click.ClickException(
+                "the index holds no files yet; name the files or folders to index"
+            )
         paths = tuple(filter(os.path.lexists, sources)) or tuple(sources)
     _report(target, add_to(target, paths, mcat), as_json)
 

@@ -17,10 +17,10 @@ index_option = click.option(
     help="The index. By default MATHGREP_INDEX, else the nearest .mathgrep folder.",
 )
 shards_option = click.option(
-    "--shards", type=click.IntRange(1), metavar="N", help="Of a new index on OpenSearch."
+    "--shards", type=click.IntRange(1), metavar="N", help="Shards of a new OpenSearch index."
 )
 replicas_option = click.option(
-    "--replicas", type=click.IntRange(0), metavar="N", help="Further copies of each shard."
+    "--replicas", type=click.IntRange(0), metavar="N", help="Extra copies of each shard."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
@@ -29,10 +29,18 @@ def search_options(hits: int) -> Callable[[Command], Command]:
     """The options that are passed on to `Index.search`."""
     options = [
         click.option(
-            "-k", type=click.IntRange(1), default=hits, metavar="N", help=f"Hits ({hits:,})."
+            "-k",
+            type=click.IntRange(1),
+            default=hits,
+            metavar="N",
+            help=f"How many hits to show ({hits:,}).",
         ),
         click.option(
-            "--offset", type=click.IntRange(0), default=0, metavar="N", help="Hits to pass over."
+            "--offset",
+            type=click.IntRange(0),
+            default=0,
+            metavar="N",
+            help="How many hits to skip.",
         ),
         click.option(
             "--in",
@@ -49,7 +57,7 @@ def search_options(hits: int) -> Callable[[Command], Command]:
             "--match",
             type=click.Choice(get_args(Match)),
             default="similar",
-            help="Only formulas that stand in this relation to the query's.",
+            help="Only formulas that are related to the query's in this way.",
         ),
         click.option(
             "--rank",

@@ -54,7 +54,7 @@ def search(
     if missing := [path for path in paths if not os.path.lexists(path)]:
         raise click.ClickException(f"{missing[0]}: no such file or folder. {_IN_QUOTES}")
     if paths:
-        index.search(query)  # A bad query is better heard of before the files are read.
+        index.search(query)  # This reports a bad query before the files are read.
         if (
             add_to(index, paths, options["rank"].startswith("mcat")).skipped
             and not index.info().documents
@@ -97,11 +97,11 @@ def _show_hit(hit: "mathgrep.Hit") -> None:
     if hit.bindings:
         bindings = (f"?{name} = {latex}" for name, latex in hit.bindings.items())
         show("  " + click.style(plain(",  ".join(bindings), room), dim=True))
-    told = [*hit.descriptions[:1], *(f"{name}: {what}" for name, what in hit.symbols.items())]
+    meanings = [*hit.descriptions[:1], *(f"{name}: {what}" for name, what in hit.symbols.items())]
     if hit.by != "formula" and hit.snippet:
         show("  " + "".join(_styled(part) for part in hit.excerpt))
-    if told:
-        show("  " + click.style(plain("; ".join(told), room // 2), dim=True))
+    if meanings:
+        show("  " + click.style(plain("; ".join(meanings), room // 2), dim=True))
 
 
 def _styled(part: "Fragment") -> str:

@@ -20,6 +20,6 @@ class Changes(JsonResult):
     removed: int = 0
     unchanged: int = 0
     skipped: list[Problem] = field(default_factory=list)
-    """Files that could not be read. What the index had of them stays."""
+    """Files that could not be read. Their documents stay in the index as they were."""
     warnings: list[Problem] = field(default_factory=list)
-    """What is missing from files that were indexed all the same."""
+    """Problems with files that were indexed nevertheless, such as a missing include."""

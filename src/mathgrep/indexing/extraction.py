@@ -1,4 +1,4 @@
-"""Each formula of some files as indexing sees it, with no index."""
+"""Lists the formulas of some files as indexing would see them, without making an index."""
 
 import os
 import warnings
@@ -26,20 +26,20 @@ class Extracted(NamedTuple):
     context: str
     descriptions: list[str]
     inherited: list[str]
-    """From the formulas that it contains, the nearest first."""
+    """The descriptions of the formulas that it contains, the nearest first."""
 
 
 def extract(
     *paths: str | os.PathLike[str], warn: Callable[[str], None] = warnings.warn
 ) -> Iterator[Extracted]:
-    """The formulas of these files and folders. `warn` hears of what could not be read."""
+    """The formulas of these files and folders. `warn` is called for what cannot be read."""
     names = Names(Path.cwd())
     for path, document in documents_at([existing(path) for path in paths], warn):
         yield from _formulas(names, names.stored(path), document)
 
 
 def documents_at(paths: list[Path], warn: Callable[[str], None]) -> Iterator[tuple[Path, Document]]:
-    """Each with its file. A file that cannot be read is an error only if it is all there is."""
+    """Each document with its file. An unreadable file is an error only if it alone was given."""
     files = {found.path: found for path in paths for found in files_at(path)}
     for path, file in sorted(files.items()):
         try:

@@ -18,9 +18,9 @@ from mathgrep.store.protocol import UNFINISHED
 class File(NamedTuple):
     path: Path
     given: bool
-    """Whether it was named itself, and not found in a folder."""
+    """Whether the user named this file, rather than a folder that holds it."""
     widest: Path
-    """Of the paths under which it has been given: the file itself, or a folder above it."""
+    """The widest path under which it has been given: the file itself, or a folder above it."""
 
     @property
     def root(self) -> Path:
@@ -29,7 +29,7 @@ class File(NamedTuple):
 
 
 def existing(path: str | os.PathLike[str]) -> Path:
-    """A given path, made absolute."""
+    """Make a given path absolute. It is an error if nothing is there."""
     text = from_home(text_of(path))
     try:
         return Path(text).resolve(strict=True)
@@ -42,21 +42,26 @@ def files_at(path: Path) -> Iterator[File]:
         yield File(path, True, path)
         return
     for found in walk(path):
-        is_lock_file = found.name.startswith("~$")  # Word's, beside a document that is open.
+        is_lock_file = found.name.startswith("~$")  # Word puts one beside an open document.
         if (formats.is_document(found) and not is_lock_file) or os.path.isdir(found):  # noqa: PTH112
             yield File(found, False, path)
 
 
 class Stamp(Struct, frozen=True, array_like=True):
-    """What a file's documents were read from."""
+    """What the index notes about a file, in order to tell later whether it has changed."""
 
     signatures: dict[str, Signature]
-    """Of the file and those that it depends on. Empty if it has to be read again anyway."""
+    """The signatures of the file and of those it depends on, or none if it must be read again."""
     warnings: tuple[str, ...] = ()
     origin: str | None = None
     """The widest path under which it has been given."""
 
-    def holds(self, names: Names) -> bool:
+    @staticmethod
+    def changed(origin: str | None) -> "Stamp":
+        """The stamp of a file that the next update must read again."""
+        return Stamp({}, origin=origin)
+
+    def is_current(self, names: Names) -> bool:
         return bool(self.signatures) and all(
             signature(names.spelt(file)) == known for file, known in self.signatures.items()
         )

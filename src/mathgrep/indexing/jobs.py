@@ -1,4 +1,4 @@
-"""The two jobs that workers do: read a piece of a file, and parse documents' formulas.
+"""The two jobs that workers do: read a piece of a file, and analyse documents.
 
 Documents travel between processes as MessagePack, which is several times as fast as pickle.
 """
@@ -17,7 +17,10 @@ from mathgrep.runtime.errors import Error, cause_of
 from mathgrep.store.values import AnalysedDocument, key_of
 
 Packed = tuple[str, int | None, int, bytes]
-"""A document's name, its line, the digest of all but its line, and the document without it."""
+"""A document's name, line, digest and encoding. The last two leave the line out, so that a
+document that has only moved keeps its digest."""
+Filed = tuple[str, Packed]
+"""A packed document with the stored name of its file."""
 
 _decode_document = msgpack.Decoder(Document).decode
 decode_analysed = msgpack.Decoder(list[AnalysedDocument]).decode
@@ -43,12 +46,12 @@ def read(piece: Callable[[], Reading]) -> PackedReading:
     try:
         documents, dependencies, warnings = piece()
         return PackedReading([pack(document) for document in documents], dependencies, warnings)
-    except Exception as problem:  # Whatever a file does to its reader, the others go on.
+    except Exception as problem:  # One bad file must not stop the others.
         return PackedReading(failure=cause_of(problem))
 
 
-def analyse(documents: Sequence[tuple[str, Packed]], with_mcat: bool) -> bytes:
-    """The entries of these files' documents, for `decode_analysed`."""
+def analyse(documents: Sequence[Filed], with_mcat: bool) -> bytes:
+    """Analyse these documents, and encode the result for `decode_analysed`."""
     return msgpack.encode(
         [
             analyse_document(file, replace(_decode_document(body), line=line), digest, with_mcat)

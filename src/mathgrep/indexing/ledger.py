@@ -27,35 +27,34 @@ class Ledger:
         return found._replace(widest=origin) if origin in found.widest.parents else found
 
     def is_current(self, file: str, found: File) -> bool:
-        """Whether a file is as it was when last read. If so, it is counted."""
+        """Whether a file is as it was when last read. If so, its documents count as unchanged."""
         stamp = self.stamps.get(file)
-        if not (
-            stamp and stamp.origin == self._names.stored(found.widest) and stamp.holds(self._names)
-        ):
+        origin = self._names.stored(found.widest)
+        if not (stamp and stamp.origin == origin and stamp.is_current(self._names)):
             return False
         self.changes.unchanged += self.before.count_documents(file)
         self._warn(file, stamp)
         return True
 
     def will_replace(self, file: str, name: str, home: str, stored: Version) -> None:
-        """The document stored under `home` is to go when its successor is ready, not before."""
+        """Remove the document from the file `home` when its new version is added, not before."""
         self._replacing[document_key(file, name)] = document_key(home, name), stored
 
-    def add(self, entries: Sequence[AnalysedDocument]) -> None:
-        for entry in entries:
-            if entry.key not in self._replacing:
+    def add(self, documents: Sequence[AnalysedDocument]) -> None:
+        for document in documents:
+            if document.key not in self._replacing:
                 self.changes.added += 1
                 continue
-            key, stored = self._replacing.pop(entry.key)
+            key, stored = self._replacing.pop(document.key)
             self._writer.remove(key)
-            if stored.digest == entry.digest:
+            if stored.digest == document.digest:
                 self.changes.unchanged += 1  # It has only moved within its file.
             else:
                 self.changes.updated += 1
-        self._writer.add(entries)
+        self._writer.add(documents)
 
     def finish(self, file: str, stamp: Stamp, gone: Iterable[str]) -> None:
-        """A file has been read to its end, and lacks these documents that it had."""
+        """Stamp a file that was read to its end, and remove the documents that it has lost."""
         self._remove(file, gone)
         self._warn(file, stamp)
         if file not in self._failed:
@@ -79,7 +78,7 @@ class Ledger:
                     self._read_again(file, self.stamps[file].origin)
 
     def _read_again(self, file: str, origin: str | None) -> None:
-        self._writer.stamp(file, Stamp({}, origin=origin).encode())
+        self._writer.stamp(file, Stamp.changed(origin).encode())
 
     def _remove(self, file: str, names: Iterable[str]) -> None:
         for name in names:

@@ -1,4 +1,4 @@
-"""Sorts what a program hands over into paths and records."""
+"""Separates the arguments of `Index.add` into paths and records."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping

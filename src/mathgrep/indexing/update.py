@@ -1,6 +1,6 @@
 """Brings an index up to date with files and records, touching only what changed.
 
-Workers read the files; this process sorts out the documents that are new or changed; workers
+Workers read the files; this process picks out the documents that are new or changed; workers
 analyse those; this process writes them. All four steps run at once, as a chain of generators.
 """
 
@@ -14,29 +14,22 @@ from pathlib import Path
 from mathgrep.documents.document import Document
 from mathgrep.documents.readers import formats
 from mathgrep.documents.readers.piece import signature
-from mathgrep.indexing import jobs
+from mathgrep.indexing import jobs, pipeline
 from mathgrep.indexing.analyser import terms_of
 from mathgrep.indexing.changes import Changes, Problem
 from mathgrep.indexing.files import File, Stamp, files_at, origins
-from mathgrep.indexing.jobs import Packed, PackedReading
+from mathgrep.indexing.jobs import Filed, Packed, PackedReading
 from mathgrep.indexing.ledger import Ledger
-from mathgrep.runtime.compiled import compile_missing
 from mathgrep.runtime.errors import Error, cause_of
+from mathgrep.runtime.progress import Progress
 from mathgrep.runtime.workers import Workers
 from mathgrep.store.names import Names, shown
 from mathgrep.store.protocol import Store
 from mathgrep.store.values import MCAT, NO_FILE, Scope, Version
 
-Progress = Callable[[int, int], None]
-"""Is told how many of how many bytes have been read."""
-Filed = tuple[str, Packed]
 Readings = Iterator[tuple[int, PackedReading]]
-"""Of one file's pieces, each after the number of bytes that have been read with it."""
+"""What was read from each piece of one file, with the offset in bytes at which it ends."""
 
-_WORTH_A_POOL = 300_000
-"""Bytes of input that take about as long to index as the processes take to start."""
-_BATCH_BYTES = 1 << 17
-_BYTES_PER_FORMULA = 100
 _GONE = "is gone, but still indexed; `mathgrep remove` drops it"
 _DIED = "the process that was reading it died"
 
@@ -68,7 +61,7 @@ def update(
 
 
 def remove(store: Store, names: Names, given: Sequence[str | os.PathLike[str]]) -> Changes:
-    store.snapshot()  # An index that is missing is not to be created.
+    store.snapshot()  # This fails if there is no index, which an update would create.
     with store.update(terms_of) as writer:
         ledger = Ledger(writer, names)
         ledger.drop([names.scope(writer.before, path) for path in given])
@@ -84,7 +77,7 @@ def _add_mcat(store: Store, names: Names) -> None:
 
 
 def _dead_links(unfound: set[str], given: set[Path], names: Names) -> dict[str, File]:
-    """Links to folders that had these files, and may be on a disk that is not there now."""
+    """The broken links to folders that held these files. Their disk may only be unmounted."""
     folders = {folder for file in unfound for folder in names.path(file).parents}
     return {
         names.stored(folder): File(folder, False, folder)
@@ -103,7 +96,7 @@ def _gone(
 
     def is_gone(file: str) -> bool:
         path, origin = names.path(file), stamps[file].origin
-        # One that the walk passed over stays if it was asked for by a path further down.
+        # A file that the walk skips, such as a hidden one, stays if a deeper path named it.
         was_walked = origin is None or any(one.is_relative_to(names.path(origin)) for one in given)
         is_covered = not given.isdisjoint(path.parents) and found.isdisjoint(path.parents)
         return is_covered and (was_walked or not path.exists())
@@ -112,7 +105,7 @@ def _gone(
 
 
 def _missing(stamps: dict[str, Stamp], given: set[Path], names: Names) -> Iterator[Problem]:
-    """What was given before, and has since been renamed, deleted or unmounted."""
+    """A warning for each source that has been renamed, deleted or unmounted."""
     for origin in origins(stamps.values(), names):
         if given.isdisjoint(origin.parents) and not os.path.lexists(origin):
             yield Problem(shown(origin), _GONE)
@@ -129,23 +122,23 @@ class _Update:
     ) -> None:
         self._with_mcat = with_mcat
         self._ledger, self._names, self._files, self._progress = ledger, names, files, progress
-        # Taken before a file is read, so that a change while it is read shows next time.
+        # Signatures are taken first, so the next update notices a change made during reading.
         self._signatures = {file: signature(found.path) for file, found in files.items()}
         readable = (file for file, found in files.items() if formats.is_readable(found.path))
         self._done, self._total = 0, sum((self._signatures[file] or [0])[0] for file in readable)
 
     def run(self, records: list[Packed], *, can_undo: bool) -> None:
-        with _workers_for(self._total + sum(len(body) for *_, body in records)) as workers:
-            if not can_undo:  # So a bad line has to be found before anything is written.
-                named = [file for file, found in self._files.items() if _is_vital(found)]
+        with pipeline.workers_for(self._total + sum(len(one[-1]) for one in records)) as workers:
+            if not can_undo:  # Without a transaction, a bad line must be found before writing.
+                named = [file for file, found in self._files.items() if _is_required(found)]
                 for _, readings in self._readings(workers, named):
                     deque(readings, maxlen=0)
             in_files = starmap(self._changed_in, self._readings(workers, self._files))
             changed = chain(self._changed_records(records), chain.from_iterable(in_files))
-            self._store(workers, _batches(changed))
+            self._store(workers, changed)
 
     def analyse_again(self) -> None:
-        """Every stored document, from what the index holds of it."""
+        """Analyse every stored document again, from the text and formulas in the index."""
 
         def documents() -> Iterator[Filed]:
             for file, document, version in self._ledger.before.documents():
@@ -153,8 +146,9 @@ class _Update:
                 name, line, _, body = jobs.pack(document)
                 yield file, (name, line, version.digest, body)
 
-        with _workers_for(_BYTES_PER_FORMULA * self._ledger.before.totals().formulas) as workers:
-            self._store(workers, _batches(documents()))
+        totals = self._ledger.before.totals()
+        with pipeline.workers_for_stored(totals.documents, totals.formulas) as workers:
+            self._store(workers, documents())
 
     def _readings(self, workers: Workers, files: Iterable[str]) -> Iterator[tuple[str, Readings]]:
         pieces = workers.run(self._reading_jobs(files))
@@ -172,7 +166,7 @@ class _Update:
                     yield (file, end), partial(jobs.read, read)
             except UnicodeEncodeError:
                 failure = "its name is not valid text; rename it"
-            except Exception as problem:  # Whatever a file does to its reader, the others go on.
+            except Exception as problem:  # One bad file must not stop the others.
                 failure = cause_of(problem)
             if failure or not end:
                 yield (file, end), partial(PackedReading, failure=failure)
@@ -193,7 +187,8 @@ class _Update:
         stored = self._ledger.before.versions(file) if file in self._ledger.stamps else {}
         signatures = {file: self._signatures[file]}
         warnings: list[str] = []
-        # Half a file of records is no use. One that was named fails the whole update instead.
+        # A file of records is taken whole or not at all. If the user named it, its failure ends
+        # the whole update, so its records need not be held back.
         is_all_or_nothing = formats.holds_records(found.path) and not found.given
         changed: list[Filed] = []
         for end, reading in readings:
@@ -230,26 +225,18 @@ class _Update:
         origin = self._names.stored(found.widest) if found else known.origin
         self._ledger.fail(file, reason, origin, has_documents=has_documents)
 
-    def _store(self, workers: Workers, batches: Iterable[list[Filed]]) -> None:
-        analyses = ((batch, partial(jobs.analyse, batch, self._with_mcat)) for batch in batches)
-        for batch, entries in workers.run(analyses):
-            if entries is not None:
-                self._ledger.add(jobs.decode_analysed(entries))
-            elif len(batch) > 1:
-                self._store(workers, [batch[: len(batch) // 2], batch[len(batch) // 2 :]])
-            else:
-                file = batch[0][0]
-                self._fail(file, _DIED, has_documents=file != NO_FILE)
+    def _store(self, workers: Workers, documents: Iterable[Filed]) -> None:
+        def fail(file: str) -> None:
+            self._fail(file, _DIED, has_documents=file != NO_FILE)
+
+        for batch in pipeline.analysed(
+            workers, documents, with_mcat=self._with_mcat, on_crash=fail
+        ):
+            self._ledger.add(batch)
 
 
-def _workers_for(input_bytes: int) -> Workers:
-    if is_much := input_bytes >= _WORTH_A_POOL:
-        compile_missing()  # Or each of them would.
-    return Workers(in_other_processes=is_much)
-
-
-def _is_vital(found: File) -> bool:
-    """Whether the whole update fails with this file."""
+def _is_required(found: File) -> bool:
+    """Whether a failure to read this file fails the whole update."""
     return found.given and formats.holds_records(found.path)
 
 
@@ -258,7 +245,7 @@ def _checked(found: File, readings: Iterable[tuple[int, PackedReading | None]]) 
     for end, reading in readings:
         reading = reading or PackedReading(failure=_DIED)
         failure = reading.failure or _repeated_name(reading.documents, lines)
-        if failure and _is_vital(found):
+        if failure and _is_required(found):
             raise Error(f"{shown(found.path)}: {failure}")
         yield end, reading._replace(failure=failure)
 
@@ -269,15 +256,3 @@ def _repeated_name(documents: Iterable[Packed], lines: dict[str, int | None]) ->
             return f"line {line}: the id {name!r} is already used on line {lines[name]}"
         lines[name] = line
     return None
-
-
-def _batches(documents: Iterable[Filed]) -> Iterator[list[Filed]]:
-    batch, size = [], 0
-    for document in documents:
-        batch.append(document)
-        size += len(document[1][-1])
-        if size >= _BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

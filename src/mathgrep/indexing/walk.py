@@ -15,9 +15,9 @@ Rules = tuple[tuple[Path, GitIgnoreSpec], ...]
 
 
 def walk(root: Path) -> Iterator[Path]:
-    """The files under a folder, but for hidden and ignored ones, and folders that cannot be read.
+    """The files under a folder that are neither hidden nor ignored, and any unreadable folders.
 
-    Links are followed, last, and nothing is visited twice however many names it has.
+    Links are followed after everything else, and a file with several names is visited once.
     """
     rules: Rules = ()
     for folder in reversed(_repository_above(root)):
@@ -75,7 +75,7 @@ def _with_own_rules(folder: Path, rules: Rules) -> Rules:
     patterns: list[Any] = []
     with suppress(OSError):
         for line in read_text(folder / ".gitignore").splitlines():
-            with suppress(ValueError):  # As git does, pass over a line that is no pattern.
+            with suppress(ValueError):  # As git does, skip a line that is not a valid pattern.
                 patterns += GitIgnoreSpec.from_lines([line]).patterns
     return ((folder, GitIgnoreSpec(patterns)), *rules) if patterns else rules
 

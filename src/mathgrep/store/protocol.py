@@ -214,7 +214,7 @@ class Writer(Protocol):
         """The index as it was when the update began."""
 
     def add(self, documents: Sequence[AnalysedDocument]) -> None:
-        """Store new documents. Over the whole update they come in the order of their places."""
+        """Store new documents. The embedded store needs all of them in the order of places."""
 
     def remove(self, document: int) -> None:
         """Drop a document that was there before. One that is added after this call stays."""
@@ -228,7 +228,7 @@ class Store(Protocol):
     """Whether an update that fails leaves nothing behind."""
 
     def snapshot(self) -> Snapshot:
-        """The latest commit."""
+        """The latest commit. This and `update` raise `OutdatedError` for an earlier format."""
 
     def update(self, analyse: Analyser) -> AbstractContextManager[Writer]:
         """Begin an update, creating the index if need be. It commits unless the block raises."""

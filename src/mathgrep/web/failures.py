@@ -20,7 +20,7 @@ def as_http(index: mathgrep.Index, given: Given) -> Iterator[None]:
         own_words = str(problem).removeprefix(f"{given.get('in')}: ")
         if str(index.location) not in own_words and _is_readable(index):
             raise HTTPException(400, str(problem)) from None
-        logging.getLogger("mathgrep").error("mathgrep: %s", problem)
+        logging.getLogger("mathgrep").error("%s", problem)
         raise HTTPException(503, "the index cannot be read; the server's log says why") from None
 
 

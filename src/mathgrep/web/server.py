@@ -14,17 +14,17 @@ from mathgrep.runtime.errors import cause_of
 from mathgrep.web.application import application
 
 _SWITCH_INTERVAL = 0.0002
-"""Seconds. A search lets go of the interpreter a hundred times, and beside a slow one it waits
-this long to get it back each time. Python's own 5 ms would make that half a second."""
+"""A search releases the GIL about a hundred times. While a slow search runs, it waits this many
+seconds to get the GIL back each time. Python's default of 5 ms would add up to half a second."""
 _LARGEST_HEAD = 4_000_000
-"""Bytes. Up to this, a URL that is too long is refused with an explanation."""
+"""An overlong URL is refused with an explanation if the request's head is within so many bytes."""
 _GRACE = 2
-"""Seconds for requests to finish after an interrupt."""
+"""How many seconds running requests get to finish after an interrupt."""
 
 
 def run(index: mathgrep.Index, host: str, port: int, tell: Callable[[str], None]) -> None:
     with _listening(host, port) as listener:
-        # This fails at once if there is no index, and spares the first visitor the loading.
+        # This fails at once if there is no index, and loads or upgrades it before anyone visits.
         index.search("$x^2$").as_json()
         address, port = listener.getsockname()[:2]
         local = ipaddress.ip_address(address).is_loopback

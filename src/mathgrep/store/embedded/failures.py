@@ -9,6 +9,7 @@ from typing import Concatenate, ParamSpec, Protocol, TypeVar
 import msgspec
 
 from mathgrep.runtime.errors import Error
+from mathgrep.store.failures import BusyError, UnwritableError
 
 
 class _InFolder(Protocol):
@@ -19,22 +20,28 @@ Owner = TypeVar("Owner", bound=_InFolder)
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-_DAMAGED = "the index at {} is damaged ({}); delete that folder and index the files again"
+NO_PERMISSION, DISK_FULL = "no permission", "the disk is full"
 _SIGNS_OF_DAMAGE = ValueError, OSError, TypeError, IndexError, msgspec.DecodeError
-_NEARLY_NOTHING = 1 << 20
-UNWRITABLE = "cannot write the index at {} ({}); it is as it was before"
+_NEARLY_NO_BYTES = 1 << 20
 
 
 def damaged(folder: Path, cause: str) -> Error:
-    return Error(_DAMAGED.format(folder, cause))
+    """Deleting is never advised, because the index may hold the only copy of a document."""
+    return Error(
+        f"the index at {folder} is damaged ({cause}); restore it from a backup, or move it aside"
+        " and index again, which brings back neither records added from Python nor documents"
+        " whose files are gone"
+    )
 
 
 def explained(
-    template: str = _DAMAGED,
+    *, writing: bool = False
 ) -> Callable[
     [Callable[Concatenate[Owner, Arguments], Result]],
     Callable[Concatenate[Owner, Arguments], Result],
 ]:
+    """Report a method's failure as damage or, if it is `writing`, as a failure to write."""
+
     def decorate(
         method: Callable[Concatenate[Owner, Arguments], Result],
     ) -> Callable[Concatenate[Owner, Arguments], Result]:
@@ -47,20 +54,23 @@ def explained(
                 expected = isinstance(failure, _SIGNS_OF_DAMAGE)
                 if not expected and type(failure).__name__ != "PanicException":
                     raise
-                raise _explain(owner.folder, template, failure) from failure
+                raise _explain(owner.folder, failure, writing=writing) from failure
 
         return call
 
     return decorate
 
 
-def _explain(folder: Path, template: str, failure: BaseException) -> Error:
+def _explain(folder: Path, failure: BaseException, *, writing: bool) -> Error:
     cause = " ".join(str(failure).split())
     if "LockBusy" in cause:
-        return Error(f"another process is updating the index at {folder}; try again when it ends")
-    if any(sign in cause for sign in ("Permission denied", "Read-only file system")):
+        return BusyError(folder)
+    if "Permission denied" in cause or "Read-only file system" in cause:
+        if writing:
+            return UnwritableError(folder, NO_PERMISSION)
         return Error(f"no permission to use the index at {folder}")
-    # tantivy's writing thread does not pass on why it failed.
-    if template == UNWRITABLE and folder.is_dir() and disk_usage(folder).free < _NEARLY_NOTHING:
-        cause = "the disk is full"
-    return Error(template.format(folder, cause[:160]))
+    # tantivy's writing thread does not pass on why it failed, so the free space is checked too.
+    is_full = writing and folder.is_dir() and disk_usage(folder).free < _NEARLY_NO_BYTES
+    if is_full or "No space left" in cause:
+        return UnwritableError(folder, DISK_FULL)
+    return UnwritableError(folder, cause[:160]) if writing else damaged(folder, cause[:160])

@@ -1,4 +1,4 @@
-"""The same store with no folder, for searching files directly."""
+"""The embedded store without a folder, for an index that lasts only as long as the process."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -9,7 +9,7 @@ import tantivy
 
 from mathgrep.store.embedded import engine
 from mathgrep.store.embedded.engine import having
-from mathgrep.store.embedded.failures import UNWRITABLE, explained
+from mathgrep.store.embedded.failures import explained
 from mathgrep.store.embedded.formulas.files import SegmentFiles, manifest_of, write_manifest
 from mathgrep.store.embedded.formulas.writer import FormulaWriter
 from mathgrep.store.embedded.snapshot import EmbeddedSnapshot
@@ -59,7 +59,7 @@ class EmbeddedWriter:
             del self._writer, self._formulas
             self._after_commits()  # A merge commits too.
 
-    @explained(UNWRITABLE)
+    @explained(writing=True)
     def _lock(self) -> tantivy.IndexWriter:
         engine.prepare(self._index)
         writer = self._index.writer(_HEAP_BYTES, num_threads=1)
@@ -74,7 +74,7 @@ class EmbeddedWriter:
         self._files.keep_only([segment.name for segment in snapshot.formulas.segments])
         return snapshot
 
-    @explained(UNWRITABLE)
+    @explained(writing=True)
     def add(self, documents: Sequence[AnalysedDocument]) -> None:
         files = {file: file_key(file) for file in {document.file for document in documents}}
         for document in documents:
@@ -84,13 +84,13 @@ class EmbeddedWriter:
             for occurrence in document.occurrences:
                 self._formulas.note(occurrence)
 
-    @explained(UNWRITABLE)
+    @explained(writing=True)
     def remove(self, document: int) -> None:
         self._changed = True
         self._removed.add(document)
         self._writer.delete_documents_by_query(having("document", document))
 
-    @explained(UNWRITABLE)
+    @explained(writing=True)
     def stamp(self, file: str, stamp: bytes | None) -> None:
         self._changed = True
         key = file_key(file)
@@ -101,7 +101,7 @@ class EmbeddedWriter:
             row.add_unsigned("file", key)
             self._writer.add_document(row)
 
-    @explained(UNWRITABLE)
+    @explained(writing=True)
     def _commit(self) -> None:
         if self._changed:
             write_manifest(self._writer, self._formulas.finish(self._removed))

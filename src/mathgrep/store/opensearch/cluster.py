@@ -1,11 +1,12 @@
-"""Requests to one index: tried again while that can help, and else whole or an error."""
+"""Sends requests to one index. A passing failure is retried, and a partial reply is an error."""
 
 import os
 import random
 import ssl
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
+from typing import Any, NamedTuple, Self
 
 import msgspec
 import opensearchpy
@@ -18,7 +19,7 @@ Json = dict[str, Any]
 
 
 class Patience(NamedTuple):
-    """In seconds."""
+    """How many seconds to wait for one reply, and for how many seconds to keep trying."""
 
     reply: float
     retrying: float
@@ -27,14 +28,16 @@ class Patience(NamedTuple):
 GREETING = Patience(reply=5, retrying=1)
 READING = Patience(reply=30, retrying=5)
 WRITING = Patience(reply=60, retrying=120)
-"""Long enough for a cluster to elect a manager and promote a replica."""
+"""This is long enough for a cluster to elect a manager and promote a replica."""
 
 _CONNECT_SECONDS = 3
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 5
 _CONNECTIONS = 16
 _SEARCH = "/_msearch?pre_filter_shard_size=10000"
 """Rows are spread at random, so asking the shards first whether they can match saves nothing."""
-_BULK = "/_bulk?filter_path=errors,items.*.status,items.*.error"
+NO_PIPELINE = "pipeline=_none"
+"""Takes a write past the fence with which an upgrade keeps older releases from writing."""
+_BULK = f"/_bulk?{NO_PIPELINE}&filter_path=errors,items.*.status,items.*.error"
 _BULK_BYTES = 4 << 20
 _CONFLICT, _BUSY, _SERVER_FAULT = 409, 429, 500
 
@@ -50,7 +53,7 @@ class RefusedError(Error):
 
 
 class _PassingError(Error):
-    """The cluster is busy, or is making up for a lost node."""
+    """The cluster is busy, or is recovering from the loss of a node."""
 
 
 class _Serializer(opensearchpy.JSONSerializer):
@@ -64,6 +67,7 @@ class _Serializer(opensearchpy.JSONSerializer):
 class Cluster:
     def __init__(self, address: Address, ca: str | os.PathLike[str] | None = None) -> None:
         self.address = address
+        self._before_write: Callable[[], None] = lambda: None
         tls: Json = {}
         if address.scheme == "https":
             with about(f"the certificate authority {ca}"):
@@ -80,15 +84,23 @@ class Cluster:
             **tls,
         ).transport
 
+    def checking_before_writes(self, check: Callable[[], None]) -> Self:
+        """The same cluster, which calls `check` before each attempt to change the index."""
+        checking = copy(self)
+        checking._before_write = check
+        return checking
+
     def request(
         self, method: str, path: str = "", body: Any = None, patience: Patience = READING
     ) -> Json:
         """`path` follows the index's name. Every request of this store is safe to repeat."""
         pauses = _pauses(time.monotonic() + patience.retrying)
         while True:
+            if method == "PUT" or path == _BULK:
+                self._before_write()
             try:
                 reply = self._send(method, path, body, patience)
-                if method == "POST":  # Other replies come from no shard.
+                if method == "POST":  # Only these replies report on shards.
                     for part in reply.get("responses") or reply.get("docs") or [reply]:
                         self._check(part)
                 return reply
@@ -97,18 +109,23 @@ class Cluster:
                     raise
 
     def search(self, *bodies: Json, headers: Iterable[Json] = ()) -> list[Json]:
-        """Several searches in one round trip."""
+        """Run several searches in one round trip."""
         pairs = zip(headers or [{}] * len(bodies), bodies, strict=True)
         lines = b"".join(encode(line) + b"\n" for pair in pairs for line in pair)
         replies: list[Json] = self.request("POST", _SEARCH, lines)["responses"] if lines else []
         return replies
+
+    def search_each_shard(self, body: Json, shards: int) -> list[Json]:
+        """Run one search on each shard by itself."""
+        each = [{"preference": f"_shards:{shard}"} for shard in range(shards)]
+        return self.search(*[body] * shards, headers=each)
 
     def refresh(self) -> None:
         """Let searches see all that has been written."""
         self.request("POST", "/_refresh", patience=WRITING)
 
     def write(self, actions: Iterable[bytes]) -> None:
-        """When this returns, all of them are on disk."""
+        """Send these bulk actions. When this returns, all of them are on disk."""
         batch, size = [], 0
         for action in actions:
             batch.append(action)
@@ -119,7 +136,7 @@ class Cluster:
         self._bulk(batch)
 
     def _bulk(self, actions: Sequence[bytes]) -> None:
-        """The reply to a bulk request is a success even if its items failed."""
+        """Send one bulk request, and again its failed items: its own status is 200 regardless."""
         pauses = _pauses(time.monotonic() + WRITING.retrying)
         while actions:
             reply = self.request("POST", _BULK, b"".join(actions), WRITING)
@@ -164,21 +181,22 @@ class Cluster:
         return reply
 
     def _check(self, reply: Json) -> None:
-        """By default OpenSearch answers with what the shards that it could reach have found."""
+        """Refuse a partial reply, which OpenSearch gives when it cannot reach every shard."""
         if "error" in reply:
             raise self._failure(reply.get("status", _SERVER_FAULT), reply)
         shards = reply.get("_shards", {})
         is_short = "hits" in reply and shards["successful"] < shards["total"]
         if is_short or shards.get("failed") or reply.get("timed_out"):
             kinds = {one["reason"]["type"] for one in shards.get("failures", ())}
-            cause = _one_line(", ".join(sorted(kinds))) or "see to the cluster"
+            cause = _one_line(", ".join(sorted(kinds))) or "check the cluster's health"
             raise _PassingError(f"a shard of {self.address} did not answer: {cause}")
 
     def _failure(self, status: int, reply: object) -> Error:
         if status in (401, 403) and "cluster_block" not in str(reply):
-            return Error(
+            return RefusedError(
                 f"{self.address} refused access ({status}); give a user that may use this index"
-                " in MATHGREP_USER and MATHGREP_PASSWORD"
+                " in MATHGREP_USER and MATHGREP_PASSWORD",
+                "security_exception",
             )
         cause = reply.get("error") if isinstance(reply, dict) else None
         cause = (cause.get("root_cause") or [cause])[0] if isinstance(cause, dict) else {}
@@ -198,7 +216,7 @@ def _pauses(deadline: float) -> Iterator[bool]:
     """Each step waits about twice as long as the last, until the deadline."""
     pause = _FIRST_PAUSE
     while time.monotonic() + pause < deadline:
-        time.sleep(random.uniform(pause / 2, pause))  # Writers that met must not meet again.
+        time.sleep(random.uniform(pause / 2, pause))  # Chance keeps writers out of step.
         pause = min(2 * pause, _LONGEST_PAUSE)
         yield True
 

@@ -100,6 +100,11 @@ def having_phrase(field: str, tokens: Iterable[str]) -> Json:
     return {"match_phrase": {field_name(field): " ".join(tokens)}}
 
 
+def exists(full_name: str) -> Json:
+    """The rows that have a field, which is given by its name on the cluster."""
+    return {"exists": {"field": full_name}}
+
+
 def all_of(*queries: Json) -> Json:
     return {"bool": {"filter": queries}}
 
@@ -130,6 +135,15 @@ def select(query: Json, *columns: str, first: str | None = None) -> Json:
         "stored_fields": "_none_",
         "track_total_hits": False,
     }
+
+
+def counting(query: Json) -> Json:
+    """A search that only counts its rows."""
+    return {"query": query, "size": 0, "track_total_hits": True}
+
+
+def total_of(reply: Json) -> int:
+    return int(reply["hits"]["total"]["value"])
 
 
 def hits_of(reply: Json) -> list[Json]:

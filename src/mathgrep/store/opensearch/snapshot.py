@@ -135,13 +135,10 @@ class OpenSearchSnapshot(Snapshot):
         return _columns(list(engine.scan(self._cluster, search)), names)
 
     def count(self, *selections: Selection) -> list[int]:
-        searches = (
-            {"query": all_of(*clauses(one)), "size": 0, "track_total_hits": True}
-            for one in selections
-        )
-        counts = []
+        searches = (engine.counting(all_of(*clauses(one))) for one in selections)
+        counts: list[int] = []
         while some := list(islice(searches, _SEARCHES_AT_ONCE)):
-            counts += [reply["hits"]["total"]["value"] for reply in self._cluster.search(*some)]
+            counts += map(engine.total_of, self._cluster.search(*some))
         return counts
 
     def tags(self) -> Collection[str]:

@@ -1,0 +1,33 @@
+"""Builds an index of the current format from the text and formula sources in an old one."""
+
+from typing import NoReturn
+
+from mathgrep.indexing import jobs, pipeline
+from mathgrep.indexing.analyser import terms_of
+from mathgrep.indexing.files import Stamp
+from mathgrep.runtime.errors import Error
+from mathgrep.runtime.progress import progress_bar
+from mathgrep.store.migrations.protocol import BeginUpdate, OldIndex
+
+
+def rebuild(old: OldIndex, begin_update: BeginUpdate, title: str) -> None:
+    """The files are marked as changed, because the current readers may find more in them."""
+    with (
+        progress_bar(title) as progress,
+        begin_update(terms_of) as writer,
+        pipeline.workers_for_stored(old.document_count, old.formula_count) as workers,
+    ):
+        packed = ((file, jobs.pack(document)) for file, document in old.documents())
+        # Documents differ so much in length that their formulas are counted too.
+        done, total = 0, old.document_count + old.formula_count
+        for batch in pipeline.analysed(workers, packed, with_mcat=old.has_mcat, on_crash=_give_up):
+            writer.add(batch)
+            done += sum(1 + len(document.occurrences) for document in batch)
+            progress(done, total)
+        for file, origin in old.origins().items():
+            writer.stamp(file, Stamp.changed(origin).encode())
+
+
+def _give_up(file: str) -> NoReturn:
+    """To go on without the document would lose it."""
+    raise Error(f"the process that was upgrading {file or 'a record'} died")

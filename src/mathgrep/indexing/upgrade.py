@@ -1,0 +1,121 @@
+"""Upgrades an index of an earlier format when it is first used.
+
+Every search passes through here, so what only an upgrade needs is imported when one is due.
+"""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, TypeVar
+
+from mathgrep.runtime.errors import Error
+from mathgrep.store.embedded import MemoryStore
+from mathgrep.store.failures import BusyError, OutdatedError, UnwritableError
+from mathgrep.store.protocol import Snapshot, Store
+
+if TYPE_CHECKING:
+    from mathgrep.store.migrations.protocol import BeginUpdate, Migration, OldIndex
+
+Result = TypeVar("Result")
+
+_POLL_SECONDS = 0.25
+
+
+class Upgrader:
+    """Gives access to a store whose index may have an earlier format."""
+
+    def __init__(self, store: Store, location: object) -> None:
+        self._store, self._location = store, location
+        self._upgrading = threading.Lock()
+        self._copy: MemoryStore | None = None
+        """What searches use while the index is outdated and cannot be written."""
+
+    def snapshot(self) -> Snapshot:
+        """The latest commit or, if the index cannot be upgraded, a copy of it in memory."""
+        with suppress(OutdatedError):
+            return self._current_snapshot()
+        with self._upgrading:
+            if self._copy is None:
+                self._upgrade_or_copy()
+            copy = self._copy
+        return copy.snapshot() if copy else self._current_snapshot()
+
+    def write(self, change: Callable[[Store], Result]) -> Result:
+        """Make a change, which is tried again after an upgrade if it finds the index outdated."""
+        with suppress(OutdatedError):
+            result = change(self._store)
+            if not isinstance(self._store, MemoryStore):
+                self._migration().clean_up()  # An upgrade may have been killed after its commit.
+            return result
+        with self._upgrading:
+            try:
+                self._upgrade()
+            except UnwritableError as refusal:
+                raise Error(f"{self._cannot_upgrade(refusal)}; nothing was changed") from None
+        return change(self._store)
+
+    def _current_snapshot(self) -> Snapshot:
+        snapshot = self._store.snapshot()
+        self._copy = None  # Another process may have upgraded the index since the copy was made.
+        return snapshot
+
+    def _upgrade(self) -> None:
+        migration, has_waited = self._migration(), False
+        while migration.is_needed():
+            try:
+                migration.upgrade(self._rebuild_in_place)
+            except BusyError:
+                if not has_waited:
+                    _log(
+                        f"waiting for another process that is writing the index at {self._location}"
+                    )
+                has_waited = True
+                time.sleep(_POLL_SECONDS)
+            except Error:
+                # An upgrade by another process takes the old index away, which is no failure.
+                if migration.is_needed():
+                    raise
+            else:
+                migration.clean_up()
+
+    def _rebuild_in_place(self, old: "OldIndex", begin_update: "BeginUpdate") -> None:
+        from mathgrep.indexing.rebuild import rebuild
+
+        _log(f"upgrading the index at {self._location} from an older mathgrep, which happens once")
+        rebuild(old, begin_update, "Upgrading")
+
+    def _upgrade_or_copy(self) -> None:
+        from mathgrep.indexing.rebuild import rebuild
+
+        try:
+            return self._upgrade()
+        except UnwritableError as refusal:
+            _log(f"{self._cannot_upgrade(refusal)}; searching a copy that is rebuilt in memory")
+        migration, copy = self._migration(), MemoryStore()
+        try:
+            rebuild(migration.read(), copy.update, "Rebuilding")
+        except Error:
+            if migration.is_needed():
+                raise
+        # If another process has upgraded the index meanwhile, the copy may lack what that deleted.
+        self._copy = copy if migration.is_needed() else None
+        return None
+
+    def _cannot_upgrade(self, refusal: UnwritableError) -> str:
+        return (
+            f"the index at {self._location} is from an older mathgrep"
+            f" and cannot be upgraded ({refusal.reason})"
+        )
+
+    def _migration(self) -> "Migration":
+        from mathgrep.store.migrations import migration_of
+
+        return migration_of(self._store)
+
+
+def _log(message: str) -> None:
+    """This is a warning, so that a program that has not set up logging shows why it pauses."""
+    import logging
+
+    logging.getLogger("mathgrep").warning("%s", message)

@@ -1,0 +1,114 @@
+"""Upgrades an index in a folder.
+
+1. Take the old index's writer lock, which keeps out other upgrades and the old release's updates.
+2. Build the new index in a subfolder beside the old one.
+3. Rename that subfolder after the current format. This is the commit point.
+4. Delete the old subfolder.
+"""
+
+import os
+import secrets
+import shutil
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import tantivy
+
+from mathgrep.store.embedded import EmbeddedStore
+from mathgrep.store.embedded.data import COMMIT_FILE, DataFolder, formats_among
+from mathgrep.store.embedded.failures import DISK_FULL, NO_PERMISSION, explained
+from mathgrep.store.failures import UnwritableError
+from mathgrep.store.migrations import permissions
+from mathgrep.store.migrations.folder_rows import FolderRows
+from mathgrep.store.migrations.format1 import Format1Index
+from mathgrep.store.migrations.protocol import Rebuild
+from mathgrep.store.protocol import FORMAT
+
+_SCRATCH = f"mathgrep-upgrading-to-{FORMAT}-"
+"""The prefix of a subfolder that is being built or deleted."""
+_REPLACED_COMMIT = "upgraded-from.json"
+"""A copy of the old commit file. It shows that an old subfolder holds nothing that the new lacks,
+which would be untrue of one that someone has restored from a backup."""
+_SMALLEST_HEAP_BYTES = 15_000_000
+_LEAST_ROOM = 0.25
+"""With less free space than this share of the old index's size, no attempt is made."""
+
+
+class FolderMigration:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._old = DataFolder.of_format(folder, 1)
+        self._current = DataFolder.of_format(folder, FORMAT)
+
+    def is_needed(self) -> bool:
+        return max(formats_among(os.listdir(self.folder)), default=FORMAT) < FORMAT  # noqa: PTH208
+
+    def read(self) -> Format1Index:
+        return Format1Index(FolderRows(self._old), in_order=True)
+
+    @explained(writing=True)
+    def upgrade(self, rebuild: Rebuild) -> None:
+        lock = self._lock()
+        try:
+            if self.is_needed():
+                self._delete_scratch()
+                self._check_room()
+                self._build_and_commit(rebuild)
+                self._retire_old()  # An old release that gets the lock next must find no index.
+        finally:
+            self._delete_scratch()
+            lock.wait_merging_threads()  # This releases the lock.
+
+    def clean_up(self) -> None:
+        self._retire_old()
+        self._delete_scratch()
+
+    def _lock(self) -> tantivy.IndexWriter:
+        if not (self._old.can_lock() and os.access(self.folder, os.W_OK)):
+            raise UnwritableError(self.folder, NO_PERMISSION)
+        lock = self._old.open().writer(_SMALLEST_HEAP_BYTES, num_threads=1)
+        if not permissions.owner_keeps_access(self._old.path):
+            lock.wait_merging_threads()
+            raise UnwritableError(self.folder, "its owner would lose access to it")
+        return lock
+
+    def _check_room(self) -> None:
+        size = sum(file.stat().st_size for file in self._old.path.iterdir())
+        if shutil.disk_usage(self.folder).free < _LEAST_ROOM * size:
+            raise UnwritableError(self.folder, DISK_FULL)
+
+    def _build_and_commit(self, rebuild: Rebuild) -> None:
+        old = self.read()
+        new = DataFolder(self.folder, Path(tempfile.mkdtemp(prefix=_SCRATCH, dir=self.folder)))
+        permissions.prepare_folder(self._old.path, new.path)
+        new.initialise()
+        rebuild(old, EmbeddedStore(self.folder, new).update)
+        shutil.copyfile(self._old.path / COMMIT_FILE, new.path / _REPLACED_COMMIT)
+        permissions.copy_permissions(self._old.path, new.path)
+        _sync(new.path)
+        new.path.rename(self._current.path)
+        _sync(self.folder)
+
+    def _retire_old(self) -> None:
+        """Rename the old subfolder for deletion, so that no part of it ever looks like an index."""
+        replaced = self._current.path / _REPLACED_COMMIT
+        with suppress(OSError):
+            with suppress(FileNotFoundError):
+                if replaced.read_bytes() == (self._old.path / COMMIT_FILE).read_bytes():
+                    self._old.path.rename(self.folder / f"{_SCRATCH}{secrets.token_hex(4)}")
+            replaced.unlink()
+
+    def _delete_scratch(self) -> None:
+        for scratch in self.folder.glob(f"{_SCRATCH}*"):
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _sync(folder: Path) -> None:
+    """Write a folder's entries to the disk, where the system allows it."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,87 @@
+"""Gives an upgraded index the owner, group and permissions of the old one.
+
+A search can start an upgrade, so the process may belong to root or to a colleague of the owner,
+and may have any umask. On Windows nothing is done: new files inherit their folder's permissions.
+"""
+
+import os
+import stat
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+_ACLS = "system.posix_acl_access", "system.posix_acl_default"
+
+
+def owner_keeps_access(old: Path) -> bool:
+    """Whether the owner of this folder could still use the copy that this process would make."""
+    if sys.platform == "win32":
+        return True
+    import pwd
+
+    folder, file = old.stat(), _most_private_file(old).stat()
+    if os.geteuid() in (0, folder.st_uid) or folder.st_uid == 0:
+        return True
+    # Only root can give files away, so the owner needs the rights of the group or of everyone.
+    shared = folder.st_mode & file.st_mode
+    if shared & stat.S_IWOTH:
+        return True
+    try:
+        owner = pwd.getpwuid(folder.st_uid)
+        owners_groups = os.getgrouplist(owner.pw_name, owner.pw_gid)
+    except KeyError:  # A container may not know the account. Its files show one of its groups.
+        owners_groups = [file.st_gid]
+    our_groups = {os.getegid(), *os.getgroups()}
+    is_in_common = {folder.st_gid, file.st_gid} <= our_groups.intersection(owners_groups)
+    return is_in_common and bool(shared & stat.S_IWGRP)
+
+
+def prepare_folder(old: Path, new: Path) -> None:
+    """Let the old folder's users delete the new one, but let in only those who can read the old.
+
+    The files that are then written into it have the umask's mode until `copy_permissions`.
+    """
+    readers, mask = _most_private_file(old).stat().st_mode, ~0
+    for may_read, all_rights in (stat.S_IRGRP, stat.S_IRWXG), (stat.S_IROTH, stat.S_IRWXO):
+        if not readers & may_read:
+            mask &= ~all_rights
+    _copy(old, new, mask)
+
+
+def copy_permissions(old: Path, new: Path) -> None:
+    """Make each new file like the old one of its name, or else like the most private old one."""
+    most_private = _most_private_file(old)
+    for file in new.iterdir():
+        namesake = old / file.name
+        _copy(namesake if namesake.exists() else most_private, file)
+    _copy(old, new)
+
+
+def _most_private_file(folder: Path) -> Path:
+    return min(folder.glob("[!.]*"), key=lambda file: file.stat().st_mode.bit_count())
+
+
+def _copy(old: Path, new: Path, mask: int = ~0) -> None:
+    if sys.platform == "win32":
+        return
+    wanted = old.stat()
+    mode = stat.S_IMODE(wanted.st_mode) & mask
+    # Root must not follow a link that another user has put in a file's place.
+    descriptor = os.open(new, os.O_RDONLY | os.O_NOFOLLOW)
+    try:
+        for owner, group in (-1, wanted.st_gid), (wanted.st_uid, -1):
+            with suppress(OSError):
+                os.fchown(descriptor, owner, group)
+        if os.fstat(descriptor).st_gid != wanted.st_gid:
+            # Another group gets no more rights than everyone has.
+            mode &= ~stat.S_IRWXG | (mode & stat.S_IRWXO) << 3
+        if sys.platform == "linux":
+            for name in _ACLS:
+                with suppress(OSError):
+                    os.removexattr(descriptor, name)
+                with suppress(OSError):
+                    os.setxattr(descriptor, name, os.getxattr(old, name))
+        if stat.S_IMODE(os.fstat(descriptor).st_mode) != mode:  # Some disks refuse any chmod.
+            os.fchmod(descriptor, mode)
+    finally:
+        os.close(descriptor)
