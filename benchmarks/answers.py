@@ -14,14 +14,14 @@ from shared import (
     read_records,
     run_of,
     scratch,
+    tuned,
     write_records,
 )
 from speed import ids_and_scores
 
 import mathgrep
 from mathgrep.evaluation.measures import measure, read_judgments
-from mathgrep.matching import mcat
-from mathgrep.search import mcat_runs
+from mathgrep.search.signals import mcat
 from mathgrep.store.values import Field
 
 TOPICS = "titles", "questions"
@@ -45,17 +45,17 @@ def poster_table(index: mathgrep.Index, data: Path) -> None:
         high, partial = scored(index, data, "titles", rank=rank)
         return [name, *(grade[one] for grade in (high, partial) for one in POSTER_MEASURES)]
 
-    rows = [row(f"`{rank}`", rank) for rank in ("default", *mcat_runs.RUNS)]
+    rows = [row(f"`{rank}`", rank) for rank in ("default", *mcat.RUNS)]
     ablations = {
         "Paths alone": [],
         "Paths, own descriptions": [Field.DESCRIPTIONS],
         "Paths, context, own descriptions": [Field.CONTEXT, Field.DESCRIPTIONS],
     }
     for name, fields in ablations.items():
-        with patch.dict(mcat_runs.RUNS, {"mcat-all-text": mcat_runs.Run(fields)}):
+        with patch.dict(mcat.RUNS, {"mcat-all-text": mcat.Run(fields)}):
             rows.append(row(name, "mcat-all-text"))
     for share in 0, 1:
-        with patch.object(mcat, "LAMBDA", share):
+        with tuned("mcat", lambda_=share):
             rows.append(row(f"Reranked, λ = {share}", "mcat-dep-rerank"))
     heading = [f"{name}, {grade}" for grade in ("high", "partial") for name in POSTER_MEASURES]
     print_table(["Titles", *heading], rows)

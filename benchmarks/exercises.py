@@ -7,17 +7,17 @@ from random import Random
 from unittest.mock import patch
 
 import numpy as np
-from shared import arguments, indexed, print_table, read_records
+from shared import arguments, indexed, print_table, read_records, tuned
 
 import mathgrep
 from mathgrep.matching.overlap import Measure
-from mathgrep.search import ranking, setting
+from mathgrep.search.context import SearchContext
 
 EXERCISES = "trigonometry", "openstax-algebra"
 DEPTH = 100
 FOLDS = 4
 COVERAGES = 0.6, 0.9
-"""Beside the one in use, the values of `Tuning.coverage` that the training folds choose from."""
+"""Beside the one in use, the values of `Shape.coverage` that the training folds choose from."""
 
 
 def figures(index: mathgrep.Index, records: list[dict], rank: str = "default") -> np.ndarray:
@@ -55,16 +55,11 @@ def validated(choices: list[np.ndarray], folds: np.ndarray) -> list[str]:
 
 def systems() -> dict[str, tuple[str, list[AbstractContextManager]]]:
     """Each one's `rank`, and its settings, of which the first is the one in use."""
-
-    def base(snapshot, code, _):
-        return ranking.OverlapRanker(snapshot, code, Measure.BASE)
-
-    others = (ranking.TUNING._replace(coverage=value) for value in COVERAGES)
-    tunings = [patch.object(ranking, "TUNING", other) for other in others]
+    tunings = [tuned("shape", coverage=value) for value in COVERAGES]
     return {
         "Default ranking": ("default", [nullcontext(), *tunings]),
         "The paper's algorithm": ("overlap", [nullcontext()]),
-        "The base algorithm": ("overlap", [patch.object(setting, "OverlapRanker", base)]),
+        "The base algorithm": ("overlap", [patch.object(SearchContext, "measure", Measure.BASE)]),
     }
 
 

@@ -14,13 +14,13 @@ from shared import (
     print_table,
     read_records,
     scratch,
+    tuned,
     unpack,
 )
 
 import mathgrep
 from mathgrep import formula
-from mathgrep.indexing import entries, workers
-from mathgrep.search import texts
+from mathgrep.indexing import analyser, update
 from mathgrep.text import context
 
 SETTINGS = {
@@ -42,7 +42,7 @@ def finding(data: Path) -> list[list[object]]:
     rows = []
     with indexed([path]) as index:
         for name, changes in SETTINGS.items():
-            with patch.object(texts, "TUNING", texts.TUNING._replace(**changes)):
+            with tuned("text", **changes):
                 ranks = [_rank(index, query, codes) for query, codes in wanted.items()]
             rows.append(
                 [name, statistics.fmean(1 / rank for rank in ranks), ranks.count(1) / len(ranks)]
@@ -63,12 +63,12 @@ def cost(data: Path) -> list[list[object]]:
         mathgrep.Index(":memory:").add(folder / "stacks" / "sets.tex")
         for name in "Without", "With":
             with ExitStack() as changes:
-                changes.enter_context(patch.object(workers, "_WORTH_A_POOL", math.inf))
+                changes.enter_context(patch.object(update, "_WORTH_A_POOL", math.inf))
                 if name == "Without":
-                    untold = lambda _, formulas, __: [context.Meaning((), [])] * len(formulas)  # noqa: E731
+                    no_meanings = lambda _, formulas, __: [context.Meaning((), [])] * len(formulas)  # noqa: E731
                     no_text = lambda _, formulas, *__: [None] * len(formulas)  # noqa: E731
-                    changes.enter_context(patch.object(context, "meanings", untold))
-                    changes.enter_context(patch.object(entries, "_occurrence_texts", no_text))
+                    changes.enter_context(patch.object(context, "meanings", no_meanings))
+                    changes.enter_context(patch.object(analyser, "_occurrence_tokens", no_text))
                 start = time.process_time()
                 mathgrep.Index(folder / name).add(folder / "stacks")
                 seconds[name] = time.process_time() - start

@@ -8,12 +8,15 @@ import tarfile
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import mathgrep
 from mathgrep.documents.readers import records
 from mathgrep.evaluation import measures, runs
+from mathgrep.search import context
+from mathgrep.search.tuning import TUNING
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 CORPUS = "judged.jsonl", "stackexchange.jsonl.xz", "wikipedia.jsonl.xz"
@@ -70,6 +73,12 @@ def indexed(paths: Iterable[Path], location: Path | None = None) -> Iterator[mat
         index = mathgrep.Index(location or folder / "index")
         index.add(*paths)
         yield index
+
+
+def tuned(group: str, **constants: float) -> AbstractContextManager:
+    """While this is entered, searches use other values for some constants of `Tuning`."""
+    changed = getattr(TUNING, group)._replace(**constants)
+    return patch.object(context, "TUNING", TUNING._replace(**{group: changed}))
 
 
 def run_of(index: mathgrep.Index, topics: Path, **options) -> measures.Run:

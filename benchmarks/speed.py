@@ -42,6 +42,11 @@ def ids_and_scores(index: mathgrep.Index, query: str, **options) -> list[tuple[s
     return [(hit.id, hit.score) for hit in index.search(query, **options)]
 
 
+def as_shown(index: mathgrep.Index, query: str, **options) -> list[tuple]:
+    hits = index.search(query, **options)
+    return [(hit.id, hit.score, hit.latex, hit.path, hit.line) for hit in hits]
+
+
 def row(name: str, ours: float, theirs: float) -> list[str]:
     return [name, f"{ours:,.2f}", f"{theirs:,.2f}", f"{theirs / ours:.1f}×"]
 
@@ -69,12 +74,13 @@ def main() -> None:
         ]
         index = mathgrep.Index(location)
         for k in 10, 1000:
-            searches = [partial(ids_and_scores, index, rf"\[ {one} \]", k=k) for one in queries]
-            searches[0]()
-            times = median_and_95th(map(milliseconds, searches))
             peer_times = median_and_95th(peer.times(corpus, queries, k))
-            for name, *pair in zip(("median", "95th percentile"), times, peer_times, strict=True):
-                rows.append(row(f"Top {k:,}, {name}, ms", *pair))
+            for what, search in ("ids and scores", ids_and_scores), ("as shown", as_shown):
+                searches = [partial(search, index, rf"\[ {one} \]", k=k) for one in queries]
+                searches[0]()
+                times = median_and_95th(map(milliseconds, searches))
+                for name, *pair in zip(("median", "95th"), times, peer_times, strict=True):
+                    rows.append(row(f"Top {k:,}, {what}, {name}, ms", *pair))
     print_table([f"{len(queries)} queries", "mathgrep", "Approach Zero", "Ratio"], rows)
 
 

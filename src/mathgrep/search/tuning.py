@@ -11,9 +11,9 @@ class Shape(NamedTuple):
 
     coverage: float = 0.8
     """How much it matters to cover the query, where the rest is to hold nothing else."""
-    alignment: float = 0.6
+    alignment: float = 0.55
     """The alignment's share of what is covered. The shared terms have the rest."""
-    most_gain: float = 2.5
+    most_gain: float = 2.25
     """What is covered is at most this many times the shared terms. The lower this is, the better
     the terms alone foretell a score, and the fewer trees have to be aligned."""
     symbols: float = 1.5
@@ -29,7 +29,7 @@ class Text(NamedTuple):
 
     math: float = 0.25
     """The weight of a formula's term, beside 1 for a word with the same IDF."""
-    most_terms: int = 120
+    most_terms: int = 200
     most_words: int = 200
     kept_weight: float = 0.92
     """Only the heaviest terms, which make up this share of the weight, are asked for. The rest,
@@ -43,7 +43,7 @@ class Text(NamedTuple):
     usual_terms: int = 100
     half_score: float = 0.25
     """A passage of the usual length scores one half if it has this share of the query's weight."""
-    best_passages: int = 4
+    best_passages: int = 3
     """A document is scored by so many of its passages."""
     next_passage: float = 0.4
     """In a document's score, what each passage counts beside the next better one."""
@@ -86,7 +86,7 @@ class Tuning(NamedTuple):
     """Where the band of scores of each `Fit` begins, and where the last one ends. No resemblance
     can thus outrank a formula that holds the query. The identical formula scores 1."""
     shape: Shape = Shape()
-    credits: Credits = Credits(renamed=0.9, unlike=0.45, skipped=0.92, reordered=0.8)
+    credits: Credits = Credits(renamed=0.9, unlike=0.45, skipped=0.9, reordered=0.8)
     text: Text = Text()
     length_norm: LengthNorm = LengthNorm(added_words=80, power=0.3, terms_per_word=25)
     """This is stored with each row, so to change it is to change the index's format."""
