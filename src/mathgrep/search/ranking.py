@@ -6,6 +6,7 @@ bounds, nothing unseen can beat it, and it is given out. So the list is the one 
 everything would give, however much of it is read.
 """
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import compress
 from typing import Any, NamedTuple, Protocol
@@ -90,7 +91,7 @@ def _batch_sizes(effort: Effort, wanted: int) -> Iterator[int]:
     size = effort.first_batch + effort.per_hit * wanted
     while True:
         yield (size := min(size, effort.largest_batch))
-        size *= effort.growth
+        size = math.ceil(size * effort.growth)
 
 
 def _runs(positions: Any, scores: Scores, length: int) -> Iterator[Any]:

@@ -74,10 +74,10 @@ class Mcat(NamedTuple):
 class Effort(NamedTuple):
     """How candidates are batched. This changes the time that a search takes, and never a hit."""
 
-    first_batch: int = 80
+    first_batch: int = 100
     per_hit: int = 2
     """The first batch is larger by so many candidates for each hit that is wanted."""
-    growth: int = 2
+    growth: float = 1.5
     largest_batch: int = 2000
 
 
