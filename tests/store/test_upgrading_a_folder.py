@@ -120,6 +120,13 @@ def test_a_full_disk_is_not_even_tried(folder, monkeypatch, caplog):
     assert ["the disk is full" in line for line in caplog.messages] == [True]
 
 
+def test_a_copy_that_would_not_fit_in_memory_is_not_begun(folder, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    monkeypatch.setattr(rebuild, "_BYTES_PER_ROW", 2**60)
+    with pytest.raises(Error, match=r"cannot be upgraded .* too large"):
+        Index().info()
+
+
 def test_a_read_only_index_is_searched_until_someone_else_upgrades_it(folder, monkeypatch, caplog):
     reader, before, expected = Index(), contents(folder), seen_in(fresh())
     with monkeypatch.context() as patch:

@@ -1,5 +1,6 @@
 """Builds an index of the current format from the text and formula sources in an old one."""
 
+import os
 from typing import NoReturn
 
 from mathgrep.indexing import jobs, pipeline
@@ -8,6 +9,17 @@ from mathgrep.indexing.files import Stamp
 from mathgrep.runtime.errors import Error
 from mathgrep.runtime.progress import progress_bar
 from mathgrep.store.migrations.protocol import BeginUpdate, OldIndex
+
+_BYTES_PER_ROW = 700
+"""About the least memory that a document or a formula takes in an index that is rebuilt there."""
+
+
+def fits_in_memory(old: OldIndex) -> bool:
+    try:
+        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    except (AttributeError, ValueError):  # Windows does not tell.
+        return True
+    return _BYTES_PER_ROW * (old.document_count + old.formula_count) < memory
 
 
 def rebuild(old: OldIndex, begin_update: BeginUpdate, title: str) -> None:

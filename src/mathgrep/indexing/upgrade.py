@@ -5,8 +5,8 @@ Every search passes through here, so what only an upgrade needs is imported when
 
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from mathgrep.runtime.errors import Error
@@ -37,7 +37,10 @@ class Upgrader:
             return self._current_snapshot()
         with self._upgrading:
             if self._copy is None:
-                self._upgrade_or_copy()
+                try:
+                    self._upgrade()
+                except UnwritableError as refusal:
+                    self._copy = self._copy_to_memory(refusal)
             copy = self._copy
         return copy.snapshot() if copy else self._current_snapshot()
 
@@ -64,7 +67,8 @@ class Upgrader:
         migration, has_waited = self._migration(), False
         while migration.is_needed():
             try:
-                migration.upgrade(self._rebuild_in_place)
+                with _unless_upgraded(migration):
+                    migration.upgrade(self._rebuild_in_place)
             except BusyError:
                 if not has_waited:
                     _log(
@@ -72,10 +76,6 @@ class Upgrader:
                     )
                 has_waited = True
                 time.sleep(_POLL_SECONDS)
-            except Error:
-                # An upgrade by another process takes the old index away, which is no failure.
-                if migration.is_needed():
-                    raise
             else:
                 migration.clean_up()
 
@@ -85,22 +85,19 @@ class Upgrader:
         _log(f"upgrading the index at {self._location} from an older mathgrep, which happens once")
         rebuild(old, begin_update, "Upgrading")
 
-    def _upgrade_or_copy(self) -> None:
-        from mathgrep.indexing.rebuild import rebuild
+    def _copy_to_memory(self, refusal: UnwritableError) -> MemoryStore | None:
+        """Rebuild the index in memory. This gives None if another process upgrades it meanwhile."""
+        from mathgrep.indexing.rebuild import fits_in_memory, rebuild
 
-        try:
-            return self._upgrade()
-        except UnwritableError as refusal:
-            _log(f"{self._cannot_upgrade(refusal)}; searching a copy that is rebuilt in memory")
-        migration, copy = self._migration(), MemoryStore()
-        try:
-            rebuild(migration.read(), copy.update, "Rebuilding")
-        except Error:
-            if migration.is_needed():
-                raise
-        # If another process has upgraded the index meanwhile, the copy may lack what that deleted.
-        self._copy = copy if migration.is_needed() else None
-        return None
+        migration, copy, problem = self._migration(), MemoryStore(), self._cannot_upgrade(refusal)
+        with _unless_upgraded(migration):
+            old = migration.read()
+            if not fits_in_memory(old):
+                raise Error(f"{problem}, and it is too large to be searched from a copy in memory")
+            _log(f"{problem}; searching a copy that is rebuilt in memory")
+            rebuild(old, copy.update, "Rebuilding")
+        # Such an upgrade deletes the old rows, so the copy may be incomplete.
+        return copy if migration.is_needed() else None
 
     def _cannot_upgrade(self, refusal: UnwritableError) -> str:
         return (
@@ -112,6 +109,16 @@ class Upgrader:
         from mathgrep.store.migrations import migration_of
 
         return migration_of(self._store)
+
+
+@contextmanager
+def _unless_upgraded(migration: "Migration") -> Iterator[None]:
+    """Ignore an error if another process has upgraded the index, and so taken the old one away."""
+    try:
+        yield
+    except Error:
+        if migration.is_needed():
+            raise
 
 
 def _log(message: str) -> None:
