@@ -20,7 +20,7 @@ from shared import (
 
 import mathgrep
 from mathgrep import formula
-from mathgrep.indexing import analyser, update
+from mathgrep.indexing import analyser, pipeline
 from mathgrep.text import context
 
 SETTINGS = {
@@ -63,7 +63,7 @@ def cost(data: Path) -> list[list[object]]:
         mathgrep.Index(":memory:").add(folder / "stacks" / "sets.tex")
         for name in "Without", "With":
             with ExitStack() as changes:
-                changes.enter_context(patch.object(update, "_WORTH_A_POOL", math.inf))
+                changes.enter_context(patch.object(pipeline, "_WORTH_A_POOL", math.inf))
                 if name == "Without":
                     no_meanings = lambda _, formulas, __: [context.Meaning((), [])] * len(formulas)  # noqa: E731
                     no_text = lambda _, formulas, *__: [None] * len(formulas)  # noqa: E731
