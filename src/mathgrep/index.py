@@ -84,7 +84,7 @@ class Index:
         from mathgrep.indexing.update import update
 
         if not (progress is None or callable(progress)):
-            raise Error("`progress` must be a function of the bytes read and the bytes in all")
+            raise Error("`progress` must be a function that takes the bytes read and the total")
         paths, records = paths_and_records(sources)
         return self._upgrader.write(
             lambda store: update(store, self._names, paths, records, progress, mcat)

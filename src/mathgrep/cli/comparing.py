@@ -10,7 +10,7 @@ from mathgrep.cli.output import plain, show_json, show_table
 @click.command()
 @click.argument("a")
 @click.argument("b")
-@click.option("--raw", is_flag=True, help="Take the MathML trees as given, as the paper does.")
+@click.option("--raw", is_flag=True, help="Compare MathML trees without normalising them.")
 @json_option
 def compare(a: str, b: str, raw: bool, as_json: bool) -> None:
     """Tell how two formulas are related.

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("paths", nargs=-1, type=click.Path(readable=False))
-@click.option("--mcat", is_flag=True, help="Store MCAT's fields too, from now on.")
+@click.option("--mcat", is_flag=True, help="From now on, also store what --rank mcat-* needs.")
 @index_option
 @shards_option
 @replicas_option

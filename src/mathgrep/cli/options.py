@@ -51,13 +51,13 @@ def search_options(hits: int) -> Callable[[Command], Command]:
         click.option(
             "--by",
             type=click.Choice(get_args(By)),
-            help="What a hit is: a passage if the query has words, else a distinct formula.",
+            help="What a hit is. By default, a passage if the query has words, else a formula.",
         ),
         click.option(
             "--match",
             type=click.Choice(get_args(Match)),
             default="similar",
-            help="Only formulas that are related to the query's in this way.",
+            help="How a hit's formula must be related to the query's formula.",
         ),
         click.option(
             "--rank",

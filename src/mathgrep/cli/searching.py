@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from mathgrep.search.snippets import Fragment
 
 _IN_QUOTES = "A query with spaces goes in quotes."
-_UNKNOWN = "the query has an unknown command or is damaged; write out your own macros"
-_WITHOUT_MACROS = "if the files use macros from elsewhere, give the folder that holds both"
+_UNKNOWN = "the query has an unknown command or is malformed; if it uses macros, expand them"
+_WITHOUT_MACROS = "if the files use macros from elsewhere, name a folder that holds the macros too"
 
 
 @click.command()

@@ -37,7 +37,7 @@ _ARITHMETIC = ord("+"), "·".encode()[-1]
 
 
 class Forest(NamedTuple):
-    """The nodes of several trees, each from its root down. Tree `t` begins at `starts[t]`."""
+    """The nodes of several trees, each in preorder. Tree `t` begins at `starts[t]`."""
 
     nodes: Nodes
     starts: Indices

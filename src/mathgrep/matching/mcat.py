@@ -48,7 +48,7 @@ def encode(tree: Element) -> Encoding:
 
 
 def form_sim(found: Element, query: Element, lambda_: float) -> float:
-    """λ is the share of content, beside that of structure."""
+    """MCAT's formSim is the mean of constSim and structSim, weighted by λ and 1 - λ."""
     return lambda_ * const_sim(found, query) + (1 - lambda_) * struct_sim(found, query)
 
 

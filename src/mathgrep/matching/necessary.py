@@ -1,4 +1,4 @@
-"""The terms of a query that a tree must have in order to hold the query in a certain way.
+"""For each way of matching a query, the query's terms that a matching tree must have.
 
 The inverted index finds the trees that have them, and only those need to be looked at.
 """
@@ -36,10 +36,10 @@ def for_identity(query: Forest, terms: Terms) -> Terms:
 
 
 def for_common_nodes(query: Forest, terms: Terms) -> Terms:
-    """A term for each node that the paper's measures can find common together with its parent.
+    """One term for each query node, which a tree has if it shares that node and the node's parent.
 
-    It is the node's path of one edge. To those measures all functions are alike, so a call and
-    its children have no such term.
+    The term is the path from the node to its parent. The tree overlapping paper's measures treat
+    all functions as equal, so a call and its children have no such term.
     """
     nodes, families = query.nodes, terms.families
     owners = nodes[_owners(query, terms)]
@@ -79,5 +79,5 @@ def _hold_inside(query: Forest, terms: Terms) -> Flags:
     is_form: Flags = terms.families == Family.FORM
     if query.nodes["kind"][0] < Kind.CHAIN:
         return ~is_form
-    # A chain may be a part of a longer one. The terms of the whole tree are the last.
+    # A chain may be part of a longer one, so drop the whole tree's terms, which come last.
     return ~np.logical_or.accumulate(is_form)

@@ -1,7 +1,8 @@
 """Tree overlapping, and structural and subexpression similarity (Ponomarev and Pyshkin, 2016).
 
 They work on any ordered tree. All variables count as one label, and so do all numbers. Each
-measure is a count of common nodes; the paper's "nodes ratio" is twice that over all nodes.
+measure is a count of common nodes; the paper's "nodes ratio" is twice that count, divided by the
+number of nodes in both trees.
 """
 
 from enum import IntEnum
@@ -55,7 +56,7 @@ def nodes_ratios(query: Forest, others: Forest, measure: Measure) -> Scores:
 
 
 def common_part(found: Overlaps) -> list[tuple[int, int]]:
-    """N_TO and P_TO themselves, for two single trees."""
+    """The pairs of nodes in the sets N_TO and P_TO, after one tree was compared with one other."""
     left, right, parents, rules_agree, n_to = found.pairs[: _N_TO + 1].tolist()
     common, on_path = [], dict[int, bool]()
     for pair, parent in enumerate(parents):
@@ -147,8 +148,8 @@ def _overlap(
         root, counts, best_i = starts[tree], common[tree], -1
         for i in range(len(query)):
             for j in range(root, starts[tree + 1]):
-                # Two children in the same position are a part of their parents' placement, and
-                # two subtrees can have no more in common than the smaller one's size.
+                # Skip two children in the same position: placing their parents covers them. Also
+                # skip two subtrees if the smaller is too small to improve on the counts so far.
                 if i and j > root and query[i]["position"] == nodes[j]["position"]:
                     continue
                 if min(query[i]["size"], nodes[j]["size"]) <= min(

@@ -16,7 +16,8 @@ from mathgrep.runtime.compiled import kernel, step
 from mathgrep.runtime.errors import Error
 
 MOST_STEPS = 50_000_000
-"""For one call. Only many wildcards that share names, in a long sum or product, need more."""
+"""The most steps that one call may take. Only a pattern with many wildcards that share names,
+fitted to a long sum or product, needs more."""
 _MOST_REMEMBERED = 1 << 24
 
 _MINUS = label_of(Kind.FIXED, "−")
@@ -30,13 +31,13 @@ class Freedom(IntFlag):
 
     NONE = 0
     SURROUND = 1
-    """Hold the pattern anywhere in it, also as some neighbouring operands of a longer chain."""
+    """It may contain the pattern anywhere, even as neighbouring operands of a longer chain."""
     RENAME = 2
     """Rename the variables one to one, and change the numbers."""
 
 
 class Taken(NamedTuple):
-    """The tree's nodes that one of the pattern's stands for: so many siblings from the first."""
+    """The nodes that one pattern node matches: `siblings` adjacent siblings, from `first` on."""
 
     first: int
     siblings: int
@@ -50,7 +51,7 @@ def fitting(pattern: Forest, others: Forest, freedom: Freedom) -> Flags:
 
 
 def fit_of(pattern: Forest, tree: Forest, freedom: Freedom) -> list[Taken] | None:
-    """For each of the pattern's nodes, what it stands for where it first fits the one tree."""
+    """What each pattern node matches at the pattern's first fit in a single tree, or None."""
     fits, state = _run(pattern, tree, freedom)
     return [Taken(*taken) for taken in state[: _MINUS_AT + 1].T.tolist()] if fits[0] else None
 
@@ -62,7 +63,7 @@ def _run(pattern: Forest, others: Forest, freedom: Freedom) -> tuple[Indices, In
     failed = np.empty(min(size * int(others.sizes.max()), _MOST_REMEMBERED), np.bool_)
     _fit_all(pattern.nodes, *others, int(freedom), state, hashes, failed, fits)
     if fits.min() < 0:
-        raise Error("the wildcards could be filled in too many ways; use fewer, or repeat fewer")
+        raise Error("the wildcards can be filled in too many ways; use or repeat fewer wildcards")
     return fits, state
 
 
@@ -73,7 +74,7 @@ _NEXT = 4  # The tree's node after those taken.
 _VALUE = 5  # A hash of what a wildcard stands for, or a variable's new name.
 _ELDER = 6  # The previous sibling, or -1.
 _NAMESAKE = 7  # The first node with the same name, if that is an earlier one; or -1.
-_FREE = 8  # Whether no choice made before this node matters from here on.
+_FREE = 8  # Whether the rest of the pattern fits or fails regardless of earlier choices.
 _SHARED = 9  # Whether any other node has the same name.
 _STATE_FIELDS = 10
 
@@ -194,7 +195,7 @@ def _fits_node(
 
 @step
 def _binds(pattern: Nodes, at: int, tree: Nodes, state: IndexRows, hashes: Indices) -> bool:
-    """Note what a wildcard stands for, and tell whether its namesake stands for the same."""
+    """Note a wildcard's value, and tell whether the first wildcard of its name has that value."""
     parent, place = pattern[at]["parent"], state[_FIRST, at]
     body = state[_BODY, parent]
     if state[_COUNT, at] == 1:
@@ -222,7 +223,10 @@ def _search(
     failed: Flags,
     steps: int,
 ) -> tuple[int, int]:
-    """With the root placed and its first child at `operand`: 1, 0 or, out of steps, -1."""
+    """Fit the rest of a pattern whose root is placed, with its first child at `operand`.
+
+    Return 1 if it fits, 0 if it does not or -1 if the steps ran out, and the steps left.
+    """
     at, forward = 1, True
     while 0 < at < len(pattern):
         node = pattern[at]
@@ -236,13 +240,13 @@ def _search(
             placed = place < end and _fits_node(pattern, at, tree, place, renaming, state)
             memo = at * len(tree) + place
             if placed and stretches and state[_FREE, at] and at > parent + 1 and memo < len(failed):
-                # Were this a second visit, the first would have failed, and so would this.
+                # If the wildcard was tried here before, that try failed, and so would this one.
                 placed, failed[memo] = not failed[memo], True
             if not placed:
                 at, forward = at - 1, False
                 continue
         elif stretches and state[_NEXT, at] < end:
-            # To begin here instead would only reach the same ends again.
+            # Starting the wildcard at this operand would only retry the same end positions.
             memo = at * len(tree) + state[_NEXT, at]
             if state[_FREE, at] and not state[_SHARED, at] and memo < len(failed):
                 failed[memo] = True

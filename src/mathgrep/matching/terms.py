@@ -28,7 +28,7 @@ class Family(IntEnum):
     """A branch and all below it, up to `LARGEST_SUBTREE` nodes."""
     GENERAL_SUBTREE = 5
     REPETITION = 6
-    """Where one variable stands twice, whatever its name."""
+    """Two places that hold the same variable, whatever its name."""
     FORM = 7
     """The general version of the whole tree, however large that is."""
 
@@ -65,7 +65,7 @@ class Terms(NamedTuple):
     def distinct(self) -> Indices:
         """The terms as the index holds them: in 36 bits, and with no two of one tree alike.
 
-        The second copy of a term is another term than the first, and so on. An index that only
+        Each repeat of a term within a tree gets a hash of its own. An index that only
         knows whether a formula has a term can then still count what two trees share.
         """
         numbered = np.empty_like(self.hashes)
@@ -87,7 +87,7 @@ def shared(query: Terms, weights: Scores, others: Terms) -> Scores:
     """For each of the other trees, the total weight of the query's terms that it has too."""
     totals = np.zeros(len(others.starts) - 1)
     links = np.empty((2, len(weights)), np.int64)
-    # A sparse table: most of the others' terms then miss at the first look.
+    # The table is mostly empty, so most terms that the query lacks miss at the first probe.
     table = _table(8 * len(weights))
     sifted = np.empty(others.longest, np.int64)
     _share(query.hashes, weights, others.hashes, others.starts, totals, table, links, sifted)
@@ -208,7 +208,8 @@ def _share(
     links: IndexRows,
     sifted: Indices,
 ) -> None:
-    # The table gives a term's first copy in the query, counted from 1; `following` the next.
+    # `table` maps a term to its first position in the query, plus 1. `following` maps each
+    # position to the next one that has the same term.
     following, unused = links[0], links[1]
     mask = len(table) - 1
     for at in range(len(query) - 1, -1, -1):
@@ -218,8 +219,8 @@ def _share(
     for tree in range(len(totals)):
         for at in range(len(query)):
             unused[at] = at
-        # Few terms are the query's, in no order that a processor could foresee. So those that may
-        # be are first picked out without a branch.
+        # Few of a tree's terms are in the query, and a processor cannot predict which. So a first
+        # pass without branches picks out the terms that may be in it.
         end = np.uintp(0)  # Unsigned indices spare numba the test for negative ones.
         for term in hashes[starts[tree] : starts[tree + 1]]:
             sifted[end] = term

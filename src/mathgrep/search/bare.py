@@ -46,7 +46,7 @@ def read_bare(text: str) -> Reading:
         return _whole(text, any(len(name) > 1 for name in names) or bool(_CODE.fullmatch(text)))
     parts = runs(text)
     if [is_formula for _, is_formula in parts] == [True]:
-        # `input/output` is as good a fraction as `mass/volume`.
+        # `input/output` is words and `mass/volume` a fraction, but they look alike: try both.
         return _whole(text, "\\" not in text and longest_unknown > 3)
     prose = " ".join(part for part, is_formula in parts if not is_formula)
     return Reading(prose, [part for part, is_formula in parts if is_formula])
@@ -72,7 +72,7 @@ def _is_word(tokens: list[str], at: int) -> bool:
     if not found or before in _OPERATORS or after.startswith(_OPERATORS):
         return False
     word = found[1]
-    # Some names, such as `norm`, are a sign only before a bracket. Else they are several letters.
+    # A name such as `norm` is one symbol only before a bracket. Alone, it parses as its letters.
     if is_known_name(word) and len(signs := read(word).layout) == 1:
         return not after and signs[0].role not in _OPERANDS  # A function with nothing to apply to.
     is_lower = word.islower() or (not at and word.istitle())

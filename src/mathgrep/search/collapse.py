@@ -22,7 +22,7 @@ class Found(NamedTuple):
     score: float
     key: Hashable
     load: Loader | None
-    """Fetches the row that it is shown by. A formula without one is shown where it first occurs."""
+    """Fetches the row to show for the hit. If it is None, a formula's first occurrence is shown."""
     first: Place | None = None
     """Where a formula first occurs."""
 
@@ -30,7 +30,10 @@ class Found(NamedTuple):
 def collapse(
     context: SearchContext, rankings: Iterable[tuple[Plan, Iterable[Scored]]], least: float
 ) -> Iterator[Found]:
-    """Each unit once, with its best score. The units that a filter alone finds come last."""
+    """Yield each formula, passage or document once, with its best score.
+
+    Those that pass the filter but that no ranking scores come last.
+    """
     streams = [_found(context, *ranking) for ranking in rankings]
     merged = heapq.merge(*streams, key=lambda found: -found.score)
     unscored = _found(context, Plan("formula", ()), _passing(context) if least <= 0 else ())

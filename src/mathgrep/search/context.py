@@ -27,14 +27,17 @@ class SearchContext:
 
     @cached_property
     def by(self) -> By:
-        """A query that could be words or a formula finds formulas if the options need one."""
+        """What a hit is: `--by` if given, else a passage if the query has words, else a formula.
+
+        A query such as `log n` counts as a formula if `--match` or `--rank` needs a formula.
+        """
         needs_formula = self.options.match != "similar" or self.measure is not None
         is_text = self.query.words and not (needs_formula and self.query.is_either)
         return self.options.by or ("passage" if is_text else "formula")
 
     @property
     def measure(self) -> Measure | None:
-        """The measure of the tree overlapping paper that is to be ranked by, if any is."""
+        """The measure from the tree overlapping paper that `--rank` names, or None."""
         return Measure.__members__.get(self.options.rank.upper())
 
     @cached_property

@@ -68,7 +68,7 @@ def _closest_fit(query: QueryTree, tree: Forest, match: Match) -> list[Taken] | 
         return fit_of(query.tree, tree, Freedom.RENAME)
     # Most hits do not fit at all, and two tries show that.
     if not (loosest := fit_of(query.tree, tree, _LOOSEST)):
-        # But a variable cannot be renamed to a symbol with its letter, such as the d of dx.
+        # The second try is exact: only it lets a variable d match a symbol such as the d of dx.
         return fit_of(query.tree, tree, Freedom.SURROUND)
     # Without wildcards, only a tree of the pattern's size can fit as a whole.
     may_be_whole = query.has_wildcards or len(tree.nodes) == query.size
@@ -92,7 +92,7 @@ def _of_fit(pattern: Node, fit: list[Taken], nodes: list[Node], sizes: list[int]
             bindings.setdefault(node.label, _latex(parts_of(operands(taken))))
         if id(node) in children:
             outermost += operands(taken)
-    # A chain may have taken only some of the operands there.
+    # A pattern that is a chain, such as a sum, may match only some operands of the hit's chain.
     parts = parts_of(outermost if pattern.kind >= Kind.CHAIN else [nodes[fit[0].first]])
     if len(parts) != 1:
         parts = parts_of([nodes[fit[0].first]])

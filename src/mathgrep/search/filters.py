@@ -1,4 +1,4 @@
-"""`--match`: which formulas stand in a relation to one of the query's. A filter scores nothing."""
+"""The filters of `--match`. Each tells which formulas match the query's, and gives no scores."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -66,7 +66,7 @@ class Filter(ABC):
 
     @cached_property
     def units(self) -> dict[Hashable, set[int]]:
-        """Every passage or document that passes, by its key, with its formulas that do."""
+        """Maps the key of each passage or document that passes to its formulas that pass."""
         columns = self._snapshot.columns(
             {"formula": self.formulas}, "document", "passage", "formula"
         )
@@ -76,7 +76,7 @@ class Filter(ABC):
         return dict(units)
 
     def test_for(self, unit: By) -> Callable[[Sequence[Any]], Flags]:
-        """What tells which of some candidates pass."""
+        """Return a function that tells which candidates of this unit pass."""
         if unit == "formula":
             return self.accepts
         return lambda keys: np.array([key in self.units for key in keys])
@@ -118,7 +118,7 @@ class PatternFilter(Filter):
 
 
 class EquivalenceFilter(Filter):
-    """Passes the formulas that are equal in value to the query's, or have such a side."""
+    """Passes formulas equal in value to the query's, and equations with a side that is."""
 
     def __init__(self, snapshot: Snapshot, trees: Sequence[QueryTree], by: By) -> None:
         super().__init__(snapshot, trees, by)

@@ -34,7 +34,7 @@ class Location(NamedTuple):
 class Hit(Result):
     """A formula, a passage or a document that was found.
 
-    The last two have the fields of their best formula, which are empty where they have none.
+    A passage or a document has the fields of its best formula. They are empty if it has no formula.
     """
 
     def __init__(self, context: SearchContext, found: Found) -> None:
@@ -207,7 +207,7 @@ class Hit(Result):
         return snippets.excerpt(row.passage, is_marked)
 
     def ids(self, limit: int) -> list[str]:
-        """What a TREC run lists for this hit: by formula, its first occurrences."""
+        """The ids that a TREC run lists for this hit. A formula gives its first occurrences."""
         if self.by != "formula":
             return [self.id]
         occurrences, _ = self._context.snapshot.occurrences(self._formula_key, limit)
@@ -216,7 +216,7 @@ class Hit(Result):
 
     @cached_property
     def _row(self) -> Occurrence | StoredPassage:
-        """The part of the document that the hit is shown by."""
+        """The occurrence or the passage that is shown for this hit."""
         return self._found.load() if self._found.load else self._occurrences[0][0]
 
     @cached_property
@@ -269,5 +269,5 @@ class Hits(list[Hit], Result):
     @cached_property
     @json_field
     def total(self) -> int | None:
-        """How many hits a filter has in all. A search for what is similar has no total."""
+        """How many hits pass the filter in all. It is None when `match` is `similar`."""
         return self._count_all()

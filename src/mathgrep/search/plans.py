@@ -16,7 +16,8 @@ from mathgrep.store.values import Field, Occurrence, StoredPassage
 Loader = Callable[[], Occurrence | StoredPassage]
 
 _FEW_BARE_RECORDS = 0.1
-"""Where they are a smaller share of the occurrences, it is faster to list them than to sift."""
+"""A bare record is a formula with no words. If such records are less than this share of all
+occurrences, it is faster to list their formulas first than to check every candidate."""
 
 
 class Plan(NamedTuple):
@@ -26,7 +27,7 @@ class Plan(NamedTuple):
     """What the candidates are."""
     signals: Sequence[Signal]
     best_row: Callable[[Hashable], Loader | None] = lambda _: None
-    """For a candidate, what fetches the row whose text matched best."""
+    """Given a candidate, returns a function that fetches its row whose text matched best."""
     only_bare: bool = False
     """Whether a formula counts only where it is a whole record with no words."""
 
@@ -34,7 +35,7 @@ class Plan(NamedTuple):
 def plans_for(context: SearchContext) -> list[Plan]:
     snapshot, trees = context.snapshot, context.trees
     if (measure := context.measure) is not None:
-        # A mean would be no nodes ratio, so each of the query's formulas is ranked by itself.
+        # A mean of ratios is not the paper's measure, so each query formula gets its own ranking.
         scorers = (OverlapScorer(snapshot, tree, measure) for tree in trees)
         return [Plan("formula", [_by_tree(context, scorer, 1)]) for scorer in scorers]
     if run := mcat.RUNS.get(context.options.rank):
@@ -48,7 +49,10 @@ def plans_for(context: SearchContext) -> list[Plan]:
 
 
 def _by_meaning(context: SearchContext) -> list[Plan]:
-    """Formulas by the text around them. The words and each of the query's formulas count alike."""
+    """Rank formulas by the text around them, and by their trees if the query has formulas.
+
+    All the words together weigh as much as one of the query's formulas.
+    """
     weights = context.tuning.text
     fields = {
         Field.CONTEXT: 1,
@@ -64,7 +68,10 @@ def _by_meaning(context: SearchContext) -> list[Plan]:
 
 
 def _by_bare_records(context: SearchContext) -> list[Plan]:
-    """Such a record has no passage. It scores as a formula does that the words do not match."""
+    """Rank the records that are a formula with no words, and so have no passage to be found by.
+
+    Each scores as it would by formula if none of the query's words matched.
+    """
     snapshot, among = context.snapshot, None
     if not (context.trees and (count := snapshot.count_kind(BARE))):
         return []

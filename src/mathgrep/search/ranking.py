@@ -2,8 +2,8 @@
 
 Each retriever gives its candidates in batches, with a bound on the score of any that it has not
 given yet. Every scorer scores every candidate. Once a candidate's fused score is above the fused
-bounds, nothing unseen can beat it, and it is given out. So the list is the one that scoring
-everything would give, however much of it is read.
+bounds, nothing unseen can beat it, and it is given out. So the hits are those that scoring
+everything would give, whether the caller reads a few of them or all.
 """
 
 import math
@@ -60,7 +60,7 @@ def rank(
 ) -> Iterator[Scored]:
     """The accepted candidates that score above 0 and at least `least`, the best first.
 
-    They come in runs, which never part equal scores. Equals are in the order of their retrieval.
+    They come in runs. Candidates with equal scores are in the same run, in the order of retrieval.
     """
     streams = [signal.retriever.retrieve(_batch_sizes(effort, wanted)) for signal in signals]
     seen: set[Hashable] = set()
@@ -95,7 +95,7 @@ def _batch_sizes(effort: Effort, wanted: int) -> Iterator[int]:
 
 
 def _runs(positions: Any, scores: Scores, length: int) -> Iterator[Any]:
-    """Short runs spare the later stages their work on hits that nobody reads."""
+    """Cut the ranking into runs, so that later stages do no work on hits that nobody reads."""
     rising, start = -scores, 0
     while start < len(positions):
         last = min(start + max(length, start), len(positions)) - 1

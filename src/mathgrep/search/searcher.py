@@ -41,8 +41,8 @@ def _check(context: SearchContext) -> None:
     match, rank, measure = context.options.match, context.options.rank, context.measure
     if not context.query.formulas and (match != "similar" or measure is not None):
         name = rank if match == "similar" else match
-        raise Error(f"`{name}` needs a formula, and the query is words; put dollars around it")
+        raise Error(f"`{name}` needs a formula, but none was recognised; put dollars around it")
     if context.query.words and not context.query.is_either and measure is not None:
-        raise Error(f"`{rank}` measures formulas alone, and the query has words; leave them out")
+        raise Error(f"`{rank}` ranks only formulas, but the query has words; leave them out")
     if match == "equivalent" and any(tree.has_wildcards for tree in context.trees):
         raise Error("`equivalent` cannot be searched for with wildcards")

@@ -13,7 +13,7 @@ from mathgrep.text.words import WORD
 LENGTH = 240
 """A snippet has about this many characters."""
 _LONGEST_FORMULA = 120
-"""What a formula counts towards the length at most, so that a long one still has some words."""
+"""A formula counts as at most this many characters, so that a long one leaves room for words."""
 _PIECE = re.compile(rf"{WORD.pattern}|\s+|.")
 
 

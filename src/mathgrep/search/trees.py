@@ -27,7 +27,7 @@ class QueryTree:
         return np.log(1 + (total + 1) / (frequencies + 1))
 
     def rarest(self, some: Terms, count: int | None = None) -> Indices:
-        """Some of its terms as the index holds them, the rarest first."""
+        """The `count` rarest of these terms of the query, in the index's form, rarest first."""
         found = some.distinct()
         idf = self.idf[self._order[self.distinct_terms.searchsorted(found, sorter=self._order)]]
         return found[np.argsort(-idf, kind="stable")[:count]]

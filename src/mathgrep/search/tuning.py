@@ -1,4 +1,4 @@
-"""Every tuned constant of the search. `benchmarks/sweep.py` shows what each is worth."""
+"""Every tuned constant of the search. `benchmarks/sweep.py` measures the effect of most of them."""
 
 from typing import NamedTuple
 
@@ -10,16 +10,16 @@ class Shape(NamedTuple):
     """How a formula is scored by its tree."""
 
     coverage: float = 0.8
-    """How much it matters to cover the query, where the rest is to hold nothing else."""
+    """The weight of covering the query. The remaining weight penalises a formula for its size."""
     alignment: float = 0.55
-    """The alignment's share of what is covered. The shared terms have the rest."""
+    """The alignment's weight in how much of the query is covered. Shared terms have the rest."""
     most_gain: float = 2.25
-    """What is covered is at most this many times the shared terms. The lower this is, the better
+    """Coverage is at most this many times the share of terms found. The lower this is, the better
     the terms alone foretell a score, and the fewer trees have to be aligned."""
     symbols: float = 1.5
     """The weight of a symbol's term, beside 1 for a path."""
     general: float = 0.5
-    """The weight of a subtree's term, and of a path's in which names are ignored."""
+    """The weight of a term for a subtree, or for a path that ignores which variable or number."""
     whole_fit: float = 0.5
     """With wildcards, the share of its band that a formula gets for fitting as a whole."""
 
@@ -33,7 +33,7 @@ class Text(NamedTuple):
     most_words: int = 200
     kept_weight: float = 0.92
     """Only the heaviest terms, which make up this share of the weight, are asked for. The rest,
-    such as that of a lone x, are in most passages."""
+    such as the term for a lone x, occur in most passages."""
     repeated_word: float = 0.8
     """What a word adds by recurring in a passage, beside 1 for being there."""
     repeated_term: float = 0.5
@@ -46,7 +46,7 @@ class Text(NamedTuple):
     best_passages: int = 3
     """A document is scored by so many of its passages."""
     next_passage: float = 0.4
-    """In a document's score, what each passage counts beside the next better one."""
+    """In a document's score, each passage weighs this many times as much as the next better one."""
     descriptions: float = 2.0
     """The weight of a word in a formula's descriptions, beside 1 in its context window."""
     inherited: float = 0.7
@@ -61,14 +61,14 @@ class Mcat(NamedTuple):
     repeated_in_query: float = 0.5
     most_paths: int = 100
     most_postings: int = 100_000
-    """The commonest paths of a field are left out, until the others have so many postings."""
+    """A field's paths are taken, the rarest first, until they have this many postings in all."""
     usual_paths: int = 20
     lambda_: float = 0.5
     """The share of content in formSim."""
     reranked: int = 1000
     """The formSim of so many of the best occurrences is computed."""
     least_form_sim: float = 0.01
-    """The other occurrences get this."""
+    """The formSim that is assumed for the other occurrences, and the least that any gets."""
 
 
 class Effort(NamedTuple):
@@ -83,8 +83,8 @@ class Effort(NamedTuple):
 
 class Tuning(NamedTuple):
     bands: tuple[float, ...] = 0.0, 0.75, 0.85, 0.9, 0.99
-    """Where the band of scores of each `Fit` begins, and where the last one ends. No resemblance
-    can thus outrank a formula that holds the query. The identical formula scores 1."""
+    """Where the band of scores of each `Fit` begins, and where the last one ends. A formula that
+    only resembles the query thus never outranks one that contains it. An identical one scores 1."""
     shape: Shape = Shape()
     credits: Credits = Credits(renamed=0.9, unlike=0.45, skipped=0.9, reordered=0.8)
     text: Text = Text()

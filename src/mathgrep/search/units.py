@@ -1,4 +1,4 @@
-"""The keys of formulas, passages and documents, which are what `--by` chooses among."""
+"""The keys of units. A unit is what `--by` makes a hit: a formula, a passage or a document."""
 
 from collections.abc import Hashable, Sequence
 from typing import Any
@@ -10,7 +10,7 @@ from mathgrep.store.rows import Selection
 def keys_by(
     by: By, documents: Sequence[int], passages: Sequence[int], formulas: Sequence[int]
 ) -> Sequence[Hashable]:
-    """For each of some rows, which are given as columns, the key of its unit."""
+    """The key of the unit that each row belongs to. The rows are given as three columns."""
     if by == "passage":
         return list(zip(documents, passages, strict=True))
     return formulas if by == "formula" else documents

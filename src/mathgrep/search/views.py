@@ -15,7 +15,7 @@ from mathgrep.text.context import parse
 from mathgrep.text.graph import Graph, paragraph_numbers
 
 _MOST_LEVELS = 64
-"""So many parts of an id are tried as the archive that holds the rest of it."""
+"""An id may be an archive's path and then a member's name. At most this many splits are tried."""
 _MOST_USES = 6
 _GRAPH_DEPTH = 2
 

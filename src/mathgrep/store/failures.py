@@ -21,7 +21,7 @@ class UnwritableError(Error):
     """The index could not be written, and is unchanged."""
 
     def __init__(self, location: object, reason: str) -> None:
-        super().__init__(f"cannot write the index at {location} ({reason}); it is as it was before")
+        super().__init__(f"cannot write the index at {location} ({reason}); the index is unchanged")
         self.reason = reason
 
 

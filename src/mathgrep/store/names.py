@@ -10,7 +10,7 @@ from mathgrep.store.values import NO_FILE, Place, Scope
 
 
 class LiteralPath(str):
-    """A path from a client that must learn nothing of this disk, so no link in it is followed."""
+    """A path from a remote client. Its links are not followed, which would reveal the disk."""
 
 
 class Names:
@@ -82,8 +82,8 @@ class Names:
 class MachineNames(Names):
     """For an index that machines share: a file is stored as `MACHINE:/its/whole/path`.
 
-    Another machine's files are shown so too. Their paths lie under no folder of this machine,
-    so that they are never taken for gone.
+    Another machine's files are shown in that form too. Their paths lie under no folder of this
+    machine, so an update here never takes them for deleted files.
     """
 
     def __init__(self, machine: str) -> None:
@@ -122,7 +122,7 @@ def shown(path: str | Path) -> str:
 
 
 def _relative(path: str, start: str) -> str:
-    """A relative path takes longer to work out than a hit to fetch, so folders' are cached."""
+    """Computing a relative path takes longer than fetching a hit, so it is cached by folder."""
     if (start + os.sep).startswith(path.rstrip(os.sep) + os.sep):
         return _relative_folder(path, start)
     folder, name = os.path.split(path)

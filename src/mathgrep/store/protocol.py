@@ -1,4 +1,4 @@
-"""What every store does. An engine gives the abstract methods, and the rest is written once."""
+"""The interface of a store. Each engine implements the abstract methods, and inherits the rest."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -105,7 +105,10 @@ class Snapshot(ABC):
 
     @abstractmethod
     def _listed(self, field: str, tokens: Sequence[str], kind: str) -> tuple[list[int], int]:
-        """The engine's own counts of rows with each token and of this kind, removed ones too."""
+        """The engine's counts of the rows with each token, and of all rows of this kind.
+
+        Both include removed rows that the engine has not yet merged away.
+        """
 
     def frequencies(self, field: Field, tokens: Sequence[str]) -> tuple[list[int], int]:
         """How many rows have each token, and how many rows there are of the field's kind."""
@@ -113,7 +116,7 @@ class Snapshot(ABC):
         return self._frequencies(field.value, tokens, kind.name)
 
     def _frequencies(self, field: str, tokens: Sequence[str], kind: str) -> tuple[list[int], int]:
-        """An engine lists removed rows until it merges them away. Until then rows are counted."""
+        """Use the engine's statistics or, while they include removed rows, count by searching."""
         (listed, total), live = self._listed(field, tokens, kind), self.count_kind(kind)
         if total == live:
             return listed, total

@@ -15,7 +15,7 @@ Terms = NDArray[np.int64]
 
 MOST_TIERS = 4
 TIER = 2
-"""What each tier adds to a formula's score, of which the rest is at most 1."""
+"""Each tier adds this to a formula's score. The rest of the score is at most 1."""
 
 
 class TextQuery(NamedTuple):
@@ -58,7 +58,7 @@ _ONE = Linear(1.0)
 class FormulaQuery(NamedTuple):
     """A formula scores `min(1, min(limits) / norm)`, plus `TIER` times its highest tier.
 
-    A search chooses these so that the score bounds the one that it will compute from the tree.
+    A search sets the fields so that this score bounds the one that it will compute from the tree.
     A formula for which a limit is 0 does not match.
     """
 

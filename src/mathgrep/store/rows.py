@@ -47,9 +47,9 @@ OCCURRENCE = Kind("occurrence", Occurrence, "formula")
 FILE = Kind("file", FileStamp)
 
 UNPARSED = "unparsed"
-"""A further kind of an occurrence whose formula was not parsed in full."""
+"""An occurrence's row also has this kind if its formula was not parsed in full."""
 BARE = "bare"
-"""A further kind of an occurrence that is a whole record with no words, and so has no passage."""
+"""An occurrence's row also has this kind if it is a whole record with no words, so no passage."""
 
 
 class Row(NamedTuple):

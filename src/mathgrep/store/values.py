@@ -103,7 +103,7 @@ class Tokens(Struct, frozen=True, array_like=True, gc=False):
 
     fields: dict[Field, str]
     length_norm: float
-    """A factor from 1 to 30 on its score, which is the higher the shorter it is."""
+    """The row's score is multiplied by this factor, from 1 to 30. Shorter rows get higher ones."""
 
 
 class AnalysedOccurrence(Struct, frozen=True, array_like=True, gc=False):

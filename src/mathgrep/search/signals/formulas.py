@@ -1,4 +1,4 @@
-"""Retrieves distinct formulas in the order of a bound on their scores, which their terms give."""
+"""Retrieves distinct formulas by the upper bound that their terms put on their scores."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
@@ -30,7 +30,7 @@ class BoundedScorer(ABC):
         """A query that every formula with a score above 0 matches."""
 
     def bound(self, tier: int, fraction: float) -> float:
-        """The highest score of a formula to which that query gives this tier and fraction."""
+        """The highest score of a formula that gets this tier and fraction from `bounding_query`."""
         return fraction
 
 
@@ -42,7 +42,7 @@ class FormulaRetriever:
         any_of: Sequence[Terms] | None,
         among: Collection[int] | None,
     ) -> None:
-        """The last two narrow the formulas as the fields of a `FormulaQuery` do."""
+        """`any_of` and `among` restrict the formulas, as the same fields of `FormulaQuery` do."""
         self._snapshot, self._scorer, self._any_of, self._among = snapshot, scorer, any_of, among
 
     def retrieve(self, sizes: Iterator[int]) -> Iterator[Batch]:

@@ -59,7 +59,7 @@ def _weighted_paths(weighting: Weighting, trees: list[Element], tuning: Mcat) ->
 class _Reranker:
     """Multiplies the scores of the best occurrences by their formSim with the query.
 
-    Which those are is settled once, for the query without phrases or a filter.
+    The best occurrences are chosen once, by the query without its phrases and without a filter.
     """
 
     def __init__(self, rows: Rows, trees: list[Element], tuning: Mcat) -> None:
@@ -69,7 +69,7 @@ class _Reranker:
         self._cut = scores[-1] if len(scores) > tuning.reranked else 0
 
     def best(self, query: TextQuery, limit: int) -> RowMatches[Occurrence]:
-        """No row below the cut can overtake one above it, so those above it are all fetched."""
+        """Fetch and rerank all rows that score above the cut. No lower row can overtake them."""
         found, least = (
             self._best(query, max(limit, self._tuning.reranked)),
             self._tuning.least_form_sim,

@@ -1,4 +1,4 @@
-"""Scores formulas by a nodes ratio of the tree overlapping paper, to which names are nothing."""
+"""Scores formulas by a measure of the tree overlapping paper. These ignore variables' names."""
 
 from collections.abc import Sequence
 
@@ -22,12 +22,13 @@ class OverlapScorer(BoundedScorer):
         return nodes_ratios(self._query.tree, Forest.decode(codes), self._measure)
 
     def bounding_query(self) -> FormulaQuery:
-        """Two trees have no more common nodes than either has, nor than their terms allow."""
+        """Bound the number of common nodes by each tree's size, and by their shared terms."""
         query, terms = self._query, np.zeros(0, np.int64)
         # The other measures count nodes whose labels differ, of which the terms tell nothing.
         if self._measure in (Measure.STRUCTURAL, Measure.SUBEXPRESSION):
             terms = necessary.for_common_nodes(query.tree, query.terms).distinct()
-        # The root has no term. That makes up for the top of a common part, which may lack its own.
+        # Nodes without a term are assumed to be common. The query's root is one of them, which
+        # allows for the top node of a common part, whose term the other tree may lack.
         without_terms = query.size - len(terms)
         return FormulaQuery(
             terms,

@@ -19,7 +19,7 @@ from mathgrep.store.queries import FormulaQuery, Linear
 
 
 class ShapeScorer(BoundedScorer):
-    """How a formula fits the query chooses its band, and its likeness places it in the band."""
+    """A formula's `Fit` selects a band of scores, and its likeness places it within that band."""
 
     def __init__(self, snapshot: Snapshot, query: QueryTree, tuning: Tuning) -> None:
         super().__init__(snapshot)
@@ -63,7 +63,10 @@ class ShapeScorer(BoundedScorer):
         return align(self.query.tree, self._node_weights, forest, self._credits)
 
     def _confirmed(self, aligned_fits: Indices, forest: Forest, their_terms: Terms) -> Indices:
-        """How each tree holds the query. It must have the necessary terms, which bound its band."""
+        """The `Fit` of each tree, lowered if the tree lacks the terms that this fit needs.
+
+        The retriever bounds a formula's band by those terms, so the score must not exceed it.
+        """
         tree, fits = self.query.tree, np.clip(aligned_fits, Fit.PARTLY, Fit.REORDERED)
         if self.query.has_wildcards:  # The alignment takes a wildcard for any one node.
             fits = Fit.RENAMED * fitting(tree, forest, Freedom.SURROUND | Freedom.RENAME)
@@ -91,7 +94,7 @@ class ShapeScorer(BoundedScorer):
         }
 
     def bounding_query(self) -> FormulaQuery:
-        """Its fraction is the likeness that a formula would have if its alignment were perfect."""
+        """The query's score within a tier is the likeness that a perfect alignment would give."""
         query, tuning, least = self.query, self._tuning, self._least_shared
         return FormulaQuery(
             query.distinct_terms,

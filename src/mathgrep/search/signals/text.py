@@ -18,12 +18,12 @@ from mathgrep.store.queries import RowMatches, TextQuery
 from mathgrep.store.rows import PASSAGE, Kind, Selection
 
 _GROWTH = 4
-"""A longer list of rows runs the whole query again, so the lists grow fast."""
+"""Fetching more rows runs the whole query again, so each fetch asks for this many times as many."""
 _PHRASE_BONUS = 1
 
 
 class Rows(NamedTuple):
-    """A query for passages or for occurrences, and what answers it."""
+    """A query for passages or for occurrences, and the function that fetches its best rows."""
 
     kind: Kind[Any]
     query: WeightedQuery
@@ -35,7 +35,7 @@ class Rows(NamedTuple):
 
 
 class TextSignal:
-    """A unit scores the sum of its best rows, each at its share, on a scale from 0 to below 1.
+    """A unit's score is the sum of its best rows' scores, weighted by `shares` and scaled below 1.
 
     If some of its rows have the query's phrases, only those count, and it scores 1 more.
     """
@@ -67,7 +67,7 @@ class TextSignal:
         return np.array([self._scores.get(key, 0.0) for key in candidates])
 
     def best_row(self, key: Any) -> Callable[[], Any] | None:
-        """What fetches the row that a unit is shown by, if the query matches any."""
+        """Return a function that fetches the row to show for a unit, or None if no row matches."""
         if self._filter and not self._filters_rows:
             return partial(self._best_passing_row, self._filter, key)
         found, at = self._best_rows.get(key, (None, 0))

@@ -27,7 +27,7 @@ so is the same in whatever order an engine adds them."""
 class WeightedQuery(NamedTuple):
     whole: TextQuery
     half: float
-    """The score of a row that is scaled to one half."""
+    """The raw score that `scaled` maps to one half."""
 
     def scaled(self, score: float) -> float:
         """A row's score on a scale from 0 to below 1."""
@@ -58,7 +58,7 @@ class Weighting:
         return self.query_of(self.words_in(fields), Field.CONTEXT, None)
 
     def words_in(self, fields: Mapping[Field, float]) -> WeightedTokens:
-        """The query's words, in an occurrence's fields that have these weights."""
+        """A token for each query word in each of these fields, boosted by the field's weight."""
         stems = self._weighted_stems({Field.CONTEXT, *fields})
         return [(f, stem, share * weight) for f, share in fields.items() for stem, weight in stems]
 
@@ -118,7 +118,7 @@ class Weighting:
         frequencies = dict(zip(stems, map(max, zip(*counts, strict=True)), strict=True))
         weights: dict[str, float] = {}
         for spellings, times in self._stems.items():
-            # A word is not rare for being in a language that few of the documents have.
+            # Add up all languages' stems, or a stem from a rare language would get a high IDF.
             weight = idf(sum(map(frequencies.__getitem__, spellings)), total)
             weight *= times**self._tuning.repeated_in_query
             weights |= {one: weight for one in spellings if frequencies[one]}

@@ -29,7 +29,7 @@ def formats_among(names: Iterable[str]) -> list[int]:
 
 
 class DataFolder:
-    """It is named after its format, so one rename puts a whole new or upgraded index in place."""
+    """The data's subfolder is named after its format, so one rename installs a whole index."""
 
     def __init__(self, folder: Path, path: Path) -> None:
         """`folder` is the index's own folder, which messages name."""

@@ -29,7 +29,7 @@ def damaged(folder: Path, cause: str) -> Error:
     """Deleting is never advised, because the index may hold the only copy of a document."""
     return Error(
         f"the index at {folder} is damaged ({cause}); restore it from a backup, or move it aside"
-        " and index again, which brings back neither records added from Python nor documents"
+        " and index again; a new index will lack the records added from Python and the documents"
         " whose files are gone"
     )
 

@@ -33,7 +33,7 @@ class EmbeddedSnapshot(Snapshot):
         self._occurrences_in_scope: dict[int, engine.Found] = {}
 
     def within(self, scope: Scope) -> "EmbeddedSnapshot":
-        """The latest is kept, because making one reads all of the scope's occurrences."""
+        """The last scoped snapshot is cached, because making one reads all its occurrences."""
         latest = self._scoped
         if latest is None or latest[0] != scope:
             latest = self._scoped = scope, self._narrowed(scope)

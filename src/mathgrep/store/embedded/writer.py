@@ -18,7 +18,7 @@ from mathgrep.store.terms import Analyser
 from mathgrep.store.values import AnalysedDocument, FileStamp, Occurrence, file_key
 
 _HEAP_BYTES = 900_000_000
-"""One thread fills one of tantivy's segments up to this size. Each further one slows searches."""
+"""tantivy starts a new segment when this heap is full, and each further segment slows searches."""
 
 
 class EmbeddedWriter:

@@ -28,8 +28,8 @@ from mathgrep.store.protocol import FORMAT
 _SCRATCH = f"mathgrep-upgrading-to-{FORMAT}-"
 """The prefix of a subfolder that is being built or deleted."""
 _REPLACED_COMMIT = "upgraded-from.json"
-"""A copy of the old commit file. It shows that an old subfolder holds nothing that the new lacks,
-which would be untrue of one that someone has restored from a backup."""
+"""A copy of the old commit file. An old subfolder is deleted only if its commit file equals this
+copy. One that someone has restored from a backup may hold documents that the new index lacks."""
 _SMALLEST_HEAP_BYTES = 15_000_000
 _LEAST_ROOM = 0.25
 """With less free space than this share of the old index's size, no attempt is made."""

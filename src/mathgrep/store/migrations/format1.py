@@ -99,7 +99,7 @@ class Rows(Protocol):
 
 class Format1Index:
     def __init__(self, rows: Rows, *, in_order: bool) -> None:
-        """Giving the documents `in_order` of their places takes memory for all their headers."""
+        """With `in_order`, documents are sorted by place, which keeps all headers in memory."""
         self._rows, self._in_order = rows, in_order
         self.document_count, self.formula_count = rows.count(DOCUMENT), rows.count(OCCURRENCE)
         self.has_mcat = rows.has_trait(MCAT_TRAIT)

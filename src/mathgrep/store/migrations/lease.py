@@ -32,7 +32,7 @@ class Lease:
         self._held = ""
         """The condition that the row is as this process last wrote it."""
         self._rival, self._rival_since = "", 0.0
-        """The same for another process's row, and the time when it was first seen like that."""
+        """That condition for a row that another process wrote, and when this one first saw it."""
 
     @contextmanager
     def held(self) -> Iterator[None]:

@@ -83,7 +83,7 @@ class OpenSearchMigration:
         cluster.request("PUT", "/_mapping", layout.MARK, WRITING)
 
     def _state_when_quiet(self) -> list[object]:
-        """The state of the old rows, once it has lasted long enough to suggest that none writes."""
+        """Return the old rows' state if it stays unchanged for a while, or raise `BusyError`."""
         state = self._state()
         is_suspect = self._has_seen_writes or self._old_rows.count(format1.INTENT)
         time.sleep(_QUIET_SECONDS_AFTER_WRITES if is_suspect else _QUIET_SECONDS)

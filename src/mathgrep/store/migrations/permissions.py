@@ -37,7 +37,9 @@ def owner_keeps_access(old: Path) -> bool:
 
 
 def prepare_folder(old: Path, new: Path) -> None:
-    """Let the old folder's users delete the new one, but let in only those who can read the old.
+    """Give the new folder the old one's permissions, less those of users who cannot read its files.
+
+    The old folder's users can then delete the new one.
 
     The files that are then written into it have the umask's mode until `copy_permissions`.
     """

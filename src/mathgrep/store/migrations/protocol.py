@@ -17,7 +17,7 @@ class OldIndex(Protocol):
     has_mcat: bool
 
     def origins(self) -> dict[str, str | None]:
-        """Every indexed file, with the widest path under which it was given."""
+        """Every indexed file, with the outermost path given to `index` that covered it."""
 
     def documents(self) -> Iterator[tuple[str, Document]]:
         """Every document, with its file."""

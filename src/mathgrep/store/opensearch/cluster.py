@@ -1,4 +1,4 @@
-"""Sends requests to one index. A passing failure is retried, and a partial reply is an error."""
+"""Sends requests to one index. A transient failure is retried, and a partial reply is an error."""
 
 import os
 import random
@@ -36,7 +36,7 @@ _CONNECTIONS = 16
 _SEARCH = "/_msearch?pre_filter_shard_size=10000"
 """Rows are spread at random, so asking the shards first whether they can match saves nothing."""
 NO_PIPELINE = "pipeline=_none"
-"""Takes a write past the fence with which an upgrade keeps older releases from writing."""
+"""Lets a write bypass the missing default pipeline that an upgrade sets to block older releases."""
 _BULK = f"/_bulk?{NO_PIPELINE}&filter_path=errors,items.*.status,items.*.error"
 _BULK_BYTES = 4 << 20
 _CONFLICT, _BUSY, _SERVER_FAULT = 409, 429, 500
@@ -136,7 +136,7 @@ class Cluster:
         self._bulk(batch)
 
     def _bulk(self, actions: Sequence[bytes]) -> None:
-        """Send one bulk request, and again its failed items: its own status is 200 regardless."""
+        """Send a bulk request and retry its failed items. Its status is 200 even if items fail."""
         pauses = _pauses(time.monotonic() + WRITING.retrying)
         while actions:
             reply = self.request("POST", _BULK, b"".join(actions), WRITING)
@@ -164,7 +164,7 @@ class Cluster:
         # No cause is chained: the client's errors can hold what a server echoed.
         except opensearchpy.SSLError as failure:
             if "WRONG_VERSION_NUMBER" in str(failure.error):
-                raise Error(f"{self.address} does not speak TLS; is its URL http://?") from None
+                raise Error(f"{self.address} does not speak TLS; try http:// in its URL") from None
             raise Error(
                 f"no trusted connection to {self.address} ({_one_line(failure.error)});"
                 " name a private certificate authority in MATHGREP_CA"
@@ -216,7 +216,7 @@ def _pauses(deadline: float) -> Iterator[bool]:
     """Each step waits about twice as long as the last, until the deadline."""
     pause = _FIRST_PAUSE
     while time.monotonic() + pause < deadline:
-        time.sleep(random.uniform(pause / 2, pause))  # Chance keeps writers out of step.
+        time.sleep(random.uniform(pause / 2, pause))  # Jitter keeps writers' retries apart.
         pause = min(2 * pause, _LONGEST_PAUSE)
         yield True
 

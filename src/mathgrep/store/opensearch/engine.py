@@ -8,8 +8,8 @@ Beside the rows that every store keeps, the one index has these:
 | intent  | the documents that are being written         | its kind           |
 | vacancy | the key of a formula that lost an occurrence | its kind           |
 
-A row's id follows from what it stands for, so writing it twice is harmless. The last two kinds
-last only as long as an update, unless that is interrupted.
+A row's id follows from what it stands for, so writing it twice is harmless. Intents and
+vacancies are deleted when their update ends, and stay behind only if it is interrupted.
 
 Ids and field names begin with the format's number. During an upgrade the rows of two formats can
 therefore share the index, and no query for one format finds a row of the other.
@@ -192,7 +192,7 @@ def tally(cluster: Cluster, query: Json, column: str) -> dict[Any, int]:
 
 
 def deletion(key: int, as_in: Json | None = None) -> bytes:
-    """The action that deletes a row. Given a hit for it, the row stays if it was written since."""
+    """The action that deletes a row, unless it was rewritten after the hit `as_in` was read."""
     unless = {f"if{name}": as_in[name] for name in ("_seq_no", "_primary_term") if as_in}
     return encode({"delete": {"_id": row_id(key), **unless}}) + b"\n"
 

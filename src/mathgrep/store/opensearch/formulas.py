@@ -19,7 +19,7 @@ from mathgrep.store.queries import TIER, FormulaQuery, Terms
 from mathgrep.store.terms import as_text
 
 _MOST_REQUIRED = 12
-"""How many terms of a tier are asked for. To leave the others out can only raise a score."""
+"""Only this many of a tier's terms are required. That can only raise a formula's bound."""
 _SCRIPT = """
 double at(List f, double weight, double size) { return f[0] + f[1] * weight + f[2] * size; }
 double weight = _score + params.unasked;
@@ -30,7 +30,10 @@ return Math.min(1, limit / at(params.norm, weight, size));
 
 
 def scored(query: FormulaQuery, filters: Sequence[Json]) -> Json:
-    """Terms beyond the limit on clauses are the lightest, and every formula is given those."""
+    """Translate the query. Past the limit on clauses, its lightest terms are not looked up.
+
+    Every formula is assumed to have those terms, so the score is still an upper bound.
+    """
     filters = [having("kind", FORMULA.name), *filters]
     if query.among is not None:
         filters.append(having_any("key", query.among))

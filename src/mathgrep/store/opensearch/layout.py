@@ -51,7 +51,7 @@ class OpenSearchStore:
 
     def snapshot(self) -> OpenSearchSnapshot:
         if time.monotonic() >= self._trusted_until:
-            # The node answers by itself, so searches go on while a manager is being elected.
+            # With `local`, the node needs no manager, so searches go on during an election.
             shards = self._describe_current("?local=true").shards
             self._routes = self._find_routes(shards)
             if len(self._routes) == shards:

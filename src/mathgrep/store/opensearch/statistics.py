@@ -7,8 +7,8 @@ from mathgrep.store.opensearch.cluster import Cluster
 from mathgrep.store.opensearch.engine import field_name
 
 _ABSENT = "\x01"
-"""A token that no row has. A shard that counts it has only counted the made-up row, which it
-does for a field that none of its rows has."""
+"""A token that no row has. If none of a shard's rows has a field, the shard counts the made-up
+row instead. This token then appears in its answer, which is therefore ignored."""
 _PATH = "/_mtermvectors?filter_path=docs.error,docs.found,docs.term_vectors.*.terms.*.doc_freq"
 
 

@@ -1,4 +1,4 @@
-"""Drops the formulas that have lost their last occurrence, while others may be adding one.
+"""Drops formulas that have lost their last occurrence, safely while other writers add occurrences.
 
 A writer stores an occurrence and then its formula. Here the formula's version is read first, then
 its occurrences are looked for, and it is deleted only if it still has that version. So either the

@@ -167,7 +167,8 @@ def _writings(document: AnalysedDocument) -> Iterator[bytes]:
         match row.value:
             case Occurrence(place):
                 fields["order"] = place.order[:_ORDER_LENGTH]
-                # The key includes the formula, so the row cannot overwrite another's vacancy.
+                # A vacancy takes the key of the occurrence that it replaces. The key includes the
+                # formula, so another formula at the same place cannot overwrite that vacancy.
                 key = _key(OCCURRENCE.name, document.key, place.number, *row.columns["formula"])
                 yield engine.writing(OCCURRENCE, key, row.value, fields)
             case StoredPassage(_, index):
