@@ -60,3 +60,11 @@ def test_its_files_are_read_again_by_the_next_update_only():
 def test_a_record_from_python_is_still_replaced_by_its_id():
     changes = Index(unpacked()).add({"id": "cube", "latex": "z^3"})
     assert (changes.added, changes.updated) == (0, 1)
+
+
+def test_a_record_that_is_only_a_title_is_still_found():
+    index = Index(unpacked("1-titles"))
+    assert [index.search(word)[0].id for word in ("solitary", "lonely")] == [
+        "no-text",
+        "no-formula",
+    ]

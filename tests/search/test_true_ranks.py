@@ -107,6 +107,42 @@ def test_several_formulas_come_by_their_mean_score(corpus):
         assert listed(index, "${}$ ${}$".format(*pair), k=30) == best_first(ids, mean)[:30]
 
 
+@pytest.mark.parametrize("rank", ["overlap", "structural"])
+@pytest.mark.parametrize("by", ["passage", "document"])
+@pytest.mark.parametrize("match", ["contains", "same-form"])
+def test_a_filter_leaves_a_unit_the_score_of_its_best_formula(library, match, by, rank):
+    for query in "x^2", "E=kt^2":
+        everything = dict(listed(library, query, k=EVERY, by=by, rank=rank))
+        filtered = listed(library, query, k=EVERY, by=by, rank=rank, match=match)
+        assert filtered == [(hit, everything.get(hit, 0)) for hit, _ in filtered]
+        assert filtered or (query, match) != ("x^2", "contains")
+
+
+def test_a_unit_is_scored_by_its_best_formula_and_shown_by_its_best_that_passes():
+    index = mathgrep.Index(":memory:")
+    index.add({"id": "d", "text": "Take $z^3$, $x^2+1$ and $y^2$."})
+    (best,), (passing,) = (
+        index.search("x^2", by="document", match=m) for m in ("similar", "same-form")
+    )
+    assert (best.source, passing.source, passing.score) == ("x^2+1", "y^2", best.score)
+
+
+@pytest.mark.parametrize(
+    ("query", "other", "least"),
+    [
+        ("x^2+y^3", "y^3+x^2", 0.85),
+        ("a_0+b_1", "b_1+a_0", 0.85),
+        ("a+b+c", "c+b+a", 0.85),
+        ("a^2+b^3", "y^3+x^2", 0.75),
+        ("x+xy", "y+yx", 0.75),
+    ],
+)
+def test_another_order_or_other_names_get_their_band(query, other, least):
+    index = mathgrep.Index(":memory:")
+    index.add({"id": "other", "latex": other})
+    assert least <= index.search(f"${query}$")[0].score < least + 0.1
+
+
 def test_the_renamed_quadratic_comes_before_the_cubic(corpus):
     index, _ = corpus
     sources = [hit.source for hit in index.search("ax^2+bx+c=0", min=0.75)]
@@ -126,7 +162,15 @@ def library():
     return index
 
 
-TEXT_QUERIES = ["equation $x^2$", '"quadratic equation" law $b^2$', "$x^2$ $r^2$", "$n!$", "xy"]
+TEXT_QUERIES = [
+    "equation $x^2$",
+    '"quadratic equation" law $b^2$',
+    "$x^2$ $r^2$",
+    "$n!$",
+    "xy",
+    "x",
+    "$t^2$",
+]
 
 
 @pytest.mark.parametrize("rank", ["default", "mcat-all-text", "mcat-dep-rerank"])

@@ -289,3 +289,25 @@ def test_both_stores_give_the_same_hits(remote):
         assert ours.keys() == theirs.keys()
         for name, hit in ours.items():
             assert theirs[name] == hit | {"score": pytest.approx(hit["score"], abs=1e-5)}
+
+
+@pytest.mark.parametrize("match", ["contains", "equivalent"])
+def test_a_filter_takes_very_many_formulas(either, match):
+    either.add(inventing.records(["a_{7}^b+c_{7}^d", "x"]))
+    query = " ".join(f"$a_{{{n}}}^b+c_{{{n}}}^d$" for n in range(90))
+    hits = either.search(query, match=match)
+    assert ([hit.id for hit in hits], hits.total) == (["0"], 1)
+
+
+def test_a_title_outlasts_another_analysis_of_its_record(either):
+    either.add({"id": "empty", "latex": r"\,", "title": "Lonely"})
+    either.add(mcat=True)
+    assert [hit.id for hit in either.search("lonely")] == ["empty"]
+
+
+def test_a_hit_that_has_since_been_removed_from_a_cluster_says_so(remote):
+    remote.add({"id": "a", "text": "variance"}, {"id": "b", "text": "Take $x^2$ now."})
+    hits = remote.search("variance $x^2$", match="contains", by="document")
+    remote.remove("b")
+    with pytest.raises(Error, match="search again"):
+        hits.as_json()

@@ -29,7 +29,7 @@ from mathgrep.store.values import (
 )
 from mathgrep.text import context, words
 from mathgrep.text.bm25 import repeat_tokens
-from mathgrep.text.context import Meaning, ParsedMath, Prose
+from mathgrep.text.context import DocumentWords, Meaning, ParsedMath
 
 _NO_MEANING = Meaning((), [])
 
@@ -52,7 +52,7 @@ def analyse_document(
         texts: list[Tokens | None] = [None]
     else:
         tags = [language := context.language_of(document)]
-        prose = Prose(document, partial(words.tokens, language=language))
+        prose = DocumentWords(document, partial(words.tokens, language=language))
         meanings = context.meanings(document, formulas, language)
         texts = list(_occurrence_tokens(prose, formulas, meanings, language))
         for index, text in enumerate(_passage_tokens(document, prose, formulas, language)):
@@ -91,7 +91,7 @@ def analyse_document(
 
 
 def _occurrence_tokens(
-    prose: Prose, formulas: Sequence[ParsedMath], meanings: Sequence[Meaning], language: str
+    prose: DocumentWords, formulas: Sequence[ParsedMath], meanings: Sequence[Meaning], language: str
 ) -> Iterator[Tokens]:
     @cache
     def stems(descriptions: tuple[str, ...]) -> str:
@@ -109,7 +109,7 @@ def _occurrence_tokens(
 
 
 def _passage_tokens(
-    document: Document, prose: Prose, formulas: Sequence[ParsedMath], language: str
+    document: Document, prose: DocumentWords, formulas: Sequence[ParsedMath], language: str
 ) -> Iterator[Tokens]:
     """The title counts as a part of the first passage."""
     title = Document(passages_of(document.title or ""))

@@ -57,7 +57,7 @@ def documents_at(paths: list[Path], warn: Callable[[str], None]) -> Iterator[tup
 def _formulas(names: Names, file: str, document: Document) -> Iterator[Extracted]:
     formulas = context.parsed_formulas(document)
     meanings = context.meanings(document, formulas, context.language_of(document))
-    prose = context.Prose(document, words.as_written)
+    prose = context.DocumentWords(document, words.as_written)
     for number, (one, (descriptions, children)) in enumerate(
         zip(formulas, meanings, strict=True), 1
     ):

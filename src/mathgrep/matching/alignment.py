@@ -1,8 +1,8 @@
 """Lays a query's tree over other trees, node by node, and tells how well it fits each.
 
-The alignment keeps ancestry and, outside sums and products, order. It may pass over a node of
-either tree, at a cost. It is found almost blind to the variables' names; they are judged
-afterwards, when it is known which stands for which.
+A node's partner stays below its parent's partner, and siblings keep their order except in sums and
+products. A node of either tree may be skipped, at a cost. While the alignment is being found, any
+variable matches any other. Their names are checked afterwards, once the pairs are known.
 """
 
 from enum import IntEnum
@@ -17,7 +17,7 @@ from mathgrep.runtime.compiled import kernel, step
 MOST_PAIRS = 1 << 20
 """Two trees with more pairs of nodes than this are not aligned."""
 _TIE = 0.99
-"""A factor that settles ties and no more."""
+"""This factor makes a match only just worse, so that the better of two equals is chosen."""
 _NONE = -1
 
 
@@ -28,9 +28,9 @@ class Fit(IntEnum):
     """The trees are too large to align."""
     PARTLY = 0
     RENAMED = 1
-    """All of it in one piece, with the variables renamed one to one."""
+    """The tree holds the whole query, with the variables renamed one to one."""
     REORDERED = 2
-    """All of it in one piece, with the same symbols in another order."""
+    """The tree holds the whole query, with the same symbols in another order."""
     EXACTLY = 3
     IDENTICAL = 4
     """The tree is the query. An alignment does not tell this from `EXACTLY`."""
@@ -44,7 +44,7 @@ class Credits(NamedTuple):
     unlike: float
     """Another node of the same kind: 3 for 2, cos for sin, a variable renamed inconsistently."""
     skipped: float
-    """Everything below a node that the other tree lacks."""
+    """Everything that is matched below a skipped node, which the other tree lacks."""
     reordered: float
     """The operands of a sum or a product in another order."""
 
@@ -70,7 +70,7 @@ def align(query: Forest, weights: Scores, others: Forest, credits: Credits) -> A
 
 # Rows of `tables`. The first two hold query node i and tree node j at i * len(tree) + j.
 _PLACED = 0  # The score of i's subtree with i placed on j.
-_BEST = 1  # The same where i or j may be passed over.
+_BEST = 1  # That score if i or j may also be skipped in favour of a descendant.
 _GRID, _FREE = 2, 3  # Scratch, for pairing two nodes' children.
 # Rows of `lists`.
 _PARTNER = 0  # For each query node, its tree node.
@@ -161,7 +161,7 @@ def _pair_children(
     lists: IndexRows,
     tracing: bool,
 ) -> float:
-    """What i's children score on j's. When `tracing`, they are also given their partners."""
+    """Pair the children of i and j, and return their score. `tracing` also notes the pairs."""
     width, rows, columns = len(tree), query[i]["arity"], tree[j]["arity"]
     tie = 1.0 if rows == columns else _TIE
     child, other, score = i + 1, j + 1, 0.0
@@ -173,7 +173,7 @@ def _pair_children(
             child, other = child + query[child]["size"], other + tree[other]["size"]
         return tie * score
 
-    # In any order, greedily; and in order, as a heaviest common subsequence.
+    # Two pairings are tried at once: a greedy one in any order, and the best one that keeps order.
     for column in range(columns):
         lists[_RIGHT, column] = other
         tables[_FREE, column], tables[_GRID, column] = 1, 0
@@ -226,7 +226,7 @@ def _trace(
         if j != _NONE and not tables[_BEST, i * width + j]:
             j = _NONE
         while j != _NONE and tables[_BEST, i * width + j] > tables[_PLACED, i * width + j]:
-            # One of the two is passed over, for the best child of either.
+            # Node i or node j was skipped. Go on with the child of either that scored best.
             cell, child = i * width + j, j + 1
             value = 0.0
             for _ in range(tree[j]["arity"]):

@@ -2,18 +2,15 @@
 
 import heapq
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
 from mathgrep.search.context import SearchContext
-from mathgrep.search.plans import Loader, Plan
+from mathgrep.search.expansion import Loader
+from mathgrep.search.plans import Plan
 from mathgrep.search.ranking import Scored
-from mathgrep.search.units import keys_by
 from mathgrep.store.protocol import Snapshot
-from mathgrep.store.values import Occurrence, Place
-
-_FIRST_OCCURRENCES, _GROWTH = 16, 8
+from mathgrep.store.values import Place
 
 
 class Found(NamedTuple):
@@ -58,7 +55,7 @@ def _found(context: SearchContext, plan: Plan, runs: Iterable[Scored]) -> Iterat
                 yield Found(score, key, plan.best_row(key), first)
         else:
             for score, key, _ in _in_reading_order(context.snapshot, keys, scores):
-                yield from _where_it_occurs(context, plan, key, score)
+                yield from (Found(score, *unit) for unit in plan.expand(context, key))
 
 
 def _in_reading_order(
@@ -68,28 +65,3 @@ def _in_reading_order(
     places, pairs = snapshot.first_places(formulas), zip(formulas, scores, strict=True)
     ordered = sorted((-score, places[key], key) for key, score in pairs if key in places)
     return ((abs(score), key, place) for score, place, key in ordered)
-
-
-def _where_it_occurs(
-    context: SearchContext, plan: Plan, formula: int, score: float
-) -> Iterator[Found]:
-    snapshot = context.snapshot
-    found = snapshot.bare_occurrences(formula) if plan.only_bare else _every(snapshot, formula)
-    for one in found:
-        (key,) = keys_by(context.by, [one.place.document], [one.passage], [formula])
-        yield Found(score, key, partial(_itself, one))
-
-
-def _every(snapshot: Snapshot, formula: int) -> Iterator[Occurrence]:
-    """A formula's occurrences, of which more are fetched as more are read."""
-    given, limit = 0, _FIRST_OCCURRENCES
-    while True:
-        occurrences, total = snapshot.occurrences(formula, limit)
-        yield from occurrences[given:]
-        if total <= limit:
-            return
-        given, limit = limit, limit * _GROWTH
-
-
-def _itself(occurrence: Occurrence) -> Occurrence:
-    return occurrence

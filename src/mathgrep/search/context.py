@@ -54,4 +54,6 @@ class SearchContext:
 
     @cached_property
     def filter(self) -> Filter | None:
-        return filter_for(self.options.match, self.snapshot, self.trees, self.by)
+        return filter_for(
+            self.options.match, self.snapshot, self.trees, self.by, self.tuning.effort
+        )

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from functools import reduce
 from itertools import compress
 from operator import or_
@@ -15,12 +15,14 @@ from mathgrep.matching import equivalence, necessary
 from mathgrep.matching.forest import Flags, Forest
 from mathgrep.matching.patterns import Freedom, fitting
 from mathgrep.runtime.caches import cached_property
+from mathgrep.runtime.errors import Error
 from mathgrep.search.choices import By, Match
 from mathgrep.search.trees import QueryTree
-from mathgrep.search.units import keys_by, rows_in
+from mathgrep.search.tuning import Effort
+from mathgrep.search.units import keys_by, rows_around
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.queries import FormulaQuery, Terms
-from mathgrep.store.rows import OCCURRENCE
+from mathgrep.store.rows import OCCURRENCE, Selection
 from mathgrep.store.values import Occurrence
 from mathgrep.text.context import parse
 
@@ -31,14 +33,13 @@ _PATTERNS = {
 }
 _EQUATION = bytes([Kind.BAG]) + b"="
 """The code of an equation begins with this."""
-_MOST_TERMS = 12
-"""The rarest few of the necessary terms already leave few formulas to check."""
-_CHECKED_AT_ONCE = 2000
 
 
 class Filter(ABC):
-    def __init__(self, snapshot: Snapshot, trees: Sequence[QueryTree], by: By) -> None:
-        self._snapshot, self._trees, self._by = snapshot, trees, by
+    def __init__(
+        self, snapshot: Snapshot, trees: Sequence[QueryTree], by: By, effort: Effort
+    ) -> None:
+        self._snapshot, self._trees, self._by, self._effort = snapshot, trees, by, effort
 
     @property
     @abstractmethod
@@ -56,35 +57,50 @@ class Filter(ABC):
     @cached_property
     def formulas(self) -> list[int]:
         """Every formula that passes."""
-        query = FormulaQuery(any_of=self.term_sets)
-        pages = self._snapshot.matching_formulas(query, _CHECKED_AT_ONCE)
+        query, batch = FormulaQuery(any_of=self.term_sets), self._effort.largest_batch
+        pages = self._snapshot.matching_formulas(query, batch)
         keys, passing = [key for page in pages for key in page.keys.tolist()], list[int]()
-        for start in range(0, len(keys), _CHECKED_AT_ONCE):
-            some = keys[start : start + _CHECKED_AT_ONCE]
+        for start in range(0, len(keys), batch):
+            some = keys[start : start + batch]
             passing += compress(some, self.accepts(some).tolist())
         return passing
 
     @cached_property
     def units(self) -> dict[Hashable, set[int]]:
         """Maps the key of each passage or document that passes to its formulas that pass."""
-        columns = self._snapshot.columns(
-            {"formula": self.formulas}, "document", "passage", "formula"
-        )
         units = defaultdict[Hashable, set[int]](set)
-        for key, formula in zip(keys_by(self._by, *columns), columns[-1], strict=True):
-            units[key].add(formula)
+        for unit, formula in self._occurrences({"formula": self.formulas}):
+            units[unit].add(formula)
         return dict(units)
 
-    def test_for(self, unit: By) -> Callable[[Sequence[Any]], Flags]:
-        """Return a function that tells which candidates of this unit pass."""
-        if unit == "formula":
-            return self.accepts
-        return lambda keys: np.array([key in self.units for key in keys])
+    @cached_property
+    def units_by_formula(self) -> dict[int, list[Hashable]]:
+        """Maps every formula in the passages or documents that pass to those that it is in."""
+        units = defaultdict[int, list[Hashable]](list)
+        selection = {**rows_around(self._by, self.units), "kind": [OCCURRENCE.name]}
+        for unit, formula in self._occurrences(selection):
+            if unit in self.units:
+                units[formula].append(unit)
+        return dict(units)
 
-    def first_occurrence(self, unit: Hashable) -> Occurrence:
-        """The first formula that passes in a passage or a document."""
-        selection = {**rows_in(self._by, unit), "formula": self.units[unit]}
-        return min(self._snapshot.find(OCCURRENCE, selection), key=lambda one: one.place)
+    def _occurrences(self, selection: Selection) -> Iterator[tuple[Hashable, int]]:
+        columns = self._snapshot.columns(selection, "document", "passage", "formula")
+        return zip(keys_by(self._by, *columns), columns[-1], strict=True)
+
+    def accepts_units(self, keys: Sequence[Any]) -> Flags:
+        """Which of these formulas, passages or documents pass, whichever the search is by."""
+        if self._by == "formula":
+            return self.accepts(keys)
+        return np.array([key in self.units for key in keys])
+
+    def first_occurrence(self, unit: Hashable, formulas: Collection[int]) -> Occurrence:
+        """Where one of these formulas first occurs in a passage or a document."""
+        found = self._snapshot.find(
+            OCCURRENCE, {**rows_around(self._by, [unit]), "formula": formulas}
+        )
+        if first := min(found, key=lambda one: one.place, default=None):
+            return first
+        raise Error("a hit has been removed from the index since the search; search again")
 
     def count(self) -> int:
         """How many hits there are."""
@@ -95,15 +111,16 @@ class PatternFilter(Filter):
     """Passes the formulas that are the query's, have its form, or contain it."""
 
     def __init__(
-        self, snapshot: Snapshot, trees: Sequence[QueryTree], by: By, match: Match
+        self, snapshot: Snapshot, trees: Sequence[QueryTree], by: By, effort: Effort, match: Match
     ) -> None:
-        super().__init__(snapshot, trees, by)
+        super().__init__(snapshot, trees, by, effort)
         self._freedom, self._necessary = _PATTERNS[match]
 
     @cached_property
     def term_sets(self) -> list[Terms]:
         return [
-            one.rarest(self._necessary(one.tree, one.terms), _MOST_TERMS) for one in self._trees
+            one.rarest(self._necessary(one.tree, one.terms), self._effort.filter_terms)
+            for one in self._trees
         ]
 
     def accepts(self, formulas: Sequence[int]) -> Flags:
@@ -120,8 +137,10 @@ class PatternFilter(Filter):
 class EquivalenceFilter(Filter):
     """Passes formulas equal in value to the query's, and equations with a side that is."""
 
-    def __init__(self, snapshot: Snapshot, trees: Sequence[QueryTree], by: By) -> None:
-        super().__init__(snapshot, trees, by)
+    def __init__(
+        self, snapshot: Snapshot, trees: Sequence[QueryTree], by: By, effort: Effort
+    ) -> None:
+        super().__init__(snapshot, trees, by, effort)
         self._fingerprints = [equivalence.query_terms(one.formula.tree) for one in trees]
         self._verdicts: dict[int, bool] = {}
 
@@ -131,7 +150,7 @@ class EquivalenceFilter(Filter):
         for one, fingerprints in zip(self._trees, self._fingerprints, strict=True):
             # A formula that has no value to look up can still be a side of an equation.
             terms = necessary.for_identity if fingerprints else necessary.to_contain
-            sets.append(one.rarest(terms(one.tree, one.terms), _MOST_TERMS))
+            sets.append(one.rarest(terms(one.tree, one.terms), self._effort.filter_terms))
         return sets
 
     def accepts(self, formulas: Sequence[int]) -> Flags:
@@ -139,8 +158,8 @@ class EquivalenceFilter(Filter):
         self._verdicts |= dict.fromkeys(unknown, False)
         possible = list(compress(unknown, map(self._may_pass, self._snapshot.codes(unknown))))
         for key in self._snapshot.first_places(possible):  # A cluster then fetches them at once.
-            (first,), _ = self._snapshot.occurrences(key, 1)
-            self._verdicts[key] = self.passes(parse(first.math))
+            for first in self._snapshot.occurrences(key, 1)[0]:
+                self._verdicts[key] = self.passes(parse(first.math))
         return np.array([self._verdicts[key] for key in formulas])
 
     def passes(self, formula: Formula) -> bool:
@@ -154,8 +173,8 @@ class EquivalenceFilter(Filter):
 
 
 def filter_for(
-    match: Match, snapshot: Snapshot, trees: Sequence[QueryTree], by: By
+    match: Match, snapshot: Snapshot, trees: Sequence[QueryTree], by: By, effort: Effort
 ) -> Filter | None:
     if match == "equivalent":
-        return EquivalenceFilter(snapshot, trees, by)
-    return None if match == "similar" else PatternFilter(snapshot, trees, by, match)
+        return EquivalenceFilter(snapshot, trees, by, effort)
+    return None if match == "similar" else PatternFilter(snapshot, trees, by, effort, match)

@@ -14,14 +14,15 @@ from mathgrep.search.collapse import Found
 from mathgrep.search.context import SearchContext
 from mathgrep.search.explaining import Explanation, aligned, best_in, explain
 from mathgrep.search.query import Query
-from mathgrep.store.values import Occurrence, StoredPassage, key_of
+from mathgrep.store.values import Occurrence as StoredOccurrence
+from mathgrep.store.values import StoredPassage, key_of
 from mathgrep.text.context import parse
 from mathgrep.text.graph import is_seen_in, subject
 
 LISTED_OCCURRENCES = 5
 
 
-class Location(NamedTuple):
+class Occurrence(NamedTuple):
     """One occurrence of a hit's formula."""
 
     id: str
@@ -51,7 +52,7 @@ class Hit(Result):
             return names.formula_id(found.first)
         row = self._row
         if self.by == "passage":
-            index = row.passage if isinstance(row, Occurrence) else row.index
+            index = row.passage if isinstance(row, StoredOccurrence) else row.index
             return names.passage_id(row.place, index)
         return self.document if self.by == "document" else names.formula_id(row.place)
 
@@ -103,14 +104,14 @@ class Hit(Result):
     @json_field
     def line(self) -> int | None:
         row = self._occurrence or self._row
-        own = row.math.line if isinstance(row, Occurrence) else row.passage.line
+        own = row.math.line if isinstance(row, StoredOccurrence) else row.passage.line
         return own or row.place.start or None
 
     @property
     @json_field
     def cell(self) -> int | None:
         row = self._row
-        return row.cell if isinstance(row, Occurrence) else row.passage.cell
+        return row.cell if isinstance(row, StoredOccurrence) else row.passage.cell
 
     @property
     @json_field
@@ -120,7 +121,7 @@ class Hit(Result):
 
     @property
     @json_field
-    def occurrences(self) -> list[Location]:
+    def occurrences(self) -> list[Occurrence]:
         """This occurrence of the formula, and the first few others."""
         others = [one for one in self._occurrences[0] if one != self._occurrence]
         listed = [self._occurrence, *others][:LISTED_OCCURRENCES]
@@ -168,7 +169,7 @@ class Hit(Result):
     def anchor(self) -> str:
         """The id of the formula or, where there is none, of the passage that was found."""
         row, names = self._occurrence or self._row, self._context.names
-        if isinstance(row, Occurrence):
+        if isinstance(row, StoredOccurrence):
             return names.formula_id(row.place)
         return names.passage_id(row.place, row.index)
 
@@ -196,7 +197,7 @@ class Hit(Result):
         row, context, own = self._row, self._context, self._occurrence and self._occurrence.math
         if row.place.kind == "formula":
             return []
-        if isinstance(row, Occurrence):
+        if isinstance(row, StoredOccurrence):
             if not (found := context.snapshot.passages(row.place.document, row.passage)):
                 return []  # On a cluster, an update may have removed it since the search.
             (row,) = found
@@ -215,15 +216,15 @@ class Hit(Result):
         return list(dict.fromkeys([self.id, *others]))[:limit]
 
     @cached_property
-    def _row(self) -> Occurrence | StoredPassage:
+    def _row(self) -> StoredOccurrence | StoredPassage:
         """The occurrence or the passage that is shown for this hit."""
         return self._found.load() if self._found.load else self._occurrences[0][0]
 
     @cached_property
-    def _occurrence(self) -> Occurrence | None:
+    def _occurrence(self) -> StoredOccurrence | None:
         """The formula that was found or, in a passage, the one most like the query."""
         row = self._row
-        return row if isinstance(row, Occurrence) else best_in(self._context, row)
+        return row if isinstance(row, StoredOccurrence) else best_in(self._context, row)
 
     @property
     def _code(self) -> bytes:
@@ -235,18 +236,18 @@ class Hit(Result):
         return key if self.by == "formula" and isinstance(key, int) else key_of(self._code)
 
     @cached_property
-    def _occurrences(self) -> tuple[list[Occurrence], int]:
+    def _occurrences(self) -> tuple[list[StoredOccurrence], int]:
         return self._context.snapshot.occurrences(self._formula_key, LISTED_OCCURRENCES)
 
     @cached_property
     def _header(self) -> Document:
         return self._context.snapshot.header(self._row.place.document)
 
-    def _locate(self, occurrence: Occurrence) -> Location:
+    def _locate(self, occurrence: StoredOccurrence) -> Occurrence:
         place, names = occurrence.place, self._context.names
         line = occurrence.math.line or place.start or None
         ids = names.formula_id(place), names.document_id(place)
-        return Location(*ids, names.shown(place.file), line, occurrence.cell)
+        return Occurrence(*ids, names.shown(place.file), line, occurrence.cell)
 
 
 class Hits(list[Hit], Result):

@@ -1,23 +1,21 @@
 """Chooses the signals that a search is ranked by. A new signal is one more entry in a plan."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
+from mathgrep.matching.forest import Flags
+from mathgrep.search import expansion
 from mathgrep.search.choices import By
 from mathgrep.search.context import SearchContext
+from mathgrep.search.expansion import Loader, Units
 from mathgrep.search.ranking import Signal
 from mathgrep.search.signals import mcat
 from mathgrep.search.signals.formulas import BoundedScorer, FormulaRetriever
 from mathgrep.search.signals.overlap import OverlapScorer
 from mathgrep.search.signals.text import Rows, TextSignal
 from mathgrep.store.rows import BARE, OCCURRENCE, PASSAGE
-from mathgrep.store.values import Field, Occurrence, StoredPassage
-
-Loader = Callable[[], Occurrence | StoredPassage]
-
-_FEW_BARE_RECORDS = 0.1
-"""A bare record is a formula with no words. If such records are less than this share of all
-occurrences, it is faster to list their formulas first than to check every candidate."""
+from mathgrep.store.values import Field
 
 
 class Plan(NamedTuple):
@@ -26,10 +24,12 @@ class Plan(NamedTuple):
     unit: By
     """What the candidates are."""
     signals: Sequence[Signal]
+    accepts: Callable[[Sequence[Any]], Flags] | None = None
+    """Under a filter, tells which candidates pass."""
     best_row: Callable[[Hashable], Loader | None] = lambda _: None
     """Given a candidate, returns a function that fetches its row whose text matched best."""
-    only_bare: bool = False
-    """Whether a formula counts only where it is a whole record with no words."""
+    expand: Callable[[SearchContext, int], Units] = expansion.wherever_it_occurs
+    """If the candidates are formulas and the hits are not, gives the hits for a formula."""
 
 
 def plans_for(context: SearchContext) -> list[Plan]:
@@ -37,15 +37,29 @@ def plans_for(context: SearchContext) -> list[Plan]:
     if (measure := context.measure) is not None:
         # A mean of ratios is not the paper's measure, so each query formula gets its own ranking.
         scorers = (OverlapScorer(snapshot, tree, measure) for tree in trees)
-        return [Plan("formula", [_by_tree(context, scorer, 1)]) for scorer in scorers]
+        return [_by_best_formula(context, scorer) for scorer in scorers]
     if run := mcat.RUNS.get(context.options.rank):
         return [_by_text(context, mcat.rows_for(snapshot, context.weighting, run, context.tuning))]
-    if not context.query.words and (context.by == "formula" or len(trees) == 1):
-        return [Plan("formula", _by_shapes(context, 1 / len(trees)))]
+    if not context.query.words and len(trees) == 1:
+        return [_by_best_formula(context, *context.shape_scorers)]
+    if not context.query.words and context.by == "formula":
+        return [_by_trees(context, context.shape_scorers, _share(context))]
     if context.by == "formula":
         return _by_meaning(context)
     passages = _by_text(context, Rows.of(snapshot, PASSAGE, context.weighting.for_passages()))
     return [passages, *_by_bare_records(context)]
+
+
+def _by_best_formula(context: SearchContext, scorer: BoundedScorer) -> Plan:
+    """A passage or document scores as its best formula does, even one that fails the filter."""
+    match = context.filter
+    # These two filters pass the highest bands, so the best formula there is one that passes.
+    passes_the_best = context.measure is None and context.options.match in ("identical", "contains")
+    if match is None or context.by == "formula" or passes_the_best:
+        return _by_trees(context, [scorer], 1)
+    retriever = FormulaRetriever(context.snapshot, scorer, None, match.units_by_formula)
+    expand = partial(expansion.where_the_filter_passes, match, scorer)
+    return Plan("formula", [Signal(retriever, scorer)], expand=lambda _, formula: expand(formula))
 
 
 def _by_meaning(context: SearchContext) -> list[Plan]:
@@ -62,9 +76,10 @@ def _by_meaning(context: SearchContext) -> list[Plan]:
     rows = Rows.of(context.snapshot, OCCURRENCE, context.weighting.for_occurrences(fields))
     if context.query.is_either:  # The better of the two readings counts.
         as_words = [_by_text(context, rows)] if rows.query.whole.tokens else []
-        return [Plan("formula", _by_shapes(context, 1)), *as_words]
-    meaning, shapes = _by_text(context, rows, _share(context)), _by_shapes(context, _share(context))
-    return [meaning._replace(signals=[*meaning.signals, *shapes])]
+        return [_by_trees(context, context.shape_scorers, 1), *as_words]
+    meaning = _by_text(context, rows, _share(context))
+    shapes = _by_trees(context, context.shape_scorers, _share(context))
+    return [meaning._replace(signals=[*meaning.signals, *shapes.signals])]
 
 
 def _by_bare_records(context: SearchContext) -> list[Plan]:
@@ -75,31 +90,33 @@ def _by_bare_records(context: SearchContext) -> list[Plan]:
     snapshot, among = context.snapshot, None
     if not (context.trees and (count := snapshot.count_kind(BARE))):
         return []
-    if count < _FEW_BARE_RECORDS * snapshot.count_kind(OCCURRENCE.name):
+    if count < context.tuning.effort.few_bare_records * snapshot.count_kind(OCCURRENCE.name):
         (among,) = snapshot.columns({"kind": [BARE]}, "formula")
-    return [Plan("formula", _by_shapes(context, _share(context), among), only_bare=True)]
-
-
-def _by_shapes(
-    context: SearchContext, weight: float, among: list[int] | None = None
-) -> list[Signal]:
-    return [_by_tree(context, scorer, weight, among) for scorer in context.shape_scorers]
+    plan = _by_trees(context, context.shape_scorers, _share(context), among)
+    return [plan._replace(expand=expansion.where_it_is_bare)]
 
 
 def _share(context: SearchContext) -> float:
     return 1 / (len(context.trees) + bool(context.query.words))
 
 
-def _by_tree(
-    context: SearchContext, scorer: BoundedScorer, weight: float, among: list[int] | None = None
-) -> Signal:
-    any_of = context.filter.term_sets if context.filter else None
-    return Signal(FormulaRetriever(context.snapshot, scorer, any_of, among), scorer, weight)
+def _by_trees(
+    context: SearchContext,
+    scorers: Sequence[BoundedScorer],
+    weight: float,
+    among: list[int] | None = None,
+) -> Plan:
+    match = context.filter
+    any_of, accepts = (match.term_sets, match.accepts) if match else (None, None)
+    signals = [
+        Signal(FormulaRetriever(context.snapshot, one, any_of, among), one, weight)
+        for one in scorers
+    ]
+    return Plan("formula", signals, accepts)
 
 
 def _by_text(context: SearchContext, rows: Rows, weight: float = 1) -> Plan:
-    tuning = context.tuning.text
-    counted = tuning.best_passages if (context.by, rows.kind) == ("document", PASSAGE) else 1
-    shares = [tuning.next_passage**n for n in range(counted)]
-    text = TextSignal(rows, context.by, shares, context.filter)
-    return Plan(context.by, [Signal(text, text, weight)], text.best_row)
+    match = context.filter
+    text = TextSignal(rows, context.by, match, context.tuning)
+    accepts = match.accepts_units if match else None
+    return Plan(context.by, [Signal(text, text, weight)], accepts, text.best_row)

@@ -8,8 +8,8 @@ from mathgrep.runtime.errors import Error
 from mathgrep.search.collapse import Found, collapse
 from mathgrep.search.context import SearchContext
 from mathgrep.search.hits import Hit, Hits
-from mathgrep.search.plans import Plan, plans_for
-from mathgrep.search.ranking import Scored, rank
+from mathgrep.search.plans import plans_for
+from mathgrep.search.ranking import rank
 
 
 def search(context: SearchContext) -> Hits:
@@ -20,13 +20,12 @@ def search(context: SearchContext) -> Hits:
 
 
 def _found(context: SearchContext, wanted: int) -> Iterator[Found]:
-    least, match = context.options.min or 0, context.filter
-
-    def ranked(plan: Plan) -> Iterator[Scored]:
-        accepts = match.test_for(plan.unit) if match else None
-        return rank(plan.signals, accepts, context.tuning.effort, wanted, least)
-
-    return collapse(context, [(plan, ranked(plan)) for plan in plans_for(context)], least)
+    least, effort = context.options.min or 0, context.tuning.effort
+    rankings = [
+        (plan, rank(plan.signals, plan.accepts, effort, wanted, least))
+        for plan in plans_for(context)
+    ]
+    return collapse(context, rankings, least)
 
 
 def _total(context: SearchContext) -> int | None:

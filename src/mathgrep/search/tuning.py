@@ -43,6 +43,8 @@ class Text(NamedTuple):
     usual_terms: int = 100
     half_score: float = 0.25
     """A passage of the usual length scores one half if it has this share of the query's weight."""
+    phrase_bonus: float = 1.0
+    """What the query's phrases add to a score. It is at least 1, so that they always come first."""
     best_passages: int = 3
     """A document is scored by so many of its passages."""
     next_passage: float = 0.4
@@ -79,6 +81,14 @@ class Effort(NamedTuple):
     """The first batch is larger by so many candidates for each hit that is wanted."""
     growth: float = 1.5
     largest_batch: int = 2000
+    first_occurrences: int = 16
+    row_growth: int = 4
+    """Fetching more rows runs the whole query again, so it asks for this many times as many."""
+    filter_terms: int = 12
+    """A filter looks up only so many of its rarest terms, which leave few formulas to check."""
+    few_bare_records: float = 0.1
+    """A bare record is a formula with no words. If such records are less than this share of all
+    occurrences, it is faster to list their formulas first than to check every candidate."""
 
 
 class Tuning(NamedTuple):

@@ -1,6 +1,6 @@
 """The keys of units. A unit is what `--by` makes a hit: a formula, a passage or a document."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from typing import Any
 
 from mathgrep.search.choices import By
@@ -16,6 +16,8 @@ def keys_by(
     return formulas if by == "formula" else documents
 
 
-def rows_in(by: By, key: Any) -> Selection:
-    """Selects the rows of one unit."""
-    return {"document": key[:1], "passage": key[1:]} if by == "passage" else {by: [key]}
+def rows_around(by: By, keys: Collection[Any]) -> Selection:
+    """Selects all the rows of these units. Given several passages, it may select others too."""
+    if by == "passage":
+        return {"document": {key[0] for key in keys}, "passage": {key[1] for key in keys}}
+    return {by: keys}

@@ -69,7 +69,7 @@ class FormulaQuery(NamedTuple):
     tiers: Sequence[Terms] = ()
     """A formula is in tier n, counted from 1, if it has all the terms of the nth of these."""
     any_of: Sequence[Terms] | None = None
-    """If given, a formula must have all the terms of one of these."""
+    """If given, the formulas that have all the terms of none of these may be left out."""
     among: Collection[int] | None = None
     """If given, a formula must have one of these keys."""
 

@@ -77,7 +77,7 @@ def meanings(document: Document, formulas: Sequence[ParsedMath], language: str) 
     return [Meaning(own, graph.children(at)) for at, own in enumerate(descriptions)]
 
 
-class Prose:
+class DocumentWords:
     """A document's words as one list, with the positions of its passages and formulas."""
 
     def __init__(self, document: Document, split: Callable[[str], list[str]]) -> None:

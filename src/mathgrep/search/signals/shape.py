@@ -6,7 +6,7 @@ import numpy as np
 
 from mathgrep.formula import Kind
 from mathgrep.matching import necessary, terms
-from mathgrep.matching.alignment import Alignments, Fit, align
+from mathgrep.matching.alignment import Alignments, Credits, Fit, align
 from mathgrep.matching.forest import Forest, Indices, Scores
 from mathgrep.matching.patterns import Freedom, fitting
 from mathgrep.matching.terms import Family, Terms
@@ -16,6 +16,9 @@ from mathgrep.search.trees import QueryTree
 from mathgrep.search.tuning import Tuning
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.queries import FormulaQuery, Linear
+
+_IN_ANY_ORDER = Credits(renamed=1, unlike=0, skipped=0, reordered=1)
+"""With these, an alignment finds the query in any order, and gives nothing for a near miss."""
 
 
 class ShapeScorer(BoundedScorer):
@@ -46,9 +49,7 @@ class ShapeScorer(BoundedScorer):
         shared = self._least_shared + terms.shared(query.terms, self._term_weights, their_terms)
         aligned, fits, _ = self.align(forest)
         aligned = np.where(fits == Fit.UNKNOWN, shared, aligned)
-        fits = self._confirmed(fits, forest, their_terms)
-        if not query.has_wildcards and query.formula.code in codes:
-            fits[[code == query.formula.code for code in codes]] = Fit.IDENTICAL
+        fits = self._fits(codes, forest, their_terms, fits)
 
         covered = tuning.alignment * aligned + (1 - tuning.alignment) * shared
         covered = np.minimum(covered, tuning.most_gain * shared)
@@ -62,20 +63,27 @@ class ShapeScorer(BoundedScorer):
     def align(self, forest: Forest) -> Alignments:
         return align(self.query.tree, self._node_weights, forest, self._credits)
 
-    def _confirmed(self, aligned_fits: Indices, forest: Forest, their_terms: Terms) -> Indices:
-        """The `Fit` of each tree, lowered if the tree lacks the terms that this fit needs.
-
-        The retriever bounds a formula's band by those terms, so the score must not exceed it.
-        """
-        tree, fits = self.query.tree, np.clip(aligned_fits, Fit.PARTLY, Fit.REORDERED)
-        if self.query.has_wildcards:  # The alignment takes a wildcard for any one node.
-            fits = Fit.RENAMED * fitting(tree, forest, Freedom.SURROUND | Freedom.RENAME)
-        for fit in Fit.REORDERED, Fit.RENAMED:
-            if (claimed := fits == fit).any():
-                needed = self._necessary[fit]
-                count = len(needed.hashes)
-                fits[claimed & (terms.shared(needed, np.ones(count), their_terms) < count)] -= 1
-        fits[fitting(tree, forest, Freedom.SURROUND)] = Fit.EXACTLY
+    def _fits(
+        self, codes: Sequence[bytes], forest: Forest, their_terms: Terms, aligned_fits: Indices
+    ) -> Indices:
+        """How each tree holds the query. It must have the necessary terms, which bound its band."""
+        query, possible = self.query, np.zeros(len(codes), np.int64)
+        is_exact = fitting(query.tree, forest, Freedom.SURROUND)
+        for fit in () if is_exact.all() else (Fit.RENAMED, Fit.REORDERED):
+            count = len((needed := self._necessary[fit]).hashes)
+            possible[terms.shared(needed, np.ones(count), their_terms) == count] = fit
+        if query.has_wildcards:  # The alignment takes a wildcard for any one node.
+            fits = Fit.RENAMED * fitting(query.tree, forest, Freedom.SURROUND | Freedom.RENAME)
+        else:
+            fits = aligned_fits.clip(Fit.PARTLY)
+            # The best alignment may have kept the order at the price of a mismatch.
+            if len(unsure := np.flatnonzero((fits < possible) & ~is_exact)):
+                some = Forest.decode([codes[at] for at in unsure.tolist()])
+                reordered = align(query.tree, self._node_weights, some, _IN_ANY_ORDER).fits
+                fits[unsure] = np.maximum(fits[unsure], reordered)
+        fits = np.where(is_exact, Fit.EXACTLY, np.minimum(fits, possible))
+        if not query.has_wildcards and query.formula.code in codes:
+            fits[[code == query.formula.code for code in codes]] = Fit.IDENTICAL
         return fits
 
     @cached_property

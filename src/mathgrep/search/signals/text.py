@@ -12,14 +12,11 @@ from mathgrep.search.choices import By
 from mathgrep.search.filters import Filter
 from mathgrep.search.ranking import Batch
 from mathgrep.search.signals.weighting import WeightedQuery
-from mathgrep.search.units import keys_by, rows_in
+from mathgrep.search.tuning import Tuning
+from mathgrep.search.units import keys_by, rows_around
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.queries import RowMatches, TextQuery
 from mathgrep.store.rows import PASSAGE, Kind, Selection
-
-_GROWTH = 4
-"""Fetching more rows runs the whole query again, so each fetch asks for this many times as many."""
-_PHRASE_BONUS = 1
 
 
 class Rows(NamedTuple):
@@ -35,14 +32,16 @@ class Rows(NamedTuple):
 
 
 class TextSignal:
-    """A unit's score is the sum of its best rows' scores, weighted by `shares` and scaled below 1.
+    """A unit's score is the weighted sum of its best rows' scores, scaled to lie below 1.
 
-    If some of its rows have the query's phrases, only those count, and it scores 1 more.
+    If some of its rows have the query's phrases, only those count, and it gets a bonus.
     """
 
-    def __init__(self, rows: Rows, by: By, shares: Sequence[float], match: Filter | None) -> None:
-        self._rows, self._by, self._shares, self._filter = rows, by, shares, match
-        self._bonuses = (_PHRASE_BONUS, 0) if rows.query.whole.phrases else (0,)
+    def __init__(self, rows: Rows, by: By, match: Filter | None, tuning: Tuning) -> None:
+        self._rows, self._by, self._filter, self._growth = rows, by, match, tuning.effort.row_growth
+        counted = tuning.text.best_passages if (by, rows.kind) == ("document", PASSAGE) else 1
+        self._shares = [tuning.text.next_passage**n for n in range(counted)]
+        self._bonuses = (tuning.text.phrase_bonus, 0) if rows.query.whole.phrases else (0,)
         self._scores: dict[Hashable, float] = {}
         self._best_rows: dict[Hashable, tuple[RowMatches[Any], int]] = {}
 
@@ -54,16 +53,18 @@ class TextSignal:
                 keys, lowest, is_all = self._read(bonus, among, limit)
                 best_unseen = self._total([lowest] * len(self._shares))
                 yield Batch(keys, bonus + best_unseen * (not is_all))
-                limit *= _GROWTH
+                limit *= self._growth
 
     def score(self, candidates: Sequence[Any]) -> Scores:
         unknown = [key for key in candidates if key not in self._scores]
         for bonus in self._bonuses:
-            limit, is_all = _GROWTH * len(unknown) * len(self._shares), False
+            limit, is_all = self._growth * len(unknown) * len(self._shares), False
             while unknown and not is_all:
-                _, _, is_all = self._read(bonus, self._holding(unknown), limit, set(unknown))
+                _, _, is_all = self._read(
+                    bonus, rows_around(self._by, unknown), limit, set(unknown)
+                )
                 unknown = [key for key in unknown if key not in self._scores]
-                limit *= _GROWTH
+                limit *= self._growth
         return np.array([self._scores.get(key, 0.0) for key in candidates])
 
     def best_row(self, key: Any) -> Callable[[], Any] | None:
@@ -74,7 +75,7 @@ class TextSignal:
         return found and partial(found.value, at)
 
     def _read(
-        self, bonus: int, among: Selection, limit: int, only: Collection[Hashable] | None = None
+        self, bonus: float, among: Selection, limit: int, only: Collection[Hashable] | None = None
     ) -> tuple[list[Hashable], float, bool]:
         """Fetch the best rows, and note the score of each unit whose best rows are all there.
 
@@ -95,15 +96,9 @@ class TextSignal:
     def _total(self, scores: Iterable[float]) -> float:
         return self._rows.query.scaled(sum(map(mul, self._shares, scores)))
 
-    def _query(self, bonus: int, among: Selection) -> TextQuery:
+    def _query(self, bonus: float, among: Selection) -> TextQuery:
         whole = self._rows.query.whole
         return whole._replace(phrases=whole.phrases if bonus else (), among=among)
-
-    def _holding(self, keys: Collection[Any]) -> Selection:
-        """A selection that holds all the rows of these units."""
-        if self._by == "formula":
-            return {"formula": keys}
-        return {"document": {key[0] for key in keys} if self._by == "passage" else keys}
 
     @property
     def _filters_rows(self) -> bool:
@@ -115,12 +110,12 @@ class TextSignal:
         assert self._filter
         if self._filters_rows:
             return {self._rows.kind.formula_column: self._filter.formulas}
-        return self._holding(self._filter.units)
+        return rows_around(self._by, self._filter.units)
 
     def _best_passing_row(self, match: Filter, key: Any) -> Any:
         """A unit is scored by all of its rows, but is shown by one that passes the filter."""
-        among = {**rows_in(self._by, key), self._rows.kind.formula_column: match.units[key]}
+        among = {**rows_around(self._by, [key]), self._rows.kind.formula_column: match.units[key]}
         for bonus in self._bonuses:
             if (found := self._rows.best(self._query(bonus, among), 1)).scores:
                 return found.value(0)
-        return match.first_occurrence(key)
+        return match.first_occurrence(key, match.units[key])

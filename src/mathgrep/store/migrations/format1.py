@@ -131,12 +131,12 @@ class Format1Index:
             )
 
     def _with_passages(self, headers: list[_Header]) -> Iterator[_Document]:
-        """A record that is one formula may have no paragraph, so its occurrence is read."""
+        """A formula record with no title has no paragraph, so its occurrence is read."""
         formulas: list[int] = []
         texts: list[int] = []
         for header in headers:
-            keys = formulas if header.document.kind == "formula" else texts
-            keys.append(document_key(header.file, header.document.name))
+            is_bare = header.document.kind == "formula" and not header.document.title
+            (formulas if is_bare else texts).append(document_key(header.file, header.document.name))
         passages = defaultdict[tuple[str, str], dict[int, _Passage]](dict)
         for one in self._rows.find(OCCURRENCE, formulas) if formulas else ():
             passages[one.place.file, one.place.name][0] = _Passage((one.math,))

@@ -18,8 +18,9 @@ from mathgrep.store.opensearch.engine import (
 from mathgrep.store.queries import TIER, FormulaQuery, Terms
 from mathgrep.store.terms import as_text
 
-_MOST_REQUIRED = 12
-"""Only this many of a tier's terms are required. That can only raise a formula's bound."""
+_CONDITION_CLAUSES = 60
+"""So many clauses go to the tiers, and as many to `any_of`. To ask for fewer of a condition's
+terms can only raise a formula's bound, or let more formulas through."""
 _SCRIPT = """
 double at(List f, double weight, double size) { return f[0] + f[1] * weight + f[2] * size; }
 double weight = _score + params.unasked;
@@ -37,10 +38,10 @@ def scored(query: FormulaQuery, filters: Sequence[Json]) -> Json:
     filters = [having("kind", FORMULA.name), *filters]
     if query.among is not None:
         filters.append(having_any("key", query.among))
-    required = [tier[:_MOST_REQUIRED] for tier in query.tiers]
+    required = _shortened(query.tiers)
     if query.any_of is not None:
-        filters.append(_having_any_of(query.any_of))
-    room = max(0, MOST_CLAUSES - sum(map(len, [*required, *(query.any_of or ())])))
+        filters.append(_having_any_of(_shortened(query.any_of)))
+    room = MOST_CLAUSES - 2 * _CONDITION_CLAUSES
     order = (-query.weights).argsort(kind="stable")
     asked, unasked = order[:room], float(query.weights[order[room:]].sum())
     words, weights = as_text(query.terms[asked]).split(), query.weights[asked].tolist()
@@ -80,5 +81,11 @@ def _having_all(terms: Terms) -> Json:
     return all_of(*(having(TERMS, word) for word in as_text(terms).split()))
 
 
+def _shortened(sets: Sequence[Terms]) -> list[Terms]:
+    return [terms[: max(1, _CONDITION_CLAUSES // len(sets))] for terms in sets]
+
+
 def _having_any_of(sets: Sequence[Terms]) -> Json:
-    return any_of(*map(_having_all, sets)) if sets else {"match_none": {}}
+    """The sets of one term share a clause, however many they are."""
+    single = as_text([terms[0] for terms in sets if len(terms) == 1]).split()
+    return any_of(having_any(TERMS, single), *(_having_all(one) for one in sets if len(one) != 1))

@@ -16,7 +16,7 @@ from mathgrep.store.rows import Kind
 
 _SUFFIX = ".formulas"
 _MANIFEST = Kind("manifest", dict[str, list[int]])
-"""One row with each segment's name and removed ordinals. tantivy's commit thus covers them too."""
+"""This row lists the segments and their removed formulas, so tantivy commits those too."""
 
 
 class SegmentFiles(Protocol):

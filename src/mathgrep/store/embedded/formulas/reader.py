@@ -24,7 +24,7 @@ class FormulaReader:
     def matching(
         self, query: FormulaQuery, expected: int, scope: Flags | None
     ) -> Iterator[FormulaMatches]:
-        """`scope` tells which formulas may be found, as `flags` gives it."""
+        """If there is a `scope`, it is the result of `flags` for the formulas that may be found."""
         wanted = self._live if scope is None else scope
         if query.among is not None:
             wanted = wanted & self.flags(query.among)
@@ -61,7 +61,7 @@ class FormulaReader:
         }
 
     def locate(self, keys: Collection[int]) -> Iterator[tuple[Segment, list[int], Ordinals]]:
-        """Each segment that holds some of these keys, with their positions and their ordinals."""
+        """For each segment that holds some of the keys, give what `Segment.locate` does."""
         wanted = _array(keys)
         order = wanted.argsort()  # A binary search is faster for keys that come in order.
         wanted = wanted[order]

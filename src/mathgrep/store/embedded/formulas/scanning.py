@@ -26,7 +26,7 @@ class Scan:
 
     def __init__(self, query: FormulaQuery) -> None:
         self._any_of = query.any_of
-        # Weights are rounded up and long tiers are cut, and both can only raise a score.
+        # Weights are rounded up, and a tier needs only its first terms. Both only raise a score.
         unit = 2 * (query.weights.sum() or 1) / _MOST_WEIGHT
         tiers = [tier[:_MOST_COUNT] for tier in query.tiers]
         terms = [query.terms, *tiers]

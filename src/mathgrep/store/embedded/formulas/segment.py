@@ -17,13 +17,13 @@ from mathgrep.store.values import Place
 
 _ORDINAL_BITS = 16
 CAPACITY = 1 << _ORDINAL_BITS
-"""With no more formulas, a posting takes two bytes and a scan's sums fit the processor's cache."""
+"""At this limit a posting still fits in two bytes, and a scan's sums in the processor's cache."""
 _ANALYSED_AT_ONCE = 2048
 _WORD = 8
 
 Content = bytes | mmap
 Ordinals = NDArray[np.intp]
-"""The numbers of formulas within their segment, in which they are sorted by key."""
+"""An ordinal is a formula's index in its segment, where formulas are sorted by key."""
 
 
 class StoredFormula(Struct, frozen=True, gc=False):
@@ -82,7 +82,7 @@ class Segment:
         return spans
 
     def locate(self, keys: NDArray[np.int64]) -> tuple[NDArray[np.intp], Ordinals]:
-        """Which of these keys are here, by their positions, and those formulas' ordinals."""
+        """Return the positions in `keys` of the formulas that are here, and their ordinals."""
         ordinals = np.minimum(self.keys.searchsorted(keys), len(self.keys) - 1)
         positions = np.flatnonzero((self.keys[ordinals] == keys) & self.live[ordinals])
         return positions, ordinals[positions]
@@ -143,7 +143,7 @@ def _joined(items: list[bytes]) -> tuple[NDArray[Any], NDArray[Any]]:
 
 
 def _inverted(formulas: list[StoredFormula], analyse: Analyser) -> tuple[NDArray[Any], ...]:
-    """The formulas' sizes, their distinct terms, where each term's postings start, and those."""
+    """Return the arrays `sizes`, `terms`, `posting_starts` and `postings` of a segment."""
     fingerprints = [
         term << _ORDINAL_BITS | ordinal
         for ordinal, one in enumerate(formulas)

@@ -1,7 +1,7 @@
 """Keeps the distinct formulas in step with their occurrences during an update.
 
-A segment never changes. A formula that loses its last occurrence is marked as removed. One whose
-first place changes is marked so too, and is written again into a new segment.
+A segment never changes. A formula that loses its last occurrence is marked as removed. A formula
+whose first place changes is also marked as removed, and is written again into a new segment.
 """
 
 from collections.abc import Iterator
@@ -40,11 +40,11 @@ class FormulaWriter:
                 self._write(least=CAPACITY)
 
     def finish(self, removed: set[int]) -> list[Segment]:
-        """The segments of the new commit, in which these documents are gone."""
+        """Return the segments of the new commit, given the keys of the removed documents."""
         self._sort_out_noted()
         kept = []
-        # Merging each segment that is not much larger than what is being written keeps their
-        # number logarithmic, and so too the number of times that a formula is written.
+        # A segment is merged into the new one unless it is much larger. There are then few
+        # segments, and a formula is written again only a logarithmic number of times.
         for segment in sorted(self._after_removals(removed), key=len):
             is_small = len(segment) <= min(2 * len(self._unwritten), CAPACITY // 2)
             if is_small or len(segment) <= len(segment.removed):
