@@ -29,7 +29,9 @@ EVERY = 10**6
 @pytest.fixture(autouse=True)
 def _tiny_batches(monkeypatch):
     """The corpus is small, so the batches have to be too, or nothing would be pruned."""
-    monkeypatch.setattr(context, "TUNING", TUNING._replace(effort=Effort(2, 0, 2, 200)))
+    monkeypatch.setattr(
+        context, "TUNING", TUNING._replace(effort=Effort(2, 0, 2, 200, work_per_thread=2000))
+    )
 
 
 @pytest.fixture(scope="module")
@@ -184,7 +186,7 @@ def test_a_hit_has_one_score_whatever_the_options(library, monkeypatch, query, b
 
     tuning = context.TUNING._replace(mcat=TUNING.mcat._replace(reranked=30))
     with monkeypatch.context() as patch:  # One batch then holds everything.
-        patch.setattr(context, "TUNING", tuning._replace(effort=Effort(EVERY, 0, 1, EVERY)))
+        patch.setattr(context, "TUNING", tuning._replace(effort=Effort(EVERY, 1, 1, EVERY)))
         everything = scores(k=EVERY)
     monkeypatch.setattr(context, "TUNING", tuning)
     assert [score for _, score in everything] == sorted(dict(everything).values(), reverse=True)

@@ -44,15 +44,19 @@ class Overlaps(NamedTuple):
     """The set L of the placement that gives the last tree its S_TO."""
 
 
-def overlaps(query: Forest, others: Forest) -> Overlaps:
+def overlaps(query: Forest, others: Forest, only: Measure | None = None) -> Overlaps:
+    """If `only` is given, the counts by the other measures may be too low, and it is faster."""
+    wanted = np.array([Measure.SUBEXPRESSION, Measure.BASE] if only is None else [only, only])
     common = np.zeros((len(others.sizes), len(Measure)), np.int64)
     pairs, last = np.zeros((2, _PAIR_FIELDS, len(query.nodes)), np.int64)
-    _overlap(query.nodes, _rules_of(query), *others, _rules_of(others), pairs, common, last)
+    _overlap(query.nodes, _rules_of(query), *others, _rules_of(others), wanted, pairs, common, last)
     return Overlaps(common, last)
 
 
 def nodes_ratios(query: Forest, others: Forest, measure: Measure) -> Scores:
-    return 2 * overlaps(query, others).common[:, measure] / (len(query.nodes) + others.sizes)
+    return (
+        2 * overlaps(query, others, measure).common[:, measure] / (len(query.nodes) + others.sizes)
+    )
 
 
 def common_part(found: Overlaps) -> list[tuple[int, int]]:
@@ -139,22 +143,26 @@ def _overlap(
     nodes: Nodes,
     starts: Indices,
     rules: IndexRows,
+    wanted: Indices,
     pairs: IndexRows,
     common: IndexRows,
     last: IndexRows,
 ) -> None:
     best_i = best_j = -1
+    is_rooted = wanted[0] == Measure.STRUCTURAL.value or wanted[0] == Measure.ROOTED.value
     for tree in range(len(common)):
         root, counts, best_i = starts[tree], common[tree], -1
-        for i in range(len(query)):
-            for j in range(root, starts[tree + 1]):
+        for i in range(1 if is_rooted else len(query)):
+            if query[i]["size"] <= min(counts[wanted[0]], counts[wanted[1]]):
+                continue
+            for j in range(
+                root, min(root + 1, starts[tree + 1]) if is_rooted else starts[tree + 1]
+            ):
                 # Skip two children in the same position: placing their parents covers them. Also
                 # skip two subtrees if the smaller is too small to improve on the counts so far.
                 if i and j > root and query[i]["position"] == nodes[j]["position"]:
                     continue
-                if min(query[i]["size"], nodes[j]["size"]) <= min(
-                    counts[Measure.SUBEXPRESSION.value], counts[Measure.BASE.value]
-                ):
+                if nodes[j]["size"] <= min(counts[wanted[0]], counts[wanted[1]]):
                     continue
                 size = _place(query, query_rules, nodes, rules, i, j, pairs)
                 if i == 0 and j == root:

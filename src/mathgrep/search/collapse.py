@@ -49,7 +49,9 @@ def _passing(context: SearchContext) -> Iterator[Scored]:
 def _found(context: SearchContext, plan: Plan, runs: Iterable[Scored]) -> Iterator[Found]:
     for keys, scores in runs:
         if plan.unit != "formula":
-            yield from map(Found, scores, keys, map(plan.best_row, keys))
+            pairs = zip(scores, keys, strict=True)
+            for score, key in sorted(pairs, key=lambda pair: (-pair[0], plan.arrival(pair[1]))):
+                yield Found(score, key, plan.best_row(key))
         elif context.by == "formula":
             for score, key, first in _in_reading_order(context.snapshot, keys, scores):
                 yield Found(score, key, plan.best_row(key), first)

@@ -28,6 +28,8 @@ class Plan(NamedTuple):
     """Under a filter, tells which candidates pass."""
     best_row: Callable[[Hashable], Loader | None] = lambda _: None
     """Given a candidate, returns a function that fetches its row whose text matched best."""
+    arrival: Callable[[Hashable], int] = lambda _: 0
+    """Orders passages or documents with equal scores. Formulas come in reading order."""
     expand: Callable[[SearchContext, int], Units] = expansion.wherever_it_occurs
     """If the candidates are formulas and the hits are not, gives the hits for a formula."""
 
@@ -36,7 +38,7 @@ def plans_for(context: SearchContext) -> list[Plan]:
     snapshot, trees = context.snapshot, context.trees
     if (measure := context.measure) is not None:
         # A mean of ratios is not the paper's measure, so each query formula gets its own ranking.
-        scorers = (OverlapScorer(snapshot, tree, measure) for tree in trees)
+        scorers = (OverlapScorer(snapshot, tree, context.tuning.effort, measure) for tree in trees)
         return [_by_best_formula(context, scorer) for scorer in scorers]
     if run := mcat.RUNS.get(context.options.rank):
         return [_by_text(context, mcat.rows_for(snapshot, context.weighting, run, context.tuning))]
@@ -119,4 +121,4 @@ def _by_text(context: SearchContext, rows: Rows, weight: float = 1) -> Plan:
     match = context.filter
     text = TextSignal(rows, context.by, match, context.tuning)
     accepts = match.accepts_units if match else None
-    return Plan(context.by, [Signal(text, text, weight)], accepts, text.best_row)
+    return Plan(context.by, [Signal(text, text, weight)], accepts, text.best_row, text.arrival)

@@ -6,7 +6,6 @@ bounds, nothing unseen can beat it, and it is given out. So the hits are those t
 everything would give, whether the caller reads a few of them or all.
 """
 
-import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import compress
 from typing import Any, NamedTuple, Protocol
@@ -14,7 +13,6 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from mathgrep.matching.forest import Flags, Scores
-from mathgrep.search.tuning import Effort
 
 
 class Batch(NamedTuple):
@@ -24,8 +22,8 @@ class Batch(NamedTuple):
 
 
 class Retriever(Protocol):
-    def retrieve(self, sizes: Iterator[int]) -> Iterator[Batch]:
-        """Every candidate that the signal scores above 0, in batches of about these sizes."""
+    def retrieve(self, wanted: int) -> Iterator[Batch]:
+        """Yield every candidate that the signal scores above 0. About `wanted` hits are read."""
 
 
 class Scorer(Protocol):
@@ -54,7 +52,6 @@ def fuse(signals: Sequence[Signal], scores: Iterable[Any]) -> Any:
 def rank(
     signals: Sequence[Signal],
     accepts: Callable[[Sequence[Any]], Flags] | None,
-    effort: Effort,
     wanted: int,
     least: float,
 ) -> Iterator[Scored]:
@@ -62,7 +59,7 @@ def rank(
 
     They come in runs. Candidates with equal scores are in the same run, in the order of retrieval.
     """
-    streams = [signal.retriever.retrieve(_batch_sizes(effort, wanted)) for signal in signals]
+    streams = [signal.retriever.retrieve(wanted) for signal in signals]
     seen: set[Hashable] = set()
     waiting: list[Hashable] = []
     scores, threshold = np.zeros(0), np.inf
@@ -85,13 +82,6 @@ def rank(
 
 
 _EXHAUSTED = Batch((), 0.0)
-
-
-def _batch_sizes(effort: Effort, wanted: int) -> Iterator[int]:
-    size = effort.first_batch + effort.per_hit * wanted
-    while True:
-        yield (size := min(size, effort.largest_batch))
-        size = math.ceil(size * effort.growth)
 
 
 def _runs(positions: Any, scores: Scores, length: int) -> Iterator[Any]:

@@ -20,10 +20,9 @@ def search(context: SearchContext) -> Hits:
 
 
 def _found(context: SearchContext, wanted: int) -> Iterator[Found]:
-    least, effort = context.options.min or 0, context.tuning.effort
+    least = context.options.min or 0
     rankings = [
-        (plan, rank(plan.signals, plan.accepts, effort, wanted, least))
-        for plan in plans_for(context)
+        (plan, rank(plan.signals, plan.accepts, wanted, least)) for plan in plans_for(context)
     ]
     return collapse(context, rankings, least)
 

@@ -77,10 +77,13 @@ class Effort(NamedTuple):
     """How candidates are batched. This changes the time that a search takes, and never a hit."""
 
     first_batch: int = 100
+    """The first batch of formulas has so many more candidates than that of passages."""
     per_hit: int = 2
-    """The first batch is larger by so many candidates for each hit that is wanted."""
+    """The first batch has so many candidates for each wanted hit."""
     growth: float = 1.5
     largest_batch: int = 2000
+    work_per_thread: int = 300_000
+    """A batch gets a thread for each so many bytes of code times nodes of the query."""
     first_occurrences: int = 16
     row_growth: int = 4
     """Fetching more rows runs the whole query again, so it asks for this many times as many."""

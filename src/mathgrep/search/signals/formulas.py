@@ -1,10 +1,16 @@
 """Retrieves distinct formulas by the upper bound that their terms put on their scores."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
 
+import numpy as np
+
 from mathgrep.matching.forest import Scores
+from mathgrep.runtime.threads import in_parts
 from mathgrep.search.ranking import Batch
+from mathgrep.search.trees import QueryTree
+from mathgrep.search.tuning import Effort
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.queries import TIER, FormulaQuery, Terms
 
@@ -15,11 +21,13 @@ _ROUNDING = 1e-4
 class BoundedScorer(ABC):
     """Scores formulas by their trees, and knows how high a formula's terms let it score."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
+    def __init__(self, snapshot: Snapshot, query: QueryTree, effort: Effort) -> None:
+        self._snapshot, self.query, self.effort = snapshot, query, effort
 
     def score(self, candidates: Sequence[int]) -> Scores:
-        return self.score_codes(self._snapshot.codes(candidates))
+        codes = self._snapshot.codes(candidates)
+        parts = self.query.size * sum(map(len, codes)) // self.effort.work_per_thread
+        return np.concatenate(in_parts(self.score_codes, codes, parts))
 
     @abstractmethod
     def score_codes(self, codes: Sequence[bytes]) -> Scores:
@@ -45,13 +53,14 @@ class FormulaRetriever:
         """`any_of` and `among` restrict the formulas, as the same fields of `FormulaQuery` do."""
         self._snapshot, self._scorer, self._any_of, self._among = snapshot, scorer, any_of, among
 
-    def retrieve(self, sizes: Iterator[int]) -> Iterator[Batch]:
+    def retrieve(self, wanted: int) -> Iterator[Batch]:
         query = self._scorer.bounding_query()._replace(any_of=self._any_of, among=self._among)
-        size = next(sizes)
+        effort = self._scorer.effort
+        size = min(effort.first_batch + effort.per_hit * wanted, effort.largest_batch)
         for keys, scores in self._snapshot.matching_formulas(query, size):
             start = 0
             while start < len(keys):
                 end = min(start + size, len(keys))
                 tier, fraction = divmod(float(scores[min(end, len(keys) - 1)]) + _ROUNDING, TIER)
                 yield Batch(keys[start:end].tolist(), self._scorer.bound(int(tier), fraction))
-                start, size = end, next(sizes)
+                start, size = end, min(math.ceil(size * effort.growth), effort.largest_batch)

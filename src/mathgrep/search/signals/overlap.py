@@ -9,21 +9,24 @@ from mathgrep.matching.forest import Forest, Scores
 from mathgrep.matching.overlap import Measure, nodes_ratios
 from mathgrep.search.signals.formulas import BoundedScorer
 from mathgrep.search.trees import QueryTree
+from mathgrep.search.tuning import Effort
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.queries import FormulaQuery, Linear
 
 
 class OverlapScorer(BoundedScorer):
-    def __init__(self, snapshot: Snapshot, query: QueryTree, measure: Measure) -> None:
-        super().__init__(snapshot)
-        self._query, self._measure = query, measure
+    def __init__(
+        self, snapshot: Snapshot, query: QueryTree, effort: Effort, measure: Measure
+    ) -> None:
+        super().__init__(snapshot, query, effort)
+        self._measure = measure
 
     def score_codes(self, codes: Sequence[bytes]) -> Scores:
-        return nodes_ratios(self._query.tree, Forest.decode(codes), self._measure)
+        return nodes_ratios(self.query.tree, Forest.decode(codes), self._measure)
 
     def bounding_query(self) -> FormulaQuery:
         """Bound the number of common nodes by each tree's size, and by their shared terms."""
-        query, terms = self._query, np.zeros(0, np.int64)
+        query, terms = self.query, np.zeros(0, np.int64)
         # The other measures count nodes whose labels differ, of which the terms tell nothing.
         if self._measure in (Measure.STRUCTURAL, Measure.SUBEXPRESSION):
             terms = necessary.for_common_nodes(query.tree, query.terms).distinct()

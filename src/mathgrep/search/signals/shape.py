@@ -25,8 +25,8 @@ class ShapeScorer(BoundedScorer):
     """A formula's `Fit` selects a band of scores, and its likeness places it within that band."""
 
     def __init__(self, snapshot: Snapshot, query: QueryTree, tuning: Tuning) -> None:
-        super().__init__(snapshot)
-        self.query, self._tuning, self._credits = query, tuning.shape, tuning.credits
+        super().__init__(snapshot, query, tuning.effort)
+        self._tuning, self._credits = tuning.shape, tuning.credits
         self._floors = np.array([*tuning.bands[:-1], 1])
         self._widths = np.append(np.diff(tuning.bands), 0)
 

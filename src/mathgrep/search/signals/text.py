@@ -38,34 +38,48 @@ class TextSignal:
     """
 
     def __init__(self, rows: Rows, by: By, match: Filter | None, tuning: Tuning) -> None:
-        self._rows, self._by, self._filter, self._growth = rows, by, match, tuning.effort.row_growth
+        self._rows, self._by, self._filter, self._effort = rows, by, match, tuning.effort
         counted = tuning.text.best_passages if (by, rows.kind) == ("document", PASSAGE) else 1
         self._shares = [tuning.text.next_passage**n for n in range(counted)]
         self._bonuses = (tuning.text.phrase_bonus, 0) if rows.query.whole.phrases else (0,)
         self._scores: dict[Hashable, float] = {}
         self._best_rows: dict[Hashable, tuple[RowMatches[Any], int]] = {}
+        self._arrivals: dict[Hashable, int] = {}
 
-    def retrieve(self, sizes: Iterator[int]) -> Iterator[Batch]:
-        among, first = self._passing() if self._filter else {}, next(sizes) * len(self._shares)
+    def retrieve(self, wanted: int) -> Iterator[Batch]:
+        among, size = self._passing() if self._filter else {}, self._effort.per_hit * wanted + 1
         for bonus in self._bonuses:
-            limit, is_all = first, False
+            limit, is_all = size * len(self._shares) ** 2, False
             while not is_all:
-                keys, lowest, is_all = self._read(bonus, among, limit)
-                best_unseen = self._total([lowest] * len(self._shares))
-                yield Batch(keys, bonus + best_unseen * (not is_all))
-                limit *= self._growth
+                seen, lowest = self._read(bonus, among, limit)
+                for key in seen:
+                    self._arrivals.setdefault(key, len(self._arrivals))
+                # A row that has not been seen scores at most what the last one did.
+                unseen, is_all = [lowest] * len(self._shares), not lowest
+                bounds = {key: self._total(own + unseen) for key, own in seen.items()}
+                keys, start = sorted(bounds, key=bounds.__getitem__, reverse=True), 0
+                while (end := 2 * start + size) < len(keys):
+                    yield Batch(keys[start:end], bonus + bounds[keys[end]])
+                    start = end
+                yield Batch(keys[start:], bonus + self._total(unseen))
+                limit *= self._effort.row_growth
 
     def score(self, candidates: Sequence[Any]) -> Scores:
-        unknown = [key for key in candidates if key not in self._scores]
+        unknown, growth = (
+            [key for key in candidates if key not in self._scores],
+            self._effort.row_growth,
+        )
         for bonus in self._bonuses:
-            limit, is_all = self._growth * len(unknown) * len(self._shares), False
+            limit, is_all = growth * len(unknown) * len(self._shares), False
             while unknown and not is_all:
-                _, _, is_all = self._read(
-                    bonus, rows_around(self._by, unknown), limit, set(unknown)
-                )
+                _, lowest = self._read(bonus, rows_around(self._by, unknown), limit, set(unknown))
                 unknown = [key for key in unknown if key not in self._scores]
-                limit *= self._growth
+                limit, is_all = limit * growth, not lowest
         return np.array([self._scores.get(key, 0.0) for key in candidates])
+
+    def arrival(self, key: Hashable) -> int:
+        """Orders units with equal scores, as the store orders their best rows."""
+        return self._arrivals[key]
 
     def best_row(self, key: Any) -> Callable[[], Any] | None:
         """Return a function that fetches the row to show for a unit, or None if no row matches."""
@@ -76,22 +90,23 @@ class TextSignal:
 
     def _read(
         self, bonus: float, among: Selection, limit: int, only: Collection[Hashable] | None = None
-    ) -> tuple[list[Hashable], float, bool]:
+    ) -> tuple[dict[Hashable, list[float]], float]:
         """Fetch the best rows, and note the score of each unit whose best rows are all there.
 
-        Return the units, the score of the last row, and whether there are no further rows.
+        Return each unit's rows' scores, and the last row's score or, if no rows are left, 0.
         """
         found = self._rows.best(self._query(bonus, among), limit)
-        is_all, shares, scores = len(found.scores) < limit, self._shares, found.scores
-        positions: dict[Hashable, list[int]] = {}
+        is_all, seen, firsts = len(found.scores) < limit, dict[Hashable, list[float]](), []
         for at, key in enumerate(keys_by(self._by, *found[1:4])):
-            positions.setdefault(key, []).append(at)
-        for key, own in positions.items():
-            is_known = is_all or len(own) >= len(shares)
+            if key not in seen:
+                seen[key] = []
+                firsts.append(at)
+            seen[key].append(found.scores[at])
+        for (key, own), first in zip(seen.items(), firsts, strict=True):
+            is_known = is_all or len(own) >= len(self._shares)
             if is_known and key not in self._scores and (only is None or key in only):
-                self._scores[key] = bonus + self._total(map(scores.__getitem__, own))
-                self._best_rows[key] = found, own[0]
-        return list(positions), scores[-1] if scores else 0, is_all
+                self._scores[key], self._best_rows[key] = bonus + self._total(own), (found, first)
+        return seen, 0 if is_all else found.scores[-1]
 
     def _total(self, scores: Iterable[float]) -> float:
         return self._rows.query.scaled(sum(map(mul, self._shares, scores)))

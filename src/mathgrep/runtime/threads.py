@@ -1,0 +1,41 @@
+"""Spreads one search's work over the processor's cores. Kernels run without the GIL."""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import ThreadPoolExecutor
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_MOST_THREADS = 8
+"""With more, the Python between the kernels would take most of the time."""
+
+
+def in_parts(
+    work: Callable[[Sequence[Item]], Result], items: Sequence[Item], most_parts: int
+) -> list[Result]:
+    """Cut the items into a part for each core, and return the result of the work on each."""
+    count = max(1, min(most_parts, len(items), _cores()))
+    first, *others = (
+        items[n * len(items) // count : (n + 1) * len(items) // count] for n in range(count)
+    )
+    futures = [_pool(os.getpid()).submit(work, part) for part in others]
+    return [work(first), *(future.result() for future in futures)]
+
+
+@cache
+def _cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_THREADS)
+
+
+@cache
+def _pool(_process: int) -> "ThreadPoolExecutor":
+    """A forked process has none of its parent's threads, so each process gets its own pool."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(_cores() - 1, "mathgrep")
