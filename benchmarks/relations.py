@@ -14,6 +14,8 @@ from shared import (
 )
 from speed import ids_and_scores, queries_for
 
+SLOW_STEP = 5
+"""The paper's measures take much longer, and are timed on every fifth query."""
 WAYS = [
     *(
         {"match": match}
@@ -31,7 +33,7 @@ def main() -> None:
     plain = [rf"\[ {one} \]" for one in queries_for(options.data, records) if "?" not in one]
     del records
     wildcards = read_records(options.data / "formula-search" / "wildcard.topics.jsonl")
-    cases = [("", plain, way) for way in WAYS]
+    cases = [("", plain[:: SLOW_STEP if "rank" in way else 1], way) for way in WAYS]
     cases += [("Wildcard topics, ", [one["query"] for one in wildcards], way) for way in WAYS[:4]]
     rows, usual = [], None
     with indexed(files, options.index) as index:

@@ -23,7 +23,10 @@ def in_parts(
     first, *others = (
         items[n * len(items) // count : (n + 1) * len(items) // count] for n in range(count)
     )
-    futures = [_pool(os.getpid()).submit(work, part) for part in others]
+    try:
+        futures = [_pool(os.getpid()).submit(work, part) for part in others]
+    except RuntimeError:  # No thread can be started, as once the program's main thread has ended.
+        return [work(items)]
     return [work(first), *(future.result() for future in futures)]
 
 

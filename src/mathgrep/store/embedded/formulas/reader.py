@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathgrep.runtime.caches import cached_property
+from mathgrep.runtime.threads import in_parts
 from mathgrep.store.embedded.formulas import scanning
 from mathgrep.store.embedded.formulas.scanning import Flags, Scan, Scores
-from mathgrep.store.embedded.formulas.segment import Ordinals, Segment
+from mathgrep.store.embedded.formulas.segment import CAPACITY, Ordinals, Segment
 from mathgrep.store.queries import FormulaMatches, FormulaQuery, Terms
 from mathgrep.store.values import Place
 
@@ -29,8 +30,13 @@ class FormulaReader:
         if query.among is not None:
             wanted = wanted & self.flags(query.among)
         scan, scores = Scan(query), np.zeros(self._starts[-1], np.float32)
-        for segment, start, end in zip(self.segments, self._starts, self._starts[1:], strict=False):
-            scan.score(segment, wanted[start:end], scores[start:end])
+
+        def score(numbers: Sequence[int]) -> None:
+            for number in numbers:
+                own = slice(self._starts[number], self._starts[number + 1])
+                scan.score(self.segments[number], wanted[own], scores[own])
+
+        in_parts(score, range(len(self.segments)), len(scores) // CAPACITY)
         return (FormulaMatches(self._keys[at], scores[at]) for at in _pages(scores, expected))
 
     def flags(self, keys: Collection[int]) -> Flags:
