@@ -137,7 +137,7 @@ def first_use_table() -> None:
     rows = []
     with scratch() as folder:
         package = shutil.copytree(Path(mathgrep.__file__).parent, folder / "mathgrep")
-        shutil.rmtree(kept := package / "compiled" / "__pycache__", ignore_errors=True)
+        shutil.rmtree(kept := package / "runtime" / "compiled" / "__pycache__", ignore_errors=True)
         kept.touch()
         there = "--index", folder / "index"
         for name, cache, words in (
