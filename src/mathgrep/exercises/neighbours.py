@@ -7,13 +7,14 @@ import numpy as np
 from scipy import sparse
 
 from mathgrep.matching import terms
-from mathgrep.matching.alignment import align
+from mathgrep.matching.alignment import Credits, align
 from mathgrep.matching.forest import Forest, Indices, Scores
-from mathgrep.search.tuning import TUNING
 
 _POSTINGS = 5000
 """A tree's terms are looked up, rarest first, until their posting lists total this length."""
 _BATCH = 1000
+_CREDITS = Credits(renamed=0.9, unlike=0.45, skipped=0.92, reordered=0.8)
+"""The clustering settings were chosen with these, so they do not follow the search's."""
 
 
 def similarity_graph(codes: Sequence[bytes], neighbours: int) -> sparse.csr_array:
@@ -31,7 +32,7 @@ def similarity_graph(codes: Sequence[bytes], neighbours: int) -> sparse.csr_arra
             others = Forest.decode([codes[other] for other in graph.indices[start:end].tolist()])
             own = weights[forest.starts[row] : forest.starts[row + 1]]
             graph.data[start:end] = align(
-                Forest.decode([codes[row]]), own, others, TUNING.credits
+                Forest.decode([codes[row]]), own, others, _CREDITS
             ).matched
     graph = graph + graph.T
     totals = np.add.reduceat(weights, forest.starts[:-1])
