@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
+from itertools import compress
 
 from mathgrep.search.context import SearchContext
 from mathgrep.search.filters import Filter
@@ -34,8 +35,7 @@ def where_the_filter_passes(match: Filter, scorer: Scorer, formula: int) -> Unit
     def best_passing(unit: Hashable) -> Occurrence:
         passing = list(match.units[unit])
         scores = scorer.score(passing)
-        best = [key for key, score in zip(passing, scores, strict=True) if score == scores.max()]
-        return match.first_occurrence(unit, best)
+        return match.first_occurrence(unit, list(compress(passing, scores == scores.max())))
 
     return ((unit, partial(best_passing, unit)) for unit in match.units_by_formula[formula])
 

@@ -48,7 +48,7 @@ def plans_for(context: SearchContext) -> list[Plan]:
         return [_by_trees(context, context.shape_scorers, _share(context))]
     if context.by == "formula":
         return _by_meaning(context)
-    passages = _by_text(context, Rows.of(snapshot, PASSAGE, context.weighting.for_passages()))
+    passages = _by_text(context, Rows.of(snapshot, PASSAGE, context.weighting.for_passages(trees)))
     return [passages, *_by_bare_records(context)]
 
 

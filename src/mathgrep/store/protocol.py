@@ -163,9 +163,11 @@ class Snapshot(ABC):
 
     def document(self, key: int) -> Document:
         """A whole document, put together again without its file."""
-        header, passages = self.header(key), [stored.passage for stored in self.passages(key)]
-        if header.kind == "formula" and not passages:  # Without a title, it has no passage row.
+        header = self.header(key)
+        if header.kind == "formula" and not header.title:  # It has no passage row.
             passages = [Passage((one.math,)) for one in self.occurrences_in(key)]
+        else:
+            passages = [stored.passage for stored in self.passages(key)]
         return replace(header, passages=tuple(passages))
 
     def documents(self) -> Iterator[tuple[str, Document, Version]]:

@@ -2,13 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from mathgrep.matching import terms
-from mathgrep.matching.forest import Forest
 from mathgrep.runtime.caches import cached_property
 from mathgrep.search.query import Query
+from mathgrep.search.trees import QueryTree
 from mathgrep.search.tuning import Tuning
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.queries import TextQuery
@@ -42,11 +41,11 @@ class Weighting:
         self._tuning, self._length_norm = tuning.text, tuning.length_norm
         self._is_asked_for: dict[str, bool] = {}
 
-    def for_passages(self) -> WeightedQuery:
+    def for_passages(self, trees: Sequence[QueryTree]) -> WeightedQuery:
         tuning, tokens = self._tuning, WeightedTokens()
         weighted = [
             (Field.WORDS, self._weighted_stems([Field.WORDS]), tuning.repeated_word),
-            (Field.MATH, self._weighted_terms(), tuning.repeated_term),
+            (Field.MATH, self._weighted_terms(trees), tuning.repeated_term),
         ]
         for field, weights, repeated in weighted:
             for token, weight in weights:
@@ -124,9 +123,9 @@ class Weighting:
             weights |= {one: weight for one in spellings if frequencies[one]}
         return heaviest(weights, self._tuning.most_words)
 
-    def _weighted_terms(self) -> list[tuple[str, float]]:
-        tuning, forest = self._tuning, Forest.decode([one.code for one in self.query.formulas])
-        counts = Counter(as_text(terms.extract(forest).distinct()).split())
+    def _weighted_terms(self, trees: Sequence[QueryTree]) -> list[tuple[str, float]]:
+        tuning = self._tuning
+        counts = Counter(term for tree in trees for term in as_text(tree.distinct_terms).split())
         weights = {
             term: tuning.math * weight * counts[term] ** tuning.repeated_in_query
             for term, weight in self.idfs(Field.MATH, counts).items()
