@@ -23,7 +23,7 @@ def indexed(command, write):
 def test_index_and_info_report_the_totals(command, indexed):
     totals = {"documents": 4, "formulas": 4, "distinct": 3, "unparsed": 1}
     changes = {"added": 4, "updated": 0, "removed": 0, "unchanged": 0}
-    assert indexed.json == {**totals, **changes, "skipped": [], "warnings": []}
+    assert indexed.json == {**totals, **changes, "skipped": [], "warnings": [], "passed_over": {}}
     assert command("info", "--json").json.items() >= totals.items()
     assert command("index", "a.jsonl").out.endswith("0 added, 0 updated, 0 removed, 4 unchanged\n")
 

@@ -17,6 +17,7 @@ from mathgrep.store.protocol import Store
 from mathgrep.store.values import Totals
 
 if TYPE_CHECKING:
+    from mathgrep.documents.document import Document
     from mathgrep.indexing.changes import Changes
     from mathgrep.search.hits import Hits
     from mathgrep.search.views import View
@@ -74,24 +75,52 @@ class Index:
         self,
         *sources: Source | Iterable[Source],
         mcat: bool = False,
+        follow: bool | None = None,
         progress: Callable[[int, int], None] | None = None,
     ) -> "Changes":
         """Bring the index up to date with files, folders and records.
 
         With `mcat`, MCAT's fields are stored too, from now on and for all documents.
+        `follow` says whether links that lead out of the folders are followed, from now on.
         `progress` is called with the number of bytes read so far and the number in all.
         """
+        return self._update(*paths_and_records(sources), mcat, follow, progress)
+
+    def update(
+        self,
+        *,
+        mcat: bool = False,
+        follow: bool | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> "Changes":
+        """Bring the index up to date with those of its `sources` that it recognises."""
+        return self._update(None, [], mcat, follow, progress)
+
+    def _update(
+        self,
+        paths: list[Path] | None,
+        records: list["Document"],
+        mcat: bool,
+        follow: bool | None,
+        progress: Callable[[int, int], None] | None,
+    ) -> "Changes":
         from mathgrep.indexing.update import update
 
         if not (progress is None or callable(progress)):
             raise Error("`progress` must be a function that takes the bytes read and the total")
-        paths, records = paths_and_records(sources)
+        if not (follow is None or isinstance(follow, bool)):
+            raise Error("`follow` must be True, False or None")
         return self._upgrader.write(
-            lambda store: update(store, self._names, paths, records, progress, mcat)
+            lambda store: update(
+                store, self._names, paths, records, progress, mcat=mcat, follow=follow
+            )
         )
 
     def remove(self, *paths: PathLike | Iterable[PathLike]) -> "Changes":
-        """Drop the documents at or under these paths, or the records with these ids."""
+        """Drop the documents at or under these paths, or the records with these ids.
+
+        They stay out of the index until `add` is given their own path.
+        """
         from mathgrep.indexing.update import remove
 
         given = list(flattened(paths))

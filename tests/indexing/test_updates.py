@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from cProfile import Profile
 from pathlib import Path
 from random import Random
 
@@ -34,7 +35,7 @@ def test_updates_leave_what_a_fresh_build_would(seed, write, tmp_path):
         return {"id": name, "text": " and ".join(f"${f}$" for f in random.choices(formulas, k=3))}
 
     living, files = Index("living"), {}
-    (tmp_path / "notes").mkdir()
+    write("notes/always.txt", "A source that loses all its files would keep its documents.")
     for step in range(10):
         name = f"notes/{random.choice('abc')}.jsonl"
         if name in files and random.random() < 0.25:
@@ -135,7 +136,7 @@ def test_a_hidden_folder_that_was_asked_for_stays_until_it_is_gone(index, write)
 def test_a_file_goes_with_the_target_of_its_link(index, write, tmp_path):
     (tmp_path / "t").mkdir()
     (tmp_path / "t/a.txt").symlink_to(write("real.txt", "$x$"))
-    assert index.add("t").added == 1
+    assert index.add("t", follow=True).added == 1
     (tmp_path / "real.txt").unlink()
     assert index.add("t").removed == 1
 
@@ -154,10 +155,10 @@ def test_an_empty_path_is_not_the_current_folder(index, write):
 
 
 def test_a_linked_folder_that_is_not_there_now_keeps_its_documents(index, write, tmp_path):
-    (tmp_path / "t").mkdir()
+    write("t/own.txt", "$y$")
     (tmp_path / "t/never").symlink_to("nowhere")
     (tmp_path / "t/disk.v2").symlink_to(write("mounted/a.txt", "$x$").parent)
-    index.add("t")
+    index.add("t", follow=True)
     (tmp_path / "mounted").rename("away")
     changes = index.add("t")
     assert (changes.removed, changes.skipped) == (0, [("t/disk.v2", "No such file or directory")])
@@ -171,3 +172,18 @@ def test_a_file_that_has_to_be_read_again_stays_among_the_sources(index, write):
     index.remove("a")
     assert index.add(write("a.xml", "<p>")).skipped
     assert index.sources() == ["a.xml", "r.jsonl"]
+
+
+def test_the_work_grows_no_faster_than_the_number_of_paths_named(write):
+    def calls(count):
+        index, profile = Index(":memory:"), Profile()
+        first, second = ([write(f"{count}{f}/{n}.txt", "") for n in range(count)] for f in "ab")
+        index.add(first)
+        with profile:
+            index.add(second)
+            index.update()
+            index.remove(first)
+        return sum(entry.callcount for entry in profile.getstats())
+
+    calls(1)  # This imports what is needed.
+    assert calls(160) < 4.5 * calls(40)

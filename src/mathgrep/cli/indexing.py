@@ -1,6 +1,6 @@
 """The commands that change an index and tell what it holds."""
 
-import os
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -21,16 +21,28 @@ from mathgrep.runtime.progress import progress_bar
 if TYPE_CHECKING:
     from mathgrep.indexing.changes import Changes
 
+_SUFFIXES_SHOWN = 6
+
 
 @click.command()
 @click.argument("paths", nargs=-1, type=click.Path(readable=False))
 @click.option("--mcat", is_flag=True, help="From now on, also store what --rank mcat-* needs.")
+@click.option(
+    "--follow/--no-follow",
+    default=None,
+    help="From now on, follow links that lead out of the folders, or no longer do.",
+)
 @index_option
 @shards_option
 @replicas_option
 @json_option
 def index(
-    paths: tuple[str, ...], mcat: bool, location: str | None, as_json: bool, **layout: Any
+    paths: tuple[str, ...],
+    mcat: bool,
+    follow: bool | None,
+    location: str | None,
+    as_json: bool,
+    **layout: Any,
 ) -> None:
     """Create the index, or bring it up to date with these files and folders.
 
@@ -42,14 +54,7 @@ def index(
       mathgrep index
     """
     target = mathgrep.Index(location, **layout)
-    if not paths:
-        sources = target.sources()
-        if not sources:
-            raise click.ClickException(
-                "the index holds no files yet; name the files or folders to index"
-            )
-        paths = tuple(filter(os.path.lexists, sources)) or tuple(sources)
-    _report(target, add_to(target, paths, mcat), as_json)
+    _report(target, add_to(target, paths, mcat, follow), as_json)
 
 
 @click.command()
@@ -58,6 +63,8 @@ def index(
 @json_option
 def remove(paths: tuple[str, ...], location: str | None, as_json: bool) -> None:
     """Drop the documents at or under these paths, or with these ids. No file is touched.
+
+    They stay out of the index until `mathgrep index` is given their own path.
 
     \b
     Example:
@@ -101,15 +108,26 @@ def info(location: str | None, as_json: bool) -> None:
         show_table({"index": plain(str(target.location)), **figures, **read})
 
 
-def add_to(target: "mathgrep.Index", paths: tuple[str, ...], mcat: bool) -> "Changes":
-    """Index files, showing the progress and then what could not be read."""
+def add_to(
+    target: "mathgrep.Index", paths: tuple[str, ...], mcat: bool, follow: bool | None = None
+) -> "Changes":
+    """Index files, or else the index's sources. Show the progress, and what could not be read."""
     with progress_bar("Indexing") as progress:
-        changes = target.add(*paths, mcat=mcat, progress=progress)
+        update = partial(target.add, *paths) if paths else target.update
+        changes = update(mcat=mcat, follow=follow, progress=progress)
     for path, reason in changes.warnings:
         tell(f"{path}: {reason}")
     for path, reason in changes.skipped:
         tell(f"skipped {path}: {reason}")
     return changes
+
+
+def passed_over(changes: "Changes") -> str:
+    """One line that counts what was not read: by each reason, and by the commonest suffixes."""
+    counts = dict(changes.passed_over)
+    if rare := [why for why in counts if why.startswith(".")][_SUFFIXES_SHOWN:]:
+        counts["other suffixes"] = sum(map(counts.pop, rare))
+    return "passed over: " + ", ".join(f"{plain(why, 30)} ({n:,})" for why, n in counts.items())
 
 
 def _report(target: "mathgrep.Index", changes: "Changes", as_json: bool) -> None:
@@ -123,3 +141,5 @@ def _report(target: "mathgrep.Index", changes: "Changes", as_json: bool) -> None
         f" {changes.added:,} added, {changes.updated:,} updated, {changes.removed:,} removed,"
         f" {changes.unchanged:,} unchanged"
     )
+    if changes.passed_over:
+        show(passed_over(changes))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import mathgrep
-from mathgrep.cli.indexing import add_to
+from mathgrep.cli.indexing import add_to, passed_over
 from mathgrep.cli.options import index_option, json_option, search_options
 from mathgrep.cli.output import (
     ERROR,
@@ -53,18 +53,19 @@ def search(
     index = mathgrep.Index(":memory:" if paths else location)
     if missing := [path for path in paths if not os.path.lexists(path)]:
         raise click.ClickException(f"{missing[0]}: no such file or folder. {_IN_QUOTES}")
+    changes = None
     if paths:
         index.search(query)  # This reports a bad query before the files are read.
-        if (
-            add_to(index, paths, options["rank"].startswith("mcat")).skipped
-            and not index.info().documents
-        ):
+        changes = add_to(index, paths, options["rank"].startswith("mcat"))
+        if changes.skipped and not index.info().documents:
             return ERROR
     hits = index.search(query, **options)
+    if changes and changes.passed_over and not hits:
+        tell(passed_over(changes))
     if not all(formula.parsed for formula in hits.query.formulas):
         tell(_UNKNOWN)
     if as_json:
-        show_json(hits.as_json())
+        show_json(hits.as_json() | ({"passed_over": changes.passed_over} if changes else {}))
     elif not hits:
         tell(f"no hits; {_WITHOUT_MACROS}" if paths and index.info().unparsed else "no hits")
     else:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from mathgrep.documents.document import Document
 from mathgrep.documents.readers import formats
-from mathgrep.indexing.files import existing, files_at
+from mathgrep.indexing.files import existing, files_in, unfollowed
+from mathgrep.indexing.walk import Walk
 from mathgrep.runtime.errors import Error, cause_of
 from mathgrep.store.names import Names, shown
 from mathgrep.store.values import Place
@@ -40,7 +41,10 @@ def extract(
 
 def documents_at(paths: list[Path], warn: Callable[[str], None]) -> Iterator[tuple[Path, Document]]:
     """Each document with its file. An unreadable file is an error only if it alone was given."""
-    files = {found.path: found for path in paths for found in files_at(path)}
+    walk = Walk()
+    files = {found.path: found for found in files_in(paths, walk)}
+    for link, reason in unfollowed(walk):
+        warn(f"{link}: {reason}")
     for path, file in sorted(files.items()):
         try:
             for read, _ in formats.pieces(path, file.root):

@@ -1,7 +1,7 @@
 """Finds the files to index, and tells whether they have changed."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,10 +9,13 @@ from msgspec import Struct, msgpack
 
 from mathgrep.documents.readers import formats
 from mathgrep.documents.readers.piece import Signature, signature
-from mathgrep.indexing.walk import walk
+from mathgrep.indexing.changes import Problem, Reason
+from mathgrep.indexing.walk import Walk
 from mathgrep.runtime.errors import Error, cause_of
-from mathgrep.store.names import Names, from_home, text_of
+from mathgrep.store.names import Names, from_home, shown, text_of
 from mathgrep.store.protocol import UNFINISHED
+
+_UNFOLLOWED = "this link leads out of what is indexed; name it, or use `mathgrep index --follow`"
 
 
 class File(NamedTuple):
@@ -37,14 +40,35 @@ def existing(path: str | os.PathLike[str]) -> Path:
         raise Error(f"{path}: {cause_of(problem)}") from None
 
 
+def files_in(roots: Iterable[Path], walk: Walk) -> Iterator[File]:
+    """The files to read at or under these paths. The others are counted in `walk.passed_over`."""
+    named = set(roots)
+    for path, root in walk.paths(named):
+        if path not in named and (reason := _reason_to_pass_over(path)):
+            walk.passed_over[reason] += 1
+        else:
+            yield File(path, path == root and not os.path.isdir(path), root)  # noqa: PTH112
+
+
 def files_at(path: Path) -> Iterator[File]:
-    if not path.is_dir():
-        yield File(path, True, path)
-        return
-    for found in walk(path):
-        is_lock_file = found.name.startswith("~$")  # Word puts one beside an open document.
-        if (formats.is_document(found) and not is_lock_file) or os.path.isdir(found):  # noqa: PTH112
-            yield File(found, False, path)
+    return files_in([path], Walk())
+
+
+def _reason_to_pass_over(path: Path) -> str | None:
+    if path.name.startswith("~$"):  # Word puts one beside an open document.
+        return Reason.LOCK_FILE
+    if formats.is_document(path) or os.path.isdir(path):  # noqa: PTH112
+        return None
+    return path.suffix.lower() or Reason.NO_SUFFIX
+
+
+def unfollowed(walk: Walk, dropped: Container[Path] = ()) -> Iterator[Problem]:
+    """A warning for each link that may lead to documents, or did until they were `dropped`."""
+    for link in walk.links:
+        if link in dropped:
+            yield Problem(shown(link), f"its documents were dropped, because {_UNFOLLOWED}")
+        elif os.path.exists(link) and not _reason_to_pass_over(link):  # noqa: PTH110
+            yield Problem(shown(link), _UNFOLLOWED)
 
 
 class Stamp(Struct, frozen=True, array_like=True):

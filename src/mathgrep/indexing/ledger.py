@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from mathgrep.indexing.changes import Changes, Problem
 from mathgrep.indexing.files import File, Stamp
+from mathgrep.indexing.notes import Notes
 from mathgrep.store.names import Names
 from mathgrep.store.protocol import Writer
 from mathgrep.store.values import AnalysedDocument, Scope, Version, document_key
@@ -14,6 +15,7 @@ class Ledger:
         self.changes = Changes()
         self.before = writer.before
         self.stamps = {file: Stamp.decode(stamp) for file, stamp in self.before.stamps.items()}
+        self.notes = Notes(writer, names)
         self._writer, self._names = writer, names
         self._replacing: dict[int, tuple[int, Version]] = {}
         self._failed: set[str] = set()

@@ -16,44 +16,44 @@ from mathgrep.documents.readers import formats
 from mathgrep.documents.readers.piece import signature
 from mathgrep.indexing import jobs, pipeline
 from mathgrep.indexing.analyser import terms_of
-from mathgrep.indexing.changes import Changes, Problem
-from mathgrep.indexing.files import File, Stamp, files_at, origins
+from mathgrep.indexing.changes import Changes
+from mathgrep.indexing.files import File, Stamp
 from mathgrep.indexing.jobs import Filed, Packed, PackedReading
 from mathgrep.indexing.ledger import Ledger
+from mathgrep.indexing.survey import survey
 from mathgrep.runtime.errors import Error, cause_of
 from mathgrep.runtime.progress import Progress
 from mathgrep.runtime.workers import Workers
 from mathgrep.store.names import Names, shown
 from mathgrep.store.protocol import Store
-from mathgrep.store.values import MCAT, NO_FILE, Scope, Version
+from mathgrep.store.values import MCAT, NO_FILE, Version
 
 Readings = Iterator[tuple[int, PackedReading]]
 """What was read from each piece of one file, with the offset in bytes at which it ends."""
 
-_GONE = "is gone, but still indexed; `mathgrep remove` drops it"
 _DIED = "the process that was reading it died"
 
 
 def update(
     store: Store,
     names: Names,
-    paths: Sequence[Path],
+    paths: Sequence[Path] | None,
     records: Sequence[Document],
     progress: Progress | None,
+    *,
     mcat: bool,
+    follow: bool | None,
 ) -> Changes:
+    """Update these paths and records. If `paths` is None, update the sources given before."""
+    if paths is None:
+        store.snapshot()  # This fails if there is no index, which an update would create.
     packed = sorted({record.name: jobs.pack(record) for record in records}.values())
-    widest_last = sorted(paths, key=lambda path: -len(path.parts))
-    files = {names.stored(file.path): file for path in widest_last for file in files_at(path)}
     if mcat:
         _add_mcat(store, names)
     with store.update(terms_of) as writer:
         ledger, had_mcat = Ledger(writer, names), MCAT in writer.before.tags()
-        files |= _dead_links(ledger.stamps.keys() - files.keys(), set(paths), names)
-        ledger.drop([_gone(ledger.stamps, files, set(paths), names)])
-        ledger.changes.warnings += _missing(ledger.stamps, set(paths), names) if paths else ()
-        widened = {file: ledger.widened(file, files[file]) for file in sorted(files)}
-        stale = {file: one for file, one in widened.items() if not ledger.is_current(file, one)}
+        follows = ledger.notes.follows(follow)
+        stale = {} if paths == [] else survey(ledger, names, paths, follow=follows)
         _Update(ledger, names, stale, progress, mcat or had_mcat).run(
             packed, can_undo=store.has_transactions
         )
@@ -64,7 +64,11 @@ def remove(store: Store, names: Names, given: Sequence[str | os.PathLike[str]]) 
     store.snapshot()  # This fails if there is no index, which an update would create.
     with store.update(terms_of) as writer:
         ledger = Ledger(writer, names)
-        ledger.drop([names.scope(writer.before, path) for path in given])
+        scopes = names.scopes(writer.before, given)
+        ledger.drop(scopes)
+        for_good = (names.covering(one, scope) for one, scope in zip(given, scopes, strict=True))
+        documents = [document for scope in scopes for document in scope.documents]
+        ledger.notes.note_removal(chain.from_iterable(for_good), documents)
     return ledger.changes
 
 
@@ -74,41 +78,6 @@ def _add_mcat(store: Store, names: Names) -> None:
         # On a cluster, an interrupted attempt leaves some with them and some without.
         if writer.before.count({"tag": [MCAT]})[0] < writer.before.totals().documents:
             _Update(Ledger(writer, names), names, {}, None, with_mcat=True).analyse_again()
-
-
-def _dead_links(unfound: set[str], given: set[Path], names: Names) -> dict[str, File]:
-    """The broken links to folders that held these files. Their disk may only be unmounted."""
-    folders = {folder for file in unfound for folder in names.path(file).parents}
-    return {
-        names.stored(folder): File(folder, False, folder)
-        for folder in folders
-        if not given.isdisjoint(folder.parents) and os.path.islink(folder)  # noqa: PTH114
-        if not os.path.exists(folder)  # noqa: PTH110
-    }
-
-
-def _gone(
-    stamps: dict[str, Stamp], files: dict[str, File], given: set[Path], names: Names
-) -> Scope:
-    """The stored files that the given folders no longer hold."""
-    # A folder that could not be read is among `files`, and what it held is kept.
-    found = {file.path for file in files.values()}
-
-    def is_gone(file: str) -> bool:
-        path, origin = names.path(file), stamps[file].origin
-        # A file that the walk skips, such as a hidden one, stays if a deeper path named it.
-        was_walked = origin is None or any(one.is_relative_to(names.path(origin)) for one in given)
-        is_covered = not given.isdisjoint(path.parents) and found.isdisjoint(path.parents)
-        return is_covered and (was_walked or not path.exists())
-
-    return Scope(frozenset(filter(is_gone, stamps.keys() - files.keys())), frozenset())
-
-
-def _missing(stamps: dict[str, Stamp], given: set[Path], names: Names) -> Iterator[Problem]:
-    """A warning for each source that has been renamed, deleted or unmounted."""
-    for origin in origins(stamps.values(), names):
-        if given.isdisjoint(origin.parents) and not os.path.lexists(origin):
-            yield Problem(shown(origin), _GONE)
 
 
 class _Update:
@@ -186,6 +155,7 @@ class _Update:
         found, start = self._files[file], self._done
         stored = self._ledger.before.versions(file) if file in self._ledger.stamps else {}
         signatures = {file: self._signatures[file]}
+        removed = self._ledger.notes.removed.values.get(file, ())
         warnings: list[str] = []
         # A file of records is taken whole or not at all. If the user named it, its failure ends
         # the whole update, so its records need not be held back.
@@ -196,6 +166,8 @@ class _Update:
                 self._fail(file, failure, has_documents=bool(stored) or self._done > start)
                 return
             for document in reading.documents:
+                if document[0] in removed:
+                    continue
                 if self._has_changed(file, document, file, stored.pop(document[0], None)):
                     changed.append((file, document))
             if not is_all_or_nothing:

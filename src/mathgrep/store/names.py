@@ -1,6 +1,8 @@
 """The names under which files are stored, and the ids that users see."""
 
 import os
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path, PurePath
 
@@ -15,6 +17,9 @@ class LiteralPath(str):
 
 class Names:
     """A file is stored relative to the index, and is shown relative to the current folder."""
+
+    machine = ""
+    """The name of this machine, in an index that several share."""
 
     def __init__(self, root: Path) -> None:
         self._root = os.path.realpath(root)
@@ -55,23 +60,38 @@ class Names:
 
     def scope(self, snapshot: Snapshot, given: str | os.PathLike[str]) -> Scope:
         """The documents at or under a path, which may lead into an archive, or with this id."""
-        text = text_of(given)
-        is_literal = isinstance(given, LiteralPath)
-        path = Path(os.path.abspath(text) if is_literal else os.path.realpath(from_home(text)))  # noqa: PTH100
-        # The last spelling is for another machine's files, whose paths begin with its name.
-        spellings = [path, Path(text).absolute(), *([Path(text)] if ":" in text else [])]
-        folders = tuple(str(one).rstrip(os.sep) + os.sep for one in spellings)
-        files, documents = set(), set()
-        for file in snapshot.stamps:
-            home = self.spelt(file) + os.sep
-            if home.startswith(folders):
-                files.add(file)
-            elif folders[0].startswith(home):
-                inside = path.relative_to(home)
-                names = filter(
-                    lambda n: PurePath(n).is_relative_to(inside), snapshot.versions(file)
-                )
-                documents |= {(file, name) for name in names}
+        return self.scopes(snapshot, [given])[0]
+
+    def scopes(self, snapshot: Snapshot, given: Iterable[str | os.PathLike[str]]) -> list[Scope]:
+        """The scope of each path or id. The index's files are gone through once for all of them."""
+        homes = {self.spelt(file) + os.sep: file for file in snapshot.stamps}
+        ordered = sorted(homes)
+        return [self._scope(snapshot, one, homes, ordered) for one in given]
+
+    def covering(self, given: str | os.PathLike[str], scope: Scope) -> Iterator[str]:
+        """The stored names of a given path, in each spelling under which its scope has files."""
+        for path in _spellings(given):
+            if any(self.path(file).is_relative_to(path) for file in scope.files):
+                yield self.stored(path) if path.is_absolute() else path.as_posix()
+
+    def _scope(
+        self,
+        snapshot: Snapshot,
+        given: str | os.PathLike[str],
+        homes: dict[str, str],
+        ordered: list[str],
+    ) -> Scope:
+        text, spellings = text_of(given), _spellings(given)
+        files, documents = set[str](), set[tuple[str, str]]()
+        for spelling in spellings:
+            folder = str(spelling).rstrip(os.sep)
+            start, end = (bisect_left(ordered, folder + chr(ord(os.sep) + n)) for n in (0, 1))
+            files.update(homes[home] for home in ordered[start:end])
+        for archive in spellings[0].parents:
+            if file := homes.get(f"{archive}{os.sep}"):
+                inside = spellings[0].relative_to(archive)
+                names = snapshot.versions(file)
+                documents |= {(file, n) for n in names if PurePath(n).is_relative_to(inside)}
         if not files:
             documents |= {(file, text) for file in snapshot.records_named([text])[text]}
         if not (files or documents):
@@ -90,13 +110,23 @@ class MachineNames(Names):
         if not machine or {":", "/"} & set(machine):
             raise Error(f"{machine!r} cannot be a machine's name; set MATHGREP_MACHINE to another")
         super().__init__(Path())
-        self._own = f"{machine}:"
+        self.machine, self._own = machine, f"{machine}:"
 
     def stored(self, path: Path) -> str:
         return self._own + path.as_posix()
 
     def _whole(self, file: str) -> str:
         return file.removeprefix(self._own)
+
+
+def _spellings(given: str | os.PathLike[str]) -> list[Path]:
+    """The paths that a given one may stand for: without its links, and with them."""
+    text, is_literal = text_of(given), isinstance(given, LiteralPath)
+    whole = text if is_literal else from_home(text)
+    as_written = Path(os.path.abspath(whole))  # noqa: PTH100
+    real = as_written if is_literal else Path(os.path.realpath(whole))
+    # The last spelling is for another machine's files, whose paths begin with its name.
+    return [real, as_written, *([Path(text)] if ":" in text else [])]
 
 
 def text_of(path: object) -> str:

@@ -29,6 +29,7 @@ from mathgrep.store.terms import Analyser
 from mathgrep.store.values import (
     HALF_WRITTEN,
     NO_FILE,
+    NOTE,
     PASSAGE_FIELDS,
     AnalysedDocument,
     Field,
@@ -181,6 +182,15 @@ class Snapshot(ABC):
     @cached_property
     def stamps(self) -> dict[str, bytes]:
         """Every indexed file, with what its writer noted about it."""
+        return {name: one for name, one in self._all_stamps.items() if not name.startswith(NOTE)}
+
+    @cached_property
+    def notes(self) -> dict[str, bytes]:
+        """The stamps that belong to no file. Whatever copies an index must copy these too."""
+        return {name: one for name, one in self._all_stamps.items() if name.startswith(NOTE)}
+
+    @cached_property
+    def _all_stamps(self) -> dict[str, bytes]:
         return self._read_stamps()
 
     def _read_stamps(self) -> dict[str, bytes]:

@@ -11,6 +11,9 @@ from mathgrep.documents.document import Document, DocumentKind, Math, Passage
 NO_FILE = ""
 """Stands for the file of a record that a program added directly."""
 
+NOTE = "\0"
+"""Begins the name of a stamp that belongs to no file, but is a note about the index."""
+
 MCAT = "mcat"
 """The tag of a document whose formulas have MCAT's fields."""
 

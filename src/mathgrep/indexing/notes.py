@@ -1,0 +1,62 @@
+"""What an index remembers beside its files: removals, `follow`, and its sources' marks."""
+
+from collections.abc import Collection, Iterable
+from typing import Generic, TypeVar
+
+from msgspec import msgpack
+
+from mathgrep.store.names import Names
+from mathgrep.store.protocol import Writer
+from mathgrep.store.values import NO_FILE, NOTE
+
+Value = TypeVar("Value")
+
+Mark = tuple[tuple[int, int], ...]
+"""The device and inode of a source's folder, and then those of each folder above it."""
+
+
+class Table(Generic[Value]):
+    """Notes of one kind, by name. Each is a row of its own, so that writers do not clash."""
+
+    def __init__(self, writer: Writer, title: str, kind: type[Value]) -> None:
+        self._writer, self._prefix = writer, f"{NOTE}{title} "
+        self.values = {
+            name.removeprefix(self._prefix): msgpack.decode(note, type=kind)
+            for name, note in writer.before.notes.items()
+            if name.startswith(self._prefix)
+        }
+
+    def put(self, name: str, value: Value) -> None:
+        if self.values.get(name) != value:
+            self.values[name] = value
+            self._writer.stamp(self._prefix + name, msgpack.encode(value))
+
+    def forget(self, name: str) -> bool:
+        """Forget a note, and tell whether there was one."""
+        if was_there := name in self.values:
+            del self.values[name]
+            self._writer.stamp(self._prefix + name, None)
+        return was_there
+
+
+class Notes:
+    def __init__(self, writer: Writer, names: Names) -> None:
+        self._names = names
+        self._follow = Table(writer, "follow", bool)
+        self.marks: Table[Mark] = Table(writer, "mark", Mark)
+        self.removed = Table(writer, "removed", frozenset[str])
+        """For a path, the names of its documents that were removed, or none if all of it was."""
+
+    def follows(self, wish: bool | None) -> bool:
+        """Whether links are followed on this machine. A wish holds from now on."""
+        if wish is not None and wish != self.follows(None):
+            self._follow.put(self._names.machine, wish)
+        return self._follow.values.get(self._names.machine, False)
+
+    def note_removal(self, paths: Iterable[str], documents: Collection[tuple[str, str]]) -> None:
+        by_file: dict[str, set[str]] = {}
+        for file, name in documents:
+            if file != NO_FILE:  # No update would bring such a record back.
+                by_file.setdefault(file, set(self.removed.values.get(file, ()))).add(name)
+        for path, removed in (by_file | {path: set[str]() for path in paths}).items():
+            self.removed.put(path, frozenset(removed))

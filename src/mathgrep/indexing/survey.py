@@ -1,0 +1,88 @@
+"""Compares the disk with the index: which files an update must read, and which it must drop."""
+
+import os
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from mathgrep.indexing.changes import Problem
+from mathgrep.indexing.files import File, Stamp, files_in, unfollowed
+from mathgrep.indexing.ledger import Ledger
+from mathgrep.indexing.recognition import Recogniser
+from mathgrep.indexing.walk import Walk
+from mathgrep.runtime.errors import Error
+from mathgrep.store.names import Names
+from mathgrep.store.values import Scope
+
+
+def survey(
+    ledger: Ledger, names: Names, named: Collection[Path] | None, *, follow: bool
+) -> dict[str, File]:
+    """Drop the files that are gone, and return those that are new or may have changed.
+
+    `named` are the paths that the user gave, or None for the sources that the index remembers.
+    """
+    stamps, removals = ledger.stamps, ledger.notes.removed
+    recogniser = Recogniser(ledger.before, stamps, ledger.notes.marks, names)
+    roots, held = recogniser.roots(named, follow=follow), recogniser.held
+    if named is None and not roots:
+        raise _nothing_to_update(list(held.values()))
+    recogniser.mark(roots)
+    restored = {name for name in map(names.stored, named or ()) if removals.forget(name)}
+    walk = Walk(
+        follow=follow,
+        removed={names.path(name) for name, part in removals.values.items() if not part},
+        is_indexed=lambda path: names.stored(path) in stamps,
+    )
+    files = {names.stored(file.path): file for file in files_in(roots, walk)}
+    if follow:
+        files |= _dead_links(stamps.keys() - files.keys(), roots, names)
+    gone = set(_gone(stamps, files, roots, held.keys(), names))
+    ledger.drop([Scope(frozenset(gone), frozenset())])
+    dropped = {path for file in gone for path in (names.path(file), *names.path(file).parents)}
+    ledger.changes.warnings += [*held.values(), *unfollowed(walk, dropped)]
+    ledger.changes.passed_over = {str(why): count for why, count in walk.passed_over.most_common()}
+    widened = {file: ledger.widened(file, files[file]) for file in sorted(files)}
+    return {
+        file: found
+        for file, found in widened.items()
+        if file in restored or not ledger.is_current(file, found)
+    }
+
+
+def _nothing_to_update(held: list[Problem]) -> Error:
+    if not held:
+        return Error("the index holds no files yet; name the files or folders to index")
+    others = f". None of the {len(held):,} sources could be updated" if held[1:] else ""
+    return Error(f"{held[0].path}: {held[0].reason}{others}")
+
+
+def _dead_links(unfound: set[str], roots: set[Path], names: Names) -> dict[str, File]:
+    """The broken links to folders that held these files. Their disk may only be unmounted."""
+    folders = {folder for file in unfound for folder in names.path(file).parents}
+    return {
+        names.stored(folder): File(folder, False, folder)
+        for folder in folders
+        if not roots.isdisjoint(folder.parents) and os.path.islink(folder)  # noqa: PTH114
+        if not os.path.exists(folder)  # noqa: PTH110
+    }
+
+
+def _gone(
+    stamps: dict[str, Stamp],
+    files: dict[str, File],
+    roots: set[Path],
+    held: Collection[Path],
+    names: Names,
+) -> Iterator[str]:
+    """The stored files that the walked folders no longer hold."""
+    # A folder that could not be read is among `files`, and what it held is kept.
+    found = {file.path for file in files.values()}
+    roots_and_above = roots.union(*(root.parents for root in roots))
+    for file in stamps.keys() - files.keys():
+        path, origin = names.path(file), stamps[file].origin
+        source = names.path(origin) if origin else None
+        if source in held or roots.isdisjoint(path.parents) or not found.isdisjoint(path.parents):
+            continue
+        # A file that the walk passes over, such as a hidden one, stays if a deeper path named it.
+        if source is None or source in roots_and_above or not os.path.exists(path):  # noqa: PTH110
+            yield file
