@@ -3,8 +3,6 @@
 import bz2
 import gzip
 import io
-import json
-import logging
 import lzma
 import zlib
 from collections.abc import Callable, Iterator
@@ -12,8 +10,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from bs4.dammit import EncodingDetector, UnicodeDammit
-
+from mathgrep.documents.readers.encodings import (
+    STRAY_BYTES,
+    Declaration,
+    encoding_of,
+    in_editor_comment,
+)
 from mathgrep.runtime.errors import Error
 
 UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
@@ -25,9 +27,6 @@ MAX_BYTES = 1 << 28
 """The most bytes, after decompression, of a file read whole or of all that an archive gives."""
 LONGEST_LINE = 1 << 26
 _CHUNK_CHARACTERS = 1 << 17
-_HEAD_BYTES = 4096
-
-logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def read_bytes(path: Path) -> bytes:
@@ -46,29 +45,24 @@ def within_limit(stream: IO[bytes], taken: int = 0) -> bytes:
     return b"".join(parts)
 
 
-def read_text(path: Path) -> str:
-    return decode(read_bytes(path))
+def read_text(path: Path, declared: Declaration = in_editor_comment) -> str:
+    return decode(read_bytes(path), declared)
 
 
-def decode(data: bytes) -> str:
-    """Decodes by the byte-order mark, or else as UTF-8, the declared encoding or Windows-1252."""
-    declared = EncodingDetector.find_declared_encoding(data[:_HEAD_BYTES], is_html=True)
-    encodings = ["utf-8", declared or "utf-8", "windows-1252"]
-    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+def decode(data: bytes, declared: Declaration = in_editor_comment) -> str:
+    text = data.decode(encoding_of(data, declared), STRAY_BYTES)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def chunks(path: Path) -> Iterator[tuple[str, int]]:
+def chunks(path: Path, declared: Declaration = in_editor_comment) -> Iterator[tuple[str, int]]:
     """Streams a long file in runs of whole lines, each with the number of bytes read so far."""
     with path.open("rb") as file, unpacked(file, path.suffix) as stream:
-        # This guess only has to get the character width right, so that lines are split correctly.
-        # `decode` then chooses the real encoding.
-        text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), "surrogateescape")
+        text = io.TextIOWrapper(stream, encoding_of(stream.peek(), declared), STRAY_BYTES)
         while lines := text.read(_CHUNK_CHARACTERS):
             rest = text.readline(LONGEST_LINE)
             if len(rest) == LONGEST_LINE:
                 raise Error(f"a line is longer than {LONGEST_LINE:,} characters")
-            yield decode((lines + rest).encode(errors="surrogateescape")), file.tell()
+            yield lines + rest, file.tell()
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from msgspec.structs import replace
 
 from mathgrep.documents.readers.decoding import decode
+from mathgrep.documents.readers.encodings import in_markup
 from mathgrep.documents.readers.html import read_page
 from mathgrep.documents.readers.markup import Element, parse_xml
 from mathgrep.documents.readers.piece import Reading
@@ -59,7 +60,7 @@ def _read_pages(book: Zip, names: list[str], book_title: str | None) -> Reading:
         if name not in book.names:
             warnings.append(f"{name!r}: missing from the archive")
             continue
-        text = decode(book.read(name))
+        text = decode(book.read(name), in_markup)
         try:
             reading = read_page(text)
         except Error as problem:

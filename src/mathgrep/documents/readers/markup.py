@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from lxml import etree
 
 from mathgrep.documents.readers.decoding import decode
+from mathgrep.documents.readers.encodings import in_markup
 from mathgrep.runtime.errors import Error
 
 Element = etree._Element
@@ -38,7 +39,7 @@ class Tree(NamedTuple):
 
 def parse_xml(data: bytes) -> Element:
     """The root element, without comments and processing instructions."""
-    root = xml_tree(decode(data)).root
+    root = xml_tree(decode(data, in_markup)).root
     etree.strip_tags(root, etree.Comment, etree.ProcessingInstruction)
     return root
 

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from mathgrep.documents.readers.decoding import read_text, unpacked
+from mathgrep.documents.readers.encodings import in_markup
 from mathgrep.documents.readers.html.vocabulary import HTML, XML
 from mathgrep.documents.readers.html.walk import read_tree
 from mathgrep.documents.readers.markup import name_of, xml_tree
@@ -32,5 +33,5 @@ def pieces(path: Path, root: Path) -> Iterator[Piece]:
 
 
 def read(path: Path) -> Reading:
-    tree = xml_tree(read_text(path))
+    tree = xml_tree(read_text(path, in_markup))
     return read_tree(tree, HTML if name_of(tree.root) == "html" else XML)

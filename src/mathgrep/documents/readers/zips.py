@@ -22,6 +22,7 @@ _DAMAGE = (
     zlib.error,
 )
 _ENCRYPTED_FLAG = 1
+_UTF8_FLAG = 1 << 11
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 """The only methods that EPUB and Word allow. `zipfile` unpacks others with no memory limit."""
 
@@ -30,7 +31,7 @@ class Zip:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
         self._members = {
-            member.filename: member for member in archive.infolist() if member.filename[-1:] != "/"
+            _name(member): member for member in archive.infolist() if member.filename[-1:] != "/"
         }
         self._taken = 0
         self.names = self._members.keys()
@@ -58,6 +59,16 @@ def open_zip(path: Path) -> Iterator[Zip]:
             archive = zipfile.ZipFile(file)
         with archive:
             yield Zip(archive)
+
+
+def _name(member: zipfile.ZipInfo) -> str:
+    """Reads a name as UTF-8 even without the flag for it, which many programs leave out."""
+    if member.flag_bits & _UTF8_FLAG:
+        return member.filename
+    try:
+        return member.filename.encode("cp437").decode()
+    except UnicodeError:
+        return member.filename
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from mathgrep.documents.readers.decoding import read_text
+from mathgrep.documents.readers.encodings import in_markup
 from mathgrep.documents.readers.html.vocabulary import HTML
 from mathgrep.documents.readers.html.walk import read_tree
 from mathgrep.documents.readers.markup import Tree, html_tree, xml_tree
@@ -17,7 +18,7 @@ _SNIFF_LENGTH = 1024
 
 
 def read(path: Path, root: Path) -> Reading:
-    return read_page(read_text(path))
+    return read_page(read_text(path, in_markup))
 
 
 def read_page(text: str) -> Reading:

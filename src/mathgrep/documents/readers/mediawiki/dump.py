@@ -7,6 +7,7 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from mathgrep.documents.readers.decoding import chunks
+from mathgrep.documents.readers.encodings import in_markup
 from mathgrep.runtime.errors import Error
 
 LONGEST_TEXT = 1 << 24
@@ -48,7 +49,7 @@ _ABSENT = _Field()
 
 def pages(path: Path) -> Iterator[Page]:
     dump = _Dump()
-    for chunk, end in chunks(path):
+    for chunk, end in chunks(path, in_markup):
         yield from dump.feed(chunk, end)
     yield from dump.finish()
 
