@@ -1,12 +1,13 @@
 """Detects a text's language, and turns the text into the tokens that are indexed and searched."""
 
 import re
-import unicodedata
-from functools import cache
+from functools import cache, partial
 
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
 from mathgrep.formula.tex.letters import with_letters
+from mathgrep.runtime.caches import Cache
+from mathgrep.text import accents
 
 ENGLISH = "english"
 UNSPACED = "chinese or japanese"
@@ -28,9 +29,10 @@ _MIN_EVIDENCE_SHARE = 0.15
 """The share of a text's words that must point to a language for it to be chosen."""
 _SURELY_ENGLISH = 0.2
 _LONGEST_TOKEN = 64
+_CACHED_STEMS = 1 << 16
 _UNSPACED_CHARACTERS = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED_CHARACTERS}]+")
-WORD = re.compile(rf"[{_UNSPACED_CHARACTERS}]|[^\W_{_UNSPACED_CHARACTERS}]+")
+WORD = re.compile(rf"[{_UNSPACED_CHARACTERS}]|(?:[^\W_{_UNSPACED_CHARACTERS}]+[{accents.MARKS}]*)+")
 
 
 def tokens(text: str, language: str) -> list[str]:
@@ -41,12 +43,8 @@ def tokens(text: str, language: str) -> list[str]:
     """
     text = with_letters(text)
     if not text.isascii():
-        text = _UNSPACED_RUN.sub(_characters_and_pairs, unicodedata.normalize("NFKC", text))
-    stems = _stemmer(language).analyze(text)
-    if language in (ENGLISH, UNSPACED):
-        return stems
-    # The suffix keeps the stems of different languages apart: in French, "limit" stems to "lim".
-    return [f"{stem}:{language[:3]}" for stem in stems]
+        text = _UNSPACED_RUN.sub(_characters_and_pairs, accents.without_accents(text))
+    return list(map(_stems(language).__getitem__, _splitter().analyze(text)))
 
 
 def as_written(text: str) -> list[str]:
@@ -56,9 +54,9 @@ def as_written(text: str) -> list[str]:
 
 def without_stop_words(text: str, language: str) -> list[str]:
     """A text's words, without those like "the" that say nothing of its subject."""
-    return _stop_word_filter(language if language in _DETECTED_BY_STOP_WORDS else ENGLISH).analyze(
-        text
-    )
+    text = text if text.isascii() else accents.without_loose_accents(text)
+    known = language if language in _DETECTED_BY_STOP_WORDS else ENGLISH
+    return _stop_word_filter(known).analyze(text)
 
 
 def language_of(sample: str) -> str:
@@ -93,16 +91,33 @@ def _characters_and_pairs(run: re.Match[str]) -> str:
 
 
 @cache
-def _stemmer(language: str) -> TextAnalyzer:
+def _stems(language: str) -> Cache[str, str]:
+    return Cache(partial(_stem, language), _CACHED_STEMS)
+
+
+def _stem(language: str, word: str) -> str:
+    """Stem a word that is in lower case and has no accents."""
+    word = accents.with_accented_ending(accents.respelled_word(word, language), language)
+    stem = accents.respelled_stem("".join(_stemmer(language).analyze(word)))
+    # The suffix keeps the stems of different languages apart: in French, "limit" stems to "lim".
+    return stem if language in (ENGLISH, UNSPACED) else f"{stem}:{language[:3]}"
+
+
+@cache
+def _splitter() -> TextAnalyzer:
     builder = TextAnalyzerBuilder(Tokenizer.simple()).filter(Filter.remove_long(_LONGEST_TOKEN))
-    builder = builder.filter(Filter.lowercase())
-    if language not in (ENGLISH, UNSPACED):
-        # The stemmer needs accents to recognise endings, so it runs before they are folded. It runs
-        # again afterwards, for users who type no accents.
-        builder = builder.filter(Filter.stemmer(language))
-    builder = builder.filter(Filter.ascii_fold())
+    return builder.filter(Filter.lowercase()).filter(Filter.ascii_fold()).build()
+
+
+@cache
+def _stemmer(language: str) -> TextAnalyzer:
     # Chinese and Japanese get the English stemmer, since such texts often hold English terms.
-    return builder.filter(Filter.stemmer(ENGLISH if language == UNSPACED else language)).build()
+    stemmer = Filter.stemmer(ENGLISH if language == UNSPACED else language)
+    builder = TextAnalyzerBuilder(Tokenizer.raw()).filter(stemmer)
+    if language not in (ENGLISH, UNSPACED):
+        # A second pass takes off an ending that the guessed accents hid from the first.
+        builder = builder.filter(Filter.ascii_fold()).filter(stemmer)
+    return builder.build()
 
 
 @cache
