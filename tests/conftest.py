@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import mathgrep
-from mathgrep import cli
+from mathgrep.cli import commands
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
@@ -61,7 +61,7 @@ def command(capsys, monkeypatch):
     def command(*arguments):
         monkeypatch.setattr(sys, "argv", ["mathgrep", *map(str, arguments)])
         with pytest.raises(SystemExit) as ending:
-            cli.main()
+            commands.run()
         return Outcome(ending.value.code or 0, *capsys.readouterr())
 
     return command

@@ -5,7 +5,7 @@ from pathlib import Path
 import inventing
 import pytest
 
-from mathgrep import cli
+from mathgrep.cli import commands
 
 RECORDS = [
     {"id": "pythagoras", "latex": "a^2+b^2=c^2", "title": "Right triangles"},
@@ -100,7 +100,7 @@ def test_eval_averages_over_all_judged_topics(command, write):
     assert command("eval", qrels, run, "--json", "--relevant", 2).json["MAP'"] == 0.5
 
 
-@pytest.mark.parametrize("name", cli.mathgrep.commands)
+@pytest.mark.parametrize("name", commands.mathgrep.commands)
 def test_every_help_has_an_example(command, name):
     assert f"  mathgrep {name}" in command(name, "--help").out
 

@@ -5,16 +5,16 @@
 True
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
-from mathgrep.runtime.errors import Error
-
+# The command cannot handle Ctrl-C until this module has run, so it does not even import `typing`.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from mathgrep.comparison import Comparison, compare
     from mathgrep.exercises import Group, group
     from mathgrep.index import Index
     from mathgrep.indexing.extraction import extract
+    from mathgrep.runtime.errors import Error
     from mathgrep.search.hits import Hit, Hits
 
 __all__ = ["Comparison", "Error", "Group", "Hit", "Hits", "Index", "compare", "extract", "group"]
@@ -23,6 +23,7 @@ __all__ = ["Comparison", "Error", "Group", "Hit", "Hits", "Index", "compare", "e
 _HOMES = {
     "Comparison": "comparison",
     "compare": "comparison",
+    "Error": "runtime.errors",
     "Group": "exercises",
     "group": "exercises",
     "Index": "index",
@@ -32,7 +33,9 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
+    from importlib import import_module
+
     if name == "__version__":
         return import_module("importlib.metadata").version(__name__)
     if name not in _HOMES:

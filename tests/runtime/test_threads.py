@@ -13,7 +13,7 @@ def late():
     threading.main_thread().join()
     print(sum(threads.in_parts(sum, range(10), 4)))
 
-threads._cores = lambda: 4
+threads.cores = lambda: 4
 threads.in_parts(sum, range(10), 4)
 threading.Thread(target=late).start()
 """
@@ -23,7 +23,7 @@ threading.Thread(target=late).start()
     ("count", "most_parts", "parts"), [(0, 3, 1), (2, 3, 2), (9, 0, 1), (9, 9, 4)]
 )
 def test_the_parts_hold_every_item_in_order(monkeypatch, count, most_parts, parts):
-    monkeypatch.setattr(threads, "_cores", lambda: 4)
+    monkeypatch.setattr(threads, "cores", lambda: 4)
     results = threads.in_parts(list, range(count), most_parts)
     assert (len(results), [one for part in results for one in part]) == (parts, list(range(count)))
 

@@ -75,9 +75,11 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def _served(folder):
+def _served(folder, *options):
     command = [sys.executable, "-m", "mathgrep", "serve", "--index", ".mathgrep", "--port", "0"]
-    with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        [*command, *options], cwd=folder, stderr=subprocess.PIPE, text=True
+    ) as process:
         try:
             address = next(filter(None, (re.search(r":(\d+)/", line) for line in process.stderr)))
             yield Server(folder, int(address[1]))
@@ -100,7 +102,7 @@ def server(tmp_path_factory):
 def serve():
     """Starts a server of the test's own, over the index in this folder."""
     with ExitStack() as stack:
-        yield lambda folder: stack.enter_context(_served(folder))
+        yield lambda folder, *options: stack.enter_context(_served(folder, *options))
 
 
 @pytest.fixture

@@ -129,7 +129,7 @@ def test_no_index(command):
 
 
 def test_other_commands_do_not_load_the_web_libraries():
-    program = "import sys, mathgrep.cli, mathgrep.search.hits; print(*sys.modules)"
+    program = "import sys, mathgrep.cli.commands, mathgrep.search.hits; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "mathgrep.cli.serving" in loaded
     assert {"starlette", "uvicorn", "jinja2"}.isdisjoint(loaded)
@@ -143,3 +143,14 @@ def test_a_scope_follows_no_link_on_the_server(server):
 
 def test_a_page_ignores_the_tags_of_a_shared_link(server):
     assert server.get("/", q="x", utm_source="mail").status == 200
+
+
+def test_a_query_has_a_limit_of_formulas(server):
+    def search(count, formula):
+        return server.get("/api/search", q=f"roots {formula} " * count)
+
+    assert search(1000, "$a^2$").json["hits"]
+    for formula in "$a^2$", "a^2":
+        assert search(1001, formula).json == {
+            "error": "the query has 1,001 formulas; the limit is 1,000"
+        }

@@ -1,71 +1,20 @@
-"""The `mathgrep` command. Each subcommand imports what it needs when it runs."""
+"""The `mathgrep` command. This module imports nothing until it can handle Ctrl-C."""
 
-import logging
-import sys
-
-import click
-
-from mathgrep.cli import comparing, evaluating, grouping, indexing, searching, serving
-from mathgrep.cli.output import ERROR, INTERRUPTED, tell
-from mathgrep.runtime.errors import cause_of
-
-_AFTER_THE_COMMAND = "A command's options come after its name; `--help` lists them."
-_AFTER_DASHES = "`--help` lists the options. A formula that begins with a minus goes after `--`."
-
-
-@click.group(
-    commands=[
-        indexing.index,
-        indexing.remove,
-        indexing.info,
-        indexing.extract,
-        searching.search,
-        comparing.compare,
-        grouping.group,
-        serving.serve,
-        evaluating.run,
-        evaluating.evaluate,
-    ],
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
-@click.version_option(package_name="mathgrep")
-def mathgrep() -> None:
-    """A search engine for mathematics.
-
-    \b
-    Example:
-      mathgrep index thesis/
-      mathgrep search 'x^2 + y^2 = z^2'
-    """
-
-
-class _Teller(logging.Handler):
-    """Prints what the library logs, such as the reason for a wait, as the command's own message."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        tell(record.getMessage())
-
-
-_TELLER = _Teller()
+INTERRUPTED = 130
+"""The exit status by which shells report Ctrl-C."""
 
 
 def main() -> None:
-    """Run a command. The exit status is grep's: 0 success, 1 no hits, 2 an error."""
-    log = logging.getLogger("mathgrep")
-    log.addHandler(_TELLER)
-    log.setLevel(logging.INFO if sys.stderr.isatty() else logging.WARNING)
+    """Run the command as the whole of this process."""
     try:
-        sys.exit(mathgrep.main(prog_name="mathgrep", standalone_mode=False))
-    except click.exceptions.NoArgsIsHelpError as no_command:
-        no_command.show()
-    except click.NoSuchOption as problem:
-        is_long = problem.option_name.startswith("--")
-        tell(f"{problem.format_message()} {_AFTER_THE_COMMAND if is_long else _AFTER_DASHES}")
-    except click.ClickException as problem:
-        tell(problem.format_message())
-    except click.Abort:
-        tell("interrupted")
+        from mathgrep.runtime.interrupts import quiet_interrupts
+
+        with quiet_interrupts(INTERRUPTED):
+            from mathgrep.cli.commands import run
+
+            run()
+    except KeyboardInterrupt:
+        import sys
+
+        print("mathgrep: interrupted", file=sys.stderr)
         sys.exit(INTERRUPTED)
-    except Exception as problem:  # Python would exit with 1, which means "no hits".
-        tell(cause_of(problem))
-    sys.exit(ERROR)

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-NO_HITS, ERROR, INTERRUPTED = 1, 2, 130
+NO_HITS, ERROR = 1, 2
 LONGEST_LINE = 400
 
 # Control characters, those that reverse the text's direction, and stray surrogates.

@@ -18,7 +18,15 @@ from mathgrep.cli.output import tell
     metavar="N",
     help="0 takes any free port.",
 )
-def serve(location: str | None, host: str, port: int) -> None:
+@click.option(
+    "--timeout",
+    type=click.IntRange(1, 86_400),
+    default=30,
+    show_default=True,
+    metavar="SECONDS",
+    help="A request that takes longer is stopped.",
+)
+def serve(location: str | None, host: str, port: int, timeout: int) -> None:
     """Serve the web page and the HTTP API, read-only.
 
     \b
@@ -27,4 +35,4 @@ def serve(location: str | None, host: str, port: int) -> None:
     """
     from mathgrep.web.server import run
 
-    run(mathgrep.Index(location), host, port, tell)
+    run(mathgrep.Index(location), host, port, timeout, tell)

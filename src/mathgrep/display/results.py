@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 from mathgrep.formula import Formula
+from mathgrep.runtime.cancellation import checkpoint
 
 Getter = TypeVar("Getter", bound=Callable[[Any], Any])
 
@@ -43,6 +44,7 @@ def as_json(value: Any) -> Any:
         return value.latex
     kind: type = type(value)
     if fields := fields_of(kind):
+        checkpoint()  # A hit does most of its work only now.
         return {name: as_json(getattr(value, name)) for name in fields}
     return list(map(as_json, value))
 

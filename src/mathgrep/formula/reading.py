@@ -20,6 +20,7 @@ from mathgrep.formula.printing.latex import to_latex
 from mathgrep.formula.printing.mathml import to_mathml
 from mathgrep.formula.tex import CLOSERS
 from mathgrep.formula.tree import Node
+from mathgrep.runtime.cancellation import checkpoint
 
 Notation = Literal["latex", "mathml", "plain"]
 
@@ -60,6 +61,7 @@ def parse(source: str, notation: Notation = "latex", *, wildcards: bool = False)
 
     With `wildcards`, `?a`, `\\qvar{name}` and a `?` where an operand belongs are wildcards.
     """
+    checkpoint()
     is_too_long, source = len(source) > MAX_LENGTH, _UNWRITABLE.sub(" ", source[:MAX_LENGTH])
     try:
         if is_too_long:

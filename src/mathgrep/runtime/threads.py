@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextvars import copy_context
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
@@ -19,21 +20,22 @@ def in_parts(
     work: Callable[[Sequence[Item]], Result], items: Sequence[Item], most_parts: int
 ) -> list[Result]:
     """Cut the items into a part for each core, and return the result of the work on each."""
-    count = max(1, min(most_parts, len(items), _cores()))
+    count = max(1, min(most_parts, len(items), cores()))
     first, *others = (
         items[n * len(items) // count : (n + 1) * len(items) // count] for n in range(count)
     )
     try:
-        futures = [_pool(os.getpid()).submit(work, part) for part in others]
+        # The context tells each thread when the work is cancelled.
+        futures = [_pool(os.getpid()).submit(copy_context().run, work, part) for part in others]
     except RuntimeError:  # No thread can be started, as once the program's main thread has ended.
         return [work(items)]
     return [work(first), *(future.result() for future in futures)]
 
 
 @cache
-def _cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_THREADS)
+def cores() -> int:
+    found = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(found or 1, _MOST_THREADS)
 
 
 @cache
@@ -41,4 +43,4 @@ def _pool(_process: int) -> "ThreadPoolExecutor":
     """A forked process has none of its parent's threads, so each process gets its own pool."""
     from concurrent.futures import ThreadPoolExecutor
 
-    return ThreadPoolExecutor(_cores() - 1, "mathgrep")
+    return ThreadPoolExecutor(cores() - 1, "mathgrep")

@@ -16,6 +16,8 @@ from itertools import starmap
 from multiprocessing import resource_tracker
 from typing import Any, Self, TypeVar, cast
 
+from mathgrep.runtime.interrupts import interrupts_held
+
 Tag = TypeVar("Tag")
 Result = TypeVar("Result")
 
@@ -72,32 +74,26 @@ class Workers:
         with suppress(BrokenExecutor):
             return tag, future.result()
         # A worker's death fails every job in the pool. Running this one alone shows if it was why.
-        with suppress(BrokenExecutor), _children_allowed(), self._new_pool(count=1) as pool:
-            return tag, pool.submit(job).result()
+        with suppress(BrokenExecutor), self._new_pool(count=1) as pool:
+            return tag, _submit_to(pool, job).result()
         return tag, None
 
     def _submit(self, job: Callable[[], Result]) -> Future[Result]:
         assert self._pool is not None
-        with _sigint_blocked(), _children_allowed():
-            try:
-                return cast(Future[Result], self._pool.submit(job))
-            except BrokenExecutor:
-                self._pool = self._new_pool()
-                return cast(Future[Result], self._pool.submit(job))
+        try:
+            return _submit_to(self._pool, job)
+        except BrokenExecutor:
+            self._pool = self._new_pool()
+            return _submit_to(self._pool, job)
 
 
-@contextmanager
-def _sigint_blocked() -> Iterator[None]:
-    """Block Ctrl-C. A worker that starts meanwhile inherits the block, and imports undisturbed."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    resource_tracker.ensure_running()  # If it started later, it would unblock the signal.
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+def _submit_to(pool: Any, job: Callable[[], Result]) -> Future[Result]:
+    """This may start workers. Ctrl-C must neither reach them nor leave one half started."""
+    if os.name == "posix":
+        with interrupts_held():
+            resource_tracker.ensure_running()  # Starting it unblocks the signal, so it goes first.
+    with interrupts_held(), _children_allowed():
+        return cast(Future[Result], pool.submit(job))
 
 
 @contextmanager
@@ -128,12 +124,13 @@ def _new_pool(prepare: Callable[[], None] | None, count: int | None = None) -> A
 
     # numpy would otherwise start a thread for every core in every worker.
     quiet = {"OPENBLAS_NUM_THREADS": "1"}
-    return loky.ProcessPoolExecutor(
-        count or _worker_count(),
-        initializer=_initialise_worker,
-        initargs=[os.getpid(), prepare],
-        env=quiet,
-    )
+    with interrupts_held():  # A half-made pool would leave semaphores behind, and a warning.
+        return loky.ProcessPoolExecutor(
+            count or _worker_count(),
+            initializer=_initialise_worker,
+            initargs=[os.getpid(), prepare],
+            env=quiet,
+        )
 
 
 def _initialise_worker(parent: int, prepare: Callable[[], None] | None) -> None:

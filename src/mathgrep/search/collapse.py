@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from mathgrep.runtime.cancellation import checkpoint
 from mathgrep.search.context import SearchContext
 from mathgrep.search.expansion import Loader
 from mathgrep.search.plans import Plan
@@ -36,6 +37,7 @@ def collapse(
     unscored = _found(context, Plan("formula", ()), _passing(context) if least <= 0 else ())
     seen: set[Hashable] = set()
     for found in chain(merged, unscored):
+        checkpoint()
         if found.key not in seen:
             seen.add(found.key)
             yield found

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from mathgrep.matching.forest import Flags, Scores
+from mathgrep.runtime.cancellation import checkpoint
 
 
 class Batch(NamedTuple):
@@ -64,6 +65,7 @@ def rank(
     waiting: list[Hashable] = []
     scores, threshold = np.zeros(0), np.inf
     while threshold > 0 and threshold >= least:
+        checkpoint()
         batches = [next(stream, _EXHAUSTED) for stream in streams]
         threshold = fuse(signals, (batch.bound for batch in batches))
         retrieved = dict.fromkeys(one for batch in batches for one in batch.candidates)

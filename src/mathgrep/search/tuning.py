@@ -84,6 +84,8 @@ class Effort(NamedTuple):
     largest_batch: int = 2000
     work_per_thread: int = 300_000
     """A batch gets a thread for each so many bytes of code times nodes of the query."""
+    work_per_call: int = 50_000_000
+    """In the same unit, what a kernel is given at a time: less than a tenth of a second."""
     first_occurrences: int = 16
     row_growth: int = 4
     """Fetching more rows runs the whole query again, so it asks for this many times as many."""

@@ -19,6 +19,7 @@ from mathgrep.web.failures import as_http
 from mathgrep.web.guard import Guard
 from mathgrep.web.parameters import given_in, known
 from mathgrep.web.scheduler import Scheduler
+from mathgrep.web.waiting import while_wanted
 
 Handler = Callable[[mathgrep.Index, api.Given], Response]
 
@@ -34,6 +35,8 @@ _HANDLERS: dict[str, Handler] = {
     "/worksheet": pages.worksheet,
     "/typeset": pages.typeset,
 }
+_QUICK = {"/api/info", "/openapi.json"}
+"""These have a queue of their own, so that they answer however many searches are running."""
 # Some systems' MIME tables call JavaScript plain text, which a browser then refuses to run.
 _MEDIA_TYPES = {
     ".css": "text/css",
@@ -44,28 +47,32 @@ _MEDIA_TYPES = {
 _FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"
 
 
-def application(index: mathgrep.Index, *, local: bool = True) -> ASGIApp:
+def application(index: mathgrep.Index, *, timeout: float, local: bool = True) -> ASGIApp:
     """Builds the app that serves the page and the API.
 
-    With `local`, it accepts only local hosts.
+    A request is stopped after `timeout` seconds. With `local`, only local hosts are accepted.
     """
-    scheduler = Scheduler()
+    quick, others = Scheduler(), Scheduler()
 
     def run(handler: Handler, given: api.Given) -> Response:
         with as_http(index, given):
             return handler(index, given)
 
-    async def answer(handler: Handler, request: Request) -> Response:
+    async def answer(handler: Handler, scheduler: Scheduler, request: Request) -> Response:
         given = request.state.given = await given_in(request)
         if not request.scope["path"].startswith("/api/"):
             given = known(given)
-        return await scheduler.run(partial(run, handler, given))
+        return await while_wanted(scheduler.run(partial(run, handler, given)), request, timeout)
 
     font = Path(str(distribution("ziamath").locate_file(_FONT)))
     files = [*Path(__file__).with_name("static").iterdir(), templating.STYLESHEET, font]
     routes = [
         *(
-            Route(url, partial(answer, one), methods=["GET", "POST"])
+            Route(
+                url,
+                partial(answer, one, quick if url in _QUICK else others),
+                methods=["GET", "POST"],
+            )
             for url, one in _HANDLERS.items()
         ),
         *(Route(f"/static/{file.name}", partial(_send_file, file)) for file in files),

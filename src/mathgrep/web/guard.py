@@ -1,12 +1,13 @@
-"""Checks every request's host and URL length, and adds security headers to every response."""
+"""Checks every request's host, origin and URL length, and adds security headers to responses."""
 
 import ipaddress
 from urllib.parse import urlsplit
 
-from starlette.datastructures import Headers
+from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mathgrep.web.api import refusal
+from mathgrep.web.origins import is_foreign
 
 LONGEST_URL = 32_000
 
@@ -17,7 +18,8 @@ _POLICY = (
 _HEADERS = [
     (b"content-security-policy", _POLICY.encode()),
     (b"x-content-type-options", b"nosniff"),
-    (b"referrer-policy", b"no-referrer"),
+    # Under `no-referrer`, a browser would post the page's own forms with `Origin: null`.
+    (b"referrer-policy", b"same-origin"),
     (b"cross-origin-resource-policy", b"same-origin"),
 ]
 
@@ -34,9 +36,11 @@ class Guard:
                 message["headers"] = [*message["headers"], *_HEADERS]
             await send(message)
 
-        answer = self._app
-        if self._local and not _names_this_machine(Headers(scope=scope).get("host", "")):
+        answer, request = self._app, HTTPConnection(scope)
+        if self._local and not _names_this_machine(request.headers.get("host", "")):
             answer = refusal(403, "this server answers only to localhost; see `--host`")
+        elif scope["method"] == "POST" and is_foreign(request):
+            answer = refusal(403, "this server takes no POST from a page of another origin")
         elif len(scope["raw_path"]) + len(scope["query_string"]) > LONGEST_URL:
             answer = refusal(414, f"the URL is longer than {LONGEST_URL:,} bytes; use POST")
         await answer(scope, receive, send_guarded)

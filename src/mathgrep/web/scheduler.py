@@ -10,10 +10,13 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from starlette.exceptions import HTTPException
+
+from mathgrep.web.pacing import Paced
 
 Result = TypeVar("Result")
 Job = tuple[Callable[[], Any], Future[Any]]
@@ -35,13 +38,18 @@ class Scheduler:
         self._take_over()
 
     async def run(self, work: Callable[[], Result]) -> Result:
+        """If the caller is cancelled, the work never starts, or stops at its next checkpoint."""
         if self._queue.qsize() >= MAX_WAITING:
             raise HTTPException(503, "the server is too busy; try again in a moment")
         result: Future[Result] = Future()
-        self._queue.put((work, result))
+        cancellation = Paced(lambda: len(self._threads) - 1)
+        self._queue.put((partial(cancellation.run, work), result))
         if not self._is_watched:
             self._watch()
-        return await asyncio.wrap_future(result)
+        try:
+            return await asyncio.wrap_future(result)
+        finally:
+            cancellation.cancel()
 
     def _watch(self) -> None:
         """Checks for a slow job at intervals, for as long as any job is waiting."""

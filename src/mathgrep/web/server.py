@@ -1,6 +1,7 @@
 """Listens, and runs the application until it is interrupted."""
 
 import ipaddress
+import logging
 import os
 import socket
 import sys
@@ -22,14 +23,16 @@ _GRACE = 2
 """How many seconds running requests get to finish after an interrupt."""
 
 
-def run(index: mathgrep.Index, host: str, port: int, tell: Callable[[str], None]) -> None:
+def run(
+    index: mathgrep.Index, host: str, port: int, timeout: float, tell: Callable[[str], None]
+) -> None:
     with _listening(host, port) as listener:
         # This fails at once if there is no index, and loads or upgrades it before anyone visits.
         index.search("$x^2$").as_json()
         address, port = listener.getsockname()[:2]
         local = ipaddress.ip_address(address).is_loopback
         config = uvicorn.Config(
-            application(index, local=local),
+            application(index, timeout=timeout, local=local),
             log_level="error",
             access_log=False,
             lifespan="off",
@@ -45,8 +48,11 @@ def run(index: mathgrep.Index, host: str, port: int, tell: Callable[[str], None]
         name = f"[{address}]" if listener.family == socket.AF_INET6 else address
         tell(f"serving at http://{name}:{port}/ until Ctrl-C")
         sys.setswitchinterval(_SWITCH_INTERVAL)
+        server = uvicorn.Server(config)
+        # uvicorn would log a traceback for each request that its own shutdown cuts off.
+        logging.getLogger("uvicorn.error").addFilter(lambda _record: not server.should_exit)
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+            server.run([listener])
 
 
 def _listening(host: str, port: int) -> socket.socket:

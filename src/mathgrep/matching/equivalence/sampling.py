@@ -9,6 +9,7 @@ from mathgrep.matching.equivalence import points
 from mathgrep.matching.equivalence.arithmetic import BITS_PER_SPREAD, MAX_BITS, Number, Precise
 from mathgrep.matching.equivalence.expressions import Expression, UnclearError, parts, variables
 from mathgrep.matching.equivalence.points import Names, Point
+from mathgrep.runtime.cancellation import checkpoint
 
 _MIN_BITS = 256
 _SPARE_BITS = 96
@@ -36,6 +37,7 @@ _ARITHMETIC = _Arithmetic()
 
 @lru_cache(4096)
 def _measure(expression: Expression, point: Point, bits: int) -> tuple[Number | None, int, int]:
+    checkpoint()
     return _ARITHMETIC.of(bits).measure(expression, point.values)
 
 

@@ -16,6 +16,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
+from mathgrep.runtime.cancellation import checkpoint
 from mathgrep.runtime.compiled.checking import ON_TRIAL, known_answer
 from mathgrep.runtime.compiled.kernels import register, step
 from mathgrep.runtime.compiled.loading import compile_missing, load
@@ -33,6 +34,7 @@ def kernel(function: Function) -> Function:
     @wraps(function)
     def call(*arguments: Any) -> None:
         nonlocal entry
+        checkpoint()
         if on_trial := ON_TRIAL.get():
             on_trial[registered](arguments)
         else:

@@ -26,8 +26,20 @@ class BoundedScorer(ABC):
 
     def score(self, candidates: Sequence[int]) -> Scores:
         codes = self._snapshot.codes(candidates)
-        parts = self.query.size * sum(map(len, codes)) // self.effort.work_per_thread
-        return np.concatenate(in_parts(self.score_codes, codes, parts))
+        parts = self._work(codes) // self.effort.work_per_thread
+        return np.concatenate(in_parts(self._score_in_steps, codes, parts))
+
+    def _score_in_steps(self, codes: Sequence[bytes]) -> Scores:
+        """A search can be stopped only between calls of kernels, so each call is kept short."""
+        steps = 1 + self._work(codes) // self.effort.work_per_call
+        size = math.ceil(len(codes) / steps)
+        if size >= len(codes):
+            return self.score_codes(codes)
+        starts = range(0, len(codes), size)
+        return np.concatenate([self.score_codes(codes[at : at + size]) for at in starts])
+
+    def _work(self, codes: Sequence[bytes]) -> int:
+        return self.query.size * sum(map(len, codes))
 
     @abstractmethod
     def score_codes(self, codes: Sequence[bytes]) -> Scores:

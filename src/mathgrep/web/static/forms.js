@@ -1,5 +1,10 @@
 // Sends the forms, and shows that an answer is on its way.
 const LONGEST_URL = 30_000;
+
+// Over plain HTTP, a browser does not say that a POST is from the server's own page, and a proxy
+// may hide the server's name. The server then compares the request's origin with this cookie.
+if (!isSecureContext) document.cookie = `mathgrep-origin=${location.origin}; SameSite=Strict`;
+
 const status = document.getElementById("status");
 const results = document.getElementById("results");
 
