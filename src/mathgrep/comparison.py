@@ -35,6 +35,8 @@ class Comparison(Result):
     """The three measures above as fractions: twice the common nodes, over all nodes."""
     common: str | None
     """The part of the first formula that overlaps the second, with `?` where they differ."""
+    repairs: list[str]
+    """What had to be mended to read either formula, each as a sentence."""
     sides: tuple[Side, Side] = field(repr=False, compare=False)
 
 
@@ -60,6 +62,11 @@ def compare(a: str, b: str, *, raw: bool = False) -> Comparison:
         **{name: count / total for name, count in counts.items()},
         ratios={name: f"{count}/{total}" for name, count in counts.items()},
         common=_common(side, raw) if pairs else None,
+        repairs=[
+            f"In the {which} formula, {repair}."
+            for which, one in (("first", first), ("second", second))
+            for repair in one.repairs
+        ],
         sides=(side, Side(second, trees[1], frozenset(j for _, j in pairs))),
     )
 

@@ -73,6 +73,7 @@ def test_any_input_gives_a_sound_formula(source, wildcards):
         assert node.kind >= Kind.FIXED or not node.children
     assert ElementTree.fromstring(formula.mathml).tag.endswith("math")
     assert isinstance(formula.latex, str)
+    assert formula.parsed or formula.repairs
 
 
 @seeded

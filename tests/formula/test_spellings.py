@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import mathgrep
 from mathgrep.formula import form, read
 
 PAIRS = [
@@ -29,6 +30,7 @@ def apply(operator: str, *operands: str) -> str:
 
 X = "<bvar><ci>x</ci></bvar>"
 BOUNDS = "<lowlimit><cn>0</cn></lowlimit><uplimit><ci>n</ci></uplimit>"
+POSITIVE = f"<condition>{apply('gt', 'x', '0')}</condition>"
 
 IDENTICAL = [
     (r"\frac{a+b}{2}", r"{a+b \over 2}", "(a+b)/2", r"\cfrac{a+b}2", r"\nicefrac{a+b}{2}"),
@@ -74,6 +76,29 @@ IDENTICAL = [
     (r"a_1,\dots,a_n", r"a_1,\cdots,a_n", "a_1,...,a_n", "a₁,…,aₙ", r"a_1,\dotsc,a_n"),
     ("1000000", r"1\,000\,000", "1{,}000{,}000", "1,000,000", math("<mn>1,000,000</mn>")),
     ("0.5", ".5", "0{,}5"),
+    ("0.375", "0{,}375", "0,375", math("<mn>0,375</mn>")),
+    ("2.05", "2{,}05", "2,05"),
+    ("1234.567", "1234{,}567", r"1\,234{,}567", "1.234{,}567", "1{,}234.567", "1 234.567"),
+    ("3.14159265", r"3.141\,592\,65", r"3{,}141\,592\,65", r"3.14159\ 265"),
+    ("[0, 100]", math("<mo>[</mo><mn>0,100</mn><mo>]</mo>"), r"[0,\,100]"),
+    (
+        "(1,2,3)",
+        r"(1\,2\;3)",
+        r"(1~2\quad3)",
+        r"\begin{aligned}(1\quad2\ 3)\end{aligned}",
+        math('<mo>(</mo><mn>1 2</mn><mspace width="thinmathspace"/><mn>3</mn><mo>)</mo>'),
+    ),
+    (r"\boldsymbol{\mathcal G}", "𝓖", math('<mi mathvariant="bold-script">G</mi>')),
+    (
+        "u=3v",
+        r"\begin{array}{c}u=3v.\end{array}",
+        math(
+            "<mtable><mtr><mtd/><mtd><mi>u</mi><mo>=</mo><mn>3</mn><mi>v</mi></mtd></mtr></mtable>"
+        ),
+    ),
+    (r"\sum_i x", r"\sum_{\substack{i}}x"),
+    ("x=1,y", math('<mi>x</mi><mo>=</mo><mn>1</mn><mspace linebreak="newline"/><mi>y</mi>')),
+    ("x+y", math('<mi>x</mi><mo linebreak="newline"/><mo>+</mo><mi>y</mi>')),
     (r"\log_2 n", "log_2(n)", r"\mathrm{log}_2\,n", r"\text{log}_{2}n", "$log_2 n$"),
     (r"2\sin x", "$2sinx$", r"2\operatorname{sin}\left(x\right)"),
     (r"\operatorname{lcm}(a,b)", "$lcm(a,b)$", r"\mathrm{lcm}(a,b)", r"\lcm(a,b)"),
@@ -127,6 +152,16 @@ IDENTICAL = [
     (r"\frac{dy}{dx}", math(apply("diff", X, "y"))),
     ("f(x,y)", math("<apply><ci>f</ci><ci>x</ci><ci>y</ci></apply>")),
     ("x+1", math('<apply><csymbol cd="arith1">plus</csymbol><ci>x</ci><cn>1</cn></apply>')),
+    (r"\operatorname{mean}(x)", math(apply("mean", "x"))),
+    (r"\operatorname{novel}(x,\sin)", math(apply("novel", "x", "<sin/>"))),
+    (r"\operatorname{rad}(x)", math('<apply><csymbol definitionURL="a#rad"/><ci>x</ci></apply>')),
+    (r"\operatorname{moment}^3(x)", math(apply("moment", "<degree><cn>3</cn></degree>", "x"))),
+    (r"\bigcup_{x=0}^n A", math(apply("union", X, BOUNDS, "A"))),
+    (r"\max_{x>0}(y)", math(apply("max", X, POSITIVE, "y"))),
+    (r"\sum_{x=0,x>0}^n y", math(apply("sum", X, BOUNDS, POSITIVE, "y"))),
+    (r"\{|x|\mid x>0\}", math(f"<set>{X}{POSITIVE}{apply('abs', 'x')}</set>")),
+    (r"x\mapsto\sin x", math(f"<lambda>{X}{apply('sin', 'x')}</lambda>")),
+    ("101_2", math('<cn base="2">101</cn>')),
     ("1/2", math('<cn type="rational">1<sep/>2</cn>')),
     (r"\pmatrix{1&x}", math("<matrix><matrixrow><cn>1</cn><ci>x</ci></matrixrow></matrix>")),
 ]
@@ -137,6 +172,7 @@ DIFFERENT = [
     ("(a)", "[a]", r"\{a\}", "|a|", r"\|a\|", "(a]", "(a", "a)", "a"),
     ("ab", "ba", "$a*b$", r"a\times b", r"a\circ b", "a_b", "a^b", "{}^ba", "a,b"),
     ("23", r"2\cdot3", "2.3", "2,3"),
+    ("(123)", r"(1\ 2\ 3)", r"(1\cdot2\cdot3)", "(12 3)"),
     ("1", r"\mathbb1"),
     ("=x", "x=", "x"),
     ("a-b+c", "a-(b+c)", r"a\pm b+c"),
@@ -190,7 +226,14 @@ def test_form(a, b, same):
         ("1/2e+03", r"\frac1{2\times10^3}"),
         ("2e3^2", r"(2\times10^3)^2"),
         ("sqrt 1e4+a÷.5e3", r"\sqrt{1\times10^4}+a\div(0.5\times10^3)"),
-        ("v-2e+2=nlog2(n)", r"v-2e+2=n\log_2 n"),
+        ("v-2e + 2=nlog2(n)", r"v-2e+2=n\log_2 n"),
+        ("3e-4+7e+2", r"3\times10^{-4}+7\times10^2"),
+        ("(-b +- sqrt(d))/(2a)", r"\frac{-b\pm\sqrt d}{2a}"),
+        ("a-+b+ -c", r"a\mp b+-c"),
+        ("-b+-sqrt{d}+W^{+-}", r"-b\pm\sqrt d+W^{+-}"),
+        ("(1 2 3)", r"(1\ 2\ 3)"),
+        ("25 000+1 1/2+2 3^n", r"25000+1\frac12+2\cdot3^n"),
+        ("log2 8", r"\log_2 8"),
         ("sqrt{9+x}-sin{x+y}", r"\sqrt{9+x}-\sin(x+y)"),
         ("sum_{n=1}^{oo} V_{int}e^{i pi}", r"\sum_{n=1}^\infty V_{int}e^{i\pi}"),
         ("lim_{x->0} x", r"\lim_{x\to0}x"),
@@ -213,3 +256,8 @@ def test_form(a, b, same):
 )
 def test_what_people_type_is_read_as_they_mean_it(plain, latex):
     assert read(plain).code == read(f"${latex}$").code
+
+
+def test_on_a_calculator_a_power_after_a_bracket_is_that_of_the_function():
+    assert mathgrep.compare("sin(2x+1)^2+cos(2x+1)^2", "1").equivalent is True
+    assert mathgrep.compare("ln(x+1)^2", "2ln(x+1)").equivalent is False

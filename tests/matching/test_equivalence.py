@@ -20,6 +20,7 @@ def tree(latex):
 
 EQUIVALENT = pairs(r"""
     (x+1)^2  ~  x^2+2x+1
+    \sin(x)^2  ~  \sin^2x
     (x-1)^6  ~  x^6-6x^5+15x^4-20x^3+15x^2-6x+1
     6\div 4\times 2  ~  3
     0.1+0.2  ~  0.3
@@ -103,7 +104,7 @@ UNCLEAR = pairs(r"""
     1/2x  ~  \frac{1}{2x}
     6\div 2(1+2)  ~  1
     \sin x/2  ~  \frac{\sin x}{2}
-    \sin(x)^2  ~  \sin^2x
+    \sin(x+1)^2  ~  \sin^2(x+1)
     \sin^{-1}x  ~  \arcsin x
     \log x  ~  \ln x
     i^2  ~  -1

@@ -4,7 +4,7 @@ import click
 
 import mathgrep
 from mathgrep.cli.options import json_option
-from mathgrep.cli.output import plain, show_json, show_table
+from mathgrep.cli.output import plain, show, show_json, show_table
 
 
 @click.command()
@@ -35,3 +35,5 @@ def compare(a: str, b: str, raw: bool, as_json: bool) -> None:
             "common part": plain(found.common or "none"),
         }
     )
+    for repair in found.repairs:
+        show(plain(repair))

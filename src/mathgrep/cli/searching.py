@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from mathgrep.search.snippets import Fragment
 
 _IN_QUOTES = "A query with spaces goes in quotes."
-_UNKNOWN = "the query has an unknown command or is malformed; if it uses macros, expand them"
 _WITHOUT_MACROS = "if the files use macros from elsewhere, name a folder that holds the macros too"
 
 
@@ -62,8 +61,8 @@ def search(
     hits = index.search(query, **options)
     if changes and changes.passed_over and not hits:
         tell(passed_over(changes))
-    if not all(formula.parsed for formula in hits.query.formulas):
-        tell(_UNKNOWN)
+    for repair in hits.query.repairs:
+        tell(repair)
     if as_json:
         show_json(hits.as_json() | ({"passed_over": changes.passed_over} if changes else {}))
     elif not hits:

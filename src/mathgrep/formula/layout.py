@@ -83,6 +83,8 @@ class Box(Struct, frozen=True, gc=False):
     """Whether a wide space comes before the box. The space is printed, but has no meaning."""
     marked: bool = False
     """Whether the box is to be highlighted."""
+    closes_call: bool = False
+    """Whether a function's argument is sure to end with this bracket, even before a power."""
 
 
 Row = tuple[Box, ...]
@@ -93,7 +95,7 @@ def is_tall(row: Row) -> bool:
     return any(
         box.role in (Role.TABLE, Role.LARGE)
         or (box.role == Role.SCHEMA and len(box.rows) > 1)
-        or (box.role == Role.FENCE and is_tall(box.rows[0]))
+        or (box.role in (Role.FENCE, Role.SCHEMA) and is_tall(box.rows[0]))
         for box in row
     )
 

@@ -6,15 +6,21 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from mathgrep.formula.faults import NOT_UNDERSTOOD, UNCLOSED_BRACKET, UNREADABLE, faults_in
 from mathgrep.formula.layout import OPERAND_ENDS, Box, Role, Row
 from mathgrep.formula.limits import MAX_LENGTH, UnreadableError
 from mathgrep.formula.parsing.converter import command_markup
 from mathgrep.formula.parsing.grammar import SYMBOLS, read_tree, symbols_tree
-from mathgrep.formula.parsing.latex import is_portable, to_markup
-from mathgrep.formula.parsing.mathml import read_mathml, text_of
-from mathgrep.formula.parsing.plain import plain_to_latex, typed_to_latex
+from mathgrep.formula.parsing.latex import latex_faults, portable, to_markup
+from mathgrep.formula.parsing.lines import without_punctuation
+from mathgrep.formula.parsing.mathml import mathml_faults, read_mathml, text_of
+from mathgrep.formula.parsing.plain import (
+    lacks_closing_bracket,
+    plain_to_latex,
+    typed_to_latex,
+    with_closed_calls,
+)
 from mathgrep.formula.parsing.repairs import mark_wildcards
-from mathgrep.formula.parsing.rows import without_punctuation
 from mathgrep.formula.parsing.tokens import WILDCARD_MARK, token, tokens
 from mathgrep.formula.printing.latex import to_latex
 from mathgrep.formula.printing.mathml import to_mathml
@@ -42,13 +48,31 @@ class Formula(Struct, frozen=True, gc=False):
     """The tree's code (see `Kind`), which is empty for an empty formula."""
     parsed: bool
     """False if the formula has an unknown command, or is kept only as a list of symbols."""
+    is_query: bool = False
+    """Whether it was read as a query, in which `?a` is a wildcard."""
 
     @property
     def latex(self) -> str:
         """LaTeX that can be pasted anywhere. It is the source itself if that is portable."""
-        if self.notation == "latex" and (self.tree.label == SYMBOLS or is_portable(self.source)):
+        if self.notation != "latex":
+            return to_latex(self.layout)
+        if self.tree.label == SYMBOLS:
             return self.source.strip()
-        return to_latex(self.layout)
+        return portable(self.source) or to_latex(self.layout)
+
+    @property
+    def repairs(self) -> list[str]:
+        """What had to be mended to read the formula, each as a clause that says how."""
+        if self.tree.label == SYMBOLS:
+            return [UNREADABLE]
+        if self.notation == "mathml":
+            found = [*mathml_faults(self.source)]
+        else:
+            found = [*latex_faults(_latex(self.source, self.notation, self.is_query))]
+        if self.notation == "plain" and lacks_closing_bracket(self.source):
+            found.append(UNCLOSED_BRACKET)
+        found += faults_in(self.layout, self.tree)
+        return list(dict.fromkeys(found)) if found or self.parsed else [NOT_UNDERSTOOD]
 
     @property
     def mathml(self) -> str:
@@ -66,16 +90,19 @@ def parse(source: str, notation: Notation = "latex", *, wildcards: bool = False)
     try:
         if is_too_long:
             raise UnreadableError
-        markup = source if notation == "mathml" else _markup(source, notation, wildcards)
+        markup = source if notation == "mathml" else to_markup(_latex(source, notation, wildcards))
         layout = read_mathml(markup, is_converted=notation != "mathml")
         layout = without_punctuation(_with_bare_wildcards(layout) if wildcards else layout)
+        layout = with_closed_calls(layout) if notation == "plain" else layout
         tree = read_tree(layout)
         code, parsed = tree.code, "merror" not in markup
     except (UnreadableError, RecursionError):
         layout = _symbols(text_of(source) if notation == "mathml" else source)
         tree = symbols_tree(layout)
         code, parsed = tree.code, False
-    return Formula(source, notation, layout, tree, code.encode() if layout else b"", parsed)
+    return Formula(
+        source, notation, layout, tree, code.encode() if layout else b"", parsed, wildcards
+    )
 
 
 def read(text: str, *, wildcards: bool = False) -> Formula:
@@ -91,9 +118,9 @@ def read(text: str, *, wildcards: bool = False) -> Formula:
     return parse(text, "plain", wildcards=wildcards)
 
 
-def _markup(source: str, notation: Notation, wildcards: bool) -> str:
+def _latex(source: str, notation: Notation, wildcards: bool) -> str:
     latex = plain_to_latex(source) if notation == "plain" else source
-    return to_markup(mark_wildcards(latex) if wildcards else latex)
+    return mark_wildcards(latex) if wildcards else latex
 
 
 def _with_bare_wildcards(row: Row) -> Row:

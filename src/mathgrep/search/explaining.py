@@ -8,6 +8,7 @@ import numpy as np
 from mathgrep.formula import Formula, Kind, Node, to_latex
 from mathgrep.formula.parts import Part, parts_of, preorder, whole_subtrees
 from mathgrep.matching import equivalence
+from mathgrep.matching.embeddings import Embedding
 from mathgrep.matching.forest import Forest
 from mathgrep.matching.patterns import Freedom, Taken, fit_of
 from mathgrep.search.choices import Match
@@ -53,14 +54,27 @@ def explain(context: SearchContext, found: Formula | None) -> Explanation:
         if match == "equivalent":
             if side := equivalence.matches(pattern, found.tree):
                 return Explanation({}, _latex(parts_of([side])), parts_of([side]))
+        elif match == "contains" and (embedded := _embedded_fit(query, tree)):
+            return _of_fit(*embedded, found.tree, tree)
         elif fit := _closest_fit(query, tree, match):
-            return _of_fit(pattern, fit, list(preorder(found.tree)), tree.nodes["size"].tolist())
+            # A chain, such as a sum, may match only some operands of the hit's chain.
+            own = pattern.children if pattern.kind >= Kind.CHAIN else (pattern,)
+            return _of_fit(Embedding(pattern, own), fit, found.tree, tree)
     return Explanation({}, None, [])
 
 
 def aligned(context: SearchContext, found: Formula | None) -> list[Part]:
     """The subtrees that agree with the query throughout, but for the names of variables."""
     return [part for scorer in context.shape_scorers if found for part in _aligned(scorer, found)]
+
+
+def _embedded_fit(query: QueryTree, tree: Forest) -> tuple[Embedding, list[Taken]] | None:
+    """How the tree contains the query, if that is only through one of its embeddings."""
+    if query.embedded and not fit_of(query.tree, tree, Freedom.SURROUND):
+        for embedding, wider in query.embedded:
+            if fit := fit_of(wider.tree, tree, Freedom.SURROUND):
+                return embedding, fit
+    return None
 
 
 def _closest_fit(query: QueryTree, tree: Forest, match: Match) -> list[Taken] | None:
@@ -76,7 +90,9 @@ def _closest_fit(query: QueryTree, tree: Forest, match: Match) -> list[Taken] | 
     return next(filter(None, (fit_of(query.tree, tree, one) for one in freedoms)), loosest)
 
 
-def _of_fit(pattern: Node, fit: list[Taken], nodes: list[Node], sizes: list[int]) -> Explanation:
+def _of_fit(query: Embedding, fit: list[Taken], root: Node, tree: Forest) -> Explanation:
+    nodes, sizes = list(preorder(root)), tree.nodes["size"].tolist()
+
     def operands(taken: Taken) -> Iterator[Node]:
         if taken.minus >= 0:
             yield nodes[taken.minus]
@@ -86,14 +102,13 @@ def _of_fit(pattern: Node, fit: list[Taken], nodes: list[Node], sizes: list[int]
             at += sizes[at]
 
     bindings: dict[str, str] = {}
-    children, outermost = set(map(id, pattern.children)), list[Node]()
-    for node, taken in zip(preorder(pattern), fit, strict=True):
+    own, outermost = set(map(id, query.own)), list[Node]()
+    for node, taken in zip(preorder(query.pattern), fit, strict=True):
         if node.kind == Kind.WILDCARD and node.label:
             bindings.setdefault(node.label, _latex(parts_of(operands(taken))))
-        if id(node) in children:
+        if id(node) in own:
             outermost += operands(taken)
-    # A pattern that is a chain, such as a sum, may match only some operands of the hit's chain.
-    parts = parts_of(outermost if pattern.kind >= Kind.CHAIN else [nodes[fit[0].first]])
+    parts = parts_of(outermost)
     if len(parts) != 1:
         parts = parts_of([nodes[fit[0].first]])
     return Explanation(bindings, _latex(parts), parts)

@@ -113,6 +113,8 @@ class PatternFilter(Filter):
     def __init__(
         self, snapshot: Snapshot, trees: Sequence[QueryTree], by: By, effort: Effort, match: Match
     ) -> None:
+        if match == "contains":
+            trees = [*trees, *(wider for one in trees for _, wider in one.embedded)]
         super().__init__(snapshot, trees, by, effort)
         self._freedom, self._necessary = _PATTERNS[match]
 

@@ -31,6 +31,8 @@ class Query:
 
     words: tuple[str, ...]
     formulas: tuple[Formula, ...]
+    repairs: tuple[str, ...]
+    """What had to be mended to read its formulas, each as a sentence."""
     phrases: tuple[str, ...] = field(repr=False)
     is_either: bool = field(repr=False)
     """Whether its words and its formula are two readings of one text, such as `log n`."""
@@ -55,8 +57,11 @@ def read_query(text: str) -> Query:
         formulas = [formula.read(source, wildcards=True) for source in _few(sources)]
     prose = without_loose_accents(with_letters(prose))
     formulas = [found for found in formulas if found.code]
+    # A text that can be read as words need not be a sound formula.
+    mended = dict.fromkeys(repair for one in formulas if not is_either for repair in one.repairs)
+    repairs = tuple(f"In the query, {repair}." for repair in mended)
     words, phrases = tuple(_WORD.findall(prose)), tuple(_PHRASE.findall(prose))
-    query = Query(words, tuple(formulas), phrases, is_either)
+    query = Query(words, tuple(formulas), repairs, phrases, is_either)
     if not (query.words or query.formulas):
         raise Error("the query is empty")
     return query

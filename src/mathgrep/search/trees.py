@@ -1,9 +1,11 @@
 """One of the query's formulas as the kernels and the index see it."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from mathgrep.formula import Formula, Kind
 from mathgrep.matching import terms
+from mathgrep.matching.embeddings import Embedding, embeddings
 from mathgrep.matching.forest import Forest, Indices, Scores
 from mathgrep.matching.terms import Terms
 from mathgrep.runtime.caches import cached_property
@@ -19,6 +21,15 @@ class QueryTree:
         self.distinct_terms = self.terms.distinct()
         self.is_wildcard = self.tree.nodes["kind"] == Kind.WILDCARD
         self.has_wildcards = bool(self.is_wildcard.any())
+
+    @cached_property
+    def embedded(self) -> list[tuple[Embedding, "QueryTree"]]:
+        """The further patterns that a formula may fit in order to contain this one."""
+        found = []
+        for one in embeddings(self.formula.tree):
+            formula = replace(self.formula, tree=one.pattern, code=one.pattern.code.encode())
+            found.append((one, QueryTree(self._snapshot, formula)))
+        return found
 
     @cached_property
     def idf(self) -> Scores:

@@ -15,9 +15,22 @@ CONSTANTS = pairs(
 )
 FUNCTIONS = pairs("determinant det real Re imaginary Im divergence div variance Var")
 FUNCTIONS |= {name: name for name in symbols.FUNCTIONS | symbols.LIMITS}
-FUNCTIONS |= {name: name for name in words("arcsech arccsch arccoth median mode")}
+FUNCTIONS |= {
+    name: name
+    for name in words(
+        "arcsech arccsch arccoth mean median mode sdev moment quotient domain codomain image"
+    )
+}
+FUNCTIONS |= pairs("ident id laplacian Δ")
 BRACKETS = pairs("abs || card || floor ⌊⌋ ceiling ⌈⌉")
 LARGE = pairs("sum ∑ product ∏ int ∫ limit lim")
+ITERATED = pairs("+ ∑ ⋅ ∏ ∪ ⋃ ∩ ⋂ ∧ ⋀ ∨ ⋁ × ∏")
+"""The large operator that an infix one becomes when it has a bound variable or a domain."""
 QUANTIFIERS = pairs("forall ∀ exists ∃")
 CLOSURES = pairs("closed [] open () open-closed (] closed-open [)")
-QUALIFIERS = words("bvar lowlimit uplimit degree logbase condition domainofapplication")
+NO_OPERATORS = words(
+    """math mi mn mo ms mtext mrow mstyle mpadded merror mtd mglyph maligngroup malignmark msline
+    none semantics ci cs sep share a b i em span code div p br wbr img"""
+)
+"""Elements of MathML and HTML that have no builder, and stand for nothing when they are empty."""
+QUALIFIERS = words("bvar lowlimit uplimit degree logbase momentabout condition domainofapplication")

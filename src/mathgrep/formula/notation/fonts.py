@@ -4,17 +4,17 @@ import unicodedata
 from functools import cache
 
 FONTS = {
-    "bold": ("BOLD", r"\mathbf"),
-    "double-struck": ("DOUBLE-STRUCK", r"\mathbb"),
-    "script": ("SCRIPT", r"\mathcal"),
-    "fraktur": ("FRAKTUR", r"\mathfrak"),
-    "sans-serif": ("SANS-SERIF", r"\mathsf"),
-    "monospace": ("MONOSPACE", r"\mathtt"),
-    "bold-script": ("BOLD SCRIPT", r"\mathbfcal"),
-    "bold-fraktur": ("BOLD FRAKTUR", r"\mathbffrak"),
-    "bold-sans-serif": ("SANS-SERIF BOLD", r"\mathbfsf"),
+    "bold": ("BOLD", r"\mathbf{#}"),
+    "double-struck": ("DOUBLE-STRUCK", r"\mathbb{#}"),
+    "script": ("SCRIPT", r"\mathcal{#}"),
+    "fraktur": ("FRAKTUR", r"\mathfrak{#}"),
+    "sans-serif": ("SANS-SERIF", r"\mathsf{#}"),
+    "monospace": ("MONOSPACE", r"\mathtt{#}"),
+    "bold-script": ("BOLD SCRIPT", r"\boldsymbol{\mathcal{#}}"),
+    "bold-fraktur": ("BOLD FRAKTUR", r"\boldsymbol{\mathfrak{#}}"),
+    "bold-sans-serif": ("SANS-SERIF BOLD", r"\boldsymbol{\mathsf{#}}"),
 }
-"""Maps each `mathvariant` to the words for it in Unicode names and to its LaTeX command."""
+"""Maps each `mathvariant` to its words in Unicode names, and to its LaTeX with # for letters."""
 
 _VARIANTS = {frozenset(words.split()): variant for variant, (words, _) in FONTS.items()}
 _FONT_WORDS = frozenset().union(*_VARIANTS)

@@ -71,7 +71,9 @@ SPELLINGS = {
     "/": "∕⁄",
     "∖": "\\⧵",
     "|": "∣│",
-    "‖": "∥",
+    "‖": "∥ǁ",
+    "⋈": "⨝",
+    "Υ": "ϒ",
     ":": "∶",
     "∼": "~",
     "≤": "⩽≦",
@@ -99,12 +101,15 @@ SPELLINGS = {
     "∅": "⌀",
     "□": "◻☐",
     "△": "▵",
+    "○": "◯",
     "Δ": "∆",
     "Ω": "\N{OHM SIGN}",
     "μ": "\N{MICRO SIGN}",
     "ε": "ϵ",
     "φ": "ϕ",
     "ℏ": "ħ",
+    # Greek letters that look like Latin ones, and so have no command in LaTeX.
+    **dict(zip("ABEZHIKMNOPTXo", "ΑΒΕΖΗΙΚΜΝΟΡΤΧο", strict=True)),
     "d": "ⅆ",
     "D": "ⅅ",
     "e": "ⅇ",
@@ -115,7 +120,7 @@ SPELLINGS = {
 }
 """Maps each sign to the other characters that are used to write it."""
 
-LIGATURES = {":=": "≔", "=:": "≕", "<=": "≤", ">=": "≥", "<<": "≪", ">>": "≫"}
+LIGATURES = {":=": "≔", "=:": "≕", "<=": "≤", ">=": "≥", "<<": "≪", ">>": "≫", "//": "⫽"}
 """Pairs of characters that are read as one sign."""
 
 # Unicode's scripts, fractions and combining marks, as character classes for regular expressions.

@@ -22,6 +22,7 @@ from mathgrep.formula.parsing.tokens import as_function, token, tokens
 Qualifiers = dict[str, Children]
 
 _ATOM = Level.PRODUCT + 1
+_SUCH_THAT = Box(Role.INFIX, Role.INFIX, "|", level=Level.COLON)
 
 
 def _fence(brackets: str, inside: list[Box]) -> list[Box]:
@@ -43,10 +44,12 @@ def _base(boxes: list[Box]) -> list[Box]:
     return boxes if whole else _fence("()", boxes)
 
 
-def _infix(sign: str, operands: Children, _: Qualifiers) -> list[Box]:
+def _infix(sign: str, operands: Children, qualifiers: Qualifiers) -> list[Box]:
+    if qualifiers and sign in content_mathml.ITERATED:
+        return _large(content_mathml.ITERATED[sign], operands, qualifiers)
     level = token(sign).level or Level.RELATION
-    if sign == "−" and len(operands) == 1:
-        return [token(sign), *_operand(operands[0], level + 1)]
+    if len(operands) < 2:
+        return [token(sign), *_operand(joined(operands), level + 1)]
     # A nested sum or product needs no brackets, but the right side of a subtraction does.
     later = level if sign in "+⋅" else level + 1
     parts = [_operand(operand, later if i else level) for i, operand in enumerate(operands)]
@@ -56,31 +59,46 @@ def _infix(sign: str, operands: Children, _: Qualifiers) -> list[Box]:
     return _between(sign, parts)
 
 
-def _call(head: list[Box], operands: Children) -> list[Box]:
-    return head + _fence("()", _between(",", operands))
+def _limits(qualifiers: Qualifiers, sign: str = "") -> tuple[list[Box], list[Box]]:
+    """Writes qualifiers as what stands below and above an operator."""
+    variables = [] if sign == "∫" else qualifiers.get("bvar", [])
+    low, domain = (joined(qualifiers.get(name, [])) for name in ("lowlimit", "domainofapplication"))
+    conditions = qualifiers.get("condition", [])
+    bound = _between(",", variables)
+    if bound and low:
+        low = [*bound, token("→" if sign == "lim" else "="), *low]
+    elif bound and domain:
+        domain = [*bound, token("∈"), *domain]
+    elif not conditions:
+        low = low or bound
+    others = [*qualifiers.get("logbase", []), *qualifiers.get("momentabout", [])]
+    below = [part for part in (low, domain, *conditions, *others) if part]
+    above = [*qualifiers.get("uplimit", []), *qualifiers.get("degree", [])]
+    return _between(",", below), _between(",", above)
+
+
+def _call(head: list[Box], operands: Children, qualifiers: Qualifiers) -> list[Box]:
+    return scripted(head, *_limits(qualifiers)) + _fence("()", _between(",", operands))
 
 
 def _function(name: str, operands: Children, qualifiers: Qualifiers) -> list[Box]:
-    base = joined(qualifiers.get("logbase", []))
-    return _call(scripted([as_function(token(name))], base, []), operands)
+    return _call([as_function(token(name))], operands, qualifiers)
 
 
 def _large(sign: str, operands: Children, qualifiers: Qualifiers) -> list[Box]:
-    variables = qualifiers.get("bvar", [])
-    low, high = (joined(qualifiers.get(name, [])) for name in ("lowlimit", "uplimit"))
     if len(operands) == 2 and [box.role for box in operands[0]] == [Role.FENCE]:
         interval = list(operands.pop(0)[0].rows[0])
         comma = interval.index(token(",")) if token(",") in interval else len(interval)
-        low, high = interval[:comma], interval[comma + 1 :]
-    if low and variables and sign != "∫":
-        low = [*variables[0], token("→" if sign == "lim" else "="), *low]
-    low = low or joined(qualifiers.get("condition", []) + qualifiers.get("domainofapplication", []))
+        qualifiers |= {"lowlimit": [interval[:comma]], "uplimit": [interval[comma + 1 :]]}
     body = _operand(joined(operands), Level.OPERATION)
     if sign == "∫":
-        body += joined([[token("d"), *variable] for variable in variables])
-    elif not low:
-        low = _between(",", variables)
-    return scripted([token(sign)], low, high) + body
+        body += joined([[token("d"), *variable] for variable in qualifiers.get("bvar", [])])
+    return scripted([token(sign)], *_limits(qualifiers, sign)) + body
+
+
+def _lambda(operands: Children, qualifiers: Qualifiers) -> list[Box]:
+    bound = _operand(_limits(qualifiers)[0], Level.RELATION)
+    return [*bound, token("↦"), *joined(operands)]
 
 
 def _derivative(sign: str, operands: Children, qualifiers: Qualifiers) -> list[Box]:
@@ -99,8 +117,8 @@ def _derivative(sign: str, operands: Children, qualifiers: Qualifiers) -> list[B
 
 
 def _quantifier(sign: str, operands: Children, qualifiers: Qualifiers) -> list[Box]:
-    bound = qualifiers.get("condition") or qualifiers.get("bvar", [])
-    return [token(sign), *_between(",", bound + operands)]
+    bound, _ = _limits(qualifiers)
+    return [token(sign), *_between(",", [bound, *operands] if bound else operands)]
 
 
 def _power(operands: Children, _: Qualifiers) -> list[Box]:
@@ -135,6 +153,7 @@ _OPERATORS: dict[str, Callable[[Children, Qualifiers], list[Box]]] = {
     "partialdiff": partial(_derivative, "∂"),
     "inverse": partial(_raised, "−1"),
     "transpose": partial(_raised, "T"),
+    "lambda": _lambda,
     "divide": _quotient,
     "power": _power,
     "superscript": _power,
@@ -150,20 +169,34 @@ _OPERATORS: dict[str, Callable[[Children, Qualifiers], list[Box]]] = {
 }
 
 
-def _apply(children: Children, _: Attributes) -> list[Box]:
-    head, *rest = children or [[]]
+def _parted(children: Children) -> tuple[Children, Qualifiers]:
+    """Sorts an element's children into operands and qualifiers."""
     operands: Children = []
     qualifiers: Qualifiers = {}
-    for child in rest:
+    for child in children:
         if len(child) == 1 and child[0].role == Role.CONTENT and child[0].rows:
             qualifiers.setdefault(child[0].text, []).append(list(child[0].rows[0]))
         else:
-            operands.append(child)
+            operands.append(_named(child))
+    return operands, qualifiers
+
+
+def _named(boxes: list[Box]) -> list[Box]:
+    """Writes an operator that stands alone, or that no table knows, as its sign or its name."""
+    if len(boxes) != 1 or boxes[0].role != Role.CONTENT or boxes[0].rows:
+        return boxes
+    name = boxes[0].text
+    return list(tokens((content_mathml.INFIX | content_mathml.FUNCTIONS).get(name, name)))
+
+
+def _apply(children: Children, _: Attributes) -> list[Box]:
+    head, *rest = children or [[]]
+    operands, qualifiers = _parted(rest)
     if len(head) == 1 and head[0].role == Role.CONTENT and head[0].text in _OPERATORS:
         return _OPERATORS[head[0].text](operands, qualifiers)
     if len(head) == 1 and head[0].level:
         return _infix(head[0].text, operands, qualifiers)
-    return _call(_operand(head, _ATOM), operands)
+    return _call(_operand(_named(head), _ATOM), operands, qualifiers)
 
 
 def _qualifier(name: str, children: Children, _: Attributes) -> list[Box]:
@@ -176,9 +209,10 @@ def _qualifier(name: str, children: Children, _: Attributes) -> list[Box]:
     return [compound(Role.CONTENT, name, tuple(boxes))]
 
 
-def _symbol(children: Children, _: Attributes) -> list[Box]:
+def _symbol(children: Children, attributes: Attributes) -> list[Box]:
     """Reads a `<csymbol>` as the constant or operator that it names, or else as a plain name."""
-    boxes = joined(children)
+    address = attributes.get("definitionURL", "").replace("#", "/")
+    boxes = joined(children) or list(tokens(address.rpartition("/")[2]))
     name = "".join(box.text for box in boxes)
     if name in content_mathml.CONSTANTS:
         return [token(content_mathml.CONSTANTS[name])]
@@ -195,18 +229,24 @@ def _number(children: Children, attributes: Attributes) -> list[Box]:
                 return scripted([*parts[0], token("×"), token("10")], [], parts[1])
             case "complex-cartesian":
                 return _infix("+", [parts[0], [*parts[1], token("i")]], {})
-    return joined(parts)
+            case "complex-polar":
+                return scripted(
+                    [*parts[0], token("e")], [], [token("i"), *_operand(parts[1], _ATOM)]
+                )
+    base = attributes.get("base", "10")
+    return scripted(joined(parts), [] if base == "10" else list(tokens(base)), [])
 
 
-def _set(children: Children, _: Attributes) -> list[Box]:
-    held = {
-        c[0].text: list(c[0].rows[0])
-        for c in children
-        if c and c[0].role == Role.CONTENT and c[0].rows
-    }
-    if "condition" in held:
-        return _fence("{}", [*held.get("bvar", []), token("|"), *held["condition"]])
-    return _fence("{}", _between(",", children))
+def _collection(brackets: str, children: Children, _: Attributes) -> list[Box]:
+    """Builds a set, list or vector, whose members are listed or are given by a rule."""
+    members, qualifiers = _parted(children)
+    if not qualifiers:
+        return _fence(brackets, _between(",", members))
+    low, high = _limits(qualifiers)
+    rule = _between(",", [low, [token("…")], high]) if high else low
+    return _fence(
+        brackets, [*_between(",", members or qualifiers.get("bvar", [])), _SUCH_THAT, *rule]
+    )
 
 
 def _piece(children: Children, _: Attributes) -> list[Box]:
@@ -218,16 +258,26 @@ def _constant(boxes: list[Box], *_: object) -> list[Box]:
     return boxes
 
 
+def _unknown(name: str, children: Children, _: Attributes) -> list[Box]:
+    return joined(children) or [compound(Role.CONTENT, name)]
+
+
+def unknown_element(name: str) -> Builder | None:
+    """The builder of an element that no table knows, which may be an operator if it is empty."""
+    return None if name in content_mathml.NO_OPERATORS else partial(_unknown, name)
+
+
 ELEMENTS: dict[str, Builder] = {
     **{name: partial(_constant, [compound(Role.CONTENT, name)]) for name in _OPERATORS},
     **{name: partial(_constant, [token(sign)]) for name, sign in content_mathml.CONSTANTS.items()},
     **{name: partial(_qualifier, name) for name in content_mathml.QUALIFIERS},
     **dict.fromkeys(("apply", "bind", "reln"), _apply),
-    **dict.fromkeys(("list", "vector"), partial(_bracketed, "()")),
+    **dict.fromkeys(("list", "vector"), partial(_collection, "()")),
     **dict.fromkeys(("piece", "otherwise"), _piece),
     "csymbol": _symbol,
     "cn": _number,
-    "set": _set,
+    "set": partial(_collection, "{}"),
+    "lambda": lambda children, _: _lambda(*_parted(children)),
     "interval": lambda children, attributes: _bracketed(
         content_mathml.CLOSURES.get(attributes.get("closure", ""), "[]"), children, attributes
     ),

@@ -24,6 +24,7 @@ _SUFFIXES = SCRIPTS + Role.POSTFIX
 _END = Box("\0", "\0", level=-1)
 _ENDS_ARGUMENT = Role.FUNCTION + Role.LARGE + Role.DIFFERENTIAL + Role.WORD
 """The roles that end a function's argument when the argument has no brackets."""
+_VARIABLES = Role.LETTER + Role.WILDCARD + Role.SCHEMA
 _ARGUMENT_BRACKETS = ("()", "[]", "{}", "(")
 _RELATIONS = (Level.RELATION, Level.ARROW, Level.IMPLICATION)
 _PRIME = "′"
@@ -58,6 +59,17 @@ def _is_vector(box: Box) -> bool:
     if box.role == Role.LETTER:
         return split_font(box.text[0])[1] == "bold"
     return box.text == "∇" or (box.role == Role.SCHEMA and box.text in ("vec", "hat"))
+
+
+def _begins_differential(boxes: Row, at: int) -> bool:
+    """Whether `dθ`, `d²x`, `∂` or a derivative begins here, even with no integral sign."""
+    box = boxes[at]
+    if box.text == "d":
+        variable = boxes[at + 1 + (boxes[at + 1].role == Role.SUP)]
+        return variable.role in _VARIABLES and variable.text not in ("/", "√")
+    if box.text == "/" and box.rows and box.rows[0]:
+        box = box.rows[0][0]
+    return box.text == "∂" or box.role == Role.DIFFERENTIAL
 
 
 def _script(box: Box) -> Node:
@@ -203,8 +215,8 @@ class _Reader:
             return factors[0]
         return Node(BAG, "·", tuple(factors), self.row, start, factors[-1].end)
 
-    def product(self, until: str = "") -> Node:
-        """Reads adjacent factors, up to an operator or a box whose role is in `until`."""
+    def product(self, is_argument: bool = False) -> Node:
+        """Reads adjacent factors, up to an operator or to the end of a function's argument."""
         boxes, row = self.boxes, self.row
         start = at = self.at
         factors = []
@@ -226,7 +238,9 @@ class _Reader:
                 factors[-1] = self.cross_product(factors[-1])
                 at = self.at
                 box = boxes[at]
-            if box.level or box.role in until:
+            if box.level or (
+                is_argument and (box.role in _ENDS_ARGUMENT or _begins_differential(boxes, at))
+            ):
                 break
         self.at = at
         return factors[0] if len(factors) == 1 else Node(BAG, "·", tuple(factors), row, start, at)
@@ -356,5 +370,5 @@ class _Reader:
             argument = _unbracketed(self.operand())
             return self.suffixes(self.branch(CALL, "", (head, argument), start))
         else:
-            argument = self.product(until=_ENDS_ARGUMENT)
+            argument = self.product(is_argument=True)
         return self.branch(CALL, "", (head, argument), start)

@@ -6,19 +6,20 @@ the mistakes of web pages, such as undeclared prefixes, and cannot reach a file 
 """
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from html import escape, unescape
 from itertools import chain, pairwise
 
 from msgspec import Struct
 
-from mathgrep.formula.layout import Box, Row
+from mathgrep.formula.layout import Box, Role, Row
 from mathgrep.formula.limits import MAX_DEPTH, UnreadableError
 from mathgrep.formula.notation.fonts import font_named
 from mathgrep.formula.parsing import content, presentation
 from mathgrep.formula.parsing.presentation import Attributes, Builder
 from mathgrep.formula.parsing.rows import finish
-from mathgrep.formula.parsing.tokens import CACHE_SIZE, GAP, as_function, tokens
+from mathgrep.formula.parsing.tokens import CACHE_SIZE, GAP, NEW_LINE, SPACE, as_function, tokens
 from mathgrep.runtime.caches import Cache
 
 _TAG = r"""<[^<>"']*+(?:(?:"[^"]*+"|'[^']*+')[^<>"']*+)*+>"""
@@ -32,6 +33,7 @@ _DECLARATION = re.compile(
 )
 _ELEMENTS = presentation.ELEMENTS | content.ELEMENTS
 _HTML_VARIANTS = {"b": "bold", "code": "monospace"}
+_UNPAIRED_TAG = "a tag had no partner, so the end of its element was guessed"
 _WIDE_SPACES = frozenset("\N{EM SPACE}\N{EM QUAD}")
 
 
@@ -44,7 +46,7 @@ class _Start(Struct, frozen=True, gc=False):
     """The cache of parsed pieces for the font that applies inside this element."""
 
 
-_PieceCache = Cache[str, Row | _Start | bool]
+_PieceCache = Cache[str, Row | Box | _Start | bool]
 
 
 @cache
@@ -86,7 +88,32 @@ def read_mathml(source: str, *, is_converted: bool) -> Row:
             ends, parsed_pieces = [len(boxes)], parsed.parsed_pieces
             if len(stack) > 2 * MAX_DEPTH:
                 raise UnreadableError
+        elif parsed is SPACE:
+            if ends and len(boxes) > ends[0] and boxes[-1].role == Role.NUMBER:
+                boxes.append(SPACE)
+            ends.append(len(boxes))
     return finish(boxes)
+
+
+def mathml_faults(source: str) -> Iterator[str]:
+    """Describes the tags that lack a partner, and the elements with too few or many children."""
+    names: list[str] = []
+    counts = [0]
+    for piece in _PIECE.findall(_DECLARATION.sub("", source)):
+        if piece.startswith("</"):
+            if not names or piece[2:-1].strip().rpartition(":")[2] != names[-1]:
+                yield _UNPAIRED_TAG
+                return
+            name, count = names.pop(), counts.pop()
+            if (wanted := presentation.ARITIES.get(name, count)) != count:
+                yield f"<{name}> takes {wanted} children and had {count}, so they were made to fit"
+        elif parts := _PARTS.fullmatch(piece):
+            counts[-1] += 1
+            if not parts[4] and not parts[2].endswith("/>"):
+                names.append(parts[1])
+                counts.append(0)
+    if names:
+        yield _UNPAIRED_TAG
 
 
 def text_of(source: str) -> str:
@@ -94,11 +121,11 @@ def text_of(source: str) -> str:
     return unescape(re.sub(_TAG, " ", source))
 
 
-def _parse_piece(piece: str, variant: str) -> Row | _Start | bool:
+def _parse_piece(piece: str, variant: str) -> Row | Box | _Start | bool:
     """Parses one piece of markup.
 
-    The result is the boxes of a whole element, a `_Start` for a start tag, True for an end tag, or
-    False for a piece to ignore.
+    The result is the boxes of a whole element, `SPACE` for a narrow space, a `_Start` for a start
+    tag, True for an end tag, or False for a piece to ignore.
     """
     if piece.startswith("</"):
         return True
@@ -109,13 +136,17 @@ def _parse_piece(piece: str, variant: str) -> Row | _Start | bool:
     name, tag, text, end_tag = parts.groups()
     attributes = {key: unescape(value) for key, _, value in _ATTRIBUTE.findall(tag)}
     variant = attributes.get("mathvariant") or _HTML_VARIANTS.get(name, variant)
-    build = _ELEMENTS.get(name)
+    build = _ELEMENTS.get(name) or content.unknown_element(name)
     if not end_tag and not tag.endswith("/>"):
         return _Start(build, attributes, _piece_cache(font_named(variant)))
     text = unescape(text)
     boxes = tokens(text, variant, prose=name not in ("mi", "ci"))
     if build:
-        return tuple(build([list(boxes)] if boxes else [], attributes))
-    if name == "mo":
+        boxes = tuple(build([list(boxes)] if boxes else [], attributes))
+    elif name == "mo":
         boxes = tuple(map(as_function, boxes))
-    return boxes or ((GAP,) if _WIDE_SPACES.intersection(text) else ())
+    if boxes:
+        return SPACE if boxes == (SPACE,) else boxes
+    if presentation.breaks_line(attributes):
+        return (NEW_LINE,)
+    return (GAP,) if _WIDE_SPACES.intersection(text) else SPACE if text.isspace() else ()

@@ -2,6 +2,9 @@
 
 import re
 
+from msgspec.structs import replace
+
+from mathgrep.formula.layout import Row
 from mathgrep.formula.limits import MAX_NESTING, UnreadableError
 from mathgrep.formula.notation import symbols
 from mathgrep.formula.notation.calculator import BRACKETING, NAMES, SIGNS
@@ -9,14 +12,16 @@ from mathgrep.formula.parsing.preprocessing import preprocess
 
 _FRACTION = r"(?<=[0-9] )(?![0-9]{3}/)[0-9]+/[0-9]+(?![.]?[0-9]|\^)"
 """Matches the fraction in `1 1/2`. Three digits are more likely thousands, as in `25 000/2`."""
-_LOGARITHM = r"log(?:2|10)(?=\()|[a-zA-Z](?=log(?:2|10)\()"
+_LOGARITHM = r"log(?:2|10)(?=\(| [0-9])|[a-zA-Z](?=log(?:2|10)(?:\(| [0-9]))"
 _TOKEN = re.compile(
     rf"{_FRACTION}|{_LOGARITHM}|\?[a-zA-Z]|[0-9]+(?:\.[0-9]+)?|[a-zA-Z]+"
-    rf"|{'|'.join(map(re.escape, SIGNS))}|\S"
+    rf"|(?<=[0-9]) (?!{_FRACTION})(?= *+[0-9])|(?<=\^)[+-]"
+    rf"|(?! )(?:{'|'.join(map(re.escape, SIGNS))})|\S"
 )
 _HALF_LATEX = re.compile(
     rf"(?P<function>{symbols.ANY_ELEMENTARY})\{{(?P<argument>[^{{}}]*+)\}}"
     r"|sqrt(?=[{\[])|_\{[a-zA-Z]++\}|\?[a-zA-Z]|[a-zA-Z]++|->|=>"
+    r"|(?<![_^])(?:\+/?-|-/?\+)(?![+}-])"
 )
 """Matches what may lack a backslash. A whole subscript, as in `V_{int}`, is left as it is."""
 _NO_SCRIPT = frozenset(")]|,=")
@@ -35,6 +40,21 @@ def plain_to_latex(text: str) -> str:
     while tokens:
         parts.append(_item(tokens, 0))
     return "".join(parts)
+
+
+def lacks_closing_bracket(text: str) -> bool:
+    """Whether the bracket of a root or a script is left open, which its LaTeX does not show."""
+    return plain_to_latex(text + ")") == plain_to_latex(text)
+
+
+def with_closed_calls(row: Row) -> Row:
+    """Notes that each bracket after a function holds its whole argument, as on a calculator."""
+    return tuple(
+        replace(box, rows=tuple(map(with_closed_calls, box.rows)), closes_call=box.text == "()")
+        if box.rows
+        else box
+        for box in row
+    )
 
 
 def typed_to_latex(text: str) -> str:

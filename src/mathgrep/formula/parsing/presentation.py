@@ -3,16 +3,21 @@
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 
-from mathgrep.formula.layout import OPERAND_ENDS, Box, Role, compound
+from mathgrep.formula.layout import Box, Role, compound
 from mathgrep.formula.notation import symbols
 from mathgrep.formula.notation.symbols import Level
-from mathgrep.formula.parsing.rows import finish, fraction, without_punctuation
-from mathgrep.formula.parsing.tokens import GAP, LINE_BREAK, token, tokens
+from mathgrep.formula.notation.tables import each
+from mathgrep.formula.parsing.lines import aligned, unpadded, without_punctuation
+from mathgrep.formula.parsing.rows import finish, fraction
+from mathgrep.formula.parsing.tokens import GAP, NEW_LINE, SPACE, token, tokens
 
 Children = list[list[Box]]
 """The boxes of each child of an element, as rows that are not yet finished."""
 Attributes = Mapping[str, str]
 Builder = Callable[[Children, Attributes], Sequence[Box]]
+
+ARITIES = each("msub msup munder mover mfrac mroot", 2) | each("msubsup munderover", 3)
+"""How many children these elements must have."""
 
 _ENCLOSURES = {"radical": "√", "top": "bar", "bottom": "underline"}
 _LARGE = {"Σ": "∑", "Π": "∏"}
@@ -134,9 +139,19 @@ def _length(text: str) -> float | None:
         return None
 
 
+def breaks_line(attributes: Attributes) -> bool:
+    return attributes.get("linebreak", "").endswith("newline")
+
+
 def _space(_: Children, attributes: Attributes) -> list[Box]:
+    if breaks_line(attributes):
+        return [NEW_LINE]
     width = attributes.get("width", "")
-    return [GAP] if width.endswith("em") and (_length(width) or 0) >= _WIDE_SPACE else []
+    length = _length(width)
+    if width.endswith("em") and (length or 0) >= _WIDE_SPACE:
+        return [GAP]
+    is_named = length is None and width.endswith("space") and not width.startswith("negative")
+    return [SPACE] if is_named or (length or 0) > 0 else []
 
 
 def _cells(children: Children, _: Attributes) -> list[Box]:
@@ -145,14 +160,14 @@ def _cells(children: Children, _: Attributes) -> list[Box]:
 
 
 def table(children: Children, attributes: Attributes) -> list[Box]:
-    """Builds a matrix or, if the table only aligns lines, the formula that those lines make up."""
+    """Builds a matrix or, if the table only aligns lines or has one cell, the formula in it."""
     rows = [
         child[0].rows if child[0].role == Role.CELLS else [child] for child in children if child
     ]
-    lines = [[[box for box in cell if box is not GAP] for cell in cells] for cells in rows]
+    lines = [[unpadded(cell) for cell in cells] for cells in rows]
     lines = [cells for cells in lines if any(cells)]
-    if _is_alignment(lines, attributes):
-        return _alignment(lines)
+    if _is_alignment(lines, attributes) or (len(lines) == 1 and sum(map(bool, lines[0])) == 1):
+        return aligned(lines)
     finished = tuple([box for box in map(_table_row, lines) if box.rows])
     return [compound(Role.TABLE, "", finished)] if finished else []
 
@@ -173,26 +188,6 @@ def _is_alignment(lines: list[Children], attributes: Attributes) -> bool:
     return bool(lines) and all(
         any(cell and cell[0].level == Level.RELATION for cell in cells[1:]) for cells in lines
     )
-
-
-def _alignment(lines: list[Children]) -> list[Box]:
-    """Joins aligned lines, and pairs of columns, into a list, unless an operator links them."""
-    boxes: list[Box] = []
-    for cells in lines:
-        for column in range(0, len(cells), 2):
-            part = joined(cells[column : column + 2])
-            if boxes and part and not _continues(part, new_line=not column and bool(cells[0])):
-                boxes[-2:] = without_punctuation(boxes[-2:])
-                if boxes[-1].role in OPERAND_ENDS + Role.BAR:
-                    boxes.append(LINE_BREAK)
-            boxes += part
-    return list(without_punctuation(boxes))
-
-
-def _continues(part: list[Box], new_line: bool) -> bool:
-    if part[0].role == Role.SIGN and new_line:
-        return not any(box.level == Level.RELATION for box in part)
-    return part[0].role in (Role.INFIX, Role.SIGN, Role.CLOSE)
 
 
 ELEMENTS: dict[str, Builder] = {

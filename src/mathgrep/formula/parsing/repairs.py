@@ -5,8 +5,10 @@ from collections.abc import Callable
 from html import unescape
 
 from mathgrep.formula.notation import commands
+from mathgrep.formula.notation.fonts import in_font
 from mathgrep.formula.notation.symbols import FRACTIONS, MARKS, SUBSCRIPTS, SUPERSCRIPTS
 from mathgrep.formula.parsing.converter import TOKEN
+from mathgrep.formula.parsing.numbers import without_braced_commas
 from mathgrep.formula.parsing.tokens import APPLY, WILDCARD_MARK
 
 Rewrite = Callable[[re.Match[str]], str] | str
@@ -14,6 +16,7 @@ Rewrite = Callable[[re.Match[str]], str] | str
 _END = "(?![a-zA-Z])"
 _GROUP_DEPTH = 8
 _GROUP = r"\{(?:[^{}]|" * _GROUP_DEPTH + r"\{[^{}]*+\}" + r")*+\}" * _GROUP_DEPTH
+_NUMBER = r"(?<!\d)\d++(?:(?:\.|\{,\}|\\,)\d++)++"
 _OPTION = r"\[[^\[\]]*+\]"
 _DIMENSION = r"-?\s*+[\d.]++\s*+(?:pt|em|ex|mu|mm|cm|in|px)"
 _TEXT = r"\\(?:text(?:rm|it|bf|sf|tt|up|normal|sc|sl|md)?|[mhf]box|emph|(?:short)?intertext)"
@@ -23,6 +26,11 @@ _ANNOTATION = rf"\\(?:{_REFERENCE}|(?:text|page)?color|require|[hv]space|cline)"
 _SIZED = "abs|norm|floor|ceil|bra|ket|set|a?comm|eval|order|v[abu]"
 """Commands whose star, or size in square brackets, changes only their appearance."""
 _TEXT_ACCENTS = {'"': r"\ddot ", "`": r"\grave ", "~": r"\tilde "}
+_FONT_NAMES = {"cal": "script", "scr": "script", "frak": "fraktur", "sf": "sans-serif"}
+_BOLD_FONT = (
+    rf"\\(?:boldsymbol|bm|pmb)\s*+\{{\s*+\\math({'|'.join(_FONT_NAMES)})"
+    r"(?:\s*+\{\s*+([a-zA-Z]++)\s*+\}|\s++([a-zA-Z]))\s*+\}"
+)
 _NOT_ASCII = (
     rf"[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+|[{FRACTIONS}]|\w[{MARKS}]+"
     rf"|[^\w\s\0-\x7f{WILDCARD_MARK}][{MARKS}]*"
@@ -40,6 +48,12 @@ def _operator_name(match: re.Match[str]) -> str:
     return rf"{{\text{{{match[1]}{APPLY}}}}}"
 
 
+def _bold_font(match: re.Match[str]) -> str:
+    font = f"bold-{_FONT_NAMES[match[1]]}"
+    letters = (in_font(letter, font) for letter in match[2] or match[3])
+    return "{" + "".join(rf"\text{{{letter}}}" for letter in letters) + "}"
+
+
 def _percent(match: re.Match[str]) -> str:
     """Drops a comment. A `%` with no newline after it is a percent sign, as on Wikipedia."""
     return match[1] + (" " if match[2].endswith("\n") else re.sub(r"\\?%", r"\\%", match[2]))
@@ -49,8 +63,7 @@ _RESPELLINGS: list[tuple[str, str, Rewrite]] = [
     # A formula from a web page may still have HTML escapes.
     ("&", r"&(?:amp;)*+(?:lt|gt|#39);|&amp;", lambda match: unescape(unescape(match[0]))),
     ("%", _NOT_ESCAPED + r"(%.*+\n?)", _percent),
-    ("{,}", r"(?<=\d)\{,\}(?=\d{3}(?!\d))", ""),
-    ("{,}", r"(?<=\d)\{,\}(?=\d)", "."),
+    ("{,}", _NUMBER, lambda match: without_braced_commas(match[0])),
     ("matrix*", r"(?<=matrix\*\})\s*+\[[lcr]\]", ""),
     (
         r"\begin",
@@ -71,6 +84,8 @@ _RESPELLINGS: list[tuple[str, str, Rewrite]] = [
     # math-core reads a star as part of whatever command precedes it.
     ("*", r"\\operatorname\*", r"\\operatorname "),
     ("*", r"(\\[a-zA-Z]++)\*", r"\1 *"),
+    # math-core drops the bold of a letter that has another font too.
+    (r"\math", _BOLD_FONT, _bold_font),
     # math-core wrongly writes ℍ for a fraktur I.
     ("frak", r"frak(\s*+(?:I|\{[^{}]*+\}))", lambda match: "frak" + match[1].replace("I", "ℑ")),
 ]
@@ -79,7 +94,7 @@ _RESPELLINGS: list[tuple[str, str, Rewrite]] = [
 _ANY_RESPELLING = re.compile(
     rf"[%&*]|\{{,|\\(?:[\\\n/]|begin|{_REFERENCE}|l?eqno|[a-z]*color|require|[hv]space|cline|bbox"
     r"|operatorname|root|(?:math)?frak|(?:left|right|[bB]ig[glrm]*)\s*+[<>]"
-    r"|[bB]ig[glrm]*\s*+[.\]])"
+    r"|[bB]ig[glrm]*\s*+[.\]]|(?:boldsymbol|bm|pmb)\s*+\{\s*+\\math)"
 )
 """A quick test: it matches every formula that `_RESPELLINGS` changes, and few others."""
 _TAB = re.compile(r"(?<!\\)&")
@@ -132,8 +147,14 @@ def _text_with_mathematics(match: re.Match[str]) -> str:
 
 
 def _repair_spelling(latex: str) -> str:
+    """Rewrites sound LaTeX that math-core lacks, such as a formula within a text."""
     latex = re.sub(rf"\\(?:[hvm]skip|m?kern|raise|lower)\s*+{_DIMENSION}", " ", latex)
     latex = re.sub(rf"{_TEXT}\s*+({_GROUP})", _text_with_mathematics, latex)
+    # The dollars that are left in pairs enclosed the formulas that were moved out of a text.
+    return re.sub(_NOT_ESCAPED + r"\$((?:[^$\\]|\\.)*+)\$", r"\1 \2 ", latex)
+
+
+def _repair_signs(latex: str) -> str:
     latex = re.sub(r"\^\s*+('+)", lambda match: "^{" + r"\prime" * len(match[1]) + "}", latex)
     latex = re.sub(_NOT_ESCAPED + r"\$", r"\1 ", latex)
     # These accents exist only in text mode.
@@ -157,9 +178,12 @@ def _balance_braces(latex: str) -> str:
     return "".join(kept) + "}" * depth
 
 
-def _repair_scripts(latex: str) -> str:
-    """Gives each script a base of its own, and an argument if it has none."""
-    latex = re.sub(r"(?<!\\)([_^])(?=\s*+(?:[_^}&]|\\\\|$))", r"\1{}", latex)
+def _drop_empty_scripts(latex: str) -> str:
+    return re.sub(r"(?<!\\)([_^])(?=\s*+(?:[_^}&]|\\\\|$))", r"\1{}", latex)
+
+
+def _part_scripts(latex: str) -> str:
+    """Gives each script a base of its own."""
     script = rf"(?<!\\)[_^]\s*+(?:{_GROUP}|\\[a-zA-Z]+|[^\\{{])"
     return re.sub(rf"({script}|')\s*+(?=[_^'])", r"\1{}", latex)
 
@@ -177,13 +201,20 @@ def _align_stray_tabs(latex: str) -> str:
     return _as_lines(latex) if "&" in latex else latex
 
 
-REPAIRS = (
-    _repair_spelling,
-    _unsize_brackets,
-    _balance_braces,
-    _repair_scripts,
-    _align_stray_tabs,
-    _drop_environments,
-    _supply_arguments,
-)
-"""The repairs for a formula that math-core refuses. They accumulate until it is accepted."""
+EMPTY_SCRIPT = "a ^ or _ had nothing after it, so it was dropped"
+MISSING_OPERAND = "an operand or argument was missing, so its place was left blank"
+REPAIRS: dict[Callable[[str], str], str] = {
+    _repair_spelling: "",
+    _repair_signs: "a $, #, ' or text accent was out of place, so it was dropped or read as a sign",
+    _unsize_brackets: r"a \left or \right had no partner or no bracket, so it was dropped",
+    _balance_braces: "the braces did not balance, so one was added or dropped",
+    _drop_empty_scripts: EMPTY_SCRIPT,
+    _part_scripts: "a base had two subscripts or superscripts, so they were applied in turn",
+    _align_stray_tabs: "an & stood outside any table, so it was read as a point of alignment",
+    _drop_environments: "an environment was unknown or malformed, so its lines were run together",
+    _supply_arguments: MISSING_OPERAND,
+}
+"""The repairs for a formula that math-core refuses. They accumulate until it is accepted.
+
+Each has what its author is told, unless the fault is math-core's.
+"""

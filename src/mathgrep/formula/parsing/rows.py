@@ -10,7 +10,6 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from mathgrep.formula.layout import (
-    OPERAND_ENDS,
     OPERANDS,
     PRESCRIPTS,
     SCRIPTS,
@@ -23,9 +22,21 @@ from mathgrep.formula.layout import (
 from mathgrep.formula.notation import symbols
 from mathgrep.formula.notation.symbols import NOT
 from mathgrep.formula.parsing.brackets import pair
-from mathgrep.formula.parsing.tokens import APPLY, as_function, negated, token, tokens
+from mathgrep.formula.parsing.lines import without_new_lines
+from mathgrep.formula.parsing.numbers import joined_at_comma, joined_digits, joined_thousands
+from mathgrep.formula.parsing.tokens import (
+    APART,
+    APPLY,
+    NEW_LINE,
+    as_function,
+    negated,
+    token,
+    tokens,
+)
 
 _DIFFERENTIAL = Box(Role.DIFFERENTIAL, Role.DIFFERENTIAL, "d")
+_FAR_APART = replace(APART, key=Role.INFIX, spaced=True)
+"""A wide space between numbers, which never groups digits."""
 _BARE_NAMES = {name: name for name in symbols.FUNCTIONS | symbols.LIMITS if len(name) > 2}
 _BARE_NAMES |= {"ln": "ln", "mod": "mod", "sqrt": "√"}
 _RUN_TOGETHER = re.compile(rf"^.??({symbols.ANY_ELEMENTARY}|mod).?$")
@@ -40,19 +51,6 @@ def _keys(boxes: Sequence[Box]) -> str:
 
 def _text(boxes: Sequence[Box]) -> str:
     return "".join([box.text for box in boxes])
-
-
-def _number(boxes: list[Box]) -> Row:
-    digits = _text(boxes).replace(",", "")
-    if digits.count(".") > 1:
-        return tuple(boxes)
-    return (token("0" + digits if digits[0] == "." else digits),)
-
-
-def _thousands(boxes: list[Box]) -> Sequence[Box]:
-    """Joins `1,000` into one number, since no list would hold `000`. `1,250` may be a list."""
-    grouped = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", _text(boxes))
-    return _number(boxes) if grouped and ",0" in grouped[0] else boxes
 
 
 def _name(letters: list[Box]) -> Sequence[Box]:
@@ -97,8 +95,10 @@ def _two_word_name(names: list[Box]) -> Sequence[Box]:
 _OPERAND = f"a-zA-Z{OPERANDS}"
 _RULES: dict[str, Rule] = {
     r"[.…]{2,}|⋅⋅⋅+": lambda _: (token("…"),),
-    r"0(?:0|\.0)+|(?<![a-zA-Z.α_^)0])\.0+": _number,
-    r"0(?:,0)+(?![.0])": _thousands,
+    r"0(?:[.␣]?0)+\^?|(?<![a-zA-Z.α_^)0])\.0+": joined_digits,
+    # Beside a bracket or another comma, as in [0,100], a comma is more likely that of a list.
+    r"(?<![(,.0])0,0(?![,.0)␣])": joined_at_comma,
+    r"0(?:,0)+(?![.0␣])": joined_thousands,
     "[a-zA-Z]{3,}|ln": _name,
     rf"(?:(?<![^=×±(,])|(?<=^\|)|(?<=[=×±(,]\|))<[{_OPERAND}][^<>=]*+>(?![{_OPERAND}])": _angled,
     "|".join(symbols.LIGATURES): lambda boxes: (token(symbols.LIGATURES[_text(boxes)]),),
@@ -120,7 +120,7 @@ _RULES: dict[str, Rule] = {
 _ANY_RULE = re.compile("|".join(f"({pattern})" for pattern in _RULES))
 _ACTIONS = list(_RULES.values())
 _NEEDS_RULES = re.compile(
-    rf"[ ·.′°@▤{NOT}⌞⌜{APPLY}]|0,?0|[ƒ∑]∑|[:=<>⋅…]{{2}}|\^_|(?:^|\()[_^]|[a-zA-Z]{{3}}|ln"
+    rf"[ ↵·.′°@▤{NOT}⌞⌜{APPLY}]|0,?0|[ƒ∑]∑|[:=<>⋅…/]{{2}}|\^_|(?:^|\()[_^]|[a-zA-Z]{{3}}|ln"
     "|(?<![^×±(,|])<"
 )
 """A quick test: it matches every row that a rule could change, far faster than the rules do."""
@@ -135,6 +135,9 @@ def finish(boxes: list[Box]) -> Row:
         return (boxes[0],)
     keys = _keys(boxes)
     if _NEEDS_RULES.search(keys):
+        if NEW_LINE.key in keys:
+            boxes = without_new_lines(boxes)
+            keys = _keys(boxes)
         if Role.GAP in keys or Role.INVISIBLE in keys:
             boxes = _without_spaces(boxes)
             keys = _keys(boxes)
@@ -148,20 +151,22 @@ def finish(boxes: list[Box]) -> Row:
 
 
 def _without_spaces(boxes: list[Box]) -> list[Box]:
-    """Drops spaces and invisible products. Between numbers, they become visible products."""
+    """Drops spaces and invisible products, except between numbers, which they keep apart."""
     kept: list[Box] = []
-    dropped = ""
+    is_parted = is_wide = is_product = False
     for box in boxes:
         if box.key in (Role.GAP, Role.INVISIBLE):
-            dropped += box.key
+            is_parted = True
+            is_wide |= box.role == Role.GAP
+            is_product |= box.key == Role.INVISIBLE
             continue
-        if dropped and kept:
+        if is_parted and kept:
             if box.role == kept[-1].role == Role.NUMBER:
-                kept.append(token("⋅"))
-            elif Role.GAP in dropped and not box.level:
+                kept.append(token("⋅") if is_product else _FAR_APART if is_wide else APART)
+            elif is_wide and not box.level:
                 box = replace(box, spaced=True)
         kept.append(box)
-        dropped = ""
+        is_parted = is_wide = is_product = False
     return kept
 
 
@@ -216,14 +221,3 @@ def fraction(above: Row, below: Row) -> Box:
         if marked[0] is _DIFFERENTIAL:
             above, below = (_DIFFERENTIAL, *above[1:]), marked
     return compound(Role.SCHEMA, "/", above, below)
-
-
-def without_punctuation(row: Sequence[Box]) -> Row:
-    """Drops the sentence punctuation from the end of a row."""
-    end = len(row)
-    while end > 1 and (
-        row[end - 1].text in symbols.SENTENCE_PUNCTUATION
-        or (row[end - 1].text == "?" and row[end - 2].role in OPERAND_ENDS)
-    ):
-        end -= 1
-    return tuple(row[:end])

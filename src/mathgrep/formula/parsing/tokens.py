@@ -22,7 +22,8 @@ _LETTER = rf"[^\W\d_{SUPERSCRIPTS}{SUBSCRIPTS}{FRACTIONS}]"
 _PART = re.compile(
     rf"""(?P<wildcard>{WILDCARD_MARK}[0-9a-f]*{WILDCARD_MARK})
     | (?P<command>∖[a-zA-Z]+)
-    | (?P<number>\d{{1,3}}(?:[,\s]\d{{3}})+(?!\d)|\d+(?:\.\d+)?)
+    | (?P<number>[1-9]\d{{0,2}}(?:[,\s]\d{{3}})+(?!\d)|\d+(?:\.\d+)?)
+    | (?P<space>(?<=\d)\s++(?=\d))
     | (?P<sup>[{SUPERSCRIPTS}]+) | (?P<sub>[{SUBSCRIPTS}]+) | (?P<fraction>[{FRACTIONS}])
     | (?P<words>{_LETTER}{{2,}}(?:[\s−′]+{_LETTER}+)*)
     | \S[{MARKS}]*""",
@@ -43,6 +44,11 @@ _DIFFERENTIAL = re.compile("d[rstuvxyz]")
 _GREEK = re.compile("[Α-ω]")
 
 GAP = Box(Role.GAP, Role.GAP)
+SPACE = Box(Role.INVISIBLE, Role.GAP)
+"""A space narrower than a `GAP`. It is kept only after a number, where it can change meaning."""
+NEW_LINE = Box(Role.GAP, "↵")
+APART = Box(Role.INFIX, "␣", "\N{NO-BREAK SPACE}", level=Level.LIST)
+"""The space between numbers that are read as a list, as in the cycle (1 2 3)."""
 LINE_BREAK = Box(Role.INFIX, Role.INFIX, ",", level=Level.LIST, spaced=True)
 """The comma that separates the lines of an alignment, which are read as a list."""
 
@@ -108,6 +114,8 @@ def tokens(text: str, variant: str = "", *, prose: bool = False) -> Row:
                 boxes.append(token(in_font(part, variant)))
             case "number":
                 boxes.append(token(re.sub(r"[,\s]", "", _plain(part))))
+            case "space":
+                boxes.append(SPACE)
             case "sup" | "sub" as place:
                 role = Role.SUP if place == "sup" else Role.SUB
                 script = pair(_letter_by_letter(_plain(part), ""))

@@ -28,7 +28,7 @@ class Ambiguity(Enum):
     INVERSE = auto()
     """sin⁻¹ is arcsin, or 1/sin."""
     ARGUMENT = auto()
-    """The argument in `sin x/2`, `sin(x)^2` or `cos x(1+y)` can end in either of two places."""
+    """The argument in `sin x/2`, `ln(x+1)^2` or `cos x(1+y)` can end in either of two places."""
     DERIVATIVE = auto()
     """d/dx applies either to all the factors after it or only to the first."""
     ARCCOT = auto()

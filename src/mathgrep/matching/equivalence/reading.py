@@ -211,7 +211,7 @@ class Reader:
             raise UnclearError
         if script.label in conventions.TRANSPOSES and base.kind not in (_NUMBER, _SYMBOL):
             raise UnclearError
-        if base.kind is _CALL and self._takes_second_reading(Ambiguity.ARGUMENT):
+        if spelling.may_raise_argument(base) and self._takes_second_reading(Ambiguity.ARGUMENT):
             head, argument = base.children
             return self._apply(head, raised(self._scalar(argument), self.read(script)))
         since = len(self.matrices)

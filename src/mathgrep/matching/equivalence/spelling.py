@@ -79,6 +79,16 @@ def has_open_argument(call: Node) -> bool:
     return call.kind is Kind.CALL and call.row[call.end - 1].role != Role.FENCE
 
 
+def may_raise_argument(base: Node) -> bool:
+    """Whether a power of this base may be that of a function's argument, as in `\\ln(x+1)^2`.
+
+    On a calculator it never is, and a lone letter or number would need no brackets for that.
+    """
+    if base.kind is not Kind.CALL or not base.children[1].children:
+        return False
+    return not base.row[base.end - 1].closes_call
+
+
 def may_divide_argument(quotient: Node) -> bool:
     """Whether a quotient is written like `sin x/2`, as opposed to `sin x/cos x`."""
     above, below = quotient.children
