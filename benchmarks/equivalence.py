@@ -1,14 +1,21 @@
-"""Equivalence on the labelled pairs, on seeded near misses and on seeded true rewrites."""
+"""Equivalence on the labelled pairs, on seeded near misses and on seeded true rewrites.
+
+With `--collection`, measures how much of what `compare` confirms the search finds there.
+"""
 
 import math
 import random
 import time
 from collections import Counter
 
-from shared import arguments, print_table, read_records
+from shared import arguments, indexed, median_and_95th, print_table, read_records, scratch, unpack
 
-from mathgrep.formula import parse
-from mathgrep.matching.equivalence import equivalent, index_terms, query_terms
+import mathgrep
+from mathgrep.formula import parse, to_latex
+from mathgrep.matching.equivalence import equivalent, index_terms, lookups, matches
+from mathgrep.matching.equivalence.fingerprints import POINTS, value_at
+from mathgrep.matching.equivalence.reading import Reader
+from mathgrep.matching.equivalence.statements import read_side
 
 NEAR_MISSES, REWRITES = 10_000, 2_000
 OPERATIONS = {
@@ -94,13 +101,82 @@ def rewrites(rng):
     for _ in range(REWRITES):
         filling = {ord(name): f"({latex(expression(rng, 2))})" for name in "PQR"}
         a, b = (parse(side.translate(filling)).tree for side in rng.choice(IDENTITIES))
-        verdicts[equivalent(a, b)] += 1
-        found += not set(query_terms(a)).isdisjoint(index_terms(b))
+        verdicts[verdict := equivalent(a, b)] += 1
+        terms = set(index_terms(b))
+        found += bool(verdict) and any(terms.issuperset(one.terms) for one in lookups(a))
     return verdicts, found
 
 
+def queries_for(tree):
+    """Yields kinds of query, each with a query that may be equivalent to the tree."""
+    whole = to_latex(tree.layout)
+    if tree.label == "=" and len(tree.children) == 2:
+        left, right = (to_latex(side.layout) for side in tree.children)
+        yield "Sides swapped", f"{right}={left}"
+        yield "One side rewritten", rf"{left}=\frac{{2\cdot({right})}}{{2}}"
+        yield "Solved another way", f"2^{{{left}}}=2^{{{right}}}"
+    elif expression := read_side(tree, Reader()):
+        if value_at(expression, POINTS[0][0]) is None:
+            yield "Formula undefined at the first point", rf"\frac{{2\cdot({whole})}}{{2}}"
+        yield "Query undefined at the first point", rf"{whole}+\sqrt{{x-9}}^2-x+9"
+
+
+def recall(index, trees, count):
+    """Searches for rewritten formulas of a collection, if `compare` confirms the rewriting."""
+    asked, found, times = Counter(), Counter(), {}
+    for tree in trees:
+        for kind, query in queries_for(tree):
+            if asked[kind] < count and equivalent(parse(query).tree, tree):
+                start = time.process_time()
+                hits = index.search(f"${query}$", match="equivalent", k=1000)
+                times.setdefault(kind, []).append(1000 * (time.process_time() - start))
+                asked[kind] += 1
+                found[kind] += tree in trees_of(hits)
+    return [
+        [kind, asked[kind], found[kind], *map(round, median_and_95th(times[kind]))]
+        for kind in sorted(asked)
+    ]
+
+
+def trees_of(hits):
+    return {mathgrep.formula.read(hit.source).tree for hit in hits}
+
+
+def recall_of_pairs(index, trees, count):
+    """Compares some formulas with many others, and searches for the pairs that are confirmed."""
+    valued = [tree for tree in trees if index_terms(tree)]
+    asked = found = 0
+    for query in valued[:count]:
+        others = {tree for tree in valued[: 20 * count] if tree != query and matches(query, tree)}
+        if others:
+            hits = index.search(f"${to_latex(query.layout)}$", match="equivalent", k=1000)
+            asked, found = asked + len(others), found + len(others & trees_of(hits))
+    return ["Pairs within the collection", asked, found, "", ""]
+
+
+def on_collection(options):
+    with scratch() as folder:
+        files = unpack(options.data, options.collection, folder)
+        with indexed([files], options.index) as index:
+            sources = dict.fromkeys(
+                one.source for one in mathgrep.extract(files, warn=lambda _: None)
+            )
+            trees = list(dict.fromkeys(mathgrep.formula.read(one).tree for one in sources))
+            random.Random(0).shuffle(trees)
+            rows = recall(index, trees, options.count)
+            rows.append(recall_of_pairs(index, trees, options.count))
+    print_table(["Queries", "Confirmed", "Found", "Median ms", "95th percentile"], rows)
+
+
 def main():
-    pairs = read_records(arguments(__doc__).parse_args().data / "notation" / "pairs.jsonl")
+    parser = arguments(__doc__, index=True)
+    parser.add_argument("--collection", help="such as openstax-algebra")
+    parser.add_argument("--count", type=int, default=100, help="the queries of each kind")
+    options = parser.parse_args()
+    if options.collection:
+        on_collection(options)
+        return
+    pairs = read_records(options.data / "notation" / "pairs.jsonl")
     right = [
         equivalent(parse(pair["a"]).tree, parse(pair["b"]).tree) is pair["equivalent"]
         for pair in pairs
@@ -111,7 +187,7 @@ def main():
     misses = near_misses(random.Random(0))
     same, found = rewrites(random.Random(1))
     print_table(
-        ["Pairs", "True", "False", "None", "Share a term"],
+        ["Pairs", "True", "False", "None", "True and found"],
         [
             ["Near misses", misses[True], misses[False], misses[None], ""],
             ["True rewrites", same[True], same[False], same[None], found],

@@ -28,6 +28,8 @@ class Comparison(Result):
     """They are identical after renaming variables one to one and changing numbers."""
     equivalent: bool | None
     """They are equal in value."""
+    reason: str
+    """Why: a point where they differ, where they agree, or what leaves the answer open."""
     overlap: float
     structural: float
     subexpression: float
@@ -55,10 +57,12 @@ def compare(a: str, b: str, *, raw: bool = False) -> Comparison:
     counts = {measure.name.lower(): 2 * int(found.common[0, measure]) for measure in _MEASURES}
     pairs = common_part(found)
     side = Side(first, trees[0], frozenset(i for i, _ in pairs))
+    verdict = equivalence.judge(first.tree, second.tree)
     return Comparison(
         identical=trees[0] == trees[1],
         same_form=formula.form(trees[0]) == formula.form(trees[1]),
-        equivalent=equivalence.equivalent(first.tree, second.tree),
+        equivalent=verdict.equivalent,
+        reason=verdict.reason,
         **{name: count / total for name, count in counts.items()},
         ratios={name: f"{count}/{total}" for name, count in counts.items()},
         common=_common(side, raw) if pairs else None,

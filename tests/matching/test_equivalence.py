@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import mathgrep
 from mathgrep.formula import parse
-from mathgrep.matching.equivalence import equivalent, index_terms, matches, query_terms
+from mathgrep.matching.equivalence import equivalent, index_terms, matches
 
 
 def pairs(text):
@@ -69,6 +70,70 @@ EQUIVALENT = pairs(r"""
     A=\pi r^2  ~  \pi r^2-A=0
     -2x<4  ~  x>-2
     1+1=2  ~  2=1+1
+    35\%  ~  \frac{7}{20}
+    12.5\%  ~  0.125
+    20\%\times 50  ~  10
+    33\frac13\%  ~  1/3
+    10\%+5\%  ~  15\%
+    1+5\%  ~  1.05
+    0.(45)  ~  5/11
+    0.(09)  ~  1/11
+    0.1\overline{6}  ~  1/6
+    -1.\bar3  ~  -4/3
+    .\overline{3}x  ~  x/3
+    0.\dot{1}4285\dot{7}  ~  1/7
+    0.1666\ldots  ~  1/6
+    0.\overline9  ~  1
+    \gcd(18,24)  ~  6
+    \operatorname{lcm}(4,6,2^3)  ~  24
+    x^2\times x^3  ~  x^5
+    3a\times 4b  ~  12ab
+    l\times w\times h  ~  lwh
+    a\times(b+c)  ~  a\times b+a\times c
+    x^{-1}  ~  1/x
+    2m+3m  ~  5m
+    e^{\ln(x-1)}+1  ~  x
+    \sqrt{x-5000}^2+y  ~  x+y-5000
+    \sqrt{x-50}^2+x  ~  |x-50|+x
+    \sqrt{1-(x-20)^2}^2  ~  1-(x-20)^2
+    \sqrt{4-4(x-20)^2}  ~  2\sqrt{1-(x-20)^2}
+    \ln(-x)+1  ~  \ln(-ex)
+    \sin(\arcsin(x-9))  ~  x-9
+    200!/199!  ~  200
+    10^{20}+1-10^{20}  ~  1
+    x^2=f(x)  ~  f(x)=x^2
+    f(x)=2(x+1)  ~  f(x)=2x+2
+    f(x,y)=(x+y)^2  ~  x^2+2xy+y^2=f(x,y)
+    g'(t)=\sqrt{4t-8}  ~  g'(t)=2\sqrt{t-2}
+    f(x):=2(x+1)  ~  f(x)=2x+2
+    4h=2d  ~  2h=d
+    1/0.\overline3  ~  3
+    f(x)<2(x+1)  ~  2x+2>f(x)
+    \int_0^1 f(x)\,dx=1/2  ~  0.5=\int_0^1 f(x)\,dx
+    \vec F=m\vec a  ~  m\vec a=\vec F
+    A\subset B  ~  B\supset A
+    a\approx f(b)  ~  f(b)\approx a
+    a=f(b)=c  ~  f(b)=c=a
+    a<f(x)<b  ~  b>f(x)>a
+    y=\tan x  ~  y=\frac{\sin x}{\cos x}
+    y=\frac{1}{2x}  ~  2y=\frac1x
+    y=\sqrt{4x-200}  ~  y=2\sqrt{x-50}
+    2^x=8  ~  x=3
+    4^x=2^{x+3}  ~  3=x
+    \log_2x+\log_2(x-2)=3  ~  x=4
+    \sqrt{x+2}=x  ~  x=2
+    \sqrt{x+5}-\sqrt{x}=1  ~  2x=8
+    \frac{x^2-1}{x-1}=5  ~  x+1=5
+    (x-\pi)^2=0  ~  x=\pi
+    x^2=2  ~  x=\pm\sqrt2
+    x^2-x=6  ~  x=3\text{ or }x=-2
+    |x-1|=|x+3|  ~  x=-1
+    |x|<3  ~  -3<x<3
+    x^2\le9  ~  x\in[-3,3]
+    |x|>3  ~  x<-3\lor x>3
+    1<2x+1\le5  ~  2\ge x>0
+    x^2>0  ~  x\ne0
+    \frac1x<0  ~  x<0
 """)
 
 DIFFERENT = pairs(r"""
@@ -82,6 +147,7 @@ DIFFERENT = pairs(r"""
     x+10^{-300}  ~  x
     x^{50}+1  ~  x^{50}
     e^{-1000}  ~  0
+    e^{1000}  ~  1
     \tanh 200  ~  1
     \cos(10^{-50})  ~  1
     \lfloor x/1000\rfloor  ~  0
@@ -97,6 +163,28 @@ DIFFERENT = pairs(r"""
     x<1  ~  x\le 1
     x<1000  ~  x<1001
     x=1  ~  x-1
+    35\%  ~  35
+    0.(45)  ~  0.45
+    \gcd(18,24)  ~  3
+    1 km  ~  100 m
+    3m^2  ~  3m
+    j+1  ~  j+2
+    f(x)=2x+1  ~  f(x)=2x+2
+    (x^2-4)/(x-2)=4  ~  x=2
+    (x^2-4)/(x-2)=4  ~  x+2=4
+    \ln x^2=2  ~  2\ln x=2
+    \sqrt{x}^2=-1  ~  x=-1
+    \sqrt{x}^2<1  ~  x<1
+    y=\ln x^2  ~  y=2\ln x
+    y=\frac{9x^2-1}{3x-1}  ~  y=3x+1
+    \tan x\cos x=1  ~  \sin x=1
+    \sin x<1/2  ~  \sin x\le1/2
+    x^2=4  ~  x=2
+    (x-2)(x-10^{12})=0  ~  x=2
+    (x-3)(x-3.0000000001)=0  ~  x=3
+    |x|<3  ~  -3<x\le3
+    x+y=1  ~  x+y=2
+    n<3  ~  n\le3
 """)
 
 UNCLEAR = pairs(r"""
@@ -134,6 +222,33 @@ UNCLEAR = pairs(r"""
     x/y=2  ~  x=2y
     1<2  ~  3<5
     time  ~  item
+    7\%3  ~  0.21
+    50+10\%  ~  55
+    0.1(6)  ~  1/6
+    \gcd(a,b)  ~  1
+    r\times p  ~  p\times r
+    r\times p  ~  -p\times r
+    r\times p  ~  r\cdot p
+    2r\times 3p  ~  3p\times 2r
+    qv\times B  ~  qB\times v
+    f^{-1}  ~  1/f
+    g^{-1}g  ~  1
+    e^{j\pi}  ~  -1
+    j^2  ~  -1
+    x=j^2  ~  x=-1
+    1 km  ~  1000 m
+    1\,\mathrm{km}  ~  1000\,\mathrm{m}
+    18 km/h  ~  5 m/s
+    1 kWh  ~  3.6\times10^6 J
+    1 mm  ~  1 m^2
+    d=2 h  ~  d=7200 s
+    100^\circ C  ~  212^\circ F
+    f(x)=x^2  ~  g(x)=x^2
+    \int f=x+C  ~  \int f=x+1+C
+    z^3=1  ~  z=1
+    x^2=-1  ~  x^2=-4
+    n<3  ~  n\le2
+    x^2+y^2=0  ~  x^2+y^2\le0
 """)
 
 HUGE = [
@@ -158,12 +273,32 @@ def test_the_labelled_pairs():
         assert equivalent(tree(pair["a"]), tree(pair["b"])) is pair["equivalent"], pair
 
 
+@pytest.fixture(scope="module")
+def index(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("equivalents")
+    formulas = [*{one for pair in EQUIVALENT + DIFFERENT for one in pair}, "f(x)=y=x^2+2x+1"]
+    lines = (json.dumps({"id": str(n), "latex": one}) for n, one in enumerate(sorted(formulas)))
+    (folder / "formulas.jsonl").write_text("\n".join(lines), "utf-8")
+    index = mathgrep.Index(folder / "index")
+    index.add(folder / "formulas.jsonl")
+    return index
+
+
+def found(index, latex):
+    return [tree(hit.source) for hit in index.search(f"${latex}$", match="equivalent", k=999)]
+
+
 @pytest.mark.parametrize("pair", EQUIVALENT, ids=str)
-def test_equivalent_formulas_are_confirmed_and_share_a_term(pair):
+def test_the_search_finds_what_is_equivalent(index, pair):
+    for a, b in pair, reversed(pair):
+        assert tree(b) in found(index, a)
+
+
+@pytest.mark.parametrize("pair", EQUIVALENT, ids=str)
+def test_equivalent_formulas_are_confirmed(pair):
     for a, b in map(tree, pair), map(tree, reversed(pair)):
         assert equivalent(a, b) is True
         assert matches(a, b) is b
-        assert set(query_terms(a)) & set(index_terms(b))
 
 
 @pytest.mark.parametrize(
@@ -178,22 +313,44 @@ def test_other_formulas_are_not_equivalent(pair, verdict):
     assert matches(a, b) is None
 
 
+@pytest.mark.parametrize(
+    ("a", "b", "reason"),
+    [
+        ("(x+1)^2", "x^2+1", "At x = 2, the first is 9 and the second is 5."),
+        ("x_1/3", "x_1", "At x_1 = 2, the first is 2/3 and the second is 2."),
+        ("1+10^{-30}", "1", "They differ by 1e−30."),
+        ("x^2=4", "x=2", "At x = −2, the first holds and the second does not."),
+        ("(x^2-4)/(x-2)=4", "x=2", "At x = 2, the second holds and the first is not defined."),
+        (
+            "(x^2-1)/(x-1)",
+            "x+1",
+            "They are equal where both are defined, but only the second is defined at x = 1.",
+        ),
+        ("2^x=8", "x=3", "They have the same real solutions."),
+        ("1 km", "1000 m", "The answer depends on whether the letters are variables or units."),
+        ("j^2", "-1", "The answer depends on whether j is the imaginary unit."),
+    ],
+)
+def test_a_verdict_has_a_reason(a, b, reason):
+    compared = mathgrep.compare(a, b)
+    assert compared.reason == compared.as_json()["reason"] == reason
+
+
 def test_identical_trees_need_no_value():
     assert equivalent(tree(r"\int f(x)\,dx"), tree(r"\int f\left(x\right)\mathrm{d}x")) is True
     assert equivalent(tree("dy/dx"), tree(r"\frac{dy}{dx}")) is True
 
 
-def test_a_side_of_an_equation_matches():
+def test_a_side_of_an_equation_matches(index):
     query, chain = tree("(x+1)^2"), tree("f(x)=y=x^2+2x+1")
     assert matches(query, chain) is chain.children[2]
-    assert set(query_terms(query)) & set(index_terms(chain))
+    assert chain in found(index, "(x+1)^2")
     assert matches(query, tree("y<x^2+2x+1")) is None
 
 
 def test_wildcards_have_no_value():
     pattern = parse("?a+1", wildcards=True).tree
     assert equivalent(pattern, pattern) is None
-    assert query_terms(pattern) == []
 
 
 @pytest.mark.parametrize("latex", HUGE, ids=lambda latex: latex[:20])
@@ -201,7 +358,7 @@ def test_huge_formulas_are_answered_at_once(latex):
     a, b = tree(latex), tree(latex + "+1")
     start = time.process_time()
     assert equivalent(a, b) is not True
-    assert len(index_terms(a)) <= 1
+    assert len(index_terms(a)) <= 3
     assert time.process_time() - start < 1
 
 

@@ -29,6 +29,7 @@ def compare(a: str, b: str, raw: bool, as_json: bool) -> None:
             "identical": verdicts[found.identical],
             "same form": verdicts[found.same_form],
             "equivalent": verdicts[found.equivalent],
+            "reason": plain(found.reason),
             **{
                 name: f"{getattr(found, name):.3f}  {ratio}" for name, ratio in found.ratios.items()
             },

@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from mathgrep.formula import Formula, Kind
+from mathgrep.formula import Formula
 from mathgrep.matching import equivalence, necessary
 from mathgrep.matching.forest import Flags, Forest
 from mathgrep.matching.patterns import Freedom, fitting
+from mathgrep.matching.terms import extract
 from mathgrep.runtime.caches import cached_property
 from mathgrep.runtime.errors import Error
 from mathgrep.search.choices import By, Match
@@ -31,8 +32,6 @@ _PATTERNS = {
     "same-form": (Freedom.RENAME, necessary.for_same_form),
     "contains": (Freedom.SURROUND, necessary.to_contain),
 }
-_EQUATION = bytes([Kind.BAG]) + b"="
-"""The code of an equation begins with this."""
 
 
 class Filter(ABC):
@@ -143,16 +142,21 @@ class EquivalenceFilter(Filter):
         self, snapshot: Snapshot, trees: Sequence[QueryTree], by: By, effort: Effort
     ) -> None:
         super().__init__(snapshot, trees, by, effort)
-        self._fingerprints = [equivalence.query_terms(one.formula.tree) for one in trees]
+        self._lookups = [equivalence.lookups(one.formula.tree) for one in trees]
+        self._tests = [lookup.test() for some in self._lookups for lookup in some]
         self._verdicts: dict[int, bool] = {}
 
     @cached_property
     def term_sets(self) -> list[Terms]:
-        sets = [np.array([term]) for terms in self._fingerprints for term in terms]
-        for one, fingerprints in zip(self._trees, self._fingerprints, strict=True):
-            # A formula that has no value to look up can still be a side of an equation.
-            terms = necessary.for_identity if fingerprints else necessary.to_contain
-            sets.append(one.rarest(terms(one.tree, one.terms), self._effort.filter_terms))
+        sets, most = [], self._effort.filter_terms
+        for one, lookups in zip(self._trees, self._lookups, strict=True):
+            sets.append(one.rarest(necessary.for_identity(one.tree, one.terms), most))
+            for lookup in lookups:
+                needed = [np.array(lookup.terms, np.int64)]
+                for subtree in lookup.subtrees:
+                    part = Forest.decode([subtree.code.encode()])
+                    needed.append(one.rarest(necessary.to_contain(part, extract(part)), most))
+                sets.append(np.unique(np.concatenate(needed)))
         return sets
 
     def accepts(self, formulas: Sequence[int]) -> Flags:
@@ -169,9 +173,8 @@ class EquivalenceFilter(Filter):
 
     def _may_pass(self, code: bytes) -> bool:
         """A test that spares the parsing of most formulas that merely contain the query's."""
-        asked = [one.formula.code for one in self._trees]
-        has_side = code.startswith(_EQUATION) and any(one in code for one in asked)
-        return has_side or code in asked or any(self._fingerprints)
+        is_asked = any(code == one.formula.code for one in self._trees)
+        return is_asked or any(test(code) for test in self._tests)
 
 
 def filter_for(

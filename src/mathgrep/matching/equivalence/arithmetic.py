@@ -18,6 +18,7 @@ UNDEFINED = ArithmeticError, ValueError, TypeError
 """The errors that evaluation raises where there is no value. A complex operand is a `TypeError`."""
 
 _FLOAT_NOISE = 1e-13
+_FEW_DIGITS_LEFT = 1e-9
 _MAX_BITS_BY_FUNCTION = {
     "exp": 8192,
     "power": 8192,
@@ -89,6 +90,24 @@ FLOATS: Operations = {
 """The operations on floats. They extend past the real domain, so √(x−50) always has a value."""
 
 
+def _real_sum(*terms: float) -> float:
+    total = _float_sum(*terms)
+    if abs(terms[0]) * _FEW_DIGITS_LEFT > max(abs(total), _FEW_DIGITS_LEFT**0.5):
+        raise FloatingPointError
+    return float(total)
+
+
+REALS: Operations = {
+    **FLOATS,
+    "+": _real_sum,
+    "^": math.pow,
+    "exp": math.exp,
+    "ln": math.log,
+    "asin": math.asin,
+}
+"""The operations on floats within the real domain. They fail where large terms cancel."""
+
+
 @cache
 def _context(bits: int) -> Any:
     import mpmath
@@ -149,6 +168,11 @@ class Precise:
     def sum(self, *terms: Number) -> Number:
         """Adds the terms, and returns zero if they cancel to within rounding."""
         return self._denoised(reduce(operator.add, terms), max(terms, key=self._mp.mag))
+
+    def exactly(self, value: Number) -> Fraction:
+        """Converts one of this arithmetic's numbers to a fraction."""
+        mantissa, exponent = self._mp.frexp(value)
+        return int(self._mp.ldexp(mantissa, self._bits)) * Fraction(2) ** int(exponent - self._bits)
 
     def _tracking(self, operation: Callable[..., Number]) -> Callable[..., Number]:
         return lambda *operands: self._tracked(operation(*operands))

@@ -1,7 +1,7 @@
 """These tables say what names and letters conventionally mean. A new function is one more entry."""
 
 from collections.abc import Callable
-from enum import Enum, auto
+from enum import Enum
 from string import ascii_lowercase, ascii_uppercase
 
 from mathgrep.matching.equivalence.expressions import (
@@ -17,22 +17,25 @@ from mathgrep.matching.equivalence.expressions import (
 
 
 class Ambiguity(Enum):
-    """Notation that has a second reading. A verdict has to hold under both."""
+    """Notation that has a second reading. A verdict has to hold under both.
 
-    LOGARITHM = auto()
-    """`log` is to base e, or to base 10."""
-    MIXED_NUMBER = auto()
-    """2½ is either a sum or a product."""
-    DIVISOR = auto()
-    """`1/2x` divides either by 2x or by 2."""
-    INVERSE = auto()
-    """sin⁻¹ is arcsin, or 1/sin."""
-    ARGUMENT = auto()
-    """The argument in `sin x/2`, `ln(x+1)^2` or `cos x(1+y)` can end in either of two places."""
-    DERIVATIVE = auto()
-    """d/dx applies either to all the factors after it or only to the first."""
-    ARCCOT = auto()
-    """arccot lies between 0 and π, or between −π/2 and π/2."""
+    Each value says what the doubt is, in words that follow "The answer depends on".
+    """
+
+    LOGARITHM = "whether log is to base e or to base 10"
+    MIXED_NUMBER = "whether a number before a fraction is added to it or multiplies it"
+    DIVISOR = "how many of the factors after a division sign are in the divisor"
+    INVERSE = "whether a function's power −1 is its inverse or its reciprocal"
+    INVERSE_LETTER = "whether a letter's power −1 is an inverse function or a reciprocal"
+    ARGUMENT = "where a function's argument ends"
+    DERIVATIVE = "how many of the factors after d/dx it applies to"
+    ARCCOT = "whether arccot lies between 0 and π, or between −π/2 and π/2"
+    CROSS = "whether × multiplies numbers or vectors"
+    SCHOOL_CROSS = "whether each × multiplies numbers or vectors"
+    """As in 3a × 4b or l × w × h. These are vectors only if the other formula has a cross too."""
+    PERIOD = "whether the digits in brackets repeat or are a factor"
+    PERCENTAGE = "whether a percentage is a share of the term before it"
+    UNITS = "whether the letters are variables or units"
 
 
 MATRICES = frozenset(ascii_uppercase + "ΓΘΛΞΦΨΩ")
@@ -65,6 +68,13 @@ MARKS = frozenset("CHTct")
 """The superscripts that mean a transpose or a complement on a capital."""
 TRANSPOSES = frozenset("HT")
 """The superscripts that mean a transpose on anything that may be a vector."""
+INVERTIBLE = frozenset("fghφψστ")
+"""The letters whose power −1 may be an inverse function."""
+IMAGINARY = frozenset("ij")
+"""The letters that may be the imaginary unit."""
+NOT_ONLY_REAL = MATRICES | IMAGINARY | frozenset("fgzζστω")
+"""The letters that are often complex numbers, matrices or maps, for which x³ = 1 has more roots."""
+SHARES = {"%": number(100), "‰": number(1000)}
 
 _HALF_PI = "/", PI, TWO
 DEGREE = "/", PI, number(180)
@@ -122,3 +132,9 @@ ENCLOSURES: dict[str, Function] = {
 
 CONVERSES = {"=": "=", "≠": "≠", "<": ">", ">": "<", "≤": "≥", "≥": "≤"}
 """Each relation between numbers, and what it becomes when its sides change places."""
+MIRRORS = CONVERSES | {
+    one: other
+    for pair in ("≈≈", "≡≡", "≅≅", "≃≃", "⇔⇔", "≪≫", "⊂⊃", "⊆⊇", "∈∋")
+    for one, other in (pair, pair[::-1])
+}
+"""The same for relations between things of any kind."""

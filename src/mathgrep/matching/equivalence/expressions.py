@@ -1,6 +1,6 @@
 """Represents what a formula computes in a few primitive operations, and differentiates it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -85,6 +85,19 @@ def parts(expression: Expression) -> Iterator[Expression]:
 def variables(expression: Expression) -> set[str]:
     """Returns the names of the expression's variables."""
     return {part[1] for part in parts(expression) if part[0] == "variable"}
+
+
+def replaced(expression: Expression, changes: Mapping[Expression, Expression]) -> Expression:
+    """Returns the expression with some of its parts replaced."""
+    if expression in changes or expression[0] in LEAVES:
+        return changes.get(expression, expression)
+    return expression[0], *[replaced(part, changes) for part in expression[1:]]
+
+
+def cross(a: Expression, b: Expression) -> Expression:
+    """One component of a cross product, in which every variable is a vector."""
+    second = {("variable", name): ("variable", f"{name}′") for name in variables(("·", a, b))}
+    return subtract(("·", a, replaced(b, second)), ("·", replaced(a, second), b))
 
 
 _DERIVATIVES: dict[str, Callable[[Expression], Expression]] = {

@@ -1,101 +1,201 @@
-"""Makes index terms from a formula's rounded value at a fixed point, which equivalents share."""
+"""Makes the index terms by which a formula's equivalents find it.
+
+The main term is the formula's rounded value at the first of some fixed points where it has one.
+A formula with corners, such as a root, also has its value at the next such point. A formula that a
+value cannot be trusted to find gets *tags* too: terms that many formulas share, and whose formulas
+a search tries one by one. `candidates` is the other half of this scheme.
+"""
 
 import math
+from collections.abc import Iterable
+from contextlib import suppress
+from enum import IntEnum
+from zlib import crc32
 
 from mathgrep.formula import Node
-from mathgrep.matching.equivalence.arithmetic import FLOATS, UNDEFINED, Number, evaluate
-from mathgrep.matching.equivalence.expressions import Expression, UnclearError
+from mathgrep.matching.equivalence.arithmetic import FLOATS, REALS, UNDEFINED, evaluate
+from mathgrep.matching.equivalence.expressions import Expression, UnclearError, whole
 from mathgrep.matching.equivalence.points import coordinate
 from mathgrep.matching.equivalence.reading import Reader
-from mathgrep.matching.equivalence.verdicts import is_relation, sides_of
+from mathgrep.matching.equivalence.statements import (
+    as_equation,
+    is_relation,
+    may_be_statement,
+    names_in,
+    read_condition,
+    read_side,
+)
 from mathgrep.runtime.caches import Cache
 
 _STEPS_PER_E = 300_000
 """Values are rounded on a logarithmic scale, with this many steps for each factor of e."""
-_ROUNDING = 0.25
-"""The error, in steps, that a query allows for."""
-_MAX_NAMES = 10_000
-_VALUE = "v"
-_RELATIONS = {"=": "e", "≠": "n", "<": "l", ">": "l", "≤": "q", "≥": "q"}
-_KINDS = list(dict.fromkeys([_VALUE, *_RELATIONS.values()]))
 _ZERO = -1e9
-_NO_VALUE = 1e9
-"""`_ZERO` and `_NO_VALUE` are positions on the scale that no other float can have."""
+"""A position on the scale that no other float can have."""
+_PLAINLY = 1e-3
+_MAX_NAMES = 10_000
+_SCALES = 0.77, 61, 4.3, -61, 0.77, 3e3, -0.77, 0.013
+"""The size of the variables at each fixed point. All avoid 1, where many formulas' terms cancel."""
+_NOT_ANALYTIC = frozenset(["abs", "floor", "ln", "odd root", "asin", "atan"])
+
+FixedPoint = Cache[str, float]
 
 
-def _point(seed: int, scale: float) -> Cache[str, float]:
-    """Every variable's value at one fixed point."""
-    return Cache(lambda name: scale * coordinate(name, seed), _MAX_NAMES)
+class Family(IntEnum):
+    """What a term says of a formula."""
+
+    VALUE = 0
+    EQUATION = 1
+    DISEQUATION = 2
+    STRICT_INEQUALITY = 3
+    INEQUALITY = 4
+    TAG = 5
 
 
-_FIRST, _SECOND = _point(0, 0.77), _point(1, 4.3)
-"""The two fixed points. Both avoid 1, where the terms of many formulas cancel."""
+RELATIONS = {
+    "=": Family.EQUATION,
+    "≠": Family.DISEQUATION,
+    **dict.fromkeys("<>", Family.STRICT_INEQUALITY),
+    **dict.fromkeys("≤≥", Family.INEQUALITY),
+}
+
+
+def _pair(seed: int, scale: float) -> tuple[FixedPoint, FixedPoint]:
+    first = Cache[str, float](lambda name: scale * coordinate(name, seed), _MAX_NAMES)
+    near = Cache[str, float](
+        lambda name: first[name] * (0.5 + 0.4 * coordinate(name, -1 - seed)), _MAX_NAMES
+    )
+    return first, near
+
+
+POINTS = [_pair(seed, scale) for seed, scale in enumerate(_SCALES)]
+"""The fixed points. Each has a neighbour, since a relation is measured at two."""
+NOWHERE = len(POINTS)
+"""Stands for the point of a formula that has a value at none of them."""
+
+
+def term(family: Family, value: float, error: float = 0) -> int:
+    """The term for a value without its sign. `error` is in steps of the scale."""
+    place = _STEPS_PER_E * math.log(abs(value)) if value else _ZERO
+    return family << 32 | round(place + error) % 2**32
+
+
+def _tag(words: tuple[object, ...]) -> int:
+    return Family.TAG << 32 | crc32(" ".join(map(str, words)).encode(errors="replace"))
+
+
+_TAGS = Cache(_tag, _MAX_NAMES)
+
+
+def point_tags(family: Family, at: tuple[int, int], names: Iterable[str]) -> list[int]:
+    """The tags of a formula that is measured at these points only, and has these variables."""
+    return [_TAGS[family, at, name] for name in ("", *names)]
+
+
+def condition_tag(name: str) -> int:
+    """The tag of a statement in this variable alone, unless it is linear."""
+    return _TAGS["condition", name]
+
+
+def value_at(expression: Expression, point: FixedPoint) -> float | None:
+    try:
+        value: float = evaluate(expression, REALS, point)
+    except (*UNDEFINED, RecursionError):
+        return None
+    return value if math.isfinite(value) else None
+
+
+def measure(sides: list[Expression], at: int) -> float | None:
+    """The number that stands for an expression, or for a relation with two sides, at a point.
+
+    The ratio of left − right at two points is unchanged by a constant factor.
+    """
+    first, near = POINTS[at]
+    if len(sides) == 1:
+        return value_at(sides[0], first)
+    heights = []
+    for point in first, near:
+        left, right = value_at(sides[0], point), value_at(sides[1], point)
+        if left is None or right is None:
+            return None
+        heights.append(FLOATS["+"](left, -right))
+    # An identity has no such ratio, so the value of its sides is used.
+    ratio = heights[0] / heights[1] if heights[1] else left
+    return ratio if ratio is not None and math.isfinite(ratio) else None
+
+
+def plainly_differ(a: Expression, b: Expression) -> bool:
+    """Whether floats are enough to see that two expressions differ, at one of the fixed points."""
+    for point, _ in POINTS:
+        if (x := value_at(a, point)) and (y := value_at(b, point)):
+            return not math.isclose(x, y, rel_tol=_PLAINLY, abs_tol=_PLAINLY)
+    return False
+
+
+def _survey(expression: Expression, names: set[str]) -> bool:
+    """Adds the variables to `names`, and tells whether any operation is not analytic everywhere."""
+    operation = expression[0]
+    if operation == "variable":
+        names.add(expression[1])
+        return False
+    has_corner = operation in _NOT_ANALYTIC or (operation == "^" and whole(expression[2]) is None)
+    for operand in expression[1:] if operation != "number" else ():
+        has_corner |= _survey(operand, names)
+    return has_corner
+
+
+def _is_linear(expression: Expression) -> bool | None:
+    """Whether an expression is plainly linear in its variables. It is None for a constant."""
+    operation = expression[0]
+    if operation in ("variable", "number"):
+        return operation == "variable" or None
+    kinds = [_is_linear(operand) for operand in expression[1:]]
+    varying = len(kinds) - kinds.count(None)
+    if not varying:
+        return None
+    scaled = varying == 1 and (operation == "·" or (operation == "/" and kinds[1] is None))
+    return False not in kinds and (scaled or operation in ("+", "−"))
+
+
+def _terms(family: Family, sides: list[Expression]) -> list[int]:
+    names = set[str]()
+    corners = [_survey(side, names) for side in sides]
+    # Equivalent relations have one domain, so they are measured at the same points.
+    has_corner = corners == [True] and bool(names)
+    terms, measured = [], []
+    for at in range(NOWHERE if names else 1):
+        if (value := measure(sides, at)) is not None:
+            terms.append(term(family, value))
+            measured.append(at)
+            if len(measured) > has_corner:
+                break
+    if has_corner or measured != [0]:
+        first, second, *_ = *measured, NOWHERE, NOWHERE
+        terms += point_tags(family, (first, second), names)
+    if len(sides) == 2 and len(names) == 1 and _is_linear(("+", *sides)) is False:
+        terms.append(condition_tag(*names))
+    return terms
 
 
 def index_terms(tree: Node) -> list[int]:
     """The terms of a formula and of the sides of its equation. Most formulas have none."""
-    terms = [_term(kind, place) for kind, place in _places(tree, sides=True)]
-    return terms if len(terms) < 2 else list(dict.fromkeys(terms))
-
-
-def query_terms(tree: Node) -> list[int]:
-    """Returns terms such that any equivalent formula has one, or none if the tree has no value."""
-    places = _places(tree, sides=False)
-    near = [_term(kind, at + error) for kind, at in places for error in (-_ROUNDING, _ROUNDING)]
-    return list(dict.fromkeys(near))
-
-
-def _term(kind: str, place: float) -> int:
-    return _KINDS.index(kind) << 32 | round(place) % 2**32
-
-
-def _read(tree: Node) -> Expression | None:
     try:
-        return Reader().read(tree)
-    except (UnclearError, RecursionError):
-        return None
+        return _index_terms(as_equation(tree), Reader())
+    except RecursionError:
+        return []
 
 
-def _value(expression: Expression, point: Cache[str, float]) -> Number:
-    try:
-        return evaluate(expression, FLOATS, point)
-    except (*UNDEFINED, RecursionError):
-        return math.nan
-
-
-def _place(value: Number) -> float:
-    """Places a value on the scale, without its sign.
-
-    Outside their domain, equivalent formulas may differ in sign.
-    """
-    size = math.hypot(value.real, value.imag)
-    if not size:
-        return _ZERO
-    return _STEPS_PER_E * math.log(size) if size < math.inf else _NO_VALUE
-
-
-def _difference(left: Number, right: Number) -> Number:
-    try:
-        return FLOATS["+"](left, -right)
-    except OverflowError:
-        return math.nan
-
-
-def _places(tree: Node, *, sides: bool) -> list[tuple[str, float]]:
-    """Returns the kind of each of the tree's terms, and its position on the scale."""
-    equal_sides = sides_of(tree) if sides else ()
-    relation = is_relation(tree)
-    if not relation and not equal_sides:
-        expression = _read(tree)
-        return [(_VALUE, _place(_value(expression, _FIRST)))] if expression else []
-    expressions = [expression for side in tree.children if (expression := _read(side))]
-    values = [_value(expression, _FIRST) for expression in expressions]
-    places = [(_VALUE, _place(value)) for value in values] if equal_sides else []
-    if relation and len(values) == 2:
-        # The ratio of left − right at two points is unchanged by a constant factor. An identity has
-        # no such ratio, so the value of its sides is used.
-        left, right = expressions
-        first = _difference(*values)
-        second = _difference(_value(left, _SECOND), _value(right, _SECOND))
-        places.append((_RELATIONS[tree.label], _place(first / second if second else values[0])))
-    return places
+def _index_terms(tree: Node, reader: Reader) -> list[int]:
+    if not may_be_statement(tree):
+        expression = read_side(tree, reader)
+        return _terms(Family.VALUE, [expression]) if expression else []
+    terms, sides = [], []
+    if tree.label == "=" or is_relation(tree):
+        sides = [side for child in tree.children if (side := read_side(child, reader))]
+    if tree.label == "=":
+        terms = [one for side in sides for one in _terms(Family.VALUE, [side])]
+    if is_relation(tree) and len(sides) == 2:
+        terms += _terms(RELATIONS[tree.label], sides)
+    elif not is_relation(tree) or reader.has_met_either_sign:
+        with suppress(UnclearError):
+            terms.append(condition_tag(*names_in(read_condition(tree, reader))))
+    return list(dict.fromkeys(terms))

@@ -32,6 +32,7 @@ _SIGNED_NAMES = 3
 _WHOLE_VALUES = 3, 4, 1, 2, 5, 6, 0, 7, -1, -2, 8, -3, 12
 _STARTS = 1, -1, 300, -300
 _MAX_STEPS = 80
+_LARGEST = 1e300
 _CONVERGED = 1e-13
 _DISTANCES = Fraction(1, 37), Fraction(1, 10_000_019)
 """How far to look on either side of a corner, as a fraction of its coordinate."""
@@ -106,6 +107,12 @@ def whole_points(names: Names, *, counters_only: bool) -> tuple[Point, ...]:
     return tuple(points)
 
 
+@lru_cache(256)
+def plain_point(names: Names) -> Point:
+    """A point of small whole numbers, which is easy to check by hand."""
+    return Point({name: Fraction(at + 2) for at, name in enumerate(names)})
+
+
 def _is_even_power(expression: Expression) -> bool:
     return expression[0] == "^" and (whole(expression[2]) or 1) % 2 == 0
 
@@ -166,25 +173,25 @@ def _secant(expression: Expression, name: str, point: dict[str, float]) -> float
         if not fb or abs(b - a) < _CONVERGED * max(abs(b), _CONVERGED):
             return b
         a, fa, b = b, fb, b * 1e6 if fa == fb else b - fb * (b - a) / (fb - fa)
-        if not abs(b) < 1e300:
+        if not abs(b) < _LARGEST:
             break
     return None
 
 
 @lru_cache(1024)
-def zeros(expression: Expression, names: Names) -> tuple[Zero, ...]:
-    """Some places where an expression vanishes, found along each of its variables."""
-    found = []
-    base = _generic(names, 0, 1)
-    floats = {name: float(x) for name, x in base.items()}
-    for name in sorted(variables(expression))[:_MAX_SEARCHES]:
-        roots = (_secant(expression, name, floats | {name: s * floats[name]}) for s in _STARTS)
-        # Ten digits make a root such as 0.37 exact, which matters at the step of a floor.
-        places = {Fraction(f"{x:.9e}" if abs(x) > 1e-20 else 0) for x in roots if x is not None}
-        for place in sorted(places):
-            steps = [sign * d * (abs(place) or 1) for d in _DISTANCES for sign in (1, -1)]
-            around = tuple(Point(base | {name: place + step}) for step in steps)
-            found.append(Zero(Point(base | {name: place}, special=True), around))
+def zeros_along(expression: Expression, name: str, through: Point) -> tuple[Zero, ...]:
+    """Some places where an expression vanishes, on the line through a point along one variable."""
+    found, base = [], through.values
+    if any(abs(x) > _LARGEST for x in base.values()):
+        return ()
+    floats = {other: float(x) for other, x in base.items()}
+    roots = (_secant(expression, name, floats | {name: s * (floats[name] or 1)}) for s in _STARTS)
+    # Ten digits make a root such as 0.37 exact, which matters at the step of a floor.
+    places = {Fraction(f"{x:.9e}" if abs(x) > 1e-20 else 0) for x in roots if x is not None}
+    for place in sorted(places):
+        steps = [sign * d * (abs(place) or 1) for d in _DISTANCES for sign in (1, -1)]
+        around = tuple(Point(base | {name: place + step}) for step in steps)
+        found.append(Zero(Point(base | {name: place}, special=True), around))
     return tuple(found)
 
 
@@ -193,5 +200,6 @@ def corner_points(edges: list[Expression], names: Names) -> Iterator[Point]:
     if sum(len(variables(edge)) for edge in edges) > _MAX_SEARCHES:
         raise UnclearError
     for edge in edges:
-        for zero in zeros(edge, names):
-            yield from (*zero.around, zero.at)
+        for name in sorted(variables(edge)):
+            for zero in zeros_along(edge, name, smooth_points(names)[0]):
+                yield from (*zero.around, zero.at)

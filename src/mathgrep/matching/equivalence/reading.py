@@ -1,10 +1,11 @@
 """Turns a tree into the expression that it computes. It refuses what may not be a real number."""
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from functools import reduce
+from itertools import compress, pairwise
 
 from mathgrep.formula import Kind, Node
-from mathgrep.matching.equivalence import conventions, leibniz, spelling
+from mathgrep.matching.equivalence import conventions, leibniz, numerals, spelling
 from mathgrep.matching.equivalence.conventions import FUNCTIONS, LETTERS, MATRICES, Ambiguity
 from mathgrep.matching.equivalence.expressions import (
     MAX_SIZE,
@@ -15,6 +16,7 @@ from mathgrep.matching.equivalence.expressions import (
     Expression,
     UnclearError,
     add,
+    cross,
     number,
     raised,
     whole,
@@ -22,7 +24,6 @@ from mathgrep.matching.equivalence.expressions import (
 from mathgrep.matching.equivalence.spelling import base_of, factors_of, touch
 
 _VARIABLE, _NUMBER, _SYMBOL, _CALL = Kind.VARIABLE, Kind.NUMBER, Kind.SYMBOL, Kind.CALL
-_MAX_DIGITS = 1000
 _MAX_TERMS = 100
 """The most terms of a ∑ or a ∏ that are written out."""
 _WORD_LENGTH = 4
@@ -33,7 +34,7 @@ _LETTERS = {letter: ("variable", letter) for letter in LETTERS} | {"e": E, "π":
 class Reader:
     """Turns trees into expressions. For each ambiguity in `second`, it takes the second reading."""
 
-    __slots__ = ("bound", "matrices", "met", "second", "size")
+    __slots__ = ("bound", "has_met_either_sign", "matrices", "met", "second", "sign", "size")
 
     def __init__(self, second: Sequence[Ambiguity] = ()) -> None:
         self.second = second
@@ -42,6 +43,9 @@ class Reader:
         """The capitals read so far, which may be matrices, except those inside a scalar."""
         self.bound: dict[str, Expression] = {}
         self.size = 0
+        self.sign = ""
+        """The sign that ± stands for. While this is empty, ± is refused."""
+        self.has_met_either_sign = False
 
     def read(self, node: Node) -> Expression:
         """Returns the node's expression. Raises `UnclearError` if its meaning is not certain."""
@@ -54,7 +58,7 @@ class Reader:
             return rule(self, node)
         if node.kind is _NUMBER:
             plain = label.isascii() and label.replace(".", "", 1).isdigit()
-            if plain and len(label) <= _MAX_DIGITS and not (label[0] == "0" < label[1:2]):
+            if plain and len(label) <= numerals.MAX_DIGITS and not (label[0] == "0" < label[1:2]):
                 return "number", label
         elif label in _LETTERS and node.kind <= _SYMBOL:
             if label in MATRICES:
@@ -79,7 +83,23 @@ class Reader:
         return expression
 
     def _sum(self, node: Node) -> Expression:
-        return "+", *map(self.read, node.children)
+        terms = node.children
+        total = "+", *map(self.read, terms)
+        is_added = spelling.is_percentage(terms[-1]) and not spelling.is_percentage(terms[0])
+        if not is_added or not self._takes_second_reading(Ambiguity.PERCENTAGE):
+            return total
+        amount = total[1]
+        for term, written in zip(total[2:], terms[1:], strict=True):
+            is_share = spelling.is_percentage(written)
+            amount = ("·", amount, ("+", ONE, term)) if is_share else ("+", amount, term)
+        return amount
+
+    def _either_sign(self, node: Node) -> Expression:
+        self.has_met_either_sign = True
+        if not self.sign:
+            raise UnclearError
+        operand = self.read(node.children[0])
+        return operand if (self.sign == "+") == (node.label == "±") else ("−", operand)
 
     def _negative(self, node: Node) -> Expression:
         return "−", self.read(node.children[0])
@@ -111,7 +131,7 @@ class Reader:
                 raise UnclearError
             name = f"{letter.label}_{self.bound[index.label][1]}"
         else:
-            name = f"{letter.label}_{index.code if index.children else index.label}"
+            name = spelling.subscripted_name(node)
         if letter.label in MATRICES:
             self.matrices.append(name)
         return "variable", name
@@ -123,15 +143,21 @@ class Reader:
         since = len(self.matrices)
         factors: list[Expression] = []
         word = ""
+        taken = 0
         for at, node in enumerate(nodes):
+            if at < taken:
+                continue
+            if node.label not in _LETTERS and (numeral := self._numeral(nodes, at)):
+                factors.append(numeral[0])
+                taken = at + numeral[1]
+                continue
             if at and touch(left := nodes[at - 1], node):
-                if left.kind is _NUMBER:
-                    if spelling.is_mixed_number(left, node):
-                        mixed = "·" if self._takes_second_reading(Ambiguity.MIXED_NUMBER) else "+"
-                        factors[-1] = mixed, factors[-1], self.read(node)
-                        continue
-                elif (
+                if node.label in conventions.SHARES:
+                    factors[-1] = "/", factors[-1], conventions.SHARES[node.label]
+                    continue
+                if left.kind is not _NUMBER and (
                     spelling.may_be_applied(left, node)
+                    or left.label in conventions.SHARES  # As in 7 % 3, which is a remainder.
                     or (left.label in conventions.VECTORS and base_of(node).label in MATRICES)
                     or (word and node.kind is _NUMBER)
                     or (len(word) >= _WORD_LENGTH - 1 and node.label == "()")
@@ -149,12 +175,35 @@ class Reader:
         self._require_commuting(since)
         return ("·", *factors) if len(factors) > 1 else factors[0]
 
+    def _numeral(self, nodes: Sequence[Node], at: int) -> tuple[Expression, int] | None:
+        """Reads a mixed number or a repeating decimal, and tells how many factors it takes."""
+        if at + 1 == len(nodes) or nodes[at + 1].kind is _VARIABLE:
+            return None
+        first, second = nodes[at], nodes[at + 1]
+        if first.kind is _NUMBER and spelling.is_mixed_number(first, second):
+            is_share = any(node.label in conventions.SHARES for node in nodes[at + 2 : at + 3])
+            product = not is_share and self._takes_second_reading(Ambiguity.MIXED_NUMBER)
+            return ("·" if product else "+", self.read(first), self.read(second)), 2
+        if first.kind is not _NUMBER and first.label != ".":
+            return None
+        may_be_factor = spelling.may_be_period(first, second)
+        if may_be_factor and not self._takes_second_reading(Ambiguity.PERIOD):
+            return None
+        return numerals.repeating_decimal(nodes[at:])
+
     def _cross_product(self, node: Node) -> Expression:
         """Reads a product with × or ∗, but refuses it if the operands may be sets or functions."""
         for operand in node.children:
             _refuse_open_derivative(operand)
             if base_of(operand).label in conventions.FUNCTION_LETTERS - {"π", "d", "h"}:
                 raise UnclearError
+        operands = node.children
+        vectors = [*map(spelling.may_be_vector, operands)]
+        if node.label == "×" and sum(vectors) > 1:
+            school = len(operands) > 2 or factors_of(operands[1])[0].kind is _NUMBER
+            if self._takes_second_reading(Ambiguity.SCHOOL_CROSS if school else Ambiguity.CROSS):
+                scalars = [self.read(one) for one in operands if not spelling.may_be_vector(one)]
+                return "·", reduce(cross, map(self.read, compress(operands, vectors))), *scalars
         return self._product(node)
 
     def _quotient(self, node: Node) -> Expression:
@@ -171,7 +220,10 @@ class Reader:
             head, argument = call.children
             divided = self._apply(head, ("/", self._scalar(argument), self._scalar(below)))
             return ("·", self._factors(before), divided) if before else divided
-        if spelling.has_open_divisor(node) and self._takes_second_reading(Ambiguity.DIVISOR):
+        decimal = numerals.repeating_decimal(below.children) if below.label == "·" else None
+        is_one_number = decimal and decimal[1] == len(below.children)
+        is_open = spelling.has_open_divisor(node) and not is_one_number
+        if is_open and self._takes_second_reading(Ambiguity.DIVISOR):
             first, *rest = below.children
             return "·", ("/", self.read(above), self._scalar(first)), self._factors(rest)
         return "/", self.read(above), self._scalar(below)
@@ -220,6 +272,9 @@ class Reader:
             raise UnclearError
         above = self.read(script)
         self._require_commuting(since)
+        is_map = below[0] == "variable" and below[1][0] in conventions.INVERTIBLE
+        if is_map and whole(above) == -1 and self._takes_second_reading(Ambiguity.INVERSE_LETTER):
+            return "variable", f"{below[1]}⁻¹"
         return raised(below, above)
 
     def _derivative(self, fraction: Node, following: Sequence[Node]) -> Expression:
@@ -254,6 +309,8 @@ class Reader:
         name = base_of(head).label
         if name in ("∑", "∏"):
             return self._series(head, argument)
+        if head.label.lower() in numerals.DIVISIBILITY and argument.label == ",":
+            return numerals.divisibility(name.lower(), [*map(self.read, argument.children)])
         if name not in FUNCTIONS and name != "log":
             raise UnclearError
         if argument.label == "·" and argument.row is node.row:
@@ -336,6 +393,8 @@ def _refuse_open_derivative(operand: Node) -> None:
 _RULES: dict[str, Callable[[Reader, Node], Expression]] = {
     "+": Reader._sum,
     "−": Reader._negative,
+    "±": Reader._either_sign,
+    "∓": Reader._either_sign,
     "·": Reader._product,
     "×": Reader._cross_product,
     "∗": Reader._cross_product,

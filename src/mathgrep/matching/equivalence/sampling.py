@@ -1,7 +1,7 @@
 """Compares expressions by their values at points, at a precision that hides no difference."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
 
@@ -13,14 +13,12 @@ from mathgrep.runtime.cancellation import checkpoint
 
 _MIN_BITS = 256
 _SPARE_BITS = 96
-_CHEAP_BITS = 1024
+CHEAP_BITS = 1024
 """A point that the verdict does not depend on is skipped if it needs more bits than this."""
-_MAX_WORK = 60_000
+MAX_WORK = 60_000
 """The limit on the number of points times the size of the expressions."""
 _MIN_AGREEING_POINTS = 2
 """The number of ordinary points at which two expressions must agree."""
-_IS_ZERO, _MAY_BE_ZERO = 1e-6, 1e-3
-"""Thresholds for the value at an approximate root, relative to the values nearby."""
 
 Job = tuple[Expression, Point]
 
@@ -35,20 +33,24 @@ class _Arithmetic(threading.local):
 _ARITHMETIC = _Arithmetic()
 
 
+def arithmetic_of(bits: int) -> Precise:
+    return _ARITHMETIC.of(bits)
+
+
 @lru_cache(4096)
 def _measure(expression: Expression, point: Point, bits: int) -> tuple[Number | None, int, int]:
     checkpoint()
-    return _ARITHMETIC.of(bits).measure(expression, point.values)
+    return arithmetic_of(bits).measure(expression, point.values)
 
 
-def _values(*jobs: Job, most: int = MAX_BITS) -> tuple[list[Number], Precise]:
+def values_at(*jobs: Job, most: int = MAX_BITS) -> tuple[list[Number], Precise]:
     """Evaluates all jobs at one sufficient precision. An undefined value is None."""
     bits = _MIN_BITS
     while bits <= most:
         values, least, greatest = zip(*[_measure(*job, bits) for job in jobs], strict=True)
         needed = _SPARE_BITS + BITS_PER_SPREAD * (max(greatest) - min(least))
         if needed <= bits:
-            return list(values), _ARITHMETIC.of(bits)
+            return list(values), arithmetic_of(bits)
         bits = 1 << (needed - 1).bit_length()
     raise UnclearError
 
@@ -63,6 +65,8 @@ class Trial:
         self._edges = list(dict.fromkeys(edges_a + edges_b))
         self._folds = dict.fromkeys(folds_a + folds_b)
         self._tried: list[Point] = []
+        self.witness: Point | None = None
+        """A point at which `equal` found a difference."""
 
     def _points(self) -> Iterator[tuple[Point, bool]]:
         """Yields each point, and whether a verdict of True depends on it."""
@@ -78,11 +82,11 @@ class Trial:
         size = sum(1 for expression in (self.a, self.b) for _ in parts(expression))
         for point, needed in self._points():
             self._tried.append(point)
-            if size * len(self._tried) > _MAX_WORK:
+            if size * len(self._tried) > MAX_WORK:
                 raise UnclearError
             try:
-                most = MAX_BITS if needed else _CHEAP_BITS
-                (a, b), arithmetic = _values((self.a, point), (self.b, point), most=most)
+                most = MAX_BITS if needed else CHEAP_BITS
+                (a, b), arithmetic = values_at((self.a, point), (self.b, point), most=most)
             except UnclearError:
                 if needed and self._edges:
                     raise
@@ -112,18 +116,23 @@ class Trial:
         agreed = []
         for point, a, b, arithmetic in self._samples():
             if arithmetic.sum(a, -b):
-                return False if point.has_whole_counters else self._differ_at_whole_numbers()
+                self.witness = point
+                if point.has_whole_counters:
+                    return False
+                # They must differ for whole n too, as sin nπ may be meant as 0.
+                whole = self.differ_among(points.whole_points(self.names, counters_only=True))
+                self.witness = whole or point
+                return False if whole else None
             agreed.append(point)
         return self._is_thorough(agreed) or None
 
-    def _differ_at_whole_numbers(self) -> bool | None:
-        """Returns False if they also differ for whole n, or else None: sin nπ may be 0."""
-        whole = points.whole_points(self.names, counters_only=True)
-        for point in whole:
+    def differ_among(self, some: Iterable[Point]) -> Point | None:
+        """The first of these points where both expressions are defined and they differ."""
+        for point in some:
             with suppress(UnclearError):
-                (a, b), arithmetic = _values((self.a, point), (self.b, point))
+                (a, b), arithmetic = values_at((self.a, point), (self.b, point))
                 if a is not None and b is not None and arithmetic.sum(a, -b):
-                    return False
+                    return point
         return None
 
     def proportional(self, *, positively: bool) -> bool:
@@ -134,7 +143,7 @@ class Trial:
                 return False
             if a and anchor:
                 jobs = [(side, at) for at in (point, anchor) for side in (self.a, self.b)]
-                (a, b, first_a, first_b), arithmetic = _values(*jobs)
+                (a, b, first_a, first_b), arithmetic = values_at(*jobs)
                 if arithmetic.sum(a * first_b, -b * first_a):
                     return False
                 varies = varies or bool(arithmetic.sum(a, -first_a))
@@ -142,27 +151,3 @@ class Trial:
                 anchor = point
             agreed.append(point)
         return varies and self._is_thorough(agreed)
-
-    def solutions_differ(self, *, ordered: bool) -> bool:
-        """Whether a point is found where only one is zero or, if `ordered`, negative."""
-        if ordered and any(a * b < 0 for _, a, b, _ in self._samples()):
-            return True
-        for one, other in (self.a, self.b), (self.b, self.a):
-            for zero in points.zeros(one, self.names):
-                near = zero.at, *zero.around
-                values, _ = _values(*[(side, at) for side in (one, other) for at in near])
-                if None in values:
-                    continue
-                ones, others = values[: len(near)], values[len(near) :]
-                if ordered:
-                    if any(a * b < 0 for a, b in zip(ones[1:], others[1:], strict=True)):
-                        return True
-                elif _is_negligible(ones, _IS_ZERO) and not _is_negligible(others, _MAY_BE_ZERO):
-                    return True
-        return False
-
-
-def _is_negligible(values: list[Number], by: float) -> bool:
-    """Whether the first value is negligible compared with those on either side of it."""
-    at, left, right, *_ = values
-    return bool(abs(at) <= by * max(abs(left), abs(right)))

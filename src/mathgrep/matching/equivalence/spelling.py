@@ -9,6 +9,7 @@ from mathgrep.matching.equivalence.conventions import (
     COEFFICIENTS,
     DIFFERENTIALS,
     FUNCTIONS_OF_SUMS,
+    SHARES,
     VECTORS,
 )
 
@@ -28,6 +29,12 @@ def factors_of(node: Node) -> tuple[Node, ...]:
     return node.children if node.label == "·" and node.children else (node,)
 
 
+def subscripted_name(node: Node) -> str:
+    """The name of the variable that a letter with a subscript stands for."""
+    letter, index = node.children
+    return f"{letter.label}_{index.code if index.children else index.label}"
+
+
 def touch(left: Node, right: Node) -> bool:
     """Whether two factors have no sign between them."""
     return left.end == right.start
@@ -40,6 +47,17 @@ def is_mixed_number(left: Node, right: Node) -> bool:
         and touch(left, right)
         and len(right.children) == 2
         and all(part.label.isdigit() for part in (left, *right.children))
+    )
+
+
+def may_be_period(left: Node, right: Node) -> bool:
+    """Whether two factors are written like 0.1(6), which may be a repeating decimal."""
+    return (
+        right.label == "()"
+        and left.kind is Kind.NUMBER
+        and "." in left.label
+        and touch(left, right)
+        and right.children[0].label.isdigit()
     )
 
 
@@ -61,6 +79,26 @@ def may_be_applied(left: Node, right: Node) -> bool:
         is_signal = name.label in VECTORS and any(box.text in ARGUMENTS for box in inside.layout)
         return is_signal or name.label in FUNCTIONS_OF_SUMS
     return name.label not in COEFFICIENTS
+
+
+def may_be_vector(node: Node) -> bool:
+    """Whether a node is a letter, or is made of letters in a way that vectors can be."""
+    if node.label == "/":
+        return any(map(may_be_vector, node.children[:1]))
+    if node.label in ("+", "−", "·", "×", "()", "[]"):
+        return any(map(may_be_vector, node.children))
+    return (node.children[0] if node.label == "_" else node).kind is Kind.VARIABLE
+
+
+def is_percentage(term: Node) -> bool:
+    """Whether a term of a sum is a number of per cent."""
+    return factors_of(term.children[0] if term.label == "−" else term)[-1].label in SHARES
+
+
+def is_application(node: Node) -> bool:
+    """Whether a node is just a letter and its arguments, like the left side of f(x) = x²."""
+    roles = "".join(box.role for box in node.layout if box.role not in (Role.SUB, Role.SUP))
+    return roles == Role.LETTER + Role.FENCE and node.layout[-1].text == "()"
 
 
 def is_slashed(quotient: Node) -> bool:
@@ -104,6 +142,8 @@ def ambiguous_spellings(tree: Node) -> Iterator[bool]:
     if tree.label == "·":
         for left, right in pairwise(tree.children):
             yield is_mixed_number(left, right)
+            yield may_be_period(left, right)
+            yield left.label in SHARES and touch(left, right)
             yield base_of(right).label in _BRACKETS and may_be_applied(left, right)
     elif tree.label == "/" and len(tree.children) == 2:
         differential = factors_of(tree.children[1])[0].kind is Kind.SYMBOL and "d" in tree.code
