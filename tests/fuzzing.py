@@ -107,8 +107,9 @@ def notebook(text):
         {"cell_type": "markdown", "source": text},
         {"cell_type": "code", "source": f"%%latex\n{text}"},
         {"cell_type": "code", "source": "", "outputs": [{"data": {"text/latex": text}}]},
+        {"cell_type": "code", "source": "", "outputs": [{"data": {"text/html": text}}]},
     ]
-    return json.dumps({"cells": cells}).encode()
+    return json.dumps({"nbformat": 4, "cells": cells}).encode()
 
 
 def dump(text):
@@ -120,6 +121,29 @@ def dump(text):
 def word(text):
     body = f"<w:p><m:oMath>{text}</m:oMath></w:p>" if len(text) % 2 else text
     return {"word/document.xml": well_formed(f"<w:document {WORD_NAMESPACES}>{body}</w:document>")}
+
+
+def slides(text):
+    spaces = f'{WORD_NAMESPACES} xmlns:p="p" xmlns:a="a" xmlns:r="r"'
+    listed = '<p:sldIdLst><p:sldId r:id="a"/></p:sldIdLst>'
+    link = '<Relationship Id="a" Target="a.xml"/>'
+    return {
+        "ppt/presentation.xml": f"<p:presentation {spaces}>{listed}</p:presentation>",
+        "ppt/_rels/presentation.xml.rels": f"<Relationships>{link}</Relationships>",
+        "ppt/a.xml": well_formed(f"<p:sld {spaces}><p:sp><a:p>{text}</a:p></p:sp></p:sld>"),
+    }
+
+
+def flat_opendocument(text):
+    names = "office", "text", "draw", "table", "presentation", "style", "svg", "xlink"
+    spaces = " ".join(f'xmlns:{name}="urn:{name}:1.0"' for name in names)
+    body = f"<text:p>{text}</text:p>" if len(text) % 2 else text
+    return well_formed(f"<office:document {spaces}><office:body>{body}</office:body>")
+
+
+def opendocument(text):
+    formula = well_formed(f"<math>{text}</math>")
+    return {"content.xml": flat_opendocument(text), "Object 1/content.xml": formula}
 
 
 def book(text):
@@ -150,10 +174,16 @@ KINDS = {
     "query": ([query, comparison], ["search/test_query.py", "matching/*.py"]),
     "latex": readers({"a.tex": str.encode}, "latex"),
     "markdown": readers(
-        {"a.md": str.encode, "a.ipynb": notebook, "a.jsonl": record}, "markdown", "delimiters"
+        {"a.md": str.encode, "a.Rmd": str.encode, "a.ipynb": notebook, "a.jsonl": record},
+        "markdown",
+        "delimiters",
+        "addresses",
     ),
     "markup": readers({"a.html": str.encode, "a.xml": article, "a.epub": book}, "html", "xml"),
     "word": readers({"a.docx": word}, "word"),
+    "powerpoint": readers({"a.pptx": slides}, "powerpoint", "word"),
+    "opendocument": readers({"a.odt": opendocument, "a.fodt": flat_opendocument}, "opendocument"),
+    "rst": readers({"a.rst": str.encode}, "rst"),
     "mediawiki": readers({"a.xml": dump}, "mediawiki"),
 }
 """For each, its checks, and the tests that its strings come from."""

@@ -1,7 +1,5 @@
-import io
-import zipfile
-
 import pytest
+from packing import packed
 
 from mathgrep.documents.readers import decoding, epub
 from mathgrep.runtime.errors import Error
@@ -20,15 +18,6 @@ BOOK = {
 }
 
 
-def packed(members):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            if content is not None:
-                archive.writestr(name, content)
-    return file.getvalue()
-
-
 @pytest.fixture
 def read(write, tmp_path):
     return lambda data: epub.read(write("book.epub", data), tmp_path)
@@ -43,6 +32,13 @@ def test_each_page_of_the_spine_is_a_document(read):
         ("a.xhtml", "Rings", [("y", 1)]),
         ("book/b c.xhtml", "Ideals", [("<math><mi>x</mi></math>", 2)]),
     ]
+
+
+def test_names_are_utf8_even_without_the_flag_for_it(read):
+    package = BOOK["book/package.opf"].replace("../a.xhtml", "../é.xhtml")
+    data = packed(BOOK | {"book/package.opf": package, "@@.xhtml": "<p>$y$</p>"})
+    reading = read(data.replace(b"@@.xhtml", "é.xhtml".encode()))
+    assert [page.name for page in reading.documents] == ["book/b c.xhtml", "é.xhtml"]
 
 
 def test_a_missing_page_is_reported_and_the_rest_read(read):

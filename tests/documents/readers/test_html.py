@@ -195,3 +195,19 @@ def test_sloppy_pages_are_read_to_their_end(passages):
 def test_refusals(read, page, cause):
     with pytest.raises(Error, match=cause):
         read(page)
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<span data-math="x^2"><span class="katex"><i class="katex-html">x2</i></span></span>',
+        '<span data-type="inline-math" data-latex="x^2"></span>',
+        '<span data-tex="$x^2$">$x^2$</span>',
+        '<span data-math="true">$x^2$</span>',
+        '<span data-math="lesson-1"><b>$x^2$</b></span>',
+        '<img data-equation-content="x^2" alt="LaTeX: x^2">',
+        '<img src="https://www.zhihu.com/equation?tex=x%5E2" alt="[formula]">',
+    ],
+)
+def test_tex_in_an_attribute_or_an_address(passages, markup):
+    assert passages(f"<p>So {markup} holds.</p>") == ["So [x^2] holds."]

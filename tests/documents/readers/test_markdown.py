@@ -134,3 +134,74 @@ def test_any_text_is_read_and_no_mark_escapes(text):
     for passage in passages.finish():
         assert 1 <= passage.line <= text.count("\n") + 1
         assert "\ufdd0" not in shown(passage)
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        (
+            r"w\_{j+1}=a\_nx^n+\mathbf{v}\_i+\sum\_\alpha",
+            r"w_{j+1}=a_nx^n+\mathbf{v}_i+\sum_\alpha",
+        ),
+        (r"t \in \\{2,5\\}\\,x^\*", r"t \in \{2,5\}\,x^*"),
+        (r"\\frac{a}{\\|b\\|} \< \[c\]", r"\frac{a}{\|b\|} < [c]"),
+        (
+            r"\left\\{\begin{matrix}a\\\\b\end{matrix}\right.",
+            r"\left\{\begin{matrix}a\\b\end{matrix}\right.",
+        ),
+        (r"u=v (\#eq:growth)", "u=v"),
+    ],
+)
+def test_escapes_for_markdown_are_undone(read, written, meant):
+    assert [math.source for _, math in read(f"So $${written}$$").formulas()] == [meant]
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        r"\text{a\_b} + n\_samples + max\_n + f(\_) + 3 + \_\_\_",
+        r"\begin{matrix}a\\{b}\\|c|\\[2pt]\\\hline\\sin\end{matrix}",
+        r"x=1\\y=2",
+    ],
+)
+def test_escapes_that_are_tex_stay(read, tex):
+    assert [math.source for _, math in read(f"$${tex}$$").formulas()] == [tex]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('So ![[eq]](https://latex.codecogs.com/svg.latex?f(a)^{{2}} "f").', ["So ‹f(a)^{{2}}›."]),
+        ('So <img alt="a>" src="https://a.org/math?math=a &lt; \\(b\\)">.', [r"So ‹a < \(b\)›."]),
+        ("So ![eq][1].\n\n[1]: https://latex.codecogs.com/svg.latex?a%5E2", ["So ‹a^2›."]),
+        ("```\n![](https://latex.codecogs.com/svg.latex?a)\n```", []),
+        ("So\n\n{{< katex display=true >}}\na_1*b_1\n{{< /katex >}}", ["So ‹a_1*b_1›"]),
+        (
+            "{{< katex >}}\n\nA {{<katex>}}{a}{{</katex>}} {{% math %}}$b${{% /math %}}",
+            ["A ‹{a}› ‹b›"],
+        ),
+        ('A {% katex inline %}a{% endkatex %} {{< math "O(n)" >}}', ["A ‹a› ‹O(n)›"]),
+        ("A {{< math >}} \\(a\\) {{< /math >}}", ["A ‹a›"]),
+    ],
+)
+def test_formulas_in_pictures_and_shortcodes(read, text, expected):
+    assert [shown(passage) for passage in read(text).passages] == expected
+
+
+def test_a_shortcode_s_formula_has_its_own_line(read):
+    [(_, math)] = read("A\n{{< katex >}}\na\n{{< /katex >}}").formulas()
+    assert math.line == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("$$y = 3x + `r round(fit$b, 2)`$$ and $k$", [r"y = 3x + {\square}", "k"]),
+        ("$`{python} a` x$ and $`r b`$", [r"{\square} x"]),
+        ("From $`r low` to $`r high`, so $k$", ["k"]),
+    ],
+)
+def test_inline_code_in_a_formula_is_an_unknown_value(write, text, expected):
+    path = write("report.Rmd", text)
+    [document] = markdown.read(path, path.parent).documents
+    assert [math.source for _, math in document.formulas()] == expected

@@ -57,3 +57,20 @@ def test_macros_reach_later_cells(write):
 def test_other_json_is_refused(write, content):
     with pytest.raises(Error, match="not a notebook"):
         read(write, content)
+
+
+def with_output(data):
+    return {"nbformat": 4, "cells": [{"cell_type": "code", "outputs": [{"data": data}]}]}
+
+
+def test_an_html_output_gives_its_formulas_once(write):
+    page = r"<script>$a$</script><td>$5</td><td>\(b &lt; c\)</td><math><mi>d</mi></math>"
+    found = places(read(write, with_output({"text/html": page})))
+    assert found == [(1, None, "b < c"), (1, None, "<math><mi>d</mi></math>")]
+    both = with_output({"text/html": "$e$", "text/latex": "$e$"})
+    assert places(read(write, both)) == [(1, None, "e")]
+
+
+def test_what_only_python_writes_in_json_is_accepted(write):
+    data = {"application/json": [float("nan"), float("-inf")], "text/latex": "$a\ud800$"}
+    assert places(read(write, with_output(data))) == [(1, None, "a?")]

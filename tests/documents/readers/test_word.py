@@ -2,8 +2,8 @@ import io
 import zipfile
 
 import pytest
+from packing import texts
 
-from mathgrep.documents.document import Math
 from mathgrep.documents.readers import word
 from mathgrep.formula import parse
 from mathgrep.runtime.errors import Error
@@ -39,13 +39,6 @@ def read(write):
         return word.read(path, path.parent)
 
     return read
-
-
-def texts(reading):
-    return [
-        "".join(f"${part.source}$" if isinstance(part, Math) else part for part in p.parts).strip()
-        for p in reading.documents[0].passages
-    ]
 
 
 def sources(reading):
@@ -130,6 +123,17 @@ MEANINGS = {
     r"n=\#A": m("eqArr", {}, "n=#A"),
     r"\mathbf{v}+\mathbb{R}": r("v+", sty="b") + r("R", scr="double-struck", sty="p"),
     r"x \text{ if } y": r("x") + r(" if ", nor="1") + r("y"),
+    "p-q^3": r("p–q^3"),
+    "x^{10}y+e^{-(a_i)}+z^{n+1}": r("x^") + r("10y+e^(-(a_i))+z^") + m("d", {}, "n+1"),
+    r"p\wedge q\wedge r+\_\_": r("p ^ q") + r("^", lit="1") + r("r+__"),
+    "u=5v": r("u=5v\u2001\u2001") + m("d", {}, "3"),
+    "u=6v": r("u=6v") + r("      (2.1a)", nor="1"),
+    "u=7v": r("u=7v") + r("    ", nor="1") + r("[A.2]"),
+    "u=8v": r("u=8v#(4)"),
+    "u=f(3)": r("u=f ") + m("d", {}, "3"),
+    "u=(3)": r("u=    (3)"),
+    r"\alpha\le a-b": '<m:r><w:sym w:font="Symbol" w:char="F061"/><m:t>≤a</m:t>'
+    "<w:noBreakHyphen/><m:t>b</m:t></m:r>",
     r"\{5\%\}\setminus A\&B": r("{5%}\\A&amp;B"),
 }
 
@@ -144,6 +148,20 @@ def test_an_equation_is_the_formula_that_it_shows(read, latex):
 def test_each_row_of_an_equation_array_is_a_formula(read):
     found = sources(read(paragraph(math(m("eqArr", {}, "a&amp;=b#(1)", "[c]&amp;=d")))))
     assert {parse("a=b").code, parse("[c]=d").code} <= {parse(source).code for source in found}
+
+
+def test_a_line_break_divides_equations(read):
+    broken = math("x=1   (1)", "<m:r><w:br/><m:t>y=2</m:t><w:br/></m:r>")
+    assert sources(read(paragraph(broken))) == ["x=1", "y=2"]
+
+
+def test_symbols_and_breaks_in_words(read):
+    content = (
+        '<w:r><w:sym w:font="Symbol" w:char="F062"/><w:noBreakHyphen/><w:t>decay</w:t><w:br/>'
+        '<w:sym w:font="Wingdings" w:char="F0E0"/><w:sym w:font="Webdings" w:char="F021"/></w:r>'
+        '<w:r><w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr><w:t>g</w:t></w:r>'
+    )
+    assert texts(read(paragraph(content))) == ["β-decay → γ"]
 
 
 def test_a_display_may_hold_several_equations(read):

@@ -43,6 +43,8 @@ def shown(document):
         ("<equation><mathphrase>x<superscript>2</superscript></mathphrase></equation>", "x^{2}"),
         ('<formula notation="TeX">x_1</formula>', "x_1"),
         (r"\(x_1\)", "x_1"),
+        ("<inline-formula><tex-math><?CDATA $x<1&y$?></tex-math></inline-formula>", "x<1&y"),
+        ("<inline-formula><graphic><alt-text>$x_1$</alt-text></graphic></inline-formula>", "x_1"),
     ],
 )  # fmt: skip
 def test_each_vocabulary_gives_its_formula_once(read, markup, source):
@@ -103,3 +105,22 @@ BOMB = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
 def test_damage(read, content):
     with pytest.raises(Error, match="damaged XML"):
         read(content)
+
+
+@pytest.mark.parametrize(
+    ("markup", "lost"),
+    [
+        ("<disp-formula><label>1</label><graphic/></disp-formula>", 1),
+        ("<disp-formula><alternatives><graphic/><graphic/></alternatives></disp-formula>", 1),
+        ("<inline-formula>x = <inline-graphic/><tex-math/></inline-formula>", 1),
+        (
+            "<equation><mediaobject><imageobject><imagedata/></imageobject></mediaobject></equation>",
+            1,
+        ),
+        (f"<disp-formula><alternatives><graphic/>{X}</alternatives></disp-formula>", 0),
+        ("<fig><graphic/></fig>", 0),
+    ],
+)
+def test_a_formula_that_is_only_a_picture_is_reported(write, tmp_path, markup, lost):
+    (piece,) = pieces(write("paper.xml", f"<p>Let {markup} grow.</p>"), tmp_path)
+    assert [warning[-3:] for warning in piece.read().warnings] == [": 1"] * lost

@@ -41,6 +41,8 @@ _TEX = re.compile(r"\\[a-zA-Z]|\^|_\{")
 _AMOUNT = r"[ ]?[-−]?\.?\d"
 _NAME = r"(?: [A-Z][A-Z\d_]+ | [a-z_]\w{2} | [{(][A-Za-z_]{2} )"
 _WORD = rf"(?: [ ][^\W\d_]{{2,}}+[ ,.] | {_CJK} )"
+_WORDS = rf"(?: (?: [ ][^\W\d_]{{3,}}+ ){{2}} [ ,.] | {_CJK} )"
+_END_OF_EMPHASIS = r"(?: [.,]? (?: [*_]{1,3}+ | ~~ | </[a-z]++> ) )"
 _NOT_FORMULAS = (
     # Each row has patterns for the text before the first dollar, between the two, and after them.
     ("", r"\s*", ""),
@@ -49,6 +51,10 @@ _NOT_FORMULAS = (
     ("", rf"(?={_AMOUNT}) (?=.*{_WORD}) .* [\s(]", ""),  # $5 a day, paid in $.
     (r"[A-Z]", rf"{_AMOUNT} .* \s [A-Z]{{1,3}}", _AMOUNT),  # R$ 5 and R$ 6
     (r"\d[ ]?", rf"(?: [-–/,.;)] | (?={_WORD}) ) .* \d[ ]?", r"(?!\w)"),  # 5$ or 6$
+    (r"\d[ ]?", rf"{_END_OF_EMPHASIS} [\s,.;:)] .* \d[ ]?", r"(?!\w)"),  # **5$** or **6$**
+    ("", rf"{_AMOUNT} [\d.,]*+ {_END_OF_EMPHASIS} [\s,.;:)] .*", _AMOUNT),  # **$5** or **$6**
+    (r"\d", rf"{_END_OF_EMPHASIS}? (?: [\s,.;:!?)/] .* )? [\s(]", r"[^\s,.;:)]"),  # 5$, or $x$
+    (r"\d[ ]?", rf"{_END_OF_EMPHASIS}? (?: [,.;:!?)] {_WORD} | {_WORDS} ) .*", ""),  # 5 $; so $ x $
     ("", rf"{_NAME} .* [\s/:;,=(\"'._-]", _NAME),  # $HOME/$USER
     (r"\w", r"[A-Za-z_]\w (?=.*[\s,~]) .* \w", r"[A-Za-z_]\w"),  # table$left and table$right
     (r"\(", r"\) .+", ""),  # Price ($) and cost ($)

@@ -20,11 +20,14 @@ _SUFFIXES = {
     "latex": ".tex .ltx .latex",
     "archive": ".tar .tgz",
     "markdown": ".md .markdown .mdx .myst .qmd .rmd",
+    "rst": ".rst .rest",
     "notebook": ".ipynb",
     "html": ".html .htm .xhtml",
     "xml": ".xml .nxml .jats .cnxml .mml .mathml",
     "epub": ".epub",
     "word": ".docx",
+    "powerpoint": ".pptx .ppsx",
+    "opendocument": ".odt .odp .odf .fodt .fodp",
 }
 _READERS = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _NO_MARKUP = "holds no formula markup; index its source instead"
@@ -32,7 +35,7 @@ _REFUSALS = {
     ".pdf": f"a PDF {_NO_MARKUP}",
     ".djvu": f"a DjVu file {_NO_MARKUP}",
     ".doc": "an old Word file; save it as .docx",
-    ".odt": "an OpenDocument file; save it as .docx",
+    ".ppt": "an old PowerPoint file; save it as .pptx",
 }
 
 

@@ -3,6 +3,8 @@
 import io
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from html import escape
 from html.entities import html5
 from typing import Any, NamedTuple
 
@@ -21,7 +23,9 @@ _DECLARED = re.compile(r"""<!ENTITY\s++([\w.:-]++)\s++["']""")
 _PARAMETER = re.compile(r"%[\w.:-]++;")
 _INTERNAL_DTD = re.compile(r"<!DOCTYPE[^\[<>]*+\[.*?(?:\]\s*+>|\Z)", re.DOTALL)
 _REFERENCE = re.compile(
-    r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|&(?!#|(?:amp|lt|gt);)([\w.:-]++);", re.DOTALL
+    r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|&(?!#|(?:amp|lt|gt);)([\w.:-]++);"
+    r"|<\?CDATA(?P<text>\s.*?)(?:\?>|\Z)",
+    re.DOTALL,
 )
 
 
@@ -38,8 +42,19 @@ class Tree(NamedTuple):
 
 
 def parse_xml(data: bytes) -> Element:
-    """The root element, without comments and processing instructions."""
-    root = xml_tree(decode(data, in_markup)).root
+    """Returns the root of a part in an archive, without comments and processing instructions.
+
+    A prefix need not be declared: some versions of pandoc leave one out of the slides they write.
+    """
+    text = decode(data, in_markup)
+    try:
+        root = xml_tree(text).root
+    except Error:
+        parser = _xml_parser(recover=True)
+        with suppress(etree.XMLSyntaxError):
+            root = etree.fromstring(_self_contained(text).encode(errors="replace"), parser)
+        if {entry.type_name for entry in parser.error_log} != {"NS_ERR_UNDEFINED_NAMESPACE"}:
+            raise
     etree.strip_tags(root, etree.Comment, etree.ProcessingInstruction)
     return root
 
@@ -121,11 +136,16 @@ def _with_lines(root: Element, data: bytes, new_parser: Callable[..., Any]) -> T
 
 
 def _self_contained(text: str) -> str:
-    """Resolves the entities that need another file: HTML's are spelt out, and others dropped."""
+    """Resolves the entities that need another file: HTML's are spelt out, and others dropped.
+
+    Some publishers write a CDATA section as a processing instruction, which becomes text too.
+    """
     text = _INTERNAL_DTD.sub(lambda dtd: _PARAMETER.sub("", dtd[0]), text, count=1)
     declared = set(_DECLARED.findall(text)) if "<!ENTITY" in text else set()
 
     def spelled(match: re.Match[str]) -> str:
+        if match["text"]:
+            return escape(match["text"].removeprefix(" "))
         if not match[1] or match[1] in declared:
             return match[0]
         return "".join(f"&#{ord(character)};" for character in html5.get(f"{match[1]};", " "))

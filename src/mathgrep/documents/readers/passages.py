@@ -63,6 +63,13 @@ class Passages:
         """Adds a formula whose TeX uses unknown macros, so that its MathML is parsed instead."""
         self._add(Math(tex, "mathml", line, mathml))
 
+    def add(self, math: Math) -> None:
+        """Adds a formula that was found elsewhere. Its macros are expanded, unless they were."""
+        if math.expanded is None:
+            self.formula(math.source, math.notation, math.line)
+        else:
+            self._add(math)
+
     def prose(self, text: str, line: int | None) -> None:
         """Adds plain text that has delimited formulas in it. A blank line ends a passage."""
         position = 0

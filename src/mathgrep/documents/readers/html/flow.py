@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from mathgrep.documents.document import Passage
 from mathgrep.documents.readers.delimiters import Span, formulas_in
-from mathgrep.documents.readers.html.commands import is_self_contained
 from mathgrep.documents.readers.html.formulas import Forms
 from mathgrep.documents.readers.passages import Passages
+from mathgrep.documents.readers.standard_tex import is_self_contained
 
 _MAX_JOINED = 64
 """The most blocks in one passage, so that a page of only formulas does not become one passage."""

@@ -12,10 +12,12 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from mathgrep.documents.readers.addresses import tex_in_address
 from mathgrep.documents.readers.delimiters import formulas_in
 from mathgrep.documents.readers.html import drawn
+from mathgrep.documents.readers.html.attributes import tex_in_attribute
 from mathgrep.documents.readers.html.typeset import tex_of
-from mathgrep.documents.readers.html.vocabulary import Role
+from mathgrep.documents.readers.html.vocabulary import FORMULAS, PICTURES, Role
 from mathgrep.documents.readers.markup import Element, name_of, text_of
 
 
@@ -34,6 +36,9 @@ _TEX_NAMES = ("mathphrase", "tex-math")
 _TEX_IMAGE = re.compile(r"(?<![a-z])(?:latex|tex|math|codecogs)(?![a-z])", re.IGNORECASE)
 _MAX_FORMS = 8
 """How many children to examine in an element of alternatives: notations, pictures, a label."""
+_MAX_PICTURE_DEPTH = 3
+_MAX_PICTURE_NEIGHBOURS = 32
+_IS_TEX = re.compile(r"\A\s*+\$|\\[a-zA-Z(\[]|[_^]\{")
 
 _STYLED = re.compile(r"\{\\(?:display|text|script)style\b(.*)\}", re.DOTALL)
 _CONVERTERS_ADDITIONS = re.compile(r"(\\[\\%])|%\n|\A\\displaystyle(?![a-zA-Z])")
@@ -47,7 +52,7 @@ _ROOT_TAGS = re.compile(r"\A<[^>]*+>|</[^<]*+\Z")
 
 
 def _mathml(math: Element) -> Found:
-    return [_forms(math)]
+    return [forms_of(math)]
 
 
 def _script(script: Element) -> Found:
@@ -61,10 +66,36 @@ def _script(script: Element) -> Found:
 
 
 def _image(image: Element) -> Found:
-    """Reads a picture of a formula, whose alt text is its TeX."""
+    """Reads a picture of a formula, whose address or alt text has its TeX."""
+    if tex := tex_in_address(image.get("src", "")) or tex_in_address(image.get("data-src", "")):
+        return [Forms(tex)]
     if _TEX_IMAGE.search(image.get("class", "")) or _TEX_IMAGE.search(_service(image)):
         return _undelimited(image.get("alt", ""))
     return None
+
+
+def _picture(picture: Element) -> Found:
+    """Reads a picture that stands for a formula, which is lost unless the alt text is TeX."""
+    holders = islice(picture.iterancestors(), _MAX_PICTURE_DEPTH)
+    formula = next((holder for holder in holders if name_of(holder) in FORMULAS), None)
+    if formula is None:
+        return None
+    within = list(islice(formula.iterdescendants(), _MAX_PICTURE_NEIGHBOURS))
+    forms = [one for one in within if name_of(one) in ("math", *_TEX_NAMES, *PICTURES)]
+    if picture not in forms[:1] or any(
+        name_of(one) not in PICTURES and _has_content(one) for one in forms
+    ):
+        return None
+    alt = "".join([text_of(one) for one in within if name_of(one) == "alt-text"][:1])
+    return (_undelimited(alt) if _IS_TEX.search(alt) else None) or [Forms()]
+
+
+def _has_content(element: Element) -> bool:
+    return bool(len(element) or (element.text or "").strip())
+
+
+def _attribute(element: Element) -> Found:
+    return _undelimited(tex_in_attribute(element))
 
 
 def _tex(element: Element) -> Found:
@@ -91,7 +122,7 @@ def _alternatives(element: Element) -> Found:
     children = {name_of(child): child for child in islice(element, _MAX_FORMS)}
     if "case" in children:  # An EPUB's switch, whose default is for readers without MathML.
         maths = [child for child in children["case"] if name_of(child) == "math"]
-        return [_forms(math) for math in maths] or None
+        return [forms_of(math) for math in maths] or None
     texs = [
         tex_of(child)
         for name, child in children.items()
@@ -100,12 +131,12 @@ def _alternatives(element: Element) -> Found:
     written = _undelimited(next(filter(None, texs), ""))
     if "math" not in children:
         return written or (_tex(element) if name_of(element).endswith("formula") else None)
-    return [_forms(children["math"])._replace(tex=written[0].tex)] if written else None
+    return [forms_of(children["math"])._replace(tex=written[0].tex)] if written else None
 
 
 def _row(row: Element) -> Found:
     """Rejoins a row of an aligned equation, which LaTeXML cuts into cells at each `&`."""
-    cells = [_forms(math) for math in row.iterfind("*/{*}math")]
+    cells = [forms_of(math) for math in row.iterfind("*/{*}math")]
     if len(cells) < 2:
         return None
     tex = " ".join(cell.tex for cell in cells) if all(cell.tex for cell in cells) else ""
@@ -117,6 +148,8 @@ FINDERS: dict[Role, Callable[[Element], Found]] = {
     Role.MATHML: _mathml,
     Role.SCRIPT: _script,
     Role.IMAGE: _image,
+    Role.PICTURE: _picture,
+    Role.ATTRIBUTE: _attribute,
     Role.TEX: _tex,
     Role.RENDERED: _rendered,
     Role.FORMS: _alternatives,
@@ -124,7 +157,8 @@ FINDERS: dict[Role, Callable[[Element], Found]] = {
 }
 
 
-def _forms(math: Element) -> Forms:
+def forms_of(math: Element) -> Forms:
+    """Returns a `<math>` element's TeX, if it has any, and its MathML without what is not read."""
     tex = _as_written(_annotated_tex(math))
     math = deepcopy(math)
     space = str(math.tag).removesuffix("math")

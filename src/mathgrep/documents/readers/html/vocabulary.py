@@ -21,6 +21,10 @@ class Role(IntEnum):
     MATHML = auto()
     SCRIPT = auto()
     IMAGE = auto()
+    PICTURE = auto()
+    """The element is a picture in XML, which may be all that there is of a formula."""
+    ATTRIBUTE = auto()
+    """The element has a formula's TeX in one of the `TEX_ATTRIBUTES`."""
     TEX = auto()
     """The element's text is a formula, in TeX or set with italics and scripts."""
     RENDERED = auto()
@@ -44,6 +48,19 @@ class Vocabulary(NamedTuple):
 def _roles(**names: str) -> dict[str, Role]:
     return {name: Role[role] for role, listed in names.items() for name in listed.split()}
 
+
+TEX_ATTRIBUTES = frozenset(
+    ["data-math", "data-latex", "data-tex", "data-formula", "data-equation-content"]
+)
+PICTURES = ("graphic", "inline-graphic", "imagedata", "image")
+FORMULAS = (
+    "disp-formula",
+    "inline-formula",
+    "formula",
+    "equation",
+    "informalequation",
+    "inlineequation",
+)
 
 # `head` is not skipped: libxml2 leaves content there on a page without a `body` tag.
 _HTML_NAMES = _roles(
@@ -89,8 +106,8 @@ _XML_NAMES = _HTML_NAMES | _roles(
         contrib-group counts custom-meta-group elocation-id fpage funding-group history indexterm
         issue journal-meta literallayout lpage object-id permissions preformat programlisting
         pub-date ref-list screen teiHeader uuid volume""",
+    PICTURE=" ".join(PICTURES),
     TEX="mathphrase tex-math",
-    FORMS="""alternatives disp-formula equation formula informalequation inline-formula
-        inlineequation""",
+    FORMS=" ".join(["alternatives", *FORMULAS]),
 )
 XML = Vocabulary(_XML_NAMES, {}, ("title", "article-title"), None)

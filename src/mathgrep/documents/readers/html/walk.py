@@ -6,10 +6,11 @@ from itertools import islice
 from lxml import etree
 
 from mathgrep.documents.document import Document
+from mathgrep.documents.readers.html.attributes import tex_in_attribute
 from mathgrep.documents.readers.html.config import definitions_in
 from mathgrep.documents.readers.html.flow import Flow
 from mathgrep.documents.readers.html.formulas import FINDERS
-from mathgrep.documents.readers.html.vocabulary import Role, Vocabulary
+from mathgrep.documents.readers.html.vocabulary import TEX_ATTRIBUTES, Role, Vocabulary
 from mathgrep.documents.readers.markup import Element, Tree, name_of, roots, text_of
 from mathgrep.documents.readers.piece import Reading
 
@@ -60,6 +61,8 @@ class _Walk:
         named = self._vocabulary.names.get(name) if name else Role.SKIPPED
         marked = self._marked_role(element) if name and name not in _WHOLE_PAGE else None
         role = named or self._vocabulary.unknown or _role_by_place(element)
+        if marked is Role.ATTRIBUTE and role in (Role.SKIPPED, Role.MATHML):
+            marked = None
         if (finding := marked or role) in FINDERS:
             if self._take_formulas(element, finding, role):
                 return Role.SKIPPED
@@ -74,6 +77,8 @@ class _Walk:
         return role
 
     def _marked_role(self, element: Element) -> Role | None:
+        if not TEX_ATTRIBUTES.isdisjoint(element.keys()) and tex_in_attribute(element):
+            return Role.ATTRIBUTE
         for mark in f"{element.get('class', '')} {element.get('role', '')}".split():
             if role := self._vocabulary.classes.get(mark):
                 return role
@@ -101,7 +106,7 @@ class _Walk:
             self._flow.end_block()
         elif role is Role.ITEM:
             self._flow.end_item()
-        elif role is Role.SPACED:
+        elif role is Role.SPACED or role is Role.PICTURE:
             self._flow.text(" ", self._line)
 
     def _text(self, text: str | None) -> None:

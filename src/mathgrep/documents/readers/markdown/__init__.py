@@ -14,18 +14,23 @@ from mathgrep.documents.readers.markdown.walker import Walker
 from mathgrep.documents.readers.passages import Passages
 from mathgrep.documents.readers.piece import Reading
 
+_WITH_INLINE_CODE = frozenset([".rmd", ".qmd"])
+
 
 def read(path: Path, root: Path) -> Reading:
     passages = Passages()
-    title = add_markdown(read_text(path), passages)
+    runs_code = not _WITH_INLINE_CODE.isdisjoint(map(str.lower, path.suffixes))
+    title = add_markdown(read_text(path), passages, runs_code=runs_code)
     return Reading([Document(passages.finish(), title=title)])
 
 
-def add_markdown(text: str, passages: Passages, line: int = 1) -> str | None:
+def add_markdown(
+    text: str, passages: Passages, line: int = 1, *, runs_code: bool = False
+) -> str | None:
     """Adds the passages of a text that begins at this line, and gives its title."""
     front = front_matter_of(text)
     passages.define(front.definitions)
-    masked = Masked(text[front.end :], line + text.count("\n", 0, front.end))
+    masked = Masked(text[front.end :], line + text.count("\n", 0, front.end), runs_code=runs_code)
     walker = Walker(masked, passages)
     walker.blocks(masked.text)
     passages.end()

@@ -1,60 +1,42 @@
-"""Replaces each formula with a placeholder, before the text is parsed as Markdown.
-
-Code blocks are not known yet. Their dollars may be masked too, and then vanish with the block; all
-that matters here is that no formula begins in code and ends outside it.
-"""
+"""Replaces each formula with a placeholder, before the text is parsed as Markdown."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mathgrep.documents.readers.delimiters import Span, formulas_in
+from mathgrep.documents.readers.delimiters import Span
+from mathgrep.documents.readers.markdown.spans import spans_in
 
 # Unicode keeps these two for a program's own use, and Markdown's entities cannot spell them.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
 _MARK = re.compile(rf"{_OPEN}(\d+){_CLOSE}")
 
-_BARRIER = re.compile(
-    r"""
-    ^ [ \t>]*+ (?: (?:[-*+]|\d++[.)]) [ ]++ )? (?: `{3,}+ [^`\n]*+ $ | ~{3} | :{3} )
-    | \$` (?P<github> [^`]++ ) `\$
-    | (?: \{math\} | :math: ) ` (?P<role> [^`]++ ) `
-    | (?<![\\`]) (?P<ticks> `{1,4}+ ) (?!`)  # A code span, which ends within its block.
-      (?: [^`\n]++ | \n (?! [ \t>]*+ (?:\n|```|~~~) ) | `++ )+? (?P=ticks) (?!`)
-    | \\\\\( (?P<inline> (?: (?!\\\\[()]) [^`$\n] )++ ) \\\\\)
-    | \\\\\[ (?P<display> (?: (?!\\\\[\[\]]|\n\n) [^`$] )++ ) \\\\\]
-    | (?P<address> https?:// [^\s<>(){}$]*+ (?: (?<=[/?&=]) \$ [^\s<>(){}$]*+ )*+ )
-    | <!-- | --> (?=[ ]*+$) | </? (?:code|pre|script|style) \b
-    """,
-    re.VERBOSE | re.MULTILINE,
-)
-_ESCAPED_BRACKETS = re.compile(
-    r"\\\[[\w ,.@-]*+\\\] | \\\((?=[^\W\d_]{3})[\w ,.-]*+\\\)", re.VERBOSE
-)
-"""Matches brackets that are only escaped for Markdown, as in `[1]` or `(see above)`."""
+_DISPLAYED = re.compile(r"\$\$|\\\\?\[|\\begin|\{[{%][^}]*?(?:display(?!=\W?false)|\}\n)")
+_OPENS_A_LINE = re.compile(r"(?:\$\$?|\\\\?[(\[]|\{[{%][^}]*+\}\}?)[ \t]*+\n")
 _QUOTED = re.compile(r"[ \t]*+(?:(?:[-*+]|\d++[.)]) ++)?((?:>[ \t]*+)*+)")
 
 
 class Formula(NamedTuple):
     span: Span
-    line: int
+    line: int | None
+    """The line in the file, or None if it is that of the words before it."""
     written: str
     """The formula as it was written, with its delimiters."""
 
     @property
     def is_displayed(self) -> bool:
-        return self.written.startswith(("$$", r"\[", r"\\[", r"\begin"))
+        return bool(_DISPLAYED.match(self.written))
 
 
 class Masked:
-    def __init__(self, text: str, line: int) -> None:
+    def __init__(self, text: str, line: int, *, runs_code: bool) -> None:
         self.formulas: list[Formula] = []
         self.lines = [line]
         """For each line of the masked text, the line of the file where it begins."""
         text = text.replace(_OPEN, "").replace(_CLOSE, "")
         kept: list[str] = []
         position = depth = 0
-        for span in _spans(text):
+        for span in spans_in(text, runs_code=runs_code):
             before, written = text[position : span.start], text[span.start : span.end]
             line = self._count_lines(before, line)
             if not kept or "\n" in before:
@@ -83,27 +65,6 @@ class Masked:
         return last
 
 
-def _spans(text: str) -> Iterator[Span]:
-    position = 0
-    for barrier in _BARRIER.finditer(text):
-        if barrier["address"] and "$" not in barrier[0]:
-            continue
-        yield from _delimited(text, position, barrier.start())
-        position = barrier.end()
-        if source := barrier["github"] or barrier["role"]:
-            yield Span(*barrier.span(), source)
-        elif source := barrier["inline"] or barrier["display"]:
-            # An author who doubles the delimiters' backslashes escapes the formula too.
-            yield Span(*barrier.span(), re.sub(r"\\([\\_*])", r"\1", source))
-    yield from _delimited(text, position, len(text))
-
-
-def _delimited(text: str, start: int, end: int) -> Iterator[Span]:
-    for span in formulas_in(text[start:end]):
-        if not _ESCAPED_BRACKETS.match(text, start + span.start):
-            yield Span(start + span.start, start + span.end, span.source, span.notation)
-
-
 def _quote_depth(line: str) -> int:
     quoted = _QUOTED.match(line)
     return quoted[1].count(">") if quoted else 0
@@ -112,6 +73,6 @@ def _quote_depth(line: str) -> int:
 def _unquoted(span: Span, written: str, depth: int) -> tuple[Span, str]:
     """Strips the `>` signs of a block quote from a formula of several lines."""
     signs = re.compile(rf"\n(?:[ \t]*+>){{1,{depth}}}")
-    begins_line = "\n" in written.partition(span.source)[0]
+    begins_line = bool(_OPENS_A_LINE.match(written))
     source = signs.sub("\n", "\n" * begins_line + span.source).strip()
     return span._replace(source=source), signs.sub("\n", written)

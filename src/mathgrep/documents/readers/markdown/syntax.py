@@ -6,6 +6,8 @@ from typing import Literal
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 
+from mathgrep.documents.readers.directives import CODE_DIRECTIVES, OPTION, UNTITLED
+
 MAX_DEPTH = 40
 """How deeply quotes, directives and lists (two levels each) may nest. Deeper text is dropped."""
 
@@ -20,15 +22,9 @@ _PROSE_DIRECTIVES = re.compile(
     """,
     re.VERBOSE,
 )
-_CODE_DIRECTIVES = re.compile(
-    r"code(-block|-cell)?|sourcecode|raw|eval-rst|mermaid|toctree|index|(literal)?include"
-)
 _INFO = re.compile(r"\s*+(?P<brace>\{)?(?P<name>[\w:=-]*+)(?:[^}]*+\})?(?P<argument>.*)")
-_UNTITLED = re.compile(r"figure.*|(exercise|solution).*|only|div|container|grid")
-"""The directives whose argument is a file, a label or a class."""
 
 _COLONS = re.compile(r"(:{3,}+)(.*)")
-_OPTION = re.compile(r":[\w-]++:(?:\s|$)")
 _CONTAINER = re.compile(
     r"""
     (?: !!! | \?\?\?\+? | ===[+!]{0,2}(?=[ ]+") ) [ ]++ (?=\S) [\w -]*+ (?: "(?P<title>.*)" )?
@@ -44,7 +40,7 @@ _INLINE_EXTENSIONS = re.compile(
       | : (?:cite[a-z]*+|(?:num|eq)?ref|(?:eq)?label|width|height|begin_tab|end_tab) : )
       (?: ` (?: (?P<caption>[^`<]++) <[^`]*+ | [^`]*+ ) ` )?  # A reference or a label.
     | (?: \{[a-z:-]++\} | :[a-z]++: ) (?=`)                   # Any other role's name.
-    | `(?:r|\{r\}|\{python\}) [ ] [^`]*+ `                    # Code that is run.
+    | `(?:r|\{(?:r|python|julia|ojs)\}) [ ] [^`]*+ `          # Code that is run.
     | \{ :?[ ]*+ (?: [\#.][a-zA-Z] | [\w-]++=["'\w] ) [^{}\n]*+ \}  # Attributes.
     | \{\{ [^{}]*+ \}\} | \{% [^{}]*+ \}                      # Templates and shortcodes.
     | < [a-z]++ :// [^\s<>]*+ >
@@ -83,18 +79,18 @@ def fence_of(marker: str, info: str) -> tuple[Content, str]:
     if name in ("=latex", "=tex") or (name, argument) == ("raw", "latex"):
         return "tex", ""
     if marker.startswith(":"):
-        is_prose = not _CODE_DIRECTIVES.fullmatch(name)
+        is_prose = not CODE_DIRECTIVES.fullmatch(name)
     else:
         is_directive = found["brace"] or name.startswith("ad-")
         is_prose = bool(is_directive and _PROSE_DIRECTIVES.fullmatch(name))
-    return "prose" if is_prose else "code", "" if _UNTITLED.fullmatch(name) else argument
+    return "prose" if is_prose else "code", "" if UNTITLED.fullmatch(name) else argument
 
 
 def count_options(lines: list[str]) -> int:
     """How many of the first lines in a directive are its options."""
     if lines[0] == "---" and "---" in lines[1:]:
         return lines.index("---", 1) + 1
-    return next((n for n, line in enumerate(lines) if not _OPTION.match(line.lstrip())), len(lines))
+    return next((n for n, line in enumerate(lines) if not OPTION.match(line.lstrip())), len(lines))
 
 
 def _colon_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -106,7 +102,7 @@ def _colon_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if content == "prose":
         _push_title(state, start, title.rstrip(":"))
         state.line = start + 1
-        while state.line < end and _OPTION.match(_line(state, state.line)):
+        while state.line < end and OPTION.match(_line(state, state.line)):
             state.line += 1
     else:
         _push_fence(state, start, end, found[1], found[2])

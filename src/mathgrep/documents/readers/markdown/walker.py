@@ -7,7 +7,9 @@ from typing import Any
 
 from markdown_it.token import Token
 
+from mathgrep.documents.readers.addresses import tex_in_address
 from mathgrep.documents.readers.delimiters import Span, formulas_in
+from mathgrep.documents.readers.directives import equations_in
 from mathgrep.documents.readers.markdown.masking import Formula, Masked
 from mathgrep.documents.readers.markdown.syntax import (
     MAX_DEPTH,
@@ -25,7 +27,6 @@ _HIDDEN_TAGS = frozenset({"code", "pre", "script", "style", "svg", "nav"})
 _DIVIDING_TAGS = re.compile(r"p|div|li|tr|h[1-6]|d[td]|summary|blockquote|(?:fig)?caption")
 _SPACING_TAGS = frozenset({"br", "td", "th"})
 _ENTITY = re.compile(r"&(?:lt|gt|amp);")
-_EQUATION = re.compile(r"\S(?:[^\n]++|\n(?![ \t]*+\n))*+")
 _SENTENCE_ENDS = tuple(".!?。！？")
 
 _Part = str | Formula | None
@@ -117,20 +118,10 @@ class Walker:
             self._add([part for part in self._masked.parts(body) if isinstance(part, Formula)], row)
 
     def _equations(self, text: str, row: int, *, split: bool) -> None:
-        """Adds a math fence. With `split` (MyST), blank lines separate its formulas.
-
-        A fence that holds an environment is never split.
-        """
-        text = self._masked.restored(text).rstrip()
-        if not text:
-            return
-        line, position = self._masked.lines[row], 0
-        sources = _EQUATION.findall(text) if split and r"\begin" not in text else [text.lstrip()]
-        for source in sources:
-            start = text.index(source, position)
-            line, position = line + text.count("\n", position, start), start + len(source)
-            self._paragraph([Formula(_whole(source), line, f"$${source}$$")], row)
-            line += source.count("\n")
+        """Adds a math fence. With `split` (MyST), blank lines separate its formulas."""
+        if text := self._masked.restored(text).rstrip():
+            for source, line in equations_in(text, self._masked.lines[row], split=split):
+                self._paragraph([Formula(_whole(source), line, f"$${source}$$")], row)
 
     def _parts(self, text: str) -> Iterator[_Part]:
         """The words and formulas of inline text."""
@@ -157,7 +148,11 @@ class Walker:
             elif hidden:
                 continue
             elif token.type == "image":
-                yield from self._shown(token.children or [])
+                # A formula's picture is still here only if its address is given by reference.
+                if tex := tex_in_address(str(token.attrs["src"])):
+                    yield Formula(Span(0, 0, tex), None, f"${tex}$")
+                else:
+                    yield from self._shown(token.children or [])
             elif token.type == "code_inline":
                 yield self._masked.restored(token.content)
             elif token.type.endswith("break"):
@@ -174,8 +169,9 @@ class Walker:
                 self._passages.words(part, line)
                 line += part.count("\n")
             else:
-                self._passages.formula(part.span.source, part.span.notation, part.line)
-                line = part.line + part.written.count("\n")
+                line = part.line or line
+                self._passages.formula(part.span.source, part.span.notation, line)
+                line += part.written.count("\n")
 
     def _end(self) -> None:
         self._passages.end()

@@ -9,12 +9,16 @@ from lxml import etree
 from mathgrep.documents.readers.escaping import math_latex, text_latex, with_primes
 from mathgrep.documents.readers.markup import Element, name_of
 from mathgrep.documents.readers.word import omml_tables as tables
+from mathgrep.documents.readers.word.characters import CHARACTER_NAMES, LINE_BREAK, characters_of
 from mathgrep.documents.readers.word.elements import child_of, is_on, value_of
+from mathgrep.documents.readers.word.typed import SCRIPT_MARKS, with_scripts, without_number
 
 MAX_DEPTH = 100
 """How deeply elements may nest, at two per structure. A deeper equation keeps only its text."""
 
 _IS_TOO_DEEP = etree.XPath(f"boolean(.{'/*' * MAX_DEPTH}/*)")
+_CHARACTER_TAGS = [f"{{*}}{name}" for name in CHARACTER_NAMES]
+_SYMBOLS = tables.SYMBOLS | str.maketrans(SCRIPT_MARKS)
 _TEXT, _UPRIGHT = "text", "mathrm"
 _NAME = re.compile(r"([a-zA-Z]{2,})")
 _ALPHANUMERICS = re.compile(r"([^\W_]+)")
@@ -29,18 +33,19 @@ _EQUATION_NUMBER = re.compile(
 
 def equations_in(math: Element) -> list[str]:
     """Returns the LaTeX of an `oMath`: one formula, or one for each row of an alignment."""
-    return [with_primes(line.replace(_COLUMN, r"\&")) for line in _lines(math) if line]
+    lines = (without_number(line).strip() for line in _lines(math))
+    return [with_primes(line.replace(_COLUMN, r"\&")) for line in lines if line]
 
 
 def _lines(math: Element) -> list[str]:
     if _IS_TOO_DEEP(math):
-        return [_symbols(_characters(math))]
+        return [with_scripts(_symbols(_characters(math).replace(LINE_BREAK, " ")))]
     match [child for child in math if name_of(child) in _STRUCTURES or name_of(child) == "r"]:
         case [array] if name_of(array) == "eqArr":
             return _array_rows(array)
         case [matrix] if name_of(matrix) == "m" and _justifications(matrix) == ["right", "left"]:
             return _matrix_rows(matrix)
-    return [_row(math).strip()]
+    return _broken_row(math)
 
 
 def _environment(name: str, rows: Iterable[str]) -> str:
@@ -50,11 +55,21 @@ def _environment(name: str, rows: Iterable[str]) -> str:
 
 
 def _row(element: Element) -> str:
-    """Converts a row. Runs in one font are joined first, as Word may split them within a name."""
-    return "".join(
-        _in_font("".join(text for _, text in items), font)
+    return " ".join(_broken_row(element))
+
+
+def _broken_row(element: Element) -> list[str]:
+    """Converts each line of a row.
+
+    Runs in one font are joined first, as Word may split them within a name.
+    """
+    latex = "".join(
+        LINE_BREAK.join(
+            _in_font(line, font) for line in "".join(text for _, text in items).split(LINE_BREAK)
+        )
         for font, items in groupby(_items(element), key=lambda item: item[0])
     )
+    return [with_scripts(line) for line in latex.split(LINE_BREAK)]
 
 
 def _items(element: Element) -> Iterator[tuple[str | None, str]]:
@@ -62,7 +77,13 @@ def _items(element: Element) -> Iterator[tuple[str | None, str]]:
     for child in element:
         name = name_of(child)
         if name == "r":
-            yield _font(child), _characters(child)
+            characters = _characters(child)
+            if characters in SCRIPT_MARKS and is_on(child, "rPr", "lit"):
+                yield None, math_latex(characters)
+            else:
+                yield _font(child), characters
+        elif name == "br":  # In PowerPoint, a line break stands between runs.
+            yield None, LINE_BREAK
         elif name in _STRUCTURES:
             yield None, _STRUCTURES[name](child)
         # Of a box, tracked insertion or link, only the content is read.
@@ -71,7 +92,7 @@ def _items(element: Element) -> Iterator[tuple[str | None, str]]:
 
 
 def _characters(element: Element) -> str:
-    return "".join([text.text or "" for text in element.iter("{*}t")])
+    return "".join(map(characters_of, element.iter(*_CHARACTER_TAGS)))
 
 
 def _font(run: Element) -> str:
@@ -85,7 +106,7 @@ def _in_font(text: str, font: str | None) -> str:
     if font is None:
         return text
     if font == _TEXT:
-        return text_latex(text) if text.strip() else " "
+        return text_latex(text) if text.strip() else text
     pattern = _NAME if font == _UPRIGHT else _ALPHANUMERICS
     # After a split on a capturing group, the pieces that take the font are at the odd indexes.
     pieces = pattern.split(text) if font else [text]
@@ -96,7 +117,7 @@ def _in_font(text: str, font: str | None) -> str:
 
 
 def _symbols(text: str) -> str:
-    return math_latex(text.translate(tables.SYMBOLS)).replace(r"\&", _COLUMN)
+    return math_latex(text.translate(_SYMBOLS)).replace(r"\&", _COLUMN)
 
 
 def _argument(element: Element, name: str = "e") -> str:
@@ -201,7 +222,8 @@ def _justifications(matrix: Element) -> list[str | None]:
 
 def _array_rows(array: Element) -> list[str]:
     rows = (
-        _EQUATION_NUMBER.sub("", row).replace(_COLUMN, "&").strip() for row in _arguments(array)
+        without_number(_EQUATION_NUMBER.sub("", row)).replace(_COLUMN, "&").strip()
+        for row in _arguments(array)
     )
     return [row for row in rows if row]
 

@@ -6,18 +6,20 @@ from collections.abc import Mapping
 
 from mathgrep.documents.document import Math, Passage
 from mathgrep.documents.readers.markup import Element, name_of
-from mathgrep.documents.readers.passages import Passages
+from mathgrep.documents.readers.paragraphs import Paragraphs, Part, as_title
+from mathgrep.documents.readers.word.characters import CHARACTER_NAMES, characters_of
 from mathgrep.documents.readers.word.elements import value_of
 from mathgrep.documents.readers.word.omml import equations_in
 
 _LEFT_OUT_STYLES = re.compile(
     r"(toc|index) ?(\d|heading)|table ?of ?figures|source ?code|html ?preformatted", re.IGNORECASE
 )
-_CHARACTERS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
 
 
 class Stories:
     """Gathers stories, which is Word's name for the body, the notes and each text box.
+
+    PowerPoint's paragraphs, runs and tables have the same local names, so each shape is a story.
 
     Its recursion is as deep as the XML, which the parser bounds.
     """
@@ -25,18 +27,24 @@ class Stories:
     def __init__(self, style_names: Mapping[str, str]) -> None:
         self.title = ""
         self._style_names = style_names
-        self._passages = Passages()
+        self._paragraphs = Paragraphs()
         self._waiting: deque[Element] = deque()
-        self._after_display = False
 
     def add(self, story: Element) -> None:
         self._waiting.append(story)
         while self._waiting:
             self._blocks(self._waiting.popleft())
-            self._end()
+            self._paragraphs.end()
+
+    def add_title(self, story: Element) -> None:
+        """Adds a slide's title. The first of them is the title of the whole."""
+        parts: list[Part] = []
+        self._gather(story, parts)
+        self._paragraphs.add_heading(parts)
+        self.title = self.title or as_title(parts)
 
     def finish(self) -> tuple[Passage, ...]:
-        return self._passages.finish()
+        return self._paragraphs.passages.finish()
 
     def _blocks(self, container: Element) -> None:
         for block in container:
@@ -45,7 +53,7 @@ class Stories:
                 self._paragraph(block)
                 continue
             if name in ("footnote", "endnote"):
-                self._end()
+                self._paragraphs.end()
             self._blocks(block)
 
     def _paragraph(self, paragraph: Element) -> None:
@@ -53,31 +61,18 @@ class Stories:
 
         A displayed equation stays with its sentence, even if it is in a table beside its number.
         """
-        parts: list[str | Math] = []
+        parts: list[Part] = []
         self._gather(paragraph, parts)
-        words = "".join([part for part in parts if isinstance(part, str)]).strip()
-        has_math = any(isinstance(part, Math) for part in parts)
-        if not (words or has_math):
-            return
-        is_display = has_math and not any(map(str.isalpha, words))
-        is_later_row = name_of(paragraph) == "tr" and _follows_row(paragraph)
-        if is_later_row or not (is_display or (self._after_display and words[:1].islower())):
-            self._end()
-        for part in parts:
-            if isinstance(part, str):
-                self._passages.words(part, None)
-            else:
-                self._passages.latex(part.source, None)
-        self._after_display = is_display
+        if name_of(paragraph) == "tr" and _follows_row(paragraph):
+            self._paragraphs.end()
+        self._paragraphs.add(parts)
         if not self.title and self._style(paragraph).lower() == "title":
-            self.title = "".join([part if isinstance(part, str) else part.source for part in parts])
+            self.title = as_title(parts)
 
-    def _gather(self, element: Element, parts: list[str | Math]) -> None:
+    def _gather(self, element: Element, parts: list[Part]) -> None:
         name = name_of(element)
-        if name == "t":
-            parts.append(element.text or "")
-        elif name in _CHARACTERS:
-            parts.append(_CHARACTERS[name])
+        if name in CHARACTER_NAMES:
+            parts.append(characters_of(element))
         elif name == "oMath":
             parts += [Math(latex) for latex in equations_in(element)]
         elif name == "txbxContent":
@@ -94,10 +89,6 @@ class Stories:
     def _style(self, paragraph: Element) -> str:
         style = value_of(paragraph, "pPr", "pStyle") or ""
         return self._style_names.get(style, style)
-
-    def _end(self) -> None:
-        self._passages.end()
-        self._after_display = False
 
 
 def _follows_row(row: Element) -> bool:

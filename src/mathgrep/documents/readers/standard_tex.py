@@ -1,4 +1,4 @@
-"""Tells whether TeX can be read without its author's macros, which a converted page has lost."""
+"""Tells whether TeX uses only standard commands, so that it can be read without any macros."""
 
 import re
 
