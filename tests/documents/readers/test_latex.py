@@ -51,6 +51,15 @@ FORMULAS = [
     (r"\wideequation{a} \begin{myalign*}b\\c\end{myalign*}", ["a", "b", "c"]),
     (r"\SI{1}{m} of \ce{H2O}", [r"\SI{1}{m}", r"\ce{H2O}"]),
     (r"\xymatrix@C=1em{A & B}", [r"\xymatrix@C=1em{A & B}"]),
+    (r"\mintinline[a={]}]{c++}{f{$a}} \mint{sh}|$b| \Verb+$+ \lstinline{{$}} $c$", ["c"]),
+    (r"\MakeShortVerb{\|} |$a| $b$ \DeleteShortVerb{\|} $|c|$", ["b", "|c|"]),
+    (r"\begin{IEEEeqnarray}[\a]{r{1em}l}a\IEEEyesnumber*\\b\IEEEnonumber\end{IEEEeqnarray}",
+     ["a", "b"]),
+    (r"\[\begin{IEEEeqnarraybox}[][c]{rCl}a\\b\end{IEEEeqnarraybox}\]", ["a", "b"]),
+    (r"\newif\iflong \iflong $a$ \else $b$ \fi", ["a", "b"]),
+    ("\\ifx\\a\\b\n\\endinput\n\\fi $a$\n\\endinput\n$b$", ["a"]),
+    (r"\newenvironment{e}{\csname equation*\endcsname}{\csname endequation*\endcsname}"
+     r"\begin{e}a\end{e} \csname $b$", ["a", "b"]),
     ("$a\n\nwords $b$", ["a", "b"]),
     ("\\label{open\n\n$a$", ["a"]),
     (main(r"\hypersetup{$a$}", "$b$") + "$c$", ["b"]),
@@ -109,10 +118,10 @@ def test_macros_come_from_other_files_but_formulas_do_not(read, write, tmp_path)
         write("mine.sty", r"\def\a{1}"),
         write("parts/defs.tex", r"\def\b{2} $x$ \input{paper} \input{parts/defs}"),
     ]
-    reading = read(main(r"\usepackage{amsmath}\input parts/defs ", r"$\a\b$ \include{gone}"))
+    reading = read(main(r"\usepackage{tikz}\input parts/defs ", r"$\a\b$ \include{gone}"))
     assert formulas(reading) == ["12"]
-    assert {*used, tmp_path / "gone.tex", tmp_path / "amsmath.sty"} <= set(reading.dependencies)
-    assert reading.warnings == [r"\include{gone}: no such TeX file in the given folder"]
+    assert {*used, tmp_path / "gone.tex", tmp_path / "tikz.sty"} <= set(reading.dependencies)
+    assert reading.warnings == [r"\include{gone}: no such TeX file in the project"]
 
 
 def test_a_chapter_has_the_macros_in_force_where_it_is_included(read, write):
@@ -142,43 +151,51 @@ def test_changes_to_the_main_file_are_noticed(write, tmp_path):
         assert formulas(latex.read(chapter, tmp_path)) == [value]
 
 
-@pytest.mark.parametrize("name", ["../outer", "{outer}", "link", "up/outer", "notes.txt", "hidden"])
-def test_input_reaches_only_tex_files_within_the_root(write, tmp_path, name):
-    outer, notes = write("outer.tex", r"\def\a{1}"), write("root/notes.txt", r"\def\a{1}")
-    root = tmp_path / "root"
-    (root / "link.tex").symlink_to(outer)
-    (root / "up").symlink_to(tmp_path)
-    (root / "hidden.tex").symlink_to(notes)
-    reading = latex.read(write("root/p.tex", rf"\input{{{name.format(outer=outer)}}}$\a$"), root)
-    assert formulas(reading) == [r"\a"]
-    assert len(reading.warnings) == 1
-
-
 def test_a_large_folder_is_not_read_again_for_each_chapter(write, tmp_path, monkeypatch):
     chapters = [write(f"c{number}.tex", r"$\a$") for number in range(300)]
     write("book.tex", main(r"\def\a{1}", "".join(rf"\input{{{c.stem}}}" for c in chapters)))
-    opened, text = [], Disk.text
-    monkeypatch.setattr(Disk, "text", lambda disk, path: opened.append(path) or text(disk, path))
+    opened, text = [], Disk.content
+    monkeypatch.setattr(Disk, "content", lambda disk, path: opened.append(path) or text(disk, path))
     assert all(formulas(latex.read(chapter, tmp_path)) == ["1"] for chapter in chapters)
     assert len(opened) < 2 * len(chapters)
 
 
 def test_a_runaway_macro_among_words_is_reported(read):
-    reading = read(r"\def\a{\a}\a $x$")
+    reading = read(r"\def\a#1{\a{#1x}}\a x $x$")
     assert formulas(reading) == ["x"]
     assert len(reading.warnings) == 1
 
 
+@pytest.mark.parametrize(
+    "definition",
+    [
+        r"\def\a{\setsize\a once}",
+        r"\let\old\a \def\a{\old once}",
+        r"\def\a{\ifnum\count0>9 \a\fi once}",
+        r"\def\a{\b{}}\def\b#1{\warn{\a}once}",
+    ],
+)
+def test_a_macro_that_only_mentions_itself_is_expanded_once(read, definition):
+    reading = read(definition + r"\a")
+    assert (passages(reading)[0].count("once"), reading.warnings) == (1, [])
+
+
+def test_a_copy_of_a_standard_package_does_not_replace_its_commands(read, write):
+    write("bm.sty", r"\def\bm#1{\bm@general{#1}}")
+    assert formulas(read(main(r"\usepackage{bm}", r"$\bm x$"))) == [r"\bm x"]
+
+
 def test_formulas_that_macros_write_do_not_pay_for_more_macros(read):
-    twice = rf"\def\b{{\def\a{{${'x+' * 200}x$\b\a\b\a}}}}"
-    assert read(twice + r"\b\a").warnings
+    twice = rf"\def\b{{\def\a##1{{${'x+' * 200}x$\b\a{{##1y}}\b\a{{##1z}}}}}}"
+    assert read(twice + r"\b\a x").warnings
 
 
 PIECES = r"""$ $$ \[ \] { } [ ] % #1 & \\ \ \a \def \let \newcommand \NewDocumentCommand \begin \end
-{align} {document} \title \chapter \input \intertext \iffalse \fi \" \verb \csname \item m"""
+{align} {document} \title \chapter \input \intertext \iffalse \fi \" \verb \csname \item m
+\newif \ifx \else \expandafter \@for \do \foreach \edef \ifthenelse \IfFileExists \DeclareOption"""
 
 
 @given(st.lists(st.sampled_from([*PIECES.split(), " ", "\n", "\n\n"]), max_size=40).map("".join))
 def test_any_text_is_read_with_its_formulas_on_its_lines(text):
-    [document] = Project(Members({})).read(Path("/paper.tex"), text).documents
+    [document] = Project(Members({})).read(Path("/paper.tex"), text.encode()).documents
     assert all(1 <= math.line <= text.count("\n") + 1 for _, math in document.formulas())

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 ALIGNMENTS = frozenset(
     {"align", "alignat", "xalignat", "xxalignat", "flalign", "eqnarray", "IEEEeqnarray", "gather"}
-    | {"aligned", "alignedat", "split", "gathered"}
+    | {"aligned", "alignedat", "split", "gathered", "IEEEeqnarraybox", "IEEEeqnarrayboxm"}
 )
 """The environments in which each row is a formula of its own."""
 WRAPPERS = frozenset(
@@ -14,13 +14,25 @@ WRAPPERS = frozenset(
 """The environments that hold one formula, even if they break it into lines as `multline` does."""
 
 _MAX_WRAPPERS = 4
-_WITH_ARGUMENT = ("alignat", "alignedat", "IEEEeqnarray", "empheq")
-_ANNOTATION = r"\\label\s*+\{[^{}]*+\}|\\(?:nonumber|notag|displaybreak)(?![a-zA-Z])"
+_WITH_ARGUMENT = (
+    "alignat",
+    "alignedat",
+    "IEEEeqnarray",
+    "IEEEeqnarraybox",
+    "IEEEeqnarrayboxm",
+    "empheq",
+)
+_ANNOTATION = (
+    r"\\label\s*+\{[^{}]*+\}|\\(?:nonumber|notag|displaybreak|IEEEeqnarraynumspace)(?![a-zA-Z])"
+    r"|\\IEEE(?:yes|no)(?:sub)?number(?![a-zA-Z])\*?"
+)
 _LEADING = re.compile(rf"(?:\s++|{_ANNOTATION}|%.*+\n)*+")
 _TRAILING = re.compile(_ANNOTATION)
 _NOTHING = re.compile(rf"(?:[\s&.,;]++|{_ANNOTATION}|\\tag\*?\{{[^{{}}]*+\}}|\\\\|%.*+)*+")
 _BEGIN = re.compile(r"(?:\\displaystyle\s*+)?\\begin\s*+\{([a-zA-Z]++)\*?\}(?:\[[tbc]\])?")
-_ARGUMENT = re.compile(r"\s*+(?:\[[^\[\]]*+\])?\{[^{}]*+\}")
+_ARGUMENT = re.compile(
+    r"\s*+(?:\[(?:[^\[\]{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\]\s*+){0,3}\{(?:[^{}]|\{[^{}]*+\})*+\}"
+)
 _STRUCTURE = re.compile(
     r"(?P<open>\{|\\begin\s*+\{[^{}]*+\})|(?P<close>\})|(?P<end>\\end\s*+\{[^{}]*+\})"
     r"|(?P<row>\\\\\*?(?:\[\s*+-?[\d.]*+\s*+(?:[a-z]{2}|\\[a-zA-Z]++)\s*+\])?)|\\.|%.*+"

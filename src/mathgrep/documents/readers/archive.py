@@ -1,62 +1,145 @@
-"""Reads a paper's sources from a tar archive, as arXiv serves them, without unpacking to disk."""
+"""Reads LaTeX sources from a tar or zip archive, or from arXiv's `.gz`, without unpacking to disk.
+
+arXiv serves a paper as a `.gz` that holds either one file or a tar, and many papers as a tar of
+such `.gz` files. Each paper within an archive is a piece of its own.
+"""
 
 import io
 import posixpath
+import re
 import tarfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from typing import IO, NamedTuple
 
 from msgspec.structs import replace
 
 from mathgrep.documents.document import Document
-from mathgrep.documents.readers.decoding import unpacked, within_limit
+from mathgrep.documents.readers.decoding import decode, unpacked, within_limit
+from mathgrep.documents.readers.formats import is_archive
 from mathgrep.documents.readers.latex.files import Members, is_document, is_tex
 from mathgrep.documents.readers.latex.project import Project
-from mathgrep.documents.readers.piece import Reading
+from mathgrep.documents.readers.piece import Piece, Reading
+from mathgrep.documents.readers.zips import zip_in
 from mathgrep.runtime.errors import Error
 
 _SIGNATURES = {b"\x1f\x8b": ".gz", b"BZh": ".bz2", b"\xfd7zXZ": ".xz"}
+_TAR_MARK = slice(257, 262)
 _LONGEST_NAME = 1_024
+_LARGEST_OTHER_FILE = 1 << 18
+"""A member without a TeX suffix is kept, in case it is input, if it has at most this many bytes."""
+_TEX = re.compile(r"\\(?:document(?:class|style)|begin *\{document\}|(?:input|def|bye)\b)")
+_NO_LATEX = "an archive with no LaTeX file in it"
 
 
-def read(path: Path, root: Path) -> Reading:
-    contents = _tex_files(_unpacked(path))
+class _Member(NamedTuple):
+    name: str
+    size: int
+    read: Callable[[], bytes]
+
+
+def pieces(path: Path, root: Path) -> Iterator[Piece]:
+    contents: dict[str, bytes] = {}
+    has_papers = False
+    with path.open("rb") as file:
+        for member in _members(file):
+            if is_archive(Path(member.name)):
+                has_papers = True
+                yield Piece(partial(_inner_paper, member.name, member.read()), file.tell())
+            else:
+                _keep(member, contents)
+    if any(is_document(Path(name)) for name in contents):
+        yield Piece(partial(_paper, contents), path.stat().st_size)
+    elif not has_papers:
+        raise Error(_NO_LATEX)
+
+
+def _inner_paper(name: str, data: bytes) -> Reading:
+    """Reads an archive within an archive. If it is unreadable, the others are still read."""
+    contents: dict[str, bytes] = {}
+    try:
+        for member in _members(io.BufferedReader(io.BytesIO(data))):
+            _keep(member, contents)
+    except Error as problem:
+        return Reading([], warnings=[f"{name}: {problem}"])
+    reading = _paper(contents, f"{name}/")
+    return reading if reading.documents else Reading([], warnings=[f"{name}: {_NO_LATEX}"])
+
+
+def _paper(contents: dict[str, bytes], prefix: str = "") -> Reading:
     members = Members(contents)
     project = Project(members)
     documents: list[Document] = []
     warnings: list[str] = []
     for name in sorted(contents):
         if is_document(member := members.root / name):
-            reading = project.read(member, members.text(member))
-            documents += (replace(document, name=name) for document in reading.documents)
-            warnings += (f"{name}: {warning}" for warning in reading.warnings)
-    if not documents:
-        raise Error("an archive with no LaTeX file in it")
+            reading = project.read(member, contents[name])
+            documents += (replace(document, name=prefix + name) for document in reading.documents)
+            warnings += (f"{prefix}{name}: {warning}" for warning in reading.warnings)
     return Reading(documents, warnings=warnings)
 
 
-def _unpacked(path: Path) -> bytes:
-    """Decompresses by the first bytes, since a browser may unpack a file but keep its suffix."""
-    with path.open("rb") as file:
-        start = file.peek()
+def _keep(member: _Member, contents: dict[str, bytes]) -> None:
+    if is_tex(Path(member.name)) or member.size <= _LARGEST_OTHER_FILE:
+        contents[member.name] = member.read()
+
+
+def _members(file: io.BufferedReader) -> Iterator[_Member]:
+    """Goes by the first bytes, since a browser may unpack a file but keep its suffix."""
+    start = file.peek()
+    if start.startswith(b"PK"):
+        found = _zip_members(file)
+    elif start[_TAR_MARK] == b"ustar":
+        found = _tar_members(file)
+    else:
         suffix = next((end for sign, end in _SIGNATURES.items() if start.startswith(sign)), "")
         with unpacked(file, suffix) as stream:
-            return within_limit(stream)
+            found = _unpacked_members(within_limit(stream))
+    for member in found:
+        name = posixpath.normpath("/" + member.name.replace("\\", "/")).lstrip("/")
+        is_macos_metadata = posixpath.basename(name).startswith("._")
+        if len(name) <= _LONGEST_NAME and not is_macos_metadata:
+            yield member._replace(name=name)
 
 
-def _tex_files(data: bytes) -> dict[str, bytes]:
-    if b"\0" not in data and rb"\begin{document}" in data:
-        # arXiv serves a paper of one file as that file, not as an archive.
-        return {"main.tex": data}
-    contents = {}
+def _unpacked_members(data: bytes) -> Iterator[_Member]:
+    if data.startswith((b"%PDF", b"%!PS")):
+        raise Error("holds a PDF or PostScript file, and no LaTeX")
+    if "\0" in decode(data[: tarfile.BLOCKSIZE]):
+        yield from _tar_members(io.BytesIO(data))
+    elif _TEX.search(decode(data)):
+        yield _Member("main.tex", len(data), lambda: data)
+
+
+def _zip_members(file: IO[bytes]) -> Iterator[_Member]:
+    with zip_in(file) as archive:
+        if any(is_document(Path(name)) or is_archive(Path(name)) for name in archive.names):
+            for name in archive.names:
+                yield _Member(name, archive.size(name), partial(archive.read, name))
+
+
+def _tar_members(file: IO[bytes]) -> Iterator[_Member]:
     taken = 0
+
+    def read(archive: tarfile.TarFile, member: tarfile.TarInfo) -> bytes:
+        nonlocal taken
+        with _damage_reported():
+            data = within_limit(archive.extractfile(member) or io.BytesIO(), taken)
+        # An inner archive is handed on at once, and has a limit of its own.
+        taken += 0 if is_archive(Path(member.name)) and not member.issparse() else len(data)
+        return data
+
+    with _damage_reported(), tarfile.open(fileobj=file, mode="r:", errors="replace") as archive:
+        for member in archive:
+            if member.isfile():
+                yield _Member(member.name, member.size, partial(read, archive, member))
+
+
+@contextmanager
+def _damage_reported() -> Iterator[None]:
     try:
-        with tarfile.open(fileobj=io.BytesIO(data), mode="r:", errors="replace") as archive:
-            for member in archive:
-                name = posixpath.normpath("/" + member.name).lstrip("/")
-                wanted = member.isfile() and len(name) <= _LONGEST_NAME and is_tex(Path(name))
-                if wanted and (stream := archive.extractfile(member)):
-                    contents[name] = within_limit(stream, taken)
-                    taken += len(contents[name])
+        yield
     except (tarfile.TarError, ValueError, OverflowError, RecursionError, IndexError) as problem:
         raise Error(f"damaged: {problem}") from None
-    return contents

@@ -10,7 +10,7 @@ from mathgrep.formula.tex import CLOSERS
 _ENVIRONMENT = r"""
     (?: equation | math | displaymath | eqnarray | IEEEeqnarray | multline | dmath | split | CD
       | (?:fl)?align | x{0,2}alignat | aligned(?:at)? | gather(?:ed)? | subequations
-      | array | [pbBvV]?(?:small)?matrix | d?r?cases ) \*?
+      | array | [pbBvV]?(?:small)?matrix | d?r?cases | (?:sub)?numcases ) \*?
 """
 _OPENER = re.compile(
     rf"""

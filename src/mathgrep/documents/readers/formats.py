@@ -4,6 +4,7 @@ A reader has `read(path, root) -> Reading` or, if its files can be too long to h
 `pieces(path, root) -> Iterator[Piece]`. It may not read files outside the folder `root`.
 """
 
+import re
 import stat
 from collections.abc import Iterator
 from functools import partial
@@ -17,8 +18,8 @@ from mathgrep.runtime.errors import Error
 _SUFFIXES = {
     "records": ".jsonl .ndjson",
     "text": ".txt .text",
-    "latex": ".tex .ltx .latex",
-    "archive": ".tar .tgz",
+    "latex": ".tex .ltx .latex .rnw",
+    "archive": ".tar .tgz .zip",
     "markdown": ".md .markdown .mdx .myst .qmd .rmd",
     "rst": ".rst .rest",
     "notebook": ".ipynb",
@@ -30,6 +31,8 @@ _SUFFIXES = {
     "opendocument": ".odt .odp .odf .fodt .fodp",
 }
 _READERS = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_FROM_ARXIV = re.compile(r"(?:.*\d{4}\.\d{4,5}(?:v\d+)?|[^.]+|.*\d{7}(?:v\d+)?)\.gz")
+"""Matches a `.gz` with no suffix of a format before it, such as `2101.00001v2.gz`."""
 _NO_MARKUP = "holds no formula markup; index its source instead"
 _REFUSALS = {
     ".pdf": f"a PDF {_NO_MARKUP}",
@@ -41,6 +44,10 @@ _REFUSALS = {
 
 def holds_records(path: Path) -> bool:
     return _READERS.get(_suffix(path)) == "records"
+
+
+def is_archive(path: Path) -> bool:
+    return _READERS.get(_suffix(path)) == "archive"
 
 
 def is_document(path: Path) -> bool:
@@ -68,4 +75,6 @@ def pieces(path: Path, root: Path) -> Iterator[Piece]:
 def _suffix(path: Path) -> str:
     """Returns the suffix of the file's format, ignoring a compression suffix such as `.gz`."""
     suffix = path.suffix.lower()
+    if _FROM_ARXIV.fullmatch(path.name):
+        return ".tgz"
     return Path(path.stem).suffix.lower() if suffix in UNPACKERS else suffix

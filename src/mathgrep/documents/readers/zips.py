@@ -1,4 +1,4 @@
-"""Opens the zip archives of EPUB and Word files, with a limit on their unpacked size."""
+"""Opens zip archives, such as EPUB and Word files, with a limit on their unpacked size."""
 
 import io
 import struct
@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from mathgrep.documents.readers.decoding import UNPACKERS, read_bytes, within_limit
 from mathgrep.runtime.errors import Error, cause_of
@@ -37,6 +38,9 @@ class Zip:
         self.names = self._members.keys()
         """The names of the files in the archive, in its order."""
 
+    def size(self, name: str) -> int:
+        return self._members[name].file_size
+
     def read(self, name: str) -> bytes:
         member = self._members.get(name)
         if member is None:
@@ -44,7 +48,7 @@ class Zip:
         if member.flag_bits & _ENCRYPTED_FLAG:
             raise Error("encrypted")
         if member.compress_type not in _METHODS:
-            raise Error(f"{name!r} is compressed by a method that the format does not allow")
+            raise Error(f"{name!r} is compressed by a method other than Deflate")
         with _damage_reported(), self._archive.open(member) as stream:
             data = within_limit(stream, self._taken)
         self._taken += len(data)
@@ -54,11 +58,17 @@ class Zip:
 @contextmanager
 def open_zip(path: Path) -> Iterator[Zip]:
     compressed_again = path.suffix.lower() in UNPACKERS
-    with io.BytesIO(read_bytes(path)) if compressed_again else path.open("rb") as file:
-        with _damage_reported():
-            archive = zipfile.ZipFile(file)
-        with archive:
-            yield Zip(archive)
+    file = io.BytesIO(read_bytes(path)) if compressed_again else path.open("rb")
+    with file, zip_in(file) as archive:
+        yield archive
+
+
+@contextmanager
+def zip_in(file: IO[bytes]) -> Iterator[Zip]:
+    with _damage_reported():
+        archive = zipfile.ZipFile(file)
+    with archive:
+        yield Zip(archive)
 
 
 def _name(member: zipfile.ZipInfo) -> str:

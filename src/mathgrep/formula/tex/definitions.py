@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from mathgrep.formula.notation.tables import each
+from mathgrep.formula.notation.tables import each, words
 from mathgrep.formula.tex import parameters
 from mathgrep.formula.tex.parameters import Parameter
 from mathgrep.formula.tex.source import COMMAND, Source, joined
@@ -18,6 +18,11 @@ _DRAWING = re.compile(
     r"\\(?:math(?:char|accent|palette|code|hexbox)|radical|delimiter|setbox|sbox|[oi]+align|halign"
     r"|fontdimen|catcode|@bsphack)(?![a-zA-Z])"
 )
+_LONGEST_NAME = 200
+_COMMAND_AND_SPACE = re.compile(r"(\\[a-zA-Z@]++)\s*+")
+_CSNAME = re.compile(r"\\csname\b(.*)\\endcsname")
+_BARE_END = re.compile(r"\\csname *+end([a-zA-Z*]++)\\endcsname|\\end(?!csname)([a-zA-Z]++)")
+_FIXED = words(r"begin end \ ( ) [ ] if ifx iftrue iffalse else fi csname endcsname expandafter")
 _BRACE = re.compile(r"[{}]")
 _COMMENT_LEFT = re.compile(r"(?<!\\)%\n[ \t]*+")
 _LINE_END = re.compile(r"\n\s*+")
@@ -28,6 +33,8 @@ class Macro(NamedTuple):
     parameters: tuple[Parameter, ...] = ()
     final: bool = False
     """Whether the body is a command with its original meaning, even if redefined since."""
+    is_outside: bool = False
+    """Whether it was defined outside the folder that the user gave."""
 
     def pieces(self, source: Source) -> list[str]:
         """Reads the arguments, and gives the body with them in their places."""
@@ -41,6 +48,9 @@ class Macro(NamedTuple):
                 end = reference.end()
         return [*pieces, self.body[end:]]
 
+
+TRUE, FALSE = Macro(r"\iftrue", final=True), Macro(r"\iffalse", final=True)
+"""The two meanings of a switch, such as `\\newif` makes."""
 
 Table = Mapping[str, Macro]
 """Maps commands to macros. An environment has two entries: `\\begin{name}` and `\\end{name}`."""
@@ -63,11 +73,23 @@ def newcommand(name: str, body: str, count: str | None = None, default: str | No
     return rf"\newcommand{{{name}}}[{count}]{'' if default is None else f'[{default}]'}{{{body}}}"
 
 
-def _name(source: Source) -> str:
+def command_named(name: str, known: Table) -> str:
+    """Returns the command that `\\csname` makes of a name, in which plain macros are expanded."""
+
+    def value(command: re.Match[str]) -> str:
+        macro = known.get(command[1])
+        return macro.body[:_LONGEST_NAME] if macro else command[1]
+
+    return "\\" + _COMMAND_AND_SPACE.sub(value, name[:_LONGEST_NAME]).strip()
+
+
+def _name(source: Source, known: Table) -> str:
     source.accept("*")
     source.accept(r"\expandafter")
     name = source.argument().strip()
-    return "\\" + source.until(r"\endcsname").strip() if name == r"\csname" else name
+    if name == r"\csname":
+        return command_named(source.until(r"\endcsname"), known)
+    return command_named(inner[1], known) if (inner := _CSNAME.fullmatch(name)) else name
 
 
 def _body(source: Source) -> str:
@@ -91,9 +113,9 @@ def _delimited(source: Source) -> tuple[Parameter, ...]:
 
 
 def _command(
-    declared: Callable[[Source], tuple[Parameter, ...]], source: Source, _: Table
+    declared: Callable[[Source], tuple[Parameter, ...]], source: Source, known: Table
 ) -> Table:
-    name, taken = _name(source), declared(source)
+    name, taken = _name(source, known), declared(source)
     return {name: Macro(_body(source), taken)}
 
 
@@ -102,26 +124,46 @@ def _provided(define: Definer, source: Source, known: Table) -> Table:
 
 
 def _let(source: Source, known: Table) -> Table:
-    name = _name(source)
+    name = _name(source, known)
     source.accept("=")
-    meaning = _name(source)
+    meaning = _name(source, known)
     return {
         name: known.get(meaning) or Macro(meaning, final=COMMAND.fullmatch(meaning) is not None)
     }
 
 
-def _operator(source: Source, _: Table) -> Table:
+def _by_name(source: Source, known: Table) -> Table:
+    name, taken = command_named(source.argument(), known), _delimited(source)
+    return {name: Macro(_body(source), taken)}
+
+
+def _new_switch(prefix: str, source: Source, known: Table) -> Table:
+    name = _name(source, known).removeprefix(r"\if")
+    return {
+        prefix + name: FALSE,
+        rf"\{name}true": Macro(rf"\let{prefix}{name}\iftrue"),
+        rf"\{name}false": Macro(rf"\let{prefix}{name}\iffalse"),
+    }
+
+
+def _set_switch(prefix: str, state: Macro | None, source: Source, known: Table) -> Table:
+    """Sets a switch to `state` or, without one, to what the next argument says."""
+    name = prefix + _name(source, known)
+    return {name: state or (TRUE if source.argument().strip().lower() == "true" else FALSE)}
+
+
+def _operator(source: Source, known: Table) -> Table:
     star = "*" * source.accept("*")
-    return {_name(source): Macro(rf"\operatorname{star}{{{_body(source)}}}")}
+    return {_name(source, known): Macro(rf"\operatorname{star}{{{_body(source)}}}")}
 
 
-def _paired(codes: str, source: Source, _: Table) -> Table:
+def _paired(codes: str, source: Source, known: Table) -> Table:
     """Reads a paired delimiter of mathtools.
 
     `codes` names the definition's last arguments in order: `<` is the code before, `(` and `)` are
     the delimiters, `>` is the code after, and `b` is the body.
     """
-    name = _name(source)
+    name = _name(source, known)
     taken = _counted(source) if "b" in codes else (Source.argument,)
     given = {"b": "#1"} | {code: _body(source) for code in codes}
     body = joined(given.get(code, "") for code in "<(b)>").replace(r"\delimsize", "")
@@ -129,34 +171,44 @@ def _paired(codes: str, source: Source, _: Table) -> Table:
 
 
 def _environment(
-    declared: Callable[[Source], tuple[Parameter, ...]], source: Source, _: Table
+    declared: Callable[[Source], tuple[Parameter, ...]], source: Source, known: Table
 ) -> Table:
-    name, taken = _name(source), declared(source)
+    name, taken = _name(source, known), declared(source)
     return _begin_and_end(name, taken, _body(source), _body(source))
 
 
-def _environment_with_body(source: Source, _: Table) -> Table:
-    name, taken = _name(source), _counted(source)
+def _environment_with_body(source: Source, known: Table) -> Table:
+    name, taken = _name(source, known), _counted(source)
     opening, _body_goes_here, closing = _body(source).partition(r"\BODY")
     return _begin_and_end(name, taken, opening, closing)
 
 
 def _begin_and_end(name: str, taken: tuple[Parameter, ...], opening: str, closing: str) -> Table:
     # An environment can be built on another with commands like `\equation` and `\endequation`.
-    if ending := re.search(r"\\end([a-zA-Z]++)", closing):
-        inner = ending[1]
-        opening, found = re.subn(rf"\\{inner}(?![a-zA-Z])", rf"\\begin{{{inner}}}", opening)
+    if ending := _BARE_END.search(closing):
+        inner = ending[1] or ending[2]
+        bare = rf"\\{re.escape(inner)}(?![a-zA-Z])|\\csname *{re.escape(inner)}\\endcsname"
+        opening, found = re.subn(bare, rf"\\begin{{{inner}}}", opening)
         closing = closing.replace(ending[0], rf"\end{{{inner}}}") if found else closing
     return {rf"\begin{{{name}}}": Macro(opening, taken), rf"\end{{{name}}}": Macro(closing)}
 
 
-def _skipped_environment(source: Source, _: Table) -> Table:
-    return _begin_and_end(_name(source), (), r"\begin{comment}", r"\end{comment}")
+def _skipped_environment(source: Source, known: Table) -> Table:
+    return _begin_and_end(_name(source, known), (), r"\begin{comment}", r"\end{comment}")
 
 
 _each = partial(each, prefix="\\")
 DEFINERS: dict[str, Definer] = {
     **_each("def gdef edef xdef", partial(_command, _delimited)),
+    **_each("@namedef csdef csgdef csedef csxdef", _by_name),
+    **_each("newif newboolean newbool", partial(_new_switch, r"\if")),
+    **_each("provideboolean providebool", partial(_provided, partial(_new_switch, r"\if"))),
+    **_each("setboolean setbool", partial(_set_switch, r"\if", None)),
+    **_each("booltrue", partial(_set_switch, r"\if", TRUE)),
+    **_each("boolfalse", partial(_set_switch, r"\if", FALSE)),
+    **_each("settoggle", partial(_set_switch, r"\iftoggle@", None)),
+    **_each("toggletrue", partial(_set_switch, r"\iftoggle@", TRUE)),
+    **_each("newtoggle togglefalse", partial(_set_switch, r"\iftoggle@", FALSE)),
     **_each("let NewCommandCopy RenewCommandCopy DeclareCommandCopy LetLtxMacro", _let),
     **_each(
         "newcommand renewcommand DeclareRobustCommand newrobustcmd renewrobustcmd",
@@ -180,8 +232,13 @@ DEFINERS: dict[str, Definer] = {
         partial(_environment, _specified),
     ),
     **_each("NewEnviron RenewEnviron", _environment_with_body),
-    **_each("excludecomment lstnewenvironment DefineVerbatimEnvironment", _skipped_environment),
+    **_each(
+        "excludecomment lstnewenvironment DefineVerbatimEnvironment newtcblisting",
+        _skipped_environment,
+    ),
 }
+EXPANDING_DEFINERS = frozenset((r"\edef", r"\xdef", r"\csedef", r"\csxdef"))
+"""The definers that expand the body at once, so that it may use the macro's earlier meaning."""
 
 DEFINITION = re.compile(rf"\\(?:{'|'.join(name[1:] for name in DEFINERS)})(?![a-zA-Z@])")
 
@@ -196,5 +253,5 @@ def is_useful(name: str, macro: Macro) -> bool:
         return False
     if name.startswith((r"\begin{", r"\end{")):
         return True
-    fixed = name in DEFINERS or name in (r"\begin", r"\end", r"\\", r"\(", r"\)", r"\[", r"\]")
+    fixed = name in DEFINERS or name[1:] in _FIXED
     return not fixed and COMMAND.fullmatch(name) is not None

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from mathgrep.formula.tex.definitions import DEFINERS, Macro, Table, is_useful
-from mathgrep.formula.tex.primitives import IN_FORMULAS, Primitive
-from mathgrep.formula.tex.source import COMMAND, Source, joined
+from mathgrep.formula.tex.definitions import DEFINERS, EXPANDING_DEFINERS, Macro, Table, is_useful
+from mathgrep.formula.tex.primitives import IN_FORMULAS, LOOKUPS_IN_FORMULAS, Lookup, Primitive
+from mathgrep.formula.tex.source import COMMAND, Mark, Source, joined
 
 MAX_DEPTH = 256
 """How deeply expansions may nest. A macro that goes deeper is assumed to be recursive."""
@@ -22,16 +23,28 @@ _AWAITS_ARGUMENT = re.compile(
     r"|math(?:bf|rm|it|sf|bb|cal|scr|frak))\s*+\Z"
 )
 _LOOK_BACK = 80
-_BUILT_IN = frozenset(DEFINERS | IN_FORMULAS)
+_SPACES = re.compile(" *+")
+_BUILT_IN = frozenset((*DEFINERS, *IN_FORMULAS, *LOOKUPS_IN_FORMULAS))
 
 
 class RunawayError(Exception):
     """Macros recurse without end, or produce more text than their budget allows."""
 
 
+class _Call(NamedTuple):
+    depth: int
+    pieces: list[str]
+    mark: Mark
+
+
 class Macros:
     def __init__(self, known: Table | None = None) -> None:
         self.known: dict[str, Macro] = dict(known or {})
+        self.history: list[tuple[str, Macro | None]] = []
+        """The name in each definition so far, in order, with the meaning that it replaced."""
+        self.is_outside = False
+        """Whether definitions now come from a file outside the folder that the user gave."""
+        self._calls: dict[str, list[_Call]] = {}
         self._allowance = ALLOWANCE
         self._has_whole_text = False
 
@@ -54,10 +67,39 @@ class Macros:
         if command not in DEFINERS:
             return False
         defined = DEFINERS[command](source, self.known)
-        self.known.update(
-            (name, macro) for name, macro in defined.items() if is_useful(name, macro)
-        )
+        for name, macro in defined.items():
+            if command in EXPANDING_DEFINERS:
+                macro = macro._replace(body=self._frozen(macro.body))
+            if is_useful(name, macro):
+                self.history.append((name, self.known.get(name)))
+                self.known[name] = macro._replace(is_outside=self.is_outside)
         return True
+
+    def undo(self, start: int, keep_new: bool) -> None:
+        """Takes back all but the first `start` definitions."""
+        while len(self.history) > start:
+            name, earlier = self.history.pop()
+            if earlier:
+                self.known[name] = earlier
+            elif not keep_new:
+                self.known.pop(name, None)
+
+    def _frozen(self, body: str) -> str:
+        """Expands the macros without parameters in the body of an `\\edef`."""
+        source, output = Source(body), list[str]()
+        try:
+            while command := source.scan(COMMAND, output):
+                macro = self.known.get(command)
+                if command in (r"\noexpand", r"\unexpanded"):
+                    output.append(source.argument() if source.peek() != "}" else "")
+                elif macro and not macro.parameters and not macro.final:
+                    source.take(_SPACES)
+                    self.use_in_text(command, macro, source)
+                else:
+                    output.append(command)
+        except RunawayError:
+            return body
+        return joined(output)
 
     def name_at(self, command: str, source: Source) -> str:
         """Returns the command just read, with the environment's name after `\\begin` or `\\end`."""
@@ -67,16 +109,37 @@ class Macros:
 
     def use(self, name: str, macro: Macro, source: Source) -> None:
         """Reads a macro's arguments, and pushes its expansion onto the source."""
-        depth = source.depth
-        if depth >= MAX_DEPTH:
+        depth = self._depth(name, source)
+        self.insert(macro.pieces(source), source, depth + 1)
+
+    def use_in_text(self, name: str, macro: Macro, source: Source) -> None:
+        """Uses a macro, unless its own expansion has led back to it with nothing else read.
+
+        TeX would loop there. So the macro only mentions itself, as `\\small` does when it tells
+        LaTeX the name of the size, or the call is in a branch that TeX does not take.
+        """
+        depth = self._depth(name, source)
+        pieces = macro.pieces(source)
+        calls = self._calls[name] = [
+            call for call in self._calls.get(name, ()) if call.depth < depth
+        ]
+        if not any(call.pieces == pieces and source.stands_at(call.mark) for call in calls):
+            calls.append(_Call(depth, pieces, source.mark()))
+            self.insert(pieces, source, depth + 1)
+
+    def _depth(self, name: str, source: Source) -> int:
+        if source.depth >= MAX_DEPTH:
             self.known.pop(name, None)  # Forget the macro, so that it fails only once.
             raise RunawayError
-        self.insert(macro.pieces(source), source, depth + 1)
+        return source.depth
 
     def choose(self, primitive: Primitive, source: Source) -> None:
         """Runs a primitive, and pushes the text that it returns onto the source."""
         depth = source.depth
         self.insert([primitive(source)], source, depth)
+
+    def look_up(self, lookup: Lookup, source: Source) -> None:
+        self.choose(lambda source: lookup(source, self.known), source)
 
     def insert(self, pieces: Sequence[str], source: Source, depth: int) -> None:
         """Pushes these pieces onto the source, and charges their length to the budget."""
@@ -106,6 +169,8 @@ class Macros:
                 self._write(name, macro, source, output)
             elif primitive := IN_FORMULAS.get(name) or primitives.get(name):
                 self.choose(primitive, source)
+            elif lookup := LOOKUPS_IN_FORMULAS.get(name):
+                self.look_up(lookup, source)
             elif not self.define(name, source):
                 output.append(name)
         return joined(output).strip()

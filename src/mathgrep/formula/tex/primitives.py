@@ -4,29 +4,71 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from mathgrep.formula.tex import loops
+from mathgrep.formula.tex.conditions import CLOSED_BY_FI, WITH_TWO_BRANCHES, Test
+from mathgrep.formula.tex.definitions import DEFINERS, Table, command_named
 from mathgrep.formula.tex.parameters import NO_VALUE, TRUE
-from mathgrep.formula.tex.source import Source
+from mathgrep.formula.tex.source import Source, joined
 
 Primitive = Callable[[Source], str]
+Lookup = Callable[[Source, Table], str]
+"""A primitive whose result depends on the macros that are known."""
 
-_BRANCHING = re.compile(
-    r"\\(?:if(?!f\b|thenelse|blank|str|def\b|undef|toggle|bool)[a-zA-Z@]*+|else|fi)(?![a-zA-Z@])"
+CONDITIONAL = re.compile(
+    r"\\if(?!f\b|thenelse|blank|str|(?:cs)?(?:un)?def(?!ined)|toggle|bool|numcomp|numequal)"
+    r"[a-zA-Z@]*+"
 )
-"""Matches TeX's conditionals.
-
-Those of packages take arguments and have no `\\fi`, so are left out.
-"""
+"""Matches TeX's conditionals. Those of packages take arguments and have no `\\fi`."""
+_BRANCHING = re.compile(rf"{CONDITIONAL.pattern}|\\(?:else|fi)(?![a-zA-Z@])")
 _SAME_TOKENS = {r"\bgroup": "{", r"\egroup": "}"}
 
 
 def skip_branch(source: Source) -> str:
-    """Passes over a conditional's branch, and the `\\else` or `\\fi` that ends it."""
+    """Passes over a conditional's branch, and returns the `\\else` or `\\fi` that ends it."""
     depth = 0
     while token := source.scan(_BRANCHING):
         if not depth and token in (r"\else", r"\fi"):
             break
         depth += token.startswith(r"\if") - (token == r"\fi")
+    return token
+
+
+def _skip(source: Source) -> str:
+    skip_branch(source)
     return ""
+
+
+def _branch(test: Test, source: Source, known: Table) -> str:
+    verdict = test(source, known)
+    return "" if verdict and verdict.holds else _skip(source)
+
+
+def _argument_branch(test: Test, source: Source, known: Table) -> str:
+    verdict = test(source, known)
+    return _choose(bool(verdict and verdict.holds), source)
+
+
+def _expand_after(source: Source, known: Table) -> str:
+    """Runs `\\expandafter` before a `\\csname`, a macro or the end of a conditional."""
+    first = source.token() if source.peek() not in ("{", "}", "$") else ""
+    second = source.peek()
+    if second == r"\csname":
+        source.token()
+        return joined([first, _csname(source, known)])
+    if second in (r"\else", r"\fi"):
+        if source.token() == r"\else":
+            skip_branch(source)
+        return r"\fi" + first if first[:1] == "\\" else rf"\fi {first}"
+    if (macro := known.get(second)) and not macro.parameters and first not in DEFINERS:
+        source.token()
+        return joined([first, macro.body])
+    return first
+
+
+def _csname(source: Source, known: Table) -> str:
+    name = source.until(r"\endcsname")
+    # Without its `\endcsname`, this has read a whole paragraph, which must not be lost.
+    return name if "$" in name or "\n" in name.replace("%\n", "") else command_named(name, known)
 
 
 def _choose(condition: bool, source: Source, branches: str = "TF") -> str:
@@ -42,21 +84,6 @@ def _if_next(source: Source) -> str:
 def _if_star(source: Source) -> str:
     then, otherwise = source.argument(), source.argument()
     return then if source.accept("*") else otherwise
-
-
-def _if_same(source: Source) -> str:
-    """Runs `\\if` or `\\ifx`, which macros mostly use to test for an empty argument."""
-    first, second = source.token(), source.token()
-    if second == r"\detokenize":
-        second = source.argument().strip() or source.token()
-    same = first == second or {first, second} == {r"\empty", r"\@empty"}
-    return "" if same else skip_branch(source)
-
-
-def _if_then_else(source: Source) -> str:
-    test = Source(source.argument())
-    kind, first, second = test.token(), test.argument(), test.argument()
-    return _choose(kind in (r"\equal", r"\isempty") and first == second, source)
 
 
 def _if_argument(test: Callable[[str], bool], branches: str, source: Source) -> str:
@@ -78,9 +105,8 @@ _TESTS: dict[str, Callable[[str], bool]] = {
 CHOICES: dict[str, Primitive] = {
     r"\@ifnextchar": _if_next,
     r"\@ifstar": _if_star,
-    r"\ifthenelse": _if_then_else,
-    r"\iffalse": skip_branch,
-    r"\csname": lambda source: "\\" + source.until(r"\endcsname").strip(),
+    r"\@firstoftwo": partial(_choose, True),
+    r"\@secondoftwo": partial(_choose, False),
     **dict.fromkeys((r"\ifblank", r"\ifstrempty"), partial(_if_argument, _TESTS["Blank"], "TF")),
     **{
         rf"\If{name}{branches}": partial(_if_argument, test, branches)
@@ -92,13 +118,28 @@ CHOICES: dict[str, Primitive] = {
 
 IN_FORMULAS: dict[str, Primitive] = {
     **CHOICES,
-    **dict.fromkeys((r"\if", r"\ifx"), _if_same),
-    r"\else": skip_branch,
+    **dict.fromkeys((r"\iffalse", r"\else"), _skip),
     r"\mathchoice": partial(_first_of, 4),
     r"\texorpdfstring": partial(_first_of, 2),
     r"\ensuremath": Source.argument,
     **dict.fromkeys(
-        (r"\ifmmode", r"\iftrue", r"\fi", r"\xspace", r"\expandafter", r"\global", r"\long"),
+        (r"\ifmmode", r"\iftrue", r"\fi", r"\xspace", r"\global", r"\long"),
         lambda _: "",
     ),
+}
+
+LOOKUPS: dict[str, Lookup] = {
+    r"\expandafter": _expand_after,
+    r"\csname": _csname,
+    **dict.fromkeys(
+        (r"\@nameuse", r"\csuse"), lambda source, known: command_named(source.argument(), known)
+    ),
+    **loops.LOOPS,
+}
+"""The lookups that mean the same in text and in a formula."""
+
+LOOKUPS_IN_FORMULAS: dict[str, Lookup] = {
+    **{name: lookup for name, lookup in LOOKUPS.items() if name != r"\foreach"},
+    **{name: partial(_branch, test) for name, test in CLOSED_BY_FI.items()},
+    **{name: partial(_argument_branch, test) for name, test in WITH_TWO_BRANCHES.items()},
 }

@@ -18,6 +18,9 @@ _LONGEST_NAME = 64
 _MAX_RECOVERIES = 8
 """The most unclosed arguments to recover from. Each costs a search to the end of the text."""
 
+Mark = tuple[int, str, int]
+"""A place in a source: the level of expansion, its text and the position in that."""
+
 
 class Source:
     """A cursor over TeX, with a stack of the macro expansions that are being read.
@@ -58,6 +61,16 @@ class Source:
         self.text, self.position, self.depth = self._suspended.pop()
         self._counted = self.position
         return True
+
+    def mark(self) -> Mark:
+        return len(self._suspended), self.text, self.position
+
+    def stands_at(self, mark: Mark) -> bool:
+        """Whether only expansions have been read since the mark was made."""
+        level, text, position = mark
+        if level >= len(self._suspended):
+            return self.mark() == mark
+        return self._suspended[level][:2] == (text, position)
 
     def scan(self, pattern: re.Pattern[str], passed: list[str] | None = None) -> str:
         """Consumes the text through the next match, and returns the match, or "" at the end.

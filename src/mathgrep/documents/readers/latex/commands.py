@@ -20,21 +20,24 @@ STRUCTURE = macro_table(
         includegraphics epsfig epsfbox bibliography bibliographystyle addbibresource author address
         email date thanks affiliation institute subjclass pagestyle thispagestyle pagenumbering
         color pagecolor rowcolor cellcolor hspace vspace phantom hphantom vphantom cline cmidrule
-        theoremstyle stepcounter refstepcounter arabic roman Roman alph Alph value newlength newif
+        theoremstyle stepcounter refstepcounter arabic roman Roman alph Alph value newlength
         markright hypersetup geometry tikzset psset lstset usetikzlibrary graphicspath includeonly
         externaldocument xyoption lstinputlisting verbatiminput linespread hyphenation
-        enlargethispage ProvidesFile""": ("s o m", ""),
+        enlargethispage ProvidesFile SweaveOpts""": ("s o m", ""),
         """setlength addtolength setcounter addtocounter numberwithin markboth rule fontsize
         crefrange Crefrange crefformat Crefformat addtocontents inputminted""": ("o m m", ""),
-        "addcontentsline definecolor crefname Crefname": ("m m m", ""),
+        "addcontentsline definecolor crefname Crefname @setfontsize": ("m m m", ""),
         "DeclareMathSymbol": ("m m m m", ""),
         "newtheorem": ("s m o m o", ""),
+        "string meaning": ("m", ""),
         "newcounter": ("m o", ""),
         "maketitle tableofcontents listoffigures listoftables printindex": ("", ""),
         "linebreak pagebreak nopagebreak footnotemark printbibliography addlinespace": ("o", " "),
         "hyperref": ("o", ""),
-        """href hyperlink hypertarget textcolor colorbox foreignlanguage scalebox rotatebox
-        IfFileExists""": ("o m", ""),
+        """href hyperlink hypertarget textcolor colorbox foreignlanguage scalebox rotatebox""": (
+            "o m",
+            "",
+        ),
         "raisebox": ("m o o", ""),
         "makebox framebox": ("o o", ""),
         "parbox": ("o o o m", ""),
@@ -67,7 +70,9 @@ ENVIRONMENT_ARGUMENTS = macro_table(
 )
 """Environments whose arguments are not text. Any other may have a title in square brackets."""
 
-FORMULAS = (ALIGNMENTS | WRAPPERS | words("tikzcd xy CD mathpar")) - {"subequations"}
+FORMULAS = (ALIGNMENTS | WRAPPERS | words("tikzcd xy CD mathpar numcases subnumcases")) - {
+    "subequations"
+}
 FORMULA_ENDINGS = ("equation", "eqnarray", "multline", "align", "gather")
 """An undefined command or environment whose name ends in one of these holds a formula."""
 DRAWINGS = words("tikzpicture pspicture picture pgfpicture circuitikz")
@@ -87,3 +92,9 @@ SIGNS = {
     **dict.fromkeys((r"\quad", r"\qquad", r"\newline", r"\space", r"\hfill", r"\and"), " "),
 }
 PUNCTUATION = {"~": " ", "&": " ", "``": "“", "''": "”", "`": "‘", "--": "–", "---": "—"}
+
+KNOWN_PACKAGES = words(
+    """amsmath amssymb amsfonts amsbsy amsopn amstext amsgen bm mathtools cases physics braket
+    siunitx mhchem hyperref etoolbox ifthen xparse import subfiles"""
+)
+"""The packages whose commands are built in, so that a project's own copy of one is not loaded."""

@@ -1,18 +1,35 @@
-"""Removes what TeX does not read as TeX: comments and verbatim text."""
+"""Removes what TeX does not read as TeX: comments, verbatim text and code."""
 
 import re
 
+_GROUP = r"\{(?:[^{}\n]++|\{(?:[^{}\n]++|\{[^{}\n]*+\})*+\})*+\}?"
+_OPTIONS = r"(?:\[(?:[^\[\]{}\n]++|\{[^{}\n]*+\})*+\])?"
+_CODE_ENVIRONMENTS = """(?:[BL]|Save|sp|boxed)?[vV]erbatim(?:tab|Out)? lstlisting minted comment
+    filecontents alltt tcblisting S(?:input|output|code) Code(?:Input|Output) luacode asy(?:def)?
+    py(?:code|block|verbatim|console) sage(?:silent|block|verbatim|commandline)"""
 _UNREAD = re.compile(
-    r"""%.*+
-    | \\(?: (?P<kept> [\\%] | (?:url|href|path)\{[^{}\n]*+\} )
-      | (?:verb\*?|lstinline(?:\[[^\[\]\n]*+\])?|mintinline\{\w*+\})
-        (?: \{[^}\n]*+\}? | (?P<mark>[^a-zA-Z\s]) .*? (?:(?P=mark)|(?=\n)|\Z) )
-      | begin[ ]*+\{
-        (?P<name>(?:[BL]?[vV]erbatim|lstlisting|minted|comment|filecontents|alltt)\*?) \}
-        (?s:.*?) (?:\\end[ ]*+\{(?P=name)\}|\Z)
-      | (?<![^\n]\\) endinput (?![a-zA-Z]) (?s:.*) )""",
+    rf"""%.*+
+    | \\(?: (?P<kept> [\\%] | (?:url|href|path)\{{[^{{}}\n]*+\}} )
+      | (?: (?:sp)?verb\*? | (?:lstinline|Verb\*?){_OPTIONS}
+          | mint(?:inline)?{_OPTIONS}\{{[^{{}}\n]*+\}} )
+        (?: {_GROUP} | (?P<mark>[^a-zA-Z\s]) .*? (?:(?P=mark)|(?=\n)|\Z) )
+      | begin[ ]*+\{{ (?P<name>(?:{"|".join(_CODE_ENVIRONMENTS.split())})\*?) \}}
+        (?s:.*?) (?:\\end[ ]*+\{{(?P=name)\}}|\Z)
+      | (?<![^\n]\\) endinput (?![a-zA-Z]|[\s%]*+(?:\\fi\b|\\else\b|\}})) (?s:.*) )""",
     re.VERBOSE,
 )
+_SHORT_VERB = re.compile(
+    rf"""\\(?:MakeShortVerb\*?|DefineShortVerb|lstMakeShortInline){_OPTIONS}\{{?\\?([|!"+@])\}}?
+    ((?s:.*?)) (?=\\(?:DeleteShortVerb|UndefineShortVerb|lstDeleteShortInline)|\Z)""",
+    re.VERBOSE,
+)
+_R_CODE = re.compile(
+    rf"""^[ \t]*+<<(?P<options>.*)>>=.*+
+        (?:\n(?![ \t]*+(?:@[ \t]*+(?:%|$)|@[ ]|<<.*>>=)).*+)*+ (?:\n[ \t]*+@.*+)?
+    | \\Sexpr{_GROUP}""",
+    re.VERBOSE | re.MULTILINE,
+)
+_CHILD = re.compile(r"""\bchild\s*+=\s*+["']([^"'{}]++)["']""")
 
 
 def without_comments(text: str) -> str:
@@ -20,10 +37,28 @@ def without_comments(text: str) -> str:
 
     A shortened line ends in `%`, so that it is not mistaken for a blank line.
     """
-    return _UNREAD.sub(_remainder, text)
+    text = _UNREAD.sub(_remainder, text)
+    return _SHORT_VERB.sub(_without_short_verbs, text) if "Short" in text else text
+
+
+def without_code_chunks(text: str) -> str:
+    """Removes the R code of Sweave and knitr, keeping line numbers. A computed value is a box."""
+    return _R_CODE.sub(_chunk_remainder, text)
 
 
 def _remainder(match: re.Match[str]) -> str:
     if match["kept"]:
         return match[0]
     return "%" if match[0][0] == "%" else "%\n" * match[0].count("\n")
+
+
+def _without_short_verbs(region: re.Match[str]) -> str:
+    mark = re.escape(region[1])
+    return re.sub(rf"(\\.)|{mark}[^{mark}\n]*+{mark}", r"\1", region[2])
+
+
+def _chunk_remainder(code: re.Match[str]) -> str:
+    if code["options"] is None:
+        return r"{\square}"
+    child = _CHILD.search(code["options"])
+    return (rf"\input{{{child[1]}}}" if child else "") + "%\n" * code[0].count("\n") + "%"

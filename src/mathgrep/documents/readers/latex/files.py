@@ -6,10 +6,10 @@ from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from mathgrep.documents.readers.decoding import decode, read_text
+from mathgrep.documents.readers.decoding import read_bytes
 from mathgrep.runtime.errors import Error
 
-DOCUMENT_SUFFIXES = (".tex", ".ltx", ".latex")
+DOCUMENT_SUFFIXES = (".tex", ".ltx", ".latex", ".rnw")
 TEX_SUFFIXES = (*DOCUMENT_SUFFIXES, ".sty", ".cls", ".clo", ".def", ".tikz", ".pgf", ".bbl")
 
 
@@ -17,10 +17,13 @@ class Files(Protocol):
     root: Path
 
     def has(self, path: Path) -> bool:
-        """Whether this is a TeX file under the root."""
+        """Whether this is a file from which macros may be read."""
 
-    def text(self, path: Path) -> str:
-        """Returns the text of a file that `has` accepts, or "" if it cannot be read."""
+    def is_outside(self, path: Path) -> bool:
+        """Whether a file lies outside the root, or a link leads out to it."""
+
+    def content(self, path: Path) -> bytes:
+        """Returns the content of a file that `has` accepts, or nothing if it cannot be read."""
 
     def documents(self, folder: Path) -> Sequence[Path]:
         """Lists the LaTeX documents directly in a folder, sorted by name."""
@@ -30,23 +33,35 @@ class Files(Protocol):
 
 
 class Disk:
+    """The files under a root, and those around it as far as the edge of its repository."""
+
     def __init__(self, root: Path) -> None:
         self.root = normal(root)
+        self._real_root = self.root.resolve()
+        around = (self._real_root, *self._real_root.parents)
+        repositories = (folder for folder in around if os.path.exists(folder / ".git"))  # noqa: PTH110
+        self._edge = next(repositories, around[-1])
 
     def has(self, path: Path) -> bool:
         try:
             if not path.is_file():
                 return False
             target = path.resolve()
-            return is_tex(target) and target.is_relative_to(self.root.resolve())
         except OSError:
             return False
+        if not target.is_relative_to(self._edge):
+            return False
+        steps = Path(os.path.relpath(target, self._real_root)).parts
+        return is_tex(target) or not any(step[0] == "." and step != ".." for step in steps)
 
-    def text(self, path: Path) -> str:
+    def is_outside(self, path: Path) -> bool:
+        return not path.resolve().is_relative_to(self._real_root)
+
+    def content(self, path: Path) -> bytes:
         try:
-            return read_text(path)
+            return read_bytes(path)
         except (Error, OSError):
-            return ""
+            return b""
 
     def documents(self, folder: Path) -> Sequence[Path]:
         try:
@@ -64,7 +79,7 @@ class Disk:
 
 
 class Members:
-    """An archive's TeX files, as if it were unpacked at `root`."""
+    """An archive's files, as if it were unpacked at `root`."""
 
     root = Path("/")
 
@@ -77,8 +92,11 @@ class Members:
     def has(self, path: Path) -> bool:
         return path in self._contents
 
-    def text(self, path: Path) -> str:
-        return decode(self._contents[path])
+    def is_outside(self, path: Path) -> bool:
+        return False
+
+    def content(self, path: Path) -> bytes:
+        return self._contents[path]
 
     def documents(self, folder: Path) -> Sequence[Path]:
         return self._documents.get(folder, ())

@@ -1,120 +1,159 @@
 """Follows `\\input`, `\\usepackage` and similar commands, to load the macros in their files."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
-from mathgrep.documents.readers.latex.comments import without_comments
-from mathgrep.documents.readers.latex.files import Files, is_tex, normal
-from mathgrep.formula.tex import COMMAND, DEFINITION, Macros, RunawayError, Source
-from mathgrep.formula.tex.primitives import skip_branch
-
-_IMPORTS = (r"\import", r"\subimport", r"\inputfrom", r"\subinputfrom", r"\includefrom")
-"""The commands that take a folder and then a file in it."""
-INPUTS = (r"\input", r"\include", r"\subfile", *_IMPORTS)
-"""The commands that include a part of the document, for which a missing file is reported."""
-SUFFIXES = {
-    **dict.fromkeys((*INPUTS, r"\InputIfFileExists"), ".tex"),
-    **dict.fromkeys((r"\usepackage", r"\RequirePackage", r"\RequirePackageWithOptions"), ".sty"),
-    **dict.fromkeys((r"\documentclass", r"\LoadClass", r"\LoadClassWithOptions"), ".cls"),
-}
-"""Maps every command that loads a file to the suffix that it adds to the name."""
+from mathgrep.documents.readers.latex.branches import Branches
+from mathgrep.documents.readers.latex.commands import KNOWN_PACKAGES, STRUCTURE
+from mathgrep.documents.readers.latex.finding import (
+    INPUTS,
+    SUFFIXES,
+    Finder,
+    Place,
+    Request,
+    requests_after,
+)
+from mathgrep.documents.readers.latex.text import declared_encoding, tex_of
+from mathgrep.formula.tex import COMMAND, Macros, RunawayError, Source
+from mathgrep.formula.tex.conditions import Verdict
+from mathgrep.formula.tex.definitions import DEFINERS
+from mathgrep.formula.tex.primitives import CHOICES, LOOKUPS
 
 _MAX_NESTED_FILES = 32
-_BARE_NAME = re.compile(r"[^\s{}\\%$]*+")
-_FILE_NAME = re.compile(r"[^\0-\x1f\\#{}\ud800-\udfff]{1,255}")
-
-Versions = dict[Path, Hashable]
-
-
-def names_after(command: str, source: Source) -> list[str]:
-    """Reads the names of the files that a command loads."""
-    source.accept("*")
-    source.option()
-    if source.peek() != "{":
-        bare = source.take(_BARE_NAME)
-        return [bare[0]] if bare and bare[0] else []
-    given = source.argument().replace("%\n", "")
-    if command in _IMPORTS:
-        given = f"{given.strip() or '.'}/{source.argument().strip()}"
-    names = given.split(",") if SUFFIXES[command] == ".sty" else [given]
-    return [name.strip().strip('"') for name in names]
-
-
-class Finder:
-    """Finds files as TeX does when it runs in a folder, and notes every place where it looked."""
-
-    def __init__(self, files: Files, folder: Path, seen: Versions) -> None:
-        self.files = files
-        self.seen = seen
-        self._folder = folder
-
-    def find(self, name: str, suffix: str, including: Path) -> Path | None:
-        for path in self._candidates(name, suffix, including):
-            if path not in self.seen:
-                self.seen[path] = self.files.version(path)
-            if self.files.has(path):
-                return path
-        return None
-
-    def _candidates(self, name: str, suffix: str, including: Path) -> Iterator[Path]:
-        if not _FILE_NAME.fullmatch(name):
-            return
-        endings = (suffix, "", suffix.upper()) if suffix == ".tex" else (suffix,)
-        for folder in dict.fromkeys((self._folder, including.parent)):
-            for ending in endings:
-                path = normal(folder / (name + ending))
-                if is_tex(path) and path.is_relative_to(self.files.root):
-                    yield path
+_MAX_CALLS = 16
+"""How many macros are examined to learn whether the first of them defines or loads anything."""
+_EFFECTS = frozenset((*DEFINERS, *SUFFIXES))
+_SPACE_AFTER_COMMAND = re.compile(r"(\\[a-zA-Z@]++)\s++")
+_NOT_IN_NAME = re.compile(r"\\subfix|\\relax|[{}]")
 
 
 class Loader:
     """Loads the definitions in files. A file is read only if `should_load` returns True for it."""
 
     def __init__(
-        self, finder: Finder, macros: Macros, should_load: Callable[[Path], bool] = lambda _: True
+        self,
+        finder: Finder,
+        macros: Macros,
+        job: Path,
+        should_load: Callable[[Place], bool] = lambda _: True,
     ) -> None:
         self.macros = macros
+        self.branches = Branches(macros)
+        self.encoding: str | None = None
+        """The encoding that was declared first, which holds for the files that declare none."""
+        self.missing: list[str] = []
+        """The commands of the outermost file that name a file that is not there."""
         self._finder = finder
+        self._job = job
         self._should_load = should_load
         self._loaded: set[Path] = set()
         self._nesting = 0
+        self._options: set[str] = set()
+        self._declared_options: dict[str, str] = {}
+        self._effects: dict[str, tuple[int, bool]] = {}
 
-    def follow(self, command: str, source: Source, including: Path) -> list[str]:
-        """Loads the files that a command names, and gives the names of those that are missing."""
-        self._loaded.add(including)
-        missing = []
-        for name in names_after(command, source):
-            if path := self._finder.find(self.macros.expand(name), SUFFIXES[command], including):
-                self.load(path)
-            elif command in INPUTS:
-                missing.append(name)
-        return missing
-
-    def load(self, path: Path) -> None:
-        if (
-            path in self._loaded
-            or self._nesting >= _MAX_NESTED_FILES
-            or not self._should_load(path)
-        ):
+    def load(self, place: Place) -> None:
+        path, macros, files = place.path, self.macros, self._finder.files
+        if path in self._loaded or self._nesting >= _MAX_NESTED_FILES:
+            return
+        if not self._should_load(place):
             return
         self._loaded.add(path)
-        source = Source(without_comments(self._finder.files.text(path)))
-        self.macros.allow_for(source.text)
+        data = files.content(path)
+        declared = declared_encoding(data)
+        self.encoding = self.encoding or declared
+        source = Source(tex_of(path, data, declared or self.encoding))
+        macros.allow_for(source.text)
+        outer = self.branches, self._declared_options, macros.is_outside
+        self.branches, self._declared_options = Branches(macros), {}
+        macros.is_outside = files.is_outside(path)
         self._nesting += 1
         while command := source.scan(COMMAND):
             with suppress(RunawayError):
-                self.execute(command, source, path)
+                self.execute(command, source, place)
         self._nesting -= 1
+        self.branches, self._declared_options, macros.is_outside = outer
 
-    def execute(self, command: str, source: Source, path: Path) -> None:
+    def execute(self, command: str, source: Source, place: Place) -> None:
         """Runs a command only as far as it loads files or defines macros."""
-        if command in SUFFIXES:
-            self.follow(command, source, path)
-        elif command == r"\iffalse":
-            skip_branch(source)
-        elif (macro := self.macros.known.get(command)) and DEFINITION.search(macro.body):
-            self.macros.use(command, macro, source)
+        if self.run(command, source, place):
+            return
+        if command in STRUCTURE:
+            if command == r"\string":
+                source.token()
+        elif macro := self.macros.known.get(command):
+            # A macro from inside could take an outside file's text as its argument, and keep it.
+            if (macro.is_outside or not self.macros.is_outside) and self._has_effect(command):
+                self.macros.use_in_text(command, macro, source)
+        elif command in CHOICES:
+            self.macros.choose(CHOICES[command], source)
         else:
             self.macros.define(command, source)
+
+    def run(self, command: str, source: Source, place: Place) -> bool:
+        """Runs the command if it loads a file or decides what is read next."""
+        if command in SUFFIXES:
+            self._follow(command, source, place)
+        elif command in LOOKUPS and command not in self.macros.known:
+            self.macros.look_up(LOOKUPS[command], source)
+        elif command == r"\IfFileExists":
+            exists = self._find(Request(r"\input", source.argument()), place) is not None
+            # A file that is not here may still be one that is installed with TeX.
+            self.branches.take(
+                Verdict(exists, exists), source.argument(), source.argument(), source
+            )
+        elif command == r"\DeclareOption" and source.peek() == "{":
+            name, code = source.argument(), source.argument()
+            self._declared_options[name] = code
+            self.branches.take(Verdict(name in self._options, is_sure=False), code, "", source)
+        elif command == r"\ExecuteOptions":
+            self._execute_options(source)
+        else:
+            return self.branches.run(command, source)
+        return True
+
+    def _execute_options(self, source: Source) -> None:
+        """Runs a package's default options, and then the given ones, which override them."""
+        defaults = [name.strip() for name in source.argument().split(",")]
+        given = [name for name in self._declared_options if name in self._options]
+        codes = [
+            self._declared_options.get(name, "").replace("\n", " ") for name in defaults + given
+        ]
+        self.macros.insert(codes, source, source.depth)
+
+    def _follow(self, command: str, source: Source, including: Place) -> None:
+        self._loaded.add(including.path)
+        requests = requests_after(command, source)
+        for request in () if self.branches.are_ruled_out else requests:
+            self._options.update(option.strip() for option in request.options.split(","))
+            if SUFFIXES[command] == ".sty" and request.name in KNOWN_PACKAGES:
+                continue
+            if place := self._find(request, including):
+                self.load(place)
+            elif command in INPUTS and not self._nesting and self.branches.are_taken:
+                name = "/".join(filter(None, (request.folder.rstrip("/"), request.name)))
+                self.missing.append(f"{command}{{{name}}}")
+
+    def _find(self, request: Request, including: Place) -> Place | None:
+        name, folder = self._spelt_out(request.name), self._spelt_out(request.folder)
+        return self._finder.find(request._replace(name=name, folder=folder), including)
+
+    def _spelt_out(self, name: str) -> str:
+        if "\\" not in name:
+            return name
+        expanded = self.macros.expand(_SPACE_AFTER_COMMAND.sub(r"\1{}", name))
+        return _NOT_IN_NAME.sub("", expanded).replace(r"\jobname", self._job.stem)
+
+    def _has_effect(self, name: str) -> bool:
+        """Whether a macro defines or loads something, itself or through other macros."""
+        now = len(self.macros.history)
+        if self._effects.get(name, (None,))[0] != now:
+            called = [name]
+            for caller in islice(called, _MAX_CALLS):
+                if macro := self.macros.known.get(caller):
+                    called += COMMAND.findall(macro.body)
+            self._effects[name] = now, not _EFFECTS.isdisjoint(called)
+        return self._effects[name][1]

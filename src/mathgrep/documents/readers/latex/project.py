@@ -1,173 +1,157 @@
 """Reads a file as a part of its project: a chapter has the macros of the file that includes it."""
 
 import re
-import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
-from mathgrep.documents.readers.latex.comments import without_comments
+from mathgrep.documents.readers.decoding import decode
+from mathgrep.documents.readers.latex.cache import Cache
 from mathgrep.documents.readers.latex.files import Files, normal
-from mathgrep.documents.readers.latex.inclusion import INPUTS, Finder, Loader, Versions, names_after
+from mathgrep.documents.readers.latex.finding import Finder, Place, Request, Versions
+from mathgrep.documents.readers.latex.inclusion import Loader
+from mathgrep.documents.readers.latex.outline import BEGIN_DOCUMENT, Survey, is_main, survey
+from mathgrep.documents.readers.latex.text import declared_encoding, tex_of
 from mathgrep.documents.readers.latex.walker import Walker
 from mathgrep.documents.readers.piece import Reading
-from mathgrep.formula.tex import Macros, Source
+from mathgrep.formula.tex import Macros
 from mathgrep.formula.tex.definitions import Table
 
 MAX_EARLIER_FILES = 64
 """How many of the files that a main file includes pass their macros on to later chapters."""
+FOLDERS_ABOVE = 3
+"""How many folders above the root are searched for a chapter's main file."""
 _MAX_WATCHED = 32
 """A file that nothing includes is reread if one of this many possible main files changes."""
-_ALWAYS_CHECKED = 500
-_CHECKING_SHARE = 0.05
-"""The share of time to spend revalidating an entry with over `_ALWAYS_CHECKED` files."""
-_CACHE_SIZE = 32
-
-_INPUT = re.compile(rf"\\(?:{'|'.join(name[1:] for name in INPUTS)})(?![a-zA-Z@])")
-_BEGIN_DOCUMENT = re.compile(r"\\begin\s*+\{document\}")
-_SUBFILE = re.compile(r"\\documentclass\s*+(?:\[[^\[\]]*+\]\s*+)?\{(?:subfiles|standalone)\}")
-
-_Value = TypeVar("_Value")
+_MAX_RUN = 8
+"""How many main files are run, to see whether one includes a file by means of a macro."""
+_HEAD_BYTES = 1 << 13
+_NAMES_ITS_MAIN = re.compile(
+    r"^[ \t]*+(?:\\documentclass\s*+\[(?P<preamble>[^\[\]]++)\]\s*+\{subfiles\}"
+    r"|%[ %]*+! ?(?i:(?:tex|rnw) ++root) *+=(?P<root>.++))",
+    re.MULTILINE,
+)
 
 
-class _Outline(NamedTuple):
-    is_main: bool
-    inputs: list[str]
+class _Run(NamedTuple):
+    """A run of TeX."""
 
-
-class _Folder(NamedTuple):
-    includers: dict[Path, tuple[bool, Path]]
-    """Maps each file that is included from this folder, directly or not, to its top includer.
-
-    The flag says whether that includer is a main file.
-    """
-    watched: list[Path]
+    main: Path
+    folder: Path
 
 
 class _Context(NamedTuple):
+    """The state of a run where it comes to a file."""
+
     macros: Table
-    dependencies: Sequence[Path]
+    dependencies: Sequence[Path] = ()
+    imports: tuple[Path, ...] = ()
+    encoding: str | None = None
 
 
-@dataclass
-class _Entry(Generic[_Value]):
-    value: _Value
-    versions: Versions
-    trusted_until: float = 0
-
-
-class _Cache(Generic[_Value]):
-    """Caches a value for each path, for as long as the files that it came from are unchanged."""
-
-    def __init__(self, files: Files, compute: Callable[[Path, Versions], _Value]) -> None:
-        self._files = files
-        self._compute = compute
-        self._entries: dict[Path, _Entry[_Value]] = {}
-
-    def __getitem__(self, path: Path) -> _Value:
-        entry = self._entries.pop(path, None)
-        if entry is None or not self._is_valid(path, entry):
-            versions = {path: self._files.version(path)}
-            entry = _Entry(self._compute(path, versions), versions)
-        self._entries[path] = entry
-        if len(self._entries) > _CACHE_SIZE:
-            del self._entries[next(iter(self._entries))]
-        return entry.value
-
-    def _is_valid(self, path: Path, entry: _Entry[_Value]) -> bool:
-        """Whether an entry is still valid.
-
-        A large entry is checked in full only now and then, since checking a huge folder for each of
-        its files would take quadratic time.
-        """
-        start = time.monotonic()
-        if start < entry.trusted_until:
-            return self._files.version(path) == entry.versions[path]
-        is_valid = all(self._files.version(file) == was for file, was in entry.versions.items())
-        if len(entry.versions) > _ALWAYS_CHECKED:
-            entry.trusted_until = start + (time.monotonic() - start) / _CHECKING_SHARE
-        return is_valid
+class _Contexts(NamedTuple):
+    of_files: dict[Path, _Context | None]
+    """It has None for the files past `MAX_EARLIER_FILES`."""
+    at_end: _Context
 
 
 class Project:
     def __init__(self, files: Files) -> None:
         self._files = files
-        self._folders = _Cache(files, self._survey)
-        self._contexts = _Cache(files, self._contexts_in)
+        self._surveys = Cache[Survey](files)
+        self._runs = Cache[_Contexts](files)
 
-    def read(self, path: Path, text: str) -> Reading:
-        path, text = normal(path), without_comments(text)
-        main, watched = (path, []) if _is_main(text) else self._main_of(path)
-        context = _Context({}, watched)
-        if main != path:
-            contexts = self._contexts[main]
-            context = contexts.get(path) or contexts[main]
-        finder = Finder(self._files, main.parent, {})
-        walker = Walker(Loader(finder, Macros(context.macros)), path)
-        document = walker.document(text, _BEGIN_DOCUMENT.search(text) is not None)
-        dependencies = dict.fromkeys([*context.dependencies, *finder.seen])
-        dependencies.pop(path, None)
-        return Reading([document], list(dependencies), list(dict.fromkeys(walker.warnings)))
-
-    def _main_of(self, path: Path) -> tuple[Path, list[Path]]:
-        """Returns the nearest main file that includes this one, and the paths to watch.
-
-        Without a main file, it returns the outermost includer or else the file itself, and the
-        paths to watch are those where a main file may yet appear.
-        """
-        includers, watched = [], []
-        for parent in path.parents:
-            if not parent.is_relative_to(self._files.root):
+    def read(self, path: Path, data: bytes) -> Reading:
+        path, declared = normal(path), declared_encoding(data)
+        text, watched = tex_of(path, data, declared), Versions()
+        run = None if is_main(text) else self._run_of(path, data, watched)
+        context = _Context({})
+        if run:
+            contexts = self._contexts(run)
+            context = contexts.of_files.get(path) or contexts.at_end
+        encoding = declared or context.encoding
+        # The file may learn its encoding only from a preamble that it inputs, and is then reread.
+        for _ in range(2):
+            if encoding != declared:
+                text = tex_of(path, data, encoding)
+            finder = Finder(self._files, run.folder if run else path.parent, {})
+            loader = Loader(finder, Macros(context.macros), run.main if run else path)
+            loader.encoding = encoding
+            walker = Walker(loader, Place(path, context.imports))
+            document = walker.document(text, BEGIN_DOCUMENT.search(text) is not None)
+            if loader.encoding == encoding or data.isascii():
                 break
-            folder = self._folders[parent]
-            watched += folder.watched
-            if path in folder.includers:
-                is_main, includer = folder.includers[path]
-                if is_main:
-                    return includer, []
-                includers.append(includer)
-        return includers[-1] if includers else path, watched
+            encoding = loader.encoding
+        dependencies = dict.fromkeys([*watched, *context.dependencies, *finder.seen])
+        dependencies.pop(path, None)
+        missing = [f"{command}: no such TeX file in the project" for command in loader.missing]
+        return Reading([document], [*dependencies], [*dict.fromkeys(missing + walker.warnings)])
 
-    def _survey(self, folder: Path, seen: Versions) -> _Folder:
-        outlines = {path: self._outline(path, seen) for path in self._files.documents(folder)}
-        tops = [path for path, outline in outlines.items() if outline.is_main or outline.inputs]
-        tops.sort(key=lambda path: not outlines[path].is_main)
-        finder = Finder(self._files, folder, seen)
-        includers: dict[Path, tuple[bool, Path]] = {}
-        for top in tops:
-            waiting = [] if top in includers else [top]
-            while waiting:
-                path = waiting.pop()
-                for name in (outlines.get(path) or self._outline(path, seen)).inputs:
-                    if (found := finder.find(name, ".tex", path)) and found not in includers:
-                        includers[found] = outlines[top].is_main, top
-                        waiting.append(found)
-        return _Folder(includers, [folder, *tops[:_MAX_WATCHED]])
+    def _run_of(self, path: Path, data: bytes, watched: Versions) -> _Run | None:
+        """Finds the run that reads a file. `watched` gets the places where one may yet appear."""
+        surveys: dict[Path, Survey] = {}
+        for folder in self._folders_above(path):
+            surveys[folder] = found = self._surveys.get(
+                folder, partial(survey, self._files, folder)
+            )
+            if (top := found.includers.get(path)) and top in found.mains:
+                return _Run(top, folder)
+        for folder, found in surveys.items():
+            # A folder outside changes for many reasons that have nothing to do with this file.
+            inside = [folder] if folder.is_relative_to(self._files.root) else []
+            watched.update(dict.fromkeys(inside + found.tops[:_MAX_WATCHED]))
+        if run := self._named_run(path, data, watched):
+            return run
+        mains = (_Run(main, folder) for folder, found in surveys.items() for main in found.mains)
+        for run in islice(mains, _MAX_RUN):
+            if path in self._contexts(run).of_files:
+                return run
+        for folder, found in reversed(surveys.items()):
+            if (top := found.includers.get(path)) and top != path:
+                return _Run(top, folder)
+        return None
 
-    def _outline(self, path: Path, seen: Versions) -> _Outline:
-        seen.setdefault(path, self._files.version(path))
-        text = self._files.text(path)
-        source, inputs = Source(without_comments(text) if _INPUT.search(text) else text), []
-        while command := source.scan(_INPUT):
-            inputs += names_after(command, source)
-        return _Outline(_is_main(source.text), inputs)
+    def _folders_above(self, path: Path) -> Iterator[Path]:
+        inside = (folder for folder in path.parents if folder.is_relative_to(self._files.root))
+        yield from inside
+        yield from self._files.root.parents[:FOLDERS_ABOVE]
 
-    def _contexts_in(self, main: Path, seen: Versions) -> dict[Path, _Context]:
-        """Maps each included file to the macros in force there, and `main` to those at its end."""
-        contexts: dict[Path, _Context] = {}
-        macros = Macros()
+    def _named_run(self, path: Path, data: bytes, seen: Versions) -> _Run | None:
+        """Reads the main file that a subfile names in its class, or any file in a comment.
 
-        def should_load(path: Path) -> bool:
+        TeX runs in a subfile's own folder, and only borrows the main file's preamble.
+        """
+        for named in _NAMES_ITS_MAIN.finditer(decode(data[:_HEAD_BYTES], declared_encoding)):
+            request = Request(r"\input", (named["preamble"] or named["root"]).strip())
+            main = Finder(self._files, path.parent, seen).find(request, Place(path))
+            if main and main.path != path:
+                return _Run(main.path, (path if named["preamble"] else main.path).parent)
+        return None
+
+    def _contexts(self, run: _Run) -> _Contexts:
+        return self._runs.get(run.main, partial(self._run, run), run.folder)
+
+    def _run(self, run: _Run, seen: Versions) -> _Contexts:
+        contexts: dict[Path, _Context | None] = {}
+        head = self._files.content(run.main)[:_HEAD_BYTES]
+        finder, macros = Finder(self._files, run.folder, seen), Macros()
+
+        def here(imports: tuple[Path, ...]) -> _Context:
+            return _Context(dict(macros.known), list(seen), imports, loader.encoding)
+
+        def should_load(place: Place) -> bool:
             if len(contexts) > MAX_EARLIER_FILES:
-                seen.pop(path, None)
+                if contexts.setdefault(place.path, None) is None:
+                    seen.pop(place.path, None)
                 return False
-            contexts[path] = _Context(dict(macros.known), list(seen))
+            contexts[place.path] = here(place.imports)
             return True
 
-        Loader(Finder(self._files, main.parent, seen), macros, should_load).load(main)
-        return contexts | {main: _Context(macros.known, list(seen))}
-
-
-def _is_main(text: str) -> bool:
-    return bool(_BEGIN_DOCUMENT.search(text)) and not _SUBFILE.search(text)
+        loader = Loader(finder, macros, run.main, should_load)
+        # The file that includes others may be a subfile, with a main file of its own.
+        above = self._named_run(run.main, head, seen)
+        for main in (above.main, run.main) if above else (run.main,):
+            loader.load(Place(main, (main.parent,) if main.parent != run.folder else ()))
+        return _Contexts(contexts, here(()))

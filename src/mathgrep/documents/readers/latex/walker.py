@@ -4,16 +4,16 @@ import re
 import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
 from mathgrep.documents.document import Document, Math
 from mathgrep.documents.readers.latex import commands
+from mathgrep.documents.readers.latex.finding import Place
 from mathgrep.documents.readers.latex.formulas import read_formula
-from mathgrep.documents.readers.latex.inclusion import SUFFIXES, Loader
+from mathgrep.documents.readers.latex.inclusion import Loader
 from mathgrep.documents.readers.passages import Passages
 from mathgrep.formula.tex import CLOSERS, COMMAND, RunawayError, Source
 from mathgrep.formula.tex.letters import ACCENTS, LETTERS
-from mathgrep.formula.tex.primitives import CHOICES, skip_branch
+from mathgrep.formula.tex.primitives import CHOICES
 
 _STEP = re.compile(
     r"""( (?: [^\\${}%~&`'\n-]++ | -(?!-) | '(?!') | \n(?![ \t]*+\n) )*+ )
@@ -36,10 +36,10 @@ _DOTLESS = {r"\i": "i", r"\j": "j"}
 
 
 class Walker:
-    def __init__(self, loader: Loader, path: Path) -> None:
+    def __init__(self, loader: Loader, place: Place) -> None:
         self.warnings: list[str] = []
         self._loader = loader
-        self._path = path
+        self._place = place
         self._macros = loader.macros
         self._passages = Passages(loader.macros)
         self._source = Source("")
@@ -51,7 +51,6 @@ class Walker:
             r"\par": self._passages.end,
             "\\\\": self._line_break,
             r"\ensuremath": self._ensure_math,
-            r"\ifmmode": lambda: skip_branch(self._source),
             r"\title": self._title,
             r"\end@intertext": self._resume_formula,
             r"\begin{comment}": self._skip_comment,
@@ -76,12 +75,10 @@ class Walker:
             if name == r"\begin{document}" or (macro and r"\begin{document}" in macro.body):
                 return
             with suppress(RunawayError):
-                if name in SUFFIXES:
-                    self._include(name)
-                elif name.lower().endswith("title") and source.peek() in ("{", "["):
+                if name.lower().endswith("title") and source.peek() in ("{", "["):
                     self._preamble_title(name)
                 else:
-                    self._loader.execute(name, source, self._path)
+                    self._loader.execute(name, source, self._place)
 
     def _preamble_title(self, command: str) -> None:
         """Reads a title in the preamble.
@@ -144,10 +141,10 @@ class Walker:
             macros.use(name, commands.STRUCTURE[name], source)
         elif name.endswith("}") and name != r"\}":
             self._environment(name)
-        elif name in SUFFIXES:
-            self._include(name)
+        elif self._loader.run(name, source, self._place):
+            pass
         elif (macro := macros.known.get(name)) and not (macro.final and macro.body == name):
-            macros.use(name, macro, source)
+            macros.use_in_text(name, macro, source)
         elif name in commands.QUANTITIES:
             macros.use(name, commands.QUANTITIES[name], source)
         elif name.partition("@")[0] == r"\xymatrix":
@@ -176,7 +173,7 @@ class Walker:
         kind = name.removesuffix("*")
         macro = None if kind in commands.FORMULAS else self._macros.known.get(edge)
         if macro:
-            self._macros.use(edge, macro, self._source)
+            self._macros.use_in_text(edge, macro, self._source)
             if not _FORMULA_EDGE.search(macro.body):
                 self._passages.end()
         elif kind in commands.FORMULAS or kind.endswith(commands.FORMULA_ENDINGS):
@@ -249,10 +246,6 @@ class Walker:
         if self._tables:
             self._passages.end()
 
-    def _include(self, command: str) -> None:
-        for name in self._loader.follow(command, self._source, self._path):
-            self.warnings.append(f"{command}{{{name}}}: no such TeX file in the given folder")
-
     def _title(self) -> None:
         self._source.option()
         title = self._source.argument()
@@ -279,7 +272,7 @@ class Walker:
 
     def _plain(self, text: str) -> str:
         """Converts a piece of LaTeX to one line of text, with its formulas between dollars."""
-        walker = Walker(self._loader, self._path)
+        walker = Walker(self._loader, self._place)
         walker._source = Source(text)
         walker._walk()
         parts = [

@@ -7,11 +7,11 @@ ones are in `notation.commands`.
 import re
 
 from mathgrep.formula.limits import MAX_LENGTH, UnreadableError
-from mathgrep.formula.parsing.packages import chemistry, diagrams, templates, units
+from mathgrep.formula.parsing.packages import cases, chemistry, diagrams, templates, units
 from mathgrep.formula.tex import DEFINITION, Macros, RunawayError
 from mathgrep.formula.tex.definitions import DEFINERS
 
-_PRIMITIVES = chemistry.COMMANDS | diagrams.COMMANDS | units.COMMANDS
+_PRIMITIVES = cases.COMMANDS | chemistry.COMMANDS | diagrams.COMMANDS | units.COMMANDS
 _NAMES = "|".join(re.escape(name[1:]) for name in (*templates.MACROS, *_PRIMITIVES, *DEFINERS))
 _NEEDS_EXPANDING = re.compile(rf"\\(?:{_NAMES})(?:(?<=\}})|(?![a-zA-Z]))")
 

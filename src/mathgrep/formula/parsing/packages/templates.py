@@ -52,9 +52,21 @@ _LAYOUT = {
     "sb": ("", "_"),
 }
 
+_IEEE = {
+    "IEEEyesnumber IEEEnonumber IEEEyessubnumber IEEEnosubnumber": ("s", " "),
+    "IEEEeqnarraynumspace IEEEQEDhereeqn IEEEQEDhere": ("", " "),
+    "IEEEstrut IEEEeqnarrayseprow": ("o o o", " "),
+    "IEEEeqnarraymulticol": ("m m m", "#3"),
+    "begin{IEEEeqnarraybox} begin{IEEEeqnarraybox*} begin{IEEEeqnarrayboxm}": (
+        "o o o m",
+        r"\begin{aligned}",
+    ),
+    "end{IEEEeqnarraybox} end{IEEEeqnarraybox*} end{IEEEeqnarrayboxm}": ("", r"\end{aligned}"),
+}
+
 _INFERENCE_RULES = {
     "inferrule": ("s o m m", r"\frac{\substack{#3}}{#4}"),
     "infer": ("o m m", r"\frac{\substack{#3}}{#2}"),
 }
 
-MACROS = macro_table(_PHYSICS | _LAYOUT | _INFERENCE_RULES)
+MACROS = macro_table(_PHYSICS | _LAYOUT | _IEEE | _INFERENCE_RULES)
