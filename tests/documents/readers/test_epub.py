@@ -1,5 +1,5 @@
 import pytest
-from packing import packed
+from reading import packed
 
 from mathgrep.documents.readers import decoding, epub
 from mathgrep.runtime.errors import Error

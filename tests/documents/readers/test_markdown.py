@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from reading import shown
 
 from mathgrep.documents.readers import markdown
 from mathgrep.documents.readers.passages import Passages
@@ -14,11 +15,6 @@ def read(write):
         return document
 
     return read
-
-
-def shown(passage):
-    parts = (part if isinstance(part, str) else f"‹{part.source}›" for part in passage.parts)
-    return " ".join("".join(parts).split())
 
 
 @pytest.mark.parametrize(

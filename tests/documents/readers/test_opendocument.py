@@ -1,7 +1,7 @@
 import base64
 
 import pytest
-from packing import packed, texts
+from reading import packed, texts
 
 from mathgrep import Error
 from mathgrep.documents.readers import opendocument

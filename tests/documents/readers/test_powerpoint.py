@@ -1,5 +1,5 @@
 import pytest
-from packing import packed, texts
+from reading import packed, texts
 
 from mathgrep import Error
 from mathgrep.documents.readers import powerpoint

@@ -1,5 +1,6 @@
 import pytest
 from docutils.parsers.rst import directives, roles
+from reading import shown
 
 from mathgrep import Error
 from mathgrep.documents.readers import rst
@@ -13,11 +14,6 @@ def read(write):
         return document
 
     return read
-
-
-def shown(passage):
-    parts = (part if isinstance(part, str) else f"‹{part.source}›" for part in passage.parts)
-    return " ".join("".join(parts).split())
 
 
 @pytest.mark.parametrize(

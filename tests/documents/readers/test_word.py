@@ -2,7 +2,7 @@ import io
 import zipfile
 
 import pytest
-from packing import texts
+from reading import texts
 
 from mathgrep.documents.readers import word
 from mathgrep.formula import parse

@@ -6,25 +6,26 @@ from itertools import groupby
 
 from lxml import etree
 
-from mathgrep.documents.readers.escaping import math_latex, text_latex, with_primes
+from mathgrep.documents.readers.escaping import math_latex, with_primes
 from mathgrep.documents.readers.markup import Element, name_of
 from mathgrep.documents.readers.word import omml_tables as tables
-from mathgrep.documents.readers.word.characters import CHARACTER_NAMES, LINE_BREAK, characters_of
+from mathgrep.documents.readers.word.characters import LINE_BREAK
 from mathgrep.documents.readers.word.elements import child_of, is_on, value_of
+from mathgrep.documents.readers.word.runs import (
+    COLUMN,
+    NAME,
+    characters_in,
+    font_of,
+    in_font,
+    symbols,
+)
 from mathgrep.documents.readers.word.typed import SCRIPT_MARKS, with_scripts, without_number
 
 MAX_DEPTH = 100
 """How deeply elements may nest, at two per structure. A deeper equation keeps only its text."""
 
 _IS_TOO_DEEP = etree.XPath(f"boolean(.{'/*' * MAX_DEPTH}/*)")
-_CHARACTER_TAGS = [f"{{*}}{name}" for name in CHARACTER_NAMES]
-_SYMBOLS = tables.SYMBOLS | str.maketrans(SCRIPT_MARKS)
-_TEXT, _UPRIGHT = "text", "mathrm"
-_NAME = re.compile(r"([a-zA-Z]{2,})")
-_ALPHANUMERICS = re.compile(r"([^\W_]+)")
 _FUNCTION = re.compile(r"^(\{?)\\mathrm(?=\{)")
-_COLUMN = "\0"
-"""Stands for an ampersand until it is known whether that aligns an equation array."""
 _EQUATION_NUMBER = re.compile(
     r"\\#\s*+(?:(?:\\left)?[(\[][^#]{0,60}[)\]]|[\d.\s]{0,20}|\\text\{[^{}]{0,60}\})\s*+$"
 )
@@ -34,12 +35,12 @@ _EQUATION_NUMBER = re.compile(
 def equations_in(math: Element) -> list[str]:
     """Returns the LaTeX of an `oMath`: one formula, or one for each row of an alignment."""
     lines = (without_number(line).strip() for line in _lines(math))
-    return [with_primes(line.replace(_COLUMN, r"\&")) for line in lines if line]
+    return [with_primes(line.replace(COLUMN, r"\&")) for line in lines if line]
 
 
 def _lines(math: Element) -> list[str]:
     if _IS_TOO_DEEP(math):
-        return [with_scripts(_symbols(_characters(math).replace(LINE_BREAK, " ")))]
+        return [with_scripts(symbols(characters_in(math).replace(LINE_BREAK, " ")))]
     match [child for child in math if name_of(child) in _STRUCTURES or name_of(child) == "r"]:
         case [array] if name_of(array) == "eqArr":
             return _array_rows(array)
@@ -65,7 +66,7 @@ def _broken_row(element: Element) -> list[str]:
     """
     latex = "".join(
         LINE_BREAK.join(
-            _in_font(line, font) for line in "".join(text for _, text in items).split(LINE_BREAK)
+            in_font(line, font) for line in "".join(text for _, text in items).split(LINE_BREAK)
         )
         for font, items in groupby(_items(element), key=lambda item: item[0])
     )
@@ -77,11 +78,11 @@ def _items(element: Element) -> Iterator[tuple[str | None, str]]:
     for child in element:
         name = name_of(child)
         if name == "r":
-            characters = _characters(child)
+            characters = characters_in(child)
             if characters in SCRIPT_MARKS and is_on(child, "rPr", "lit"):
                 yield None, math_latex(characters)
             else:
-                yield _font(child), characters
+                yield font_of(child), characters
         elif name == "br":  # In PowerPoint, a line break stands between runs.
             yield None, LINE_BREAK
         elif name in _STRUCTURES:
@@ -89,35 +90,6 @@ def _items(element: Element) -> Iterator[tuple[str | None, str]]:
         # Of a box, tracked insertion or link, only the content is read.
         elif not name.endswith("Pr"):
             yield from _items(child)
-
-
-def _characters(element: Element) -> str:
-    return "".join(map(characters_of, element.iter(*_CHARACTER_TAGS)))
-
-
-def _font(run: Element) -> str:
-    if is_on(run, "rPr", "nor") or "math" not in str(run.tag):
-        return _TEXT
-    script, style = value_of(run, "rPr", "scr"), value_of(run, "rPr", "sty")
-    return tables.SCRIPTS.get(script or "") or tables.STYLES.get(style or "", "")
-
-
-def _in_font(text: str, font: str | None) -> str:
-    if font is None:
-        return text
-    if font == _TEXT:
-        return text_latex(text) if text.strip() else text
-    pattern = _NAME if font == _UPRIGHT else _ALPHANUMERICS
-    # After a split on a capturing group, the pieces that take the font are at the odd indexes.
-    pieces = pattern.split(text) if font else [text]
-    return "".join(
-        f"\\{font}{{{piece}}}" if index % 2 else _symbols(piece)
-        for index, piece in enumerate(pieces)
-    )
-
-
-def _symbols(text: str) -> str:
-    return math_latex(text.translate(_SYMBOLS)).replace(r"\&", _COLUMN)
 
 
 def _argument(element: Element, name: str = "e") -> str:
@@ -166,29 +138,29 @@ def _radical(element: Element) -> str:
 def _large_operator(element: Element) -> str:
     operator = _setting(element, "chr", "∫")
     name = tables.LARGE_OPERATORS.get(operator)
-    command = f"\\{name}" if name else _symbols(operator)
+    command = f"\\{name}" if name else symbols(operator)
     return f"{command}{_scripts(element)} {_argument(element)}"
 
 
 def _function(element: Element) -> str:
     name = _argument(element, "fName")
-    name = rf"\mathrm{{{name}}}" if _NAME.fullmatch(name) else name
+    name = rf"\mathrm{{{name}}}" if NAME.fullmatch(name) else name
     return _FUNCTION.sub(r"\1\\operatorname", name) + f" {_argument(element)}"
 
 
 def _delimited(element: Element) -> str:
     left, right = _setting(element, "begChr", "("), _setting(element, "endChr", ")")
-    content = _symbols(_setting(element, "sepChr", "|")[:1]).join(_arguments(element))
+    content = symbols(_setting(element, "sepChr", "|")[:1]).join(_arguments(element))
     if left in tables.DELIMITERS and right in tables.DELIMITERS:
         return rf"\left{tables.DELIMITERS[left]}{content}\right{tables.DELIMITERS[right]}"
-    return _symbols(left) + content + _symbols(right)
+    return symbols(left) + content + symbols(right)
 
 
 def _marked(element: Element, mark: str, is_above: bool) -> str:
     command = (tables.MARKS_ABOVE if is_above else tables.MARKS_BELOW).get(mark)
     if command:
         return f"\\{command}{{{_argument(element)}}}"
-    return _stacked(_argument(element), _symbols(mark), is_above)
+    return _stacked(_argument(element), symbols(mark), is_above)
 
 
 def _stacked(base: str, script: str, is_above: bool) -> str:
@@ -222,7 +194,7 @@ def _justifications(matrix: Element) -> list[str | None]:
 
 def _array_rows(array: Element) -> list[str]:
     rows = (
-        without_number(_EQUATION_NUMBER.sub("", row)).replace(_COLUMN, "&").strip()
+        without_number(_EQUATION_NUMBER.sub("", row)).replace(COLUMN, "&").strip()
         for row in _arguments(array)
     )
     return [row for row in rows if row]

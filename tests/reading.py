@@ -1,4 +1,4 @@
-"""Packs the members of a zip archive, for the tests of the formats that are one."""
+"""Helpers for the tests of readers: they pack zip archives, and show what was read."""
 
 import io
 import zipfile
@@ -12,6 +12,11 @@ def packed(members):
             if content is not None:
                 archive.writestr(name, content)
     return file.getvalue()
+
+
+def shown(passage):
+    parts = (part if isinstance(part, str) else f"‹{part.source}›" for part in passage.parts)
+    return " ".join("".join(parts).split())
 
 
 def texts(reading):
