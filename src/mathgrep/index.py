@@ -12,6 +12,7 @@ from mathgrep.indexing.upgrade import Upgrader
 from mathgrep.runtime.errors import Error
 from mathgrep.search.choices import By, Match, Rank
 from mathgrep.store.embedded import IN_MEMORY, EmbeddedStore, MemoryStore
+from mathgrep.store.failures import DamagedError
 from mathgrep.store.names import MachineNames, Names, from_home, shown, text_of
 from mathgrep.store.protocol import Store
 from mathgrep.store.values import Totals
@@ -64,7 +65,11 @@ class Index:
             raise Error("only an index on OpenSearch has shards and replicas; name it by its URL")
         else:
             self.location = Path(from_home(given)).absolute()
-            self._store = MemoryStore() if location == IN_MEMORY else EmbeddedStore(self.location)
+            self._store = (
+                MemoryStore()
+                if location == IN_MEMORY
+                else EmbeddedStore(self.location, _dependencies)
+            )
             self._names = Names(self.location)
         self._upgrader = Upgrader(self._store, self.location)
 
@@ -110,11 +115,19 @@ class Index:
             raise Error("`progress` must be a function that takes the bytes read and the total")
         if not (follow is None or isinstance(follow, bool)):
             raise Error("`follow` must be True, False or None")
-        return self._upgrader.write(
-            lambda store: update(
-                store, self._names, paths, records, progress, mcat=mcat, follow=follow
-            )
-        )
+
+        def change(store: Store) -> "Changes":
+            return update(store, self._names, paths, records, progress, mcat=mcat, follow=follow)
+
+        try:
+            return self._upgrader.write(change)
+        except DamagedError as damage:
+            from mathgrep.indexing.repair import repair
+
+            if not isinstance(self._store, EmbeddedStore):
+                raise
+            repair(self._store, self._names, damage, has_sources=paths is not None)
+        return self._upgrader.write(change)
 
     def remove(self, *paths: PathLike | Iterable[PathLike]) -> "Changes":
         """Drop the documents at or under these paths, or the records with these ids.
@@ -180,6 +193,12 @@ def _on_cluster(
 
     cluster = Cluster(Address.parse(url), ca or os.environ.get("MATHGREP_CA") or None)
     return str(cluster.address), OpenSearchStore(cluster, shards, replicas)
+
+
+def _dependencies(stamp: bytes) -> list[str]:
+    from mathgrep.indexing.files import Stamp
+
+    return [file for file, signature in Stamp.decode(stamp).signatures.items() if signature]
 
 
 def _nearest() -> Path:

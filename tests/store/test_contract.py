@@ -9,6 +9,7 @@ import pytest
 
 from mathgrep import Error, Index
 from mathgrep.documents.document import Document, Math, Passage
+from mathgrep.store.embedded import EmbeddedStore
 from mathgrep.store.queries import TIER, FormulaQuery, Linear, TextQuery
 from mathgrep.store.rows import BARE, OCCURRENCE, PASSAGE
 from mathgrep.store.terms import FormulaTerms
@@ -38,6 +39,9 @@ def either(request):
 
 @pytest.fixture
 def store(either):
+    """These tests write stamps of their own, which name no further files."""
+    if isinstance(either._store, EmbeddedStore):
+        return EmbeddedStore(either.location, dependencies=lambda _: ())
     return either._store
 
 

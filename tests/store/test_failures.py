@@ -107,6 +107,30 @@ def test_credentials_are_sent_and_never_shown(proxy, name, command, monkeypatch,
     assert Index(index.location).info() == index.info()
 
 
+@pytest.mark.parametrize("shape", [lambda why: {"root_cause": [{"reason": why}]}, str])
+def test_the_clusters_reason_for_a_refusal_is_passed_on(proxy, name, command, write, shape):
+    def guard(request):
+        echo = f"{PASSWORD} {request.headers['Authorization']}"
+        refusal = {"error": shape(f"no permissions for [indices:data/write/bulk]\n{echo}")}
+        return (403, refusal) if "_bulk" in request.path else request.forward()
+
+    url = f"http://me:{PASSWORD}@{proxy(guard)}/{name}"
+    outcome = command("index", write("a.md", "$x$"), "--index", url)
+    assert outcome.is_error("(403: no permissions for [indices:data/write/bulk] … Basic …)")
+
+
+@pytest.mark.parametrize(
+    ("url", "nodes"),
+    [
+        ("http://a.test/prefix/name", ["http://a.test:80/prefix"]),
+        ("https://a.test,b.test:9200/name", ["https://a.test:443", "https://b.test:9200"]),
+        ("http://[::1]/name", ["http://[::1]:80"]),
+    ],
+)
+def test_a_url_without_a_port_has_that_of_its_scheme(url, nodes):
+    assert (Address.parse(url).nodes, str(Address.parse(url))) == (nodes, url)
+
+
 def test_tls_is_verified(proxy, name, tmp_path, monkeypatch):
     def front(certified):
         context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)

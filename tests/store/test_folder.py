@@ -44,20 +44,6 @@ def test_a_newer_format_is_refused(index):
             use()
 
 
-@pytest.mark.parametrize("pattern", ["meta.json", "*.store", "*.idx", "*.term", "*.fast"])
-@pytest.mark.parametrize("damage", ["delete", "cut", "overwrite"])
-def test_a_damaged_index_says_so(index, pattern, damage):
-    index.add(RECORD)
-    (path,) = index.location.glob(f"*/{pattern}")
-    content = path.read_bytes()
-    path.unlink()
-    if damage != "delete":
-        path.write_bytes(content[: len(content) // 2] if damage == "cut" else b"?" * len(content))
-    for use in (lambda: index.search("x")), (lambda: index.add(RECORD)):
-        with pytest.raises(Error, match="is damaged"):
-            use()
-
-
 def test_the_default_index_is_the_variable_else_the_nearest(tmp_path, monkeypatch):
     Index().add(RECORD)
     (tmp_path / "below").mkdir()

@@ -46,17 +46,3 @@ def test_a_failed_update_leaves_no_segment_behind(index, write, monkeypatch):
     with pytest.raises(Error, match="already used"):
         index.add(write("a.jsonl", records))
     assert set(index.location.glob("*/*.formulas")) == before
-
-
-@pytest.mark.parametrize("kept", [None, 0, 0.5])
-def test_a_missing_or_short_segment_is_called_damage(index, kept):
-    index.add({"id": "a", "latex": "x^2"})
-    (path,) = index.location.glob("*/*.formulas")
-    content = path.read_bytes()
-    path.unlink()
-    if kept is not None:
-        path.write_bytes(content[: int(kept * len(content))])
-    other = Index(index.location)
-    for use in (lambda: other.search("x")), (lambda: other.add({"id": "b", "latex": "y"})):
-        with pytest.raises(Error, match="is damaged"):
-            use()

@@ -28,7 +28,12 @@ OWNER, COLLEAGUE, TEAM = 61001, 61002, 61003
 KILL_AT = """
 import os, pkgutil, signal, sys, mathgrep
 owner, name = sys.argv[1].rsplit(".", 1)
-setattr(pkgutil.resolve_name(owner), name, lambda *_, **__: os.kill(os.getpid(), signal.SIGKILL))
+original = getattr(owner := pkgutil.resolve_name(owner), name)
+def kill(*args, **kwargs):
+    if os.path.exists(sys.argv[2]):
+        os.kill(os.getpid(), signal.SIGKILL)
+    return original(*args, **kwargs)
+setattr(owner, name, kill)
 mathgrep.Index().info()
 """
 AS_USER = """
@@ -63,13 +68,18 @@ def set_access(folder, folder_mode, file_mode, owner=-1, group=-1):
         path.chmod(folder_mode if path.is_dir() else file_mode)
 
 
-def kill_at(step):
-    killed = subprocess.run([sys.executable, "-c", KILL_AT, step], capture_output=True)
+def kill_at(step, once_there_is="."):
+    command = [sys.executable, "-c", KILL_AT, step, once_there_is]
+    killed = subprocess.run(command, capture_output=True)
     assert killed.returncode == -signal.SIGKILL
 
 
 @pytest.mark.parametrize(
-    "step", ["mathgrep.store.embedded.writer.EmbeddedWriter.stamp", "pathlib.Path.rename"]
+    "step",
+    [
+        "mathgrep.store.embedded.writer.EmbeddedWriter.stamp",
+        "mathgrep.store.migrations.folder.sync",
+    ],
 )
 def test_a_kill_before_the_commit_leaves_the_old_index(folder, step):
     before = contents(folder)
@@ -83,7 +93,7 @@ def test_a_kill_before_the_commit_leaves_the_old_index(folder, step):
     "step", ["mathgrep.store.migrations.folder.FolderMigration._retire_old", "shutil.rmtree"]
 )
 def test_what_a_kill_after_the_commit_leaves_goes_with_the_next_update(folder, step):
-    kill_at(step)
+    kill_at(step, once_there_is=folder / NEW)
     assert NEW in names(folder)
     assert len(names(folder)) == 2
     assert Index().add(RECORD).added == 1

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from mathgrep.runtime.errors import Error
 from mathgrep.store.embedded import MemoryStore
-from mathgrep.store.failures import BusyError, OutdatedError, UnwritableError
+from mathgrep.store.failures import BusyError, DamagedError, OutdatedError, UnwritableError
 from mathgrep.store.protocol import Snapshot, Store
 
 if TYPE_CHECKING:
@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.25
+_START_AGAIN = (
+    "restore it from a backup, or move it aside and index again; a new index will lack the records"
+    " added from Python and the documents whose files are gone"
+)
 
 
 class Upgrader:
@@ -116,9 +120,12 @@ def _unless_upgraded(migration: "Migration") -> Iterator[None]:
     """Ignore an error if another process has upgraded the index, and so taken the old one away."""
     try:
         yield
-    except Error:
-        if migration.is_needed():
-            raise
+    except Error as failure:
+        if not migration.is_needed():
+            return
+        if isinstance(failure, DamagedError):  # Only the current format can be repaired.
+            raise Error(f"{failure.summary}; {_START_AGAIN}") from None
+        raise
 
 
 def _log(message: str) -> None:

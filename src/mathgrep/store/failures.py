@@ -1,4 +1,4 @@
-"""The errors that both stores raise when an index has another format or cannot be written."""
+"""The errors that both stores raise when an index cannot be used or cannot be written."""
 
 from mathgrep.runtime.errors import Error
 from mathgrep.store.protocol import FORMAT
@@ -6,6 +6,14 @@ from mathgrep.store.protocol import FORMAT
 
 class OutdatedError(Error):
     """The index has an earlier format, and must be upgraded before the store can use it."""
+
+
+class DamagedError(Error):
+    """The files of an index are not as they were written."""
+
+    def __init__(self, location: object, cause: str) -> None:
+        self.summary = f"the index at {location} is damaged ({cause})"
+        super().__init__(f"{self.summary}; `mathgrep index` repairs it")
 
 
 class BusyError(Error):

@@ -1,24 +1,24 @@
-"""The subfolder that holds an index's data: its name, and how tantivy creates and opens it."""
+"""The subfolder that holds an index's data: its name, and how it is created, opened and locked."""
 
-import json
 import os
 import re
 import tempfile
-import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import tantivy
 
-from mathgrep.runtime.errors import Error, about
-from mathgrep.store.embedded.engine import SCHEMA
-from mathgrep.store.embedded.failures import explained
+from mathgrep.runtime.errors import about
+from mathgrep.store.embedded import disk, engine
+from mathgrep.store.embedded.commit import Commit, Spare, read_meta
+from mathgrep.store.embedded.failures import NO_PERMISSION, explained
+from mathgrep.store.failures import BusyError, UnwritableError
 
-COMMIT_FILE = "meta.json"
 _NAME = "mathgrep-format-{}"
+_WRITER_LOCK = ".tantivy-writer.lock"
 _BLOCK_BYTES = 1024
 """Fetching a row unpacks its whole block, so this is four times as fast as tantivy's 16 KB."""
-_TRIES, _PAUSE = 20, 0.05
 
 
 def formats_among(names: Iterable[str]) -> list[int]:
@@ -43,39 +43,45 @@ class DataFolder:
     def initialise(self) -> None:
         """Write an empty index into the folder, which must exist."""
         (self.path / ".gitignore").write_text("*\n")
-        tantivy.Index(SCHEMA, str(self.path)).config_reader("manual")
+        (self.path / _WRITER_LOCK).touch()
+        tantivy.Index(engine.SCHEMA, str(self.path)).config_reader("manual")
+        meta = read_meta(self.path)
         # The Python binding has no argument for this setting.
-        meta = json.loads((self.path / COMMIT_FILE).read_bytes())
         meta["index_settings"]["docstore_blocksize"] = _BLOCK_BYTES
-        (self.path / COMMIT_FILE).write_text(json.dumps(meta))
+        (self.path / ".managed.json").unlink()  # tantivy never writes in this folder again.
+        Spare(Commit(meta, {})).seal(self.path)
 
     def can_lock(self) -> bool:
         lock = self.path / ".tantivy-meta.lock"
         return os.access(lock if lock.exists() else self.path, os.W_OK)
 
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep out other writers. Unlike tantivy's, this lock can be had on a damaged index."""
+        with ExitStack() as stack:
+            self._lock(stack)
+            yield
+
+    @explained(writing=True)
+    def _lock(self, stack: ExitStack) -> None:
+        if not self.can_lock():
+            raise UnwritableError(self.folder, NO_PERMISSION)
+        if not stack.enter_context(disk.locked(self.path / _WRITER_LOCK)):
+            raise BusyError(self.folder)
+
     @explained()
     def open(self) -> tantivy.Index:
         """Open the latest commit. This needs the right to take tantivy's lock."""
-        index = tantivy.Index.open(str(self.path))
-        index.config_reader("manual")
-        return index
+        return engine.open_index(self.path)
 
     def open_for_reading(self) -> tantivy.Index:
         """Open the latest commit, even on a disk that cannot be written."""
-        return self.open() if self.can_lock() else self._open_through_links(_TRIES)
-
-    def _open_through_links(self, tries: int) -> tantivy.Index:
-        """tantivy takes a lock beside the files that it opens, so it is given links to them."""
+        if self.can_lock():
+            return self.open()
+        # tantivy takes a lock beside the files that it opens, so it is given links to them.
         with about("a temporary folder is needed"):
-            links = tempfile.TemporaryDirectory()
+            links = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         with links:
             for file in self.path.glob("[!.]*"):
                 Path(links.name, file.name).symlink_to(file)
-            try:
-                return DataFolder(self.folder, Path(links.name)).open()
-            except Error:
-                if not tries:
-                    raise
-        # An update may have replaced the files meanwhile, or not yet made its commit readable.
-        time.sleep(_PAUSE)
-        return self._open_through_links(tries - 1)
+            return DataFolder(self.folder, Path(links.name)).open()

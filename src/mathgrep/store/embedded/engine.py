@@ -4,6 +4,7 @@ All kinds of row are in one tantivy index, so that an update has one commit poin
 """
 
 from collections.abc import Collection, Sequence
+from pathlib import Path
 from typing import Any, cast
 
 import tantivy
@@ -24,6 +25,7 @@ from mathgrep.store.values import PHRASE_FIELDS, Field
 Found = list[tuple[Any, DocAddress]]
 
 FEW = 16
+SMALLEST_HEAP_BYTES = 15_000_000
 _UNSEARCHED = "unsearched"
 
 
@@ -45,6 +47,12 @@ def _schema() -> tantivy.Schema:
 
 
 SCHEMA = _schema()
+
+
+def open_index(folder: Path) -> tantivy.Index:
+    index = tantivy.Index.open(str(folder))
+    index.config_reader("manual")
+    return index
 
 
 def prepare(index: tantivy.Index) -> None:

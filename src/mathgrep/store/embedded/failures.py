@@ -1,6 +1,8 @@
 """Turns tantivy's failures into errors that name the index."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import wraps
 from pathlib import Path
 from shutil import disk_usage
@@ -9,7 +11,7 @@ from typing import Concatenate, ParamSpec, Protocol, TypeVar
 import msgspec
 
 from mathgrep.runtime.errors import Error
-from mathgrep.store.failures import BusyError, UnwritableError
+from mathgrep.store.failures import BusyError, DamagedError, UnwritableError
 
 
 class _InFolder(Protocol):
@@ -23,15 +25,6 @@ Result = TypeVar("Result")
 NO_PERMISSION, DISK_FULL = "no permission", "the disk is full"
 _SIGNS_OF_DAMAGE = ValueError, OSError, TypeError, IndexError, msgspec.DecodeError
 _NEARLY_NO_BYTES = 1 << 20
-
-
-def damaged(folder: Path, cause: str) -> Error:
-    """Deleting is never advised, because the index may hold the only copy of a document."""
-    return Error(
-        f"the index at {folder} is damaged ({cause}); restore it from a backup, or move it aside"
-        " and index again; a new index will lack the records added from Python and the documents"
-        " whose files are gone"
-    )
 
 
 def explained(
@@ -61,8 +54,21 @@ def explained(
     return decorate
 
 
+@contextmanager
+def hushed_panics() -> Iterator[None]:
+    """Rust prints a panic itself. This silences the whole process, so the block must be brief."""
+    with ExitStack() as stack:
+        with suppress(OSError):
+            stack.callback(os.close, stderr := os.dup(2))
+            stack.callback(os.dup2, stderr, 2)
+            os.dup2(stack.enter_context(Path(os.devnull).open("wb")).fileno(), 2)
+        yield
+
+
 def _explain(folder: Path, failure: BaseException, *, writing: bool) -> Error:
     cause = " ".join(str(failure).split())
+    if isinstance(failure, FileNotFoundError) and failure.filename:
+        cause = f"{Path(failure.filename).name} is missing"
     if "LockBusy" in cause:
         return BusyError(folder)
     if "Permission denied" in cause or "Read-only file system" in cause:
@@ -73,4 +79,4 @@ def _explain(folder: Path, failure: BaseException, *, writing: bool) -> Error:
     is_full = writing and folder.is_dir() and disk_usage(folder).free < _NEARLY_NO_BYTES
     if is_full or "No space left" in cause:
         return UnwritableError(folder, DISK_FULL)
-    return UnwritableError(folder, cause[:160]) if writing else damaged(folder, cause[:160])
+    return UnwritableError(folder, cause[:160]) if writing else DamagedError(folder, cause[:160])

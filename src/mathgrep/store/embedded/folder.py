@@ -1,77 +1,122 @@
 """The index's folder: whether it holds an index, which format that has, and its latest commit."""
 
-import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from shutil import copyfile
 
 from mathgrep.runtime.errors import Error
-from mathgrep.store.embedded.data import COMMIT_FILE, DataFolder, formats_among
-from mathgrep.store.embedded.failures import NO_PERMISSION, damaged, explained
+from mathgrep.store.embedded.checksums import Identity, identity, verify
+from mathgrep.store.embedded.commit import COMMIT_FILE, Commit
+from mathgrep.store.embedded.data import DataFolder, formats_among
+from mathgrep.store.embedded.draft import Draft
+from mathgrep.store.embedded.failures import explained
 from mathgrep.store.embedded.formulas.files import FilesInFolder
+from mathgrep.store.embedded.guard import Dependencies, Guard
+from mathgrep.store.embedded.remains import Remains
 from mathgrep.store.embedded.snapshot import EmbeddedSnapshot
 from mathgrep.store.embedded.writer import EmbeddedWriter
-from mathgrep.store.failures import UnwritableError, check_format
-from mathgrep.store.protocol import FORMAT
+from mathgrep.store.failures import DamagedError, check_format
+from mathgrep.store.protocol import FORMAT, Store
 from mathgrep.store.terms import Analyser
 
-_UNFINISHED = "mathgrep-unfinished-"
-
-Commit = tuple[int, int, int]
-"""The inode, time and size of the commit file, which together tell one commit from the next."""
+_UNFINISHED, _DAMAGED = "mathgrep-unfinished-", "mathgrep-damaged-"
 
 
 class EmbeddedStore:
     has_transactions = True
 
-    def __init__(self, folder: Path, data: DataFolder | None = None) -> None:
-        """An upgrade gives `data`, a subfolder in which it builds the new index."""
+    def __init__(
+        self, folder: Path, dependencies: Dependencies | None, data: DataFolder | None = None
+    ) -> None:
+        """An upgrade or a repair builds an index in `data`, and sees to its permissions itself."""
         self.folder = folder
         self._data = data or DataFolder.of_format(folder, FORMAT)
+        self._guard = Guard(self._data, dependencies) if dependencies else None
         self._commit_file = self._data.path / COMMIT_FILE
-        self._files = FilesInFolder(self._data.path)
-        self._latest: tuple[Commit, EmbeddedSnapshot] | None = None
+        self._latest: tuple[dict[str, Identity], EmbeddedSnapshot] | None = None
 
     @explained()
     def snapshot(self) -> EmbeddedSnapshot:
-        commit, latest = self._commit(), self._latest
-        if latest is None or latest[0] != commit:
-            searcher = self._data.open_for_reading().searcher()
+        """The files are checked again if any was touched, for a process may run for months."""
+        with suppress(OSError):
+            if (latest := self._latest) and all(identity(f) == was for f, was in latest[0].items()):
+                return latest[1]
+        while True:  # An update may replace the files while they are opened.
+            seen = self._commit()
             try:
-                latest = self._latest = commit, EmbeddedSnapshot(self.folder, searcher, self._files)
-            except FileNotFoundError:
-                if self._commit() == commit:
+                identities = self._verified(trusting=True)[1] | {str(self._commit_file): seen}
+                searcher = self._data.open_for_reading().searcher()
+                snapshot = EmbeddedSnapshot(self.folder, searcher, FilesInFolder(self._data.path))
+            except (Error, OSError):
+                if self._commit() == seen:
                     raise
-                return self.snapshot()  # An update has just merged one of the segments away.
-        return latest[1]
+            else:
+                if self._commit() == seen:
+                    self._latest = identities, snapshot
+                    return snapshot
 
     @contextmanager
     def update(self, analyse: Analyser) -> Iterator[EmbeddedWriter]:
         self._create_if_missing()
-        if not self._data.can_lock():
-            raise UnwritableError(self.folder, NO_PERMISSION)
-        index = self._data.open()
-        with EmbeddedWriter(self.folder, index, self._files, analyse, self._share) as writer:
-            yield writer
-        self._latest = None
+        with self._data.locked(), Draft(self._data) as draft:
+            # A merge would give damaged rows a sound checksum, so every file is read.
+            draft.begin_with(self._verified(trusting=False)[0])
+            files = FilesInFolder(draft.path)
+            with EmbeddedWriter(self.folder, draft.open(), files, analyse) as writer:
+                yield writer
+            after = writer.latest() if writer.has_committed else writer.before
+            if self._guard:
+                self._guard.admit(after.stamps, writer.stamped)
+                if writer.has_added_records:
+                    self._guard.apply_umask(draft.path)
+                self._guard.restrict(after.stamps)
+            if writer.has_committed:
+                self._latest = None
+                draft.seal(after, purge=writer.has_removed)
+                draft.publish()
 
-    def _share(self) -> None:
-        """Give the usual mode to the two files that tantivy makes private, whatever the umask."""
-        for name in COMMIT_FILE, ".managed.json":
-            with suppress(OSError):
-                shutil.copymode(self._data.path / ".gitignore", self._data.path / name)
+    @explained(writing=True)
+    def repair(self, refill: Callable[[Remains, Store], bool]) -> Path | None:
+        """Replace a damaged index, in one commit, by the one that `refill` makes of its remains.
 
-    def _commit(self) -> Commit:
+        Unless that says that nothing was lost, the damaged files are kept in the folder returned.
+        """
+        with self._data.locked(), Draft(self._data) as draft:
+            with suppress(DamagedError):
+                self._verified(trusting=False)
+                return None  # Another process has repaired it.
+            remains = Remains(self._data.path, Path(tempfile.mkdtemp(dir=draft.path)))
+            draft.initialise()
+            fresh = EmbeddedStore(self.folder, None, draft)
+            kept = None if refill(remains, fresh) else self._copy_aside()
+            if self._guard:
+                self._guard.restrict(fresh.snapshot().stamps)
+            draft.publish()
+        return kept
+
+    def _copy_aside(self) -> Path:
+        aside = Path(tempfile.mkdtemp(prefix=_DAMAGED, dir=self.folder))
+        for file in self._data.path.iterdir():
+            if file.is_file() and not file.is_symlink():
+                copyfile(file, aside / file.name)
+        return aside
+
+    @explained()
+    def _verified(self, *, trusting: bool) -> tuple[Commit, dict[str, Identity]]:
+        commit = Commit.read(self._data.path)
+        return commit, verify(self._data.path, commit.checksums, trusting=trusting)
+
+    def _commit(self) -> Identity:
         try:
-            status = self._commit_file.stat()
+            return identity(self._commit_file)
         except (FileNotFoundError, NotADirectoryError):
             if not self._exists():
                 raise Error(f"no index at {self.folder}; `mathgrep index PATH` makes one") from None
             if not self._commit_file.exists():
-                raise damaged(self.folder, f"{COMMIT_FILE} is missing") from None
+                raise DamagedError(self.folder, f"{COMMIT_FILE} is missing") from None
             return self._commit()  # Another process has just created or upgraded the index.
-        return status.st_ino, status.st_mtime_ns, status.st_size
 
     def _exists(self) -> bool:
         """Whether there is an index here. Other files, or another format, are an error."""

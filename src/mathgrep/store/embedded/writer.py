@@ -1,6 +1,6 @@
 """Writing one update."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -15,7 +15,7 @@ from mathgrep.store.embedded.formulas.writer import FormulaWriter
 from mathgrep.store.embedded.snapshot import EmbeddedSnapshot
 from mathgrep.store.rows import FILE, Row, rows_of
 from mathgrep.store.terms import Analyser
-from mathgrep.store.values import AnalysedDocument, FileStamp, Occurrence, file_key
+from mathgrep.store.values import NO_FILE, AnalysedDocument, FileStamp, Occurrence, file_key
 
 _HEAP_BYTES = 900_000_000
 """tantivy starts a new segment when this heap is full, and each further segment slows searches."""
@@ -23,20 +23,16 @@ _HEAP_BYTES = 900_000_000
 
 class EmbeddedWriter:
     def __init__(
-        self,
-        folder: Path,
-        index: tantivy.Index,
-        files: SegmentFiles,
-        analyse: Analyser,
-        after_commits: Callable[[], None] = lambda: None,
+        self, folder: Path, index: tantivy.Index, files: SegmentFiles, analyse: Analyser
     ) -> None:
         self.folder, self._index, self._files = folder, index, files
-        self._after_commits = after_commits
         self._writer = self._lock()
-        self.before = self._latest()
+        self.before = self.latest()
         self._formulas = FormulaWriter(files, self.before, analyse)
         self._changed = False
         self._removed: set[int] = set()
+        self.has_committed = self.has_removed = self.has_added_records = False
+        self.stamped: set[str] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -45,7 +41,6 @@ class EmbeddedWriter:
         try:
             if failure is None:
                 self._commit()
-                self._after_commits()
         finally:
             # This frees the space that a failed update took, and the lock. It only tidies up:
             # a full disk must not turn a finished update into an error.
@@ -57,26 +52,21 @@ class EmbeddedWriter:
                 self._writer.garbage_collect_files()
                 self._writer.wait_merging_threads()
             del self._writer, self._formulas
-            self._after_commits()  # A merge commits too.
 
     @explained(writing=True)
     def _lock(self) -> tantivy.IndexWriter:
         engine.prepare(self._index)
-        writer = self._index.writer(_HEAP_BYTES, num_threads=1)
-        # A writer that was killed within its commit has left files whose names this one may need.
-        writer.garbage_collect_files()
-        return writer
+        return self._index.writer(_HEAP_BYTES, num_threads=1)
 
     @explained()
-    def _latest(self) -> EmbeddedSnapshot:
-        self._index.reload()  # Another writer may have committed since the index was opened.
-        snapshot = EmbeddedSnapshot(self.folder, self._index.searcher(), self._files)
-        self._files.keep_only([segment.name for segment in snapshot.formulas.segments])
-        return snapshot
+    def latest(self) -> EmbeddedSnapshot:
+        self._index.reload()
+        return EmbeddedSnapshot(self.folder, self._index.searcher(), self._files)
 
     @explained(writing=True)
     def add(self, documents: Sequence[AnalysedDocument]) -> None:
         files = {file: file_key(file) for file in {document.file for document in documents}}
+        self.has_added_records |= NO_FILE in files
         for document in documents:
             self._changed = True
             for row in rows_of(document, files[document.file]):
@@ -86,7 +76,7 @@ class EmbeddedWriter:
 
     @explained(writing=True)
     def remove(self, document: int) -> None:
-        self._changed = True
+        self._changed = self.has_removed = True
         self._removed.add(document)
         self._writer.delete_documents_by_query(having("document", document))
 
@@ -96,7 +86,10 @@ class EmbeddedWriter:
         key = file_key(file)
         old = engine.all_of(having("file", key), having("kind", FILE.name))
         self._writer.delete_documents_by_query(old)
-        if stamp is not None:
+        if stamp is None:
+            self.has_removed = True
+        else:
+            self.stamped.add(file)
             row = engine.new_row([FILE.name], FileStamp(file, stamp))
             row.add_unsigned("file", key)
             self._writer.add_document(row)
@@ -104,9 +97,9 @@ class EmbeddedWriter:
     @explained(writing=True)
     def _commit(self) -> None:
         if self._changed:
-            write_manifest(self._writer, self._formulas.finish(self._removed))
+            write_manifest(self._writer, self._formulas.finish(self._removed, self.has_removed))
             self._writer.commit()
-            self._changed = False
+            self._changed, self.has_committed = False, True
 
 
 def _for_tantivy(row: Row) -> tantivy.Document:

@@ -15,11 +15,15 @@ from pathlib import Path
 
 import tantivy
 
-from mathgrep.store.embedded import EmbeddedStore
-from mathgrep.store.embedded.data import COMMIT_FILE, DataFolder, formats_among
-from mathgrep.store.embedded.failures import DISK_FULL, NO_PERMISSION, explained
+from mathgrep.store.embedded import EmbeddedStore, engine, permissions
+from mathgrep.store.embedded.checksums import verify_footer
+from mathgrep.store.embedded.commit import COMMIT_FILE, read_meta, segment_files
+from mathgrep.store.embedded.data import DataFolder, formats_among
+from mathgrep.store.embedded.disk import sync
+from mathgrep.store.embedded.failures import DISK_FULL, NO_PERMISSION, explained, hushed_panics
+from mathgrep.store.embedded.guard import Guard
 from mathgrep.store.failures import UnwritableError
-from mathgrep.store.migrations import permissions
+from mathgrep.store.migrations import format1
 from mathgrep.store.migrations.folder_rows import FolderRows
 from mathgrep.store.migrations.format1 import Format1Index
 from mathgrep.store.migrations.protocol import Rebuild
@@ -30,7 +34,7 @@ _SCRATCH = f"mathgrep-upgrading-to-{FORMAT}-"
 _REPLACED_COMMIT = "upgraded-from.json"
 """A copy of the old commit file. An old subfolder is deleted only if its commit file equals this
 copy. One that someone has restored from a backup may hold documents that the new index lacks."""
-_SMALLEST_HEAP_BYTES = 15_000_000
+_OWNER_WOULD_LOSE = "its owner would lose access to it"
 _LEAST_ROOM = 0.25
 """With less free space than this share of the old index's size, no attempt is made."""
 
@@ -45,6 +49,7 @@ class FolderMigration:
         return max(formats_among(os.listdir(self.folder)), default=FORMAT) < FORMAT  # noqa: PTH208
 
     def read(self) -> Format1Index:
+        self._verify()
         return Format1Index(FolderRows(self._old), in_order=True)
 
     @explained(writing=True)
@@ -67,11 +72,24 @@ class FolderMigration:
     def _lock(self) -> tantivy.IndexWriter:
         if not (self._old.can_lock() and os.access(self.folder, os.W_OK)):
             raise UnwritableError(self.folder, NO_PERMISSION)
-        lock = self._old.open().writer(_SMALLEST_HEAP_BYTES, num_threads=1)
+        self._verify()
+        lock = self._old.open().writer(engine.SMALLEST_HEAP_BYTES, num_threads=1)
         if not permissions.owner_keeps_access(self._old.path):
             lock.wait_merging_threads()
-            raise UnwritableError(self.folder, "its owner would lose access to it")
+            raise UnwritableError(self.folder, _OWNER_WOULD_LOSE)
         return lock
+
+    @explained()
+    def _verify(self) -> None:
+        try:
+            names = [n for one in read_meta(self._old.path)["segments"] for n in segment_files(one)]
+        except (KeyError, AttributeError):
+            raise ValueError(f"{COMMIT_FILE} is not as it was written") from None
+        for name in names:
+            with suppress(FileNotFoundError):  # The old release may be merging. tantivy will tell.
+                verify_footer(self._old.path / name)
+        with hushed_panics():  # A file under another's name has a sound footer.
+            FolderRows(self._old).count(format1.DOCUMENT)
 
     def _check_room(self) -> None:
         size = sum(file.stat().st_size for file in self._old.path.iterdir())
@@ -83,12 +101,16 @@ class FolderMigration:
         new = DataFolder(self.folder, Path(tempfile.mkdtemp(prefix=_SCRATCH, dir=self.folder)))
         permissions.prepare_folder(self._old.path, new.path)
         new.initialise()
-        rebuild(old, EmbeddedStore(self.folder, new).update)
+        rebuild(old, EmbeddedStore(self.folder, None, new).update)
         shutil.copyfile(self._old.path / COMMIT_FILE, new.path / _REPLACED_COMMIT)
         permissions.copy_permissions(self._old.path, new.path)
-        _sync(new.path)
+        shared, owner = new.path.stat(), self._old.path.stat().st_uid
+        Guard(new, format1.dependencies).restrict(old.stamps())
+        if new.path.stat().st_mode != shared.st_mode and shared.st_uid != owner:
+            raise UnwritableError(self.folder, _OWNER_WOULD_LOSE)
+        sync(new.path)
         new.path.rename(self._current.path)
-        _sync(self.folder)
+        sync(self.folder)
 
     def _retire_old(self) -> None:
         """Rename the old subfolder for deletion, so that no part of it ever looks like an index."""
@@ -102,13 +124,3 @@ class FolderMigration:
     def _delete_scratch(self) -> None:
         for scratch in self.folder.glob(f"{_SCRATCH}*"):
             shutil.rmtree(scratch, ignore_errors=True)
-
-
-def _sync(folder: Path) -> None:
-    """Write a folder's entries to the disk, where the system allows it."""
-    with suppress(OSError):
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

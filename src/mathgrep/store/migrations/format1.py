@@ -108,9 +108,12 @@ class Format1Index:
     def origins(self) -> dict[str, str | None]:
         # A file whose first update was interrupted has an empty stamp.
         return {
-            note.file: msgpack.decode(note.stamp, type=_Stamp).origin if note.stamp else None
-            for note in self._rows.find(FILE)
+            file: msgpack.decode(stamp, type=_Stamp).origin if stamp else None
+            for file, stamp in self.stamps().items()
         }
+
+    def stamps(self) -> dict[str, bytes]:
+        return {note.file: note.stamp for note in self._rows.find(FILE)}
 
     def documents(self) -> Iterator[tuple[str, Document]]:
         found = self._rows.find(DOCUMENT)
@@ -145,6 +148,12 @@ class Format1Index:
         for header in headers:
             own = passages[header.file, header.document.name]
             yield replace(header.document, passages=tuple(own[index] for index in sorted(own)))
+
+
+def dependencies(stamp: bytes) -> Iterable[str]:
+    """The files that were read for the file that has this stamp."""
+    signatures = msgpack.decode(stamp, type=_Stamp).signatures if stamp else {}
+    return (file for file, signature in signatures.items() if signature)
 
 
 def _place(header: _Header) -> tuple[str, int, str]:

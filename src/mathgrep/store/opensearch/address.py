@@ -8,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from mathgrep.runtime.errors import Error
 
+_USUAL_PORTS = {"http": 80, "https": 443}
 _HOST = r"(?:[\w.-]+|\[[\da-f:.]+\])(?::\d+)?"
 # NAME excludes the characters that OpenSearch would read as a list, a pattern or an endpoint.
 _URL = re.compile(
@@ -47,7 +48,10 @@ class Address:
 
     @property
     def nodes(self) -> list[str]:
-        return [f"{self.scheme}://{host}{self.prefix}" for host in self.hosts]
+        """Each has a port, because the client would take 9200 where a URL means 80."""
+        usual = f":{_USUAL_PORTS[self.scheme]}"
+        hosts = (host if urlsplit(f"//{host}").port else host + usual for host in self.hosts)
+        return [f"{self.scheme}://{host}{self.prefix}" for host in hosts]
 
     def __str__(self) -> str:
         return f"{self.scheme}://{','.join(self.hosts)}{self.prefix}/{self.name}"

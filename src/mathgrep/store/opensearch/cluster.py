@@ -4,6 +4,7 @@ import os
 import random
 import ssl
 import time
+from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from typing import Any, NamedTuple, Self
@@ -39,7 +40,7 @@ NO_PIPELINE = "pipeline=_none"
 """Lets a write bypass the missing default pipeline that an upgrade sets to block older releases."""
 _BULK = f"/_bulk?{NO_PIPELINE}&filter_path=errors,items.*.status,items.*.error"
 _BULK_BYTES = 4 << 20
-_CONFLICT, _BUSY, _SERVER_FAULT = 409, 429, 500
+_FORBIDDEN, _CONFLICT, _BUSY, _SERVER_FAULT = 403, 409, 429, 500
 
 encode = msgspec.json.Encoder().encode
 
@@ -192,24 +193,38 @@ class Cluster:
             raise _PassingError(f"a shard of {self.address} did not answer: {cause}")
 
     def _failure(self, status: int, reply: object) -> Error:
-        if status in (401, 403) and "cluster_block" not in str(reply):
-            return RefusedError(
-                f"{self.address} refused access ({status}); give a user that may use this index"
-                " in MATHGREP_USER and MATHGREP_PASSWORD",
-                "security_exception",
-            )
-        cause = reply.get("error") if isinstance(reply, dict) else None
-        cause = (cause.get("root_cause") or [cause])[0] if isinstance(cause, dict) else {}
+        error = reply.get("error") if isinstance(reply, dict) else None
+        cause = (error.get("root_cause") or [error])[0] if isinstance(error, dict) else {}
         kind, reason = cause.get("type", ""), cause.get("reason") or ""
+        if status in (401, 403) and "cluster_block" not in str(reply):
+            return self._refusal(status, reason or _plain_reason(reply))
         if kind == "index_not_found_exception":
             return RefusedError(
                 f"no index at {self.address}; `mathgrep index PATH` makes one", kind
             )
-        if password := self.address.password:
-            reason = reason.replace(password, "…")
-        message = _one_line(f"{self.address} answered {status} {kind} {reason}")
+        message = _one_line(f"{self.address} answered {status} {kind} {self._masked(reason)}")
         is_passing = status == _BUSY or status >= _SERVER_FAULT
         return _PassingError(message) if is_passing else RefusedError(message, kind)
+
+    def _refusal(self, status: int, reason: str) -> RefusedError:
+        """A 403 names the right that is missing. The text of a 401 could only echo credentials."""
+        told = _one_line(self._masked(reason)) if status == _FORBIDDEN else ""
+        advice = "give a user that may use this index in MATHGREP_USER and MATHGREP_PASSWORD"
+        message = f"{self.address} refused access ({status}{told and ': '}{told}); {advice}"
+        return RefusedError(message, "security_exception")
+
+    def _masked(self, text: str) -> str:
+        if self.address.password:
+            encoded = b64encode(f"{self.address.login}".encode()).decode()
+            return text.replace(encoded, "…").replace(self.address.password, "…")
+        return text
+
+
+def _plain_reason(reply: object) -> str:
+    """The reason in a reply that is not shaped as OpenSearch's errors are, such as a gateway's."""
+    fields = reply if isinstance(reply, dict) else {}
+    reasons = (fields.get(name) for name in ("error", "message", "Message"))
+    return next((reason for reason in reasons if isinstance(reason, str)), "")
 
 
 def _pauses(deadline: float) -> Iterator[bool]:

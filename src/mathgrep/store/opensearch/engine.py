@@ -7,6 +7,7 @@ Beside the rows that every store keeps, the one index has these:
 | formula | its code                                     | its key, its terms |
 | intent  | the documents that are being written         | its kind           |
 | vacancy | the key of a formula that lost an occurrence | its kind           |
+| removal | when documents were removed                  | its kind           |
 
 A row's id follows from what it stands for, so writing it twice is harmless. Intents and
 vacancies are deleted when their update ends, and stay behind only if it is interrupted.
@@ -28,6 +29,7 @@ from mathgrep.store.values import PHRASE_FIELDS, Field, Place
 FORMULA = Kind("formula", bytes)
 INTENT = Kind("intent", list[Place])
 VACANCY = Kind("vacancy", int)
+REMOVAL = Kind("removal", float)
 
 TERMS = "terms"
 """The field of a formula's terms."""

@@ -29,6 +29,7 @@ from mathgrep.store.opensearch.engine import (
     having_any,
     key_of_hit,
 )
+from mathgrep.store.opensearch.expunging import expunge, reminder
 from mathgrep.store.opensearch.snapshot import OpenSearchSnapshot
 from mathgrep.store.opensearch.sweeping import sweep
 from mathgrep.store.protocol import UNFINISHED
@@ -66,6 +67,8 @@ class OpenSearchWriter:
         self._half_written = {one.document for some in before.intents.values() for one in some}
         self._stamps: dict[str, bytes | None] = {}
         self._seen: set[int] = set()
+        self._gone: set[int] = set()
+        """The documents that were removed and not replaced."""
         self._batch = _Batch()
         # One batch is on its way while the next is made, which bounds the memory.
         self._sender = ThreadPoolExecutor(1)
@@ -93,11 +96,13 @@ class OpenSearchWriter:
             batch.formulas.append(engine.writing(FORMULA, one.formula, one.code, fields))
         for document in documents:
             batch.places.append(Place.of(document.file, document.header))
+            self._gone.discard(document.key)
             batch.rows += _writings(document)
         self._send_if_full()
 
     def remove(self, document: int) -> None:
         self._batch.removed.append(document)
+        self._gone.add(document)
         self._half_written.discard(document)
         self._send_if_full()
 
@@ -141,9 +146,11 @@ class OpenSearchWriter:
         self._wait()
         self._send(self._batch)
         self._cluster.write(self._settled_intents())
-        self._cluster.write(_stamping(file, stamp) for file, stamp in self._stamps.items())
+        stampings = (_stamping(file, stamp) for file, stamp in self._stamps.items())
+        self._cluster.write(chain([reminder()] if self._gone else [], stampings))
         self._cluster.refresh()
         sweep(self._cluster)
+        expunge(self._cluster)
 
     def _settled_intents(self) -> Iterator[bytes]:
         """Take the documents that this update has repaired out of earlier updates' intents."""

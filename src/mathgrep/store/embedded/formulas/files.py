@@ -1,6 +1,5 @@
 """Where segments are kept, and the manifest that tells which of them a commit has."""
 
-import os
 import secrets
 from collections.abc import Collection, Sequence
 from contextlib import suppress
@@ -11,6 +10,7 @@ from typing import Protocol
 from tantivy import IndexWriter, Searcher
 
 from mathgrep.store.embedded import engine
+from mathgrep.store.embedded.disk import write_durably
 from mathgrep.store.embedded.formulas.segment import Content, Segment
 from mathgrep.store.rows import Kind
 
@@ -32,10 +32,7 @@ class FilesInFolder:
         self._folder = folder
 
     def write(self, name: str, content: bytes) -> None:
-        with (self._folder / name).open("xb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+        write_durably(self._folder / name, content)
 
     def read(self, name: str) -> Content:
         with (self._folder / name).open("rb") as file:

@@ -99,6 +99,21 @@ class Segment:
         found = map(StoredFormula, self.codes(ordinals), self.first_places(ordinals), fingerprints)
         return dict(zip(self.keys[ordinals].tolist(), found, strict=True))
 
+    def purged_content(self) -> bytes:
+        """The file of this segment without its removed formulas. Nothing is analysed again."""
+        is_kept = self.live[self.postings]
+        dropped = np.flatnonzero(~is_kept)
+        starts = self._arrays.posting_starts - dropped.searchsorted(self._arrays.posting_starts)
+        is_used = starts[:-1] < starts[1:]
+        ordinals = (np.cumsum(self.live) - 1).astype(np.uint16)
+        inverted = (
+            self.sizes[self.live],
+            self._arrays.terms[is_used],
+            starts[np.append(is_used, True)],
+            ordinals[self.postings[is_kept]],
+        )
+        return _content(self.formulas(np.flatnonzero(self.live)), inverted)
+
     def _records(self, ordinals: Ordinals) -> Iterable[_Record]:
         starts = self._arrays.record_starts
         return map(_decode_record, self._items(self._offsets.records, starts, ordinals))
@@ -117,8 +132,12 @@ class Segment:
 
 def content_of(formulas: Mapping[int, StoredFormula], analyse: Analyser) -> bytes:
     """The file of a segment that holds these formulas, which are given by their keys."""
-    keys = sorted(formulas)
-    ordered = [formulas[key] for key in keys]
+    by_key = {key: formulas[key] for key in sorted(formulas)}
+    return _content(by_key, _inverted(list(by_key.values()), analyse))
+
+
+def _content(by_key: Mapping[int, StoredFormula], inverted: Iterable[NDArray[Any]]) -> bytes:
+    keys, ordered = list(by_key), by_key.values()
     files = {file: at for at, file in enumerate({one.first.file: 0 for one in ordered})}
     records = [
         msgpack.encode((files[at.file], at.start, at.name, at.kind, at.number, one.fingerprints))
@@ -128,7 +147,7 @@ def content_of(formulas: Mapping[int, StoredFormula], analyse: Analyser) -> byte
     codes = [one.code for one in ordered]
     parts = [
         keys,
-        *_inverted(ordered, analyse),
+        *inverted,
         *_joined(codes),
         *_joined(records),
         bytearray(msgpack.encode(list(files))),

@@ -1,7 +1,8 @@
 """Keeps the distinct formulas in step with their occurrences during an update.
 
 A segment never changes. A formula that loses its last occurrence is marked as removed. A formula
-whose first place changes is also marked as removed, and is written again into a new segment.
+whose first place changes is also marked as removed, and is written again into a new segment. An
+update that removes anything replaces each segment that has marks by a copy without those formulas.
 """
 
 from collections.abc import Iterator
@@ -39,7 +40,7 @@ class FormulaWriter:
                 self._sort_out_noted()
                 self._write(least=CAPACITY)
 
-    def finish(self, removed: set[int]) -> list[Segment]:
+    def finish(self, removed: set[int], purge: bool) -> list[Segment]:
         """Return the segments of the new commit, given the keys of the removed documents."""
         self._sort_out_noted()
         kept = []
@@ -50,6 +51,8 @@ class FormulaWriter:
             if is_small or len(segment) <= len(segment.removed):
                 self._unwritten |= segment.formulas(np.flatnonzero(segment.live))
                 self._write(least=CAPACITY)
+            elif purge and segment.removed:
+                kept.append(new_segment(self._files, segment.purged_content()))
             else:
                 kept.append(segment)
         self._write(least=1)

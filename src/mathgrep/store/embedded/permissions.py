@@ -1,24 +1,25 @@
-"""Gives an upgraded index the owner, group and permissions of the old one.
+"""Gives an index's new files the owner, group and permissions of its old ones, or fewer rights.
 
-A search can start an upgrade, so the process may belong to root or to a colleague of the owner,
-and may have any umask. On Windows nothing is done: new files inherit their folder's permissions.
+The process may belong to root or to a colleague of the owner, and may have any umask. On Windows
+nothing is done: new files inherit their folder's permissions.
 """
 
 import os
 import stat
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-_ACLS = "system.posix_acl_access", "system.posix_acl_default"
+from mathgrep.store.embedded.audience import ACL, groups_of, rights_of_non_readers
+
+_ACLS = ACL, "system.posix_acl_default"
 
 
 def owner_keeps_access(old: Path) -> bool:
     """Whether the owner of this folder could still use the copy that this process would make."""
     if sys.platform == "win32":
         return True
-    import pwd
-
     folder, file = old.stat(), _most_private_file(old).stat()
     if os.geteuid() in (0, folder.st_uid) or folder.st_uid == 0:
         return True
@@ -26,11 +27,8 @@ def owner_keeps_access(old: Path) -> bool:
     shared = folder.st_mode & file.st_mode
     if shared & stat.S_IWOTH:
         return True
-    try:
-        owner = pwd.getpwuid(folder.st_uid)
-        owners_groups = os.getgrouplist(owner.pw_name, owner.pw_gid)
-    except KeyError:  # A container may not know the account. Its files show one of its groups.
-        owners_groups = [file.st_gid]
+    # If the account is unknown, its files show one of its groups.
+    owners_groups = groups_of(folder.st_uid) or [file.st_gid]
     our_groups = {os.getegid(), *os.getgroups()}
     is_in_common = {folder.st_gid, file.st_gid} <= our_groups.intersection(owners_groups)
     return is_in_common and bool(shared & stat.S_IWGRP)
@@ -43,11 +41,7 @@ def prepare_folder(old: Path, new: Path) -> None:
 
     The files that are then written into it have the umask's mode until `copy_permissions`.
     """
-    readers, mask = _most_private_file(old).stat().st_mode, ~0
-    for may_read, all_rights in (stat.S_IRGRP, stat.S_IRWXG), (stat.S_IROTH, stat.S_IRWXO):
-        if not readers & may_read:
-            mask &= ~all_rights
-    _copy(old, new, mask)
+    _copy(old, new, ~rights_of_non_readers(_most_private_file(old).stat().st_mode))
 
 
 def copy_permissions(old: Path, new: Path) -> None:
@@ -57,6 +51,27 @@ def copy_permissions(old: Path, new: Path) -> None:
         namesake = old / file.name
         _copy(namesake if namesake.exists() else most_private, file)
     _copy(old, new)
+
+
+def make_like_those_in(folder: Path, files: Iterable[Path]) -> None:
+    if any(folder.glob("[!.]*")):  # A damaged index may have lost them all.
+        most_private = _most_private_file(folder)
+        for file in files:
+            _copy(most_private, file)
+
+
+def withhold(folder: Path, rights: int) -> bool:
+    """Take these bits out of the modes of a folder and its files, and tell whether that worked.
+
+    The folder is what guards the files. Another user's are left, or the owner could not read them.
+    """
+    owner = folder.stat().st_uid
+    for path in folder, *folder.iterdir():
+        with suppress(OSError):
+            status = path.lstat()
+            if status.st_uid == owner and status.st_mode & rights and not path.is_symlink():
+                path.chmod(stat.S_IMODE(status.st_mode) & ~rights)
+    return not folder.stat().st_mode & rights
 
 
 def _most_private_file(folder: Path) -> Path:
