@@ -74,6 +74,7 @@ def test_an_error_is_one_line(command, indexed, arguments, cause):
 
 
 def test_compare(command):
+    assert "At x = −2, the first holds" in command("compare", "x^2=4", "x=2").out
     reply = command("compare", r"\sin a", "sin(b)", "--json").json
     assert (reply["identical"], reply["same_form"]) == (False, True)
 
