@@ -60,6 +60,14 @@ FORMULAS = [
     ("\\ifx\\a\\b\n\\endinput\n\\fi $a$\n\\endinput\n$b$", ["a"]),
     (r"\newenvironment{e}{\csname equation*\endcsname}{\csname endequation*\endcsname}"
      r"\begin{e}a\end{e} \csname $b$", ["a", "b"]),
+    (r"\newcommand\code{\lstinline[style=c]} \code|$a| $b$", ["b"]),
+    (r"\newmintinline[sh]{bash}{}\newminted{c}{}\sh{$a} $b$\begin{ccode}$\end{ccode}", ["b"]),
+    (r"\def\n#1{\ifcase#1a\or b\else c\fi}$\n0$ $\n1$ $\n5$", ["a", "b", "c"]),
+    (r"\begin{dmath}[label={one}]a\end{dmath}", ["a"]),
+    (r"\newcommand\pick[3]{\def\it{#3}\iftoggle{#1}{\def\it{#2}}{}\it}\pick{t}{$a$}{$b$}",
+     ["a", "b"]),
+    (r"\newenvironment{e}{\ifdef\all{\let\comment\relax}{}\comment}{\endcomment}"
+     r"\begin{e}$a$\end{e}", ["a"]),
     ("$a\n\nwords $b$", ["a", "b"]),
     ("\\label{open\n\n$a$", ["a"]),
     (main(r"\hypersetup{$a$}", "$b$") + "$c$", ["b"]),

@@ -33,6 +33,7 @@ _BEGIN = re.compile(r"(?:\\displaystyle\s*+)?\\begin\s*+\{([a-zA-Z]++)\*?\}(?:\[
 _ARGUMENT = re.compile(
     r"\s*+(?:\[(?:[^\[\]{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\]\s*+){0,3}\{(?:[^{}]|\{[^{}]*+\})*+\}"
 )
+_SETTINGS = re.compile(r"\[(?:label|number|style|compact|spread|frame)[^\[\]]*+\]")
 _STRUCTURE = re.compile(
     r"(?P<open>\{|\\begin\s*+\{[^{}]*+\})|(?P<close>\})|(?P<end>\\end\s*+\{[^{}]*+\})"
     r"|(?P<row>\\\\\*?(?:\[\s*+-?[\d.]*+\s*+(?:[a-z]{2}|\\[a-zA-Z]++)\s*+\])?)|\\.|%.*+"
@@ -59,6 +60,8 @@ def _spans(source: str, start: int) -> list[tuple[int, int]] | None:
     name, start = opening[1], opening.end()
     if name.endswith(_WITH_ARGUMENT):
         start = _end_of(_ARGUMENT, source, start)
+    elif name == "dmath":
+        start = _end_of(_SETTINGS, source, start)
     spans: list[tuple[int, int]] = []
     depth = 0
     for token in _STRUCTURE.finditer(source, start):

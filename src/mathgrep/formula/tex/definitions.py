@@ -38,7 +38,12 @@ class Macro(NamedTuple):
 
     def pieces(self, source: Source) -> list[str]:
         """Reads the arguments, and gives the body with them in their places."""
-        arguments = [value for read in self.parameters if (value := read(source)) is not None]
+        return self.filled(self.arguments(source))
+
+    def arguments(self, source: Source) -> list[str]:
+        return [value for read in self.parameters if (value := read(source)) is not None]
+
+    def filled(self, arguments: list[str]) -> list[str]:
         values = {"##": "#"} | {f"#{number}": value for number, value in enumerate(arguments, 1)}
         pieces: list[str] = []
         end = 0
@@ -185,7 +190,9 @@ def _environment_with_body(source: Source, known: Table) -> Table:
 
 def _begin_and_end(name: str, taken: tuple[Parameter, ...], opening: str, closing: str) -> Table:
     # An environment can be built on another with commands like `\equation` and `\endequation`.
-    if ending := _BARE_END.search(closing):
+    # One that is a comment only under some condition is read, as any conditional text is.
+    is_optional = r"\endcomment" in closing and r"\if" in opening
+    if not is_optional and (ending := _BARE_END.search(closing)):
         inner = ending[1] or ending[2]
         bare = rf"\\{re.escape(inner)}(?![a-zA-Z])|\\csname *{re.escape(inner)}\\endcsname"
         opening, found = re.subn(bare, rf"\\begin{{{inner}}}", opening)
@@ -195,6 +202,15 @@ def _begin_and_end(name: str, taken: tuple[Parameter, ...], opening: str, closin
 
 def _skipped_environment(source: Source, known: Table) -> Table:
     return _begin_and_end(_name(source, known), (), r"\begin{comment}", r"\end{comment}")
+
+
+def _minted(ending: str, source: Source, known: Table) -> Table:
+    """Reads minted's definition of a command or an environment for code in one language."""
+    given, language, _options = source.option(), source.argument(), source.argument()
+    name = (given or language + ending).removeprefix("\\")
+    if ending == "code":
+        return _skipped_environment(Source(f"{{{name}}}"), known)
+    return {f"\\{name}": Macro("", parameters.specified("o v"))}
 
 
 _each = partial(each, prefix="\\")
@@ -208,6 +224,7 @@ DEFINERS: dict[str, Definer] = {
     **_each("boolfalse", partial(_set_switch, r"\if", FALSE)),
     **_each("settoggle", partial(_set_switch, r"\iftoggle@", None)),
     **_each("toggletrue", partial(_set_switch, r"\iftoggle@", TRUE)),
+    **_each("providetoggle", partial(_provided, partial(_set_switch, r"\iftoggle@", FALSE))),
     **_each("newtoggle togglefalse", partial(_set_switch, r"\iftoggle@", FALSE)),
     **_each("let NewCommandCopy RenewCommandCopy DeclareCommandCopy LetLtxMacro", _let),
     **_each(
@@ -231,6 +248,8 @@ DEFINERS: dict[str, Definer] = {
         "NewDocumentEnvironment RenewDocumentEnvironment DeclareDocumentEnvironment",
         partial(_environment, _specified),
     ),
+    **_each("newminted", partial(_minted, "code")),
+    **_each("newmintinline", partial(_minted, "inline")),
     **_each("NewEnviron RenewEnviron", _environment_with_body),
     **_each(
         "excludecomment lstnewenvironment DefineVerbatimEnvironment newtcblisting",

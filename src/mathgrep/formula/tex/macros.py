@@ -22,6 +22,8 @@ _AWAITS_ARGUMENT = re.compile(
     r"|sqrt|(?:wide)?(?:hat|tilde)|bar|vec|d?dot|check|(?:over|under)line|boldsymbol|bm"
     r"|math(?:bf|rm|it|sf|bb|cal|scr|frak))\s*+\Z"
 )
+_STORED = re.compile(r"\\[gex]?def\s*+\\[a-zA-Z@]++\s*+\{#([1-9])\}")
+_RUNNING_TEXT = re.compile(r"\$|\\[\[(]|\\begin\{(?!\w*matrix)|(?:(?<![\\\w])[^\W\d_]{2,}+\s){4}")
 _LOOK_BACK = 80
 _SPACES = re.compile(" *+")
 _BUILT_IN = frozenset((*DEFINERS, *IN_FORMULAS, *LOOKUPS_IN_FORMULAS))
@@ -119,7 +121,8 @@ class Macros:
         LaTeX the name of the size, or the call is in a branch that TeX does not take.
         """
         depth = self._depth(name, source)
-        pieces = macro.pieces(source)
+        arguments = macro.arguments(source)
+        pieces = _stored_text(macro, arguments) or macro.filled(arguments)
         calls = self._calls[name] = [
             call for call in self._calls.get(name, ()) if call.depth < depth
         ]
@@ -194,6 +197,18 @@ class Macros:
 
     def _has_own_environment(self, latex: str) -> bool:
         return any(rf"\begin{{{name}}}" in self.known for name in _ENVIRONMENT.findall(latex))
+
+
+def _stored_text(macro: Macro, arguments: list[str]) -> list[str]:
+    """Returns the arguments that are running text, if the macro only stores one of them away.
+
+    Such text is read where it stands, since the command that prints it may never be seen.
+    """
+    numbers = map(int, _STORED.findall(macro.body)) if arguments else ()
+    stored = [arguments[number - 1] for number in numbers if number <= len(arguments)]
+    if not any(map(_RUNNING_TEXT.search, stored)):
+        return []
+    return [f"{{{text}}} " for text in arguments if text in stored or _RUNNING_TEXT.search(text)]
 
 
 def _awaits_argument(output: list[str]) -> bool:

@@ -19,15 +19,16 @@ CONDITIONAL = re.compile(
     r"[a-zA-Z@]*+"
 )
 """Matches TeX's conditionals. Those of packages take arguments and have no `\\fi`."""
-_BRANCHING = re.compile(rf"{CONDITIONAL.pattern}|\\(?:else|fi)(?![a-zA-Z@])")
+_BRANCHING = re.compile(rf"{CONDITIONAL.pattern}|\\(?:else|or|fi)(?![a-zA-Z@])")
+_END_OF_CASE = re.compile(r"\\(?:else|or|fi)(?![a-zA-Z@])")
 _SAME_TOKENS = {r"\bgroup": "{", r"\egroup": "}"}
 
 
-def skip_branch(source: Source) -> str:
-    """Passes over a conditional's branch, and returns the `\\else` or `\\fi` that ends it."""
+def skip_branch(source: Source, ends: tuple[str, ...] = (r"\else", r"\fi")) -> str:
+    """Passes over a conditional's branch, and returns the one of `ends` that ends it."""
     depth = 0
     while token := source.scan(_BRANCHING):
-        if not depth and token in (r"\else", r"\fi"):
+        if not depth and token in ends:
             break
         depth += token.startswith(r"\if") - (token == r"\fi")
     return token
@@ -36,6 +37,22 @@ def skip_branch(source: Source) -> str:
 def _skip(source: Source) -> str:
     skip_branch(source)
     return ""
+
+
+def _case(source: Source, known: Table) -> str:
+    """Runs `\\ifcase`, and returns the case that a digit chooses."""
+    number = source.token()
+    number = known[number].body.strip() if number in known else number
+    cases = int(number) if len(number) == 1 and number in "0123456789" else 0
+    for _ in range(cases):
+        if (end := skip_branch(source, (r"\or", r"\else", r"\fi"))) == r"\fi":
+            return ""
+        if end == r"\else":
+            break
+    chosen: list[str] = []
+    if source.scan(_END_OF_CASE, chosen) != r"\fi":
+        skip_branch(source, (r"\fi",))
+    return joined(chosen)
 
 
 def _branch(test: Test, source: Source, known: Table) -> str:
@@ -139,6 +156,7 @@ LOOKUPS: dict[str, Lookup] = {
 """The lookups that mean the same in text and in a formula."""
 
 LOOKUPS_IN_FORMULAS: dict[str, Lookup] = {
+    r"\ifcase": _case,
     **{name: lookup for name, lookup in LOOKUPS.items() if name != r"\foreach"},
     **{name: partial(_branch, test) for name, test in CLOSED_BY_FI.items()},
     **{name: partial(_argument_branch, test) for name, test in WITH_TWO_BRANCHES.items()},

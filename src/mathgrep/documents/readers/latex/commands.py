@@ -30,6 +30,9 @@ STRUCTURE = macro_table(
         "DeclareMathSymbol": ("m m m m", ""),
         "newtheorem": ("s m o m o", ""),
         "string meaning": ("m", ""),
+        # Code is removed before a text is read, unless it follows one of the author's own commands.
+        "verb Verb lstinline": ("s o v", ""),
+        "mintinline": ("o m v", ""),
         "newcounter": ("m o", ""),
         "maketitle tableofcontents listoffigures listoftables printindex": ("", ""),
         "linebreak pagebreak nopagebreak footnotemark printbibliography addlinespace": ("o", " "),

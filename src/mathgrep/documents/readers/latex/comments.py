@@ -3,7 +3,7 @@
 import re
 
 _GROUP = r"\{(?:[^{}\n]++|\{(?:[^{}\n]++|\{[^{}\n]*+\})*+\})*+\}?"
-_OPTIONS = r"(?:\[(?:[^\[\]{}\n]++|\{[^{}\n]*+\})*+\])?"
+_OPTIONS = r"(?:\[(?:[^\[\]{}\n]++|\{[^{}\n]*+\})*+\])?+"
 _CODE_ENVIRONMENTS = """(?:[BL]|Save|sp|boxed)?[vV]erbatim(?:tab|Out)? lstlisting minted comment
     filecontents alltt tcblisting S(?:input|output|code) Code(?:Input|Output) luacode asy(?:def)?
     py(?:code|block|verbatim|console) sage(?:silent|block|verbatim|commandline)"""
@@ -12,7 +12,7 @@ _UNREAD = re.compile(
     | \\(?: (?P<kept> [\\%] | (?:url|href|path)\{{[^{{}}\n]*+\}} )
       | (?: (?:sp)?verb\*? | (?:lstinline|Verb\*?){_OPTIONS}
           | mint(?:inline)?{_OPTIONS}\{{[^{{}}\n]*+\}} )
-        (?: {_GROUP} | (?P<mark>[^a-zA-Z\s]) .*? (?:(?P=mark)|(?=\n)|\Z) )
+        (?: {_GROUP} | (?!\}}(?:\s|%|\Z|\\)) (?P<mark>[^a-zA-Z\s]) .*? (?:(?P=mark)|(?=\n)|\Z) )
       | begin[ ]*+\{{ (?P<name>(?:{"|".join(_CODE_ENVIRONMENTS.split())})\*?) \}}
         (?s:.*?) (?:\\end[ ]*+\{{(?P=name)\}}|\Z)
       | (?<![^\n]\\) endinput (?![a-zA-Z]|[\s%]*+(?:\\fi\b|\\else\b|\}})) (?s:.*) )""",
