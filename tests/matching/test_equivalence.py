@@ -372,3 +372,7 @@ def test_nothing_is_equivalent_to_itself_plus_one(latex):
     assert all(0 <= term < 2**36 for term in index_terms(a))
     if a.label not in "=<":
         assert equivalent(tree(f"({latex})"), tree(f"({latex})+1")) is not True
+
+
+def test_a_bare_underscore_beside_a_cross_has_no_value():
+    assert equivalent(parse(r"A\times\_").tree, parse("x").tree) is None

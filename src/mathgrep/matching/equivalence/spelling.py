@@ -87,7 +87,7 @@ def may_be_vector(node: Node) -> bool:
         return any(map(may_be_vector, node.children[:1]))
     if node.label in ("+", "−", "·", "×", "()", "[]"):
         return any(map(may_be_vector, node.children))
-    return (node.children[0] if node.label == "_" else node).kind is Kind.VARIABLE
+    return (node.children[0] if node.label == "_" and node.children else node).kind is Kind.VARIABLE
 
 
 def is_percentage(term: Node) -> bool:
