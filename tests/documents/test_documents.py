@@ -68,15 +68,15 @@ def test_a_search_can_be_kept_within_a_path(notes):
         notes.search("x", in_="elsewhere")
 
 
-def test_removing_touches_no_file_and_indexing_again_undoes_it(notes, write):
+def test_removing_touches_no_file_and_naming_the_path_again_undoes_it(notes, write):
     notes.add(write("notes/r.jsonl", [{"id": "one", "latex": "a"}, {"id": "two", "latex": "b"}]))
     assert notes.remove("notes/sub", "one").removed == 2
     assert notes.search(r"\pi r^2")[0].count == 2
     assert not notes.search("a")
     with pytest.raises(Error, match="nothing is indexed"):
         notes.remove("notes/a.txt", "notes/sub")
-    changes = notes.add("notes")
-    assert (changes.added, changes.unchanged) == (2, 3)
+    assert notes.add("notes").added == 0
+    assert notes.add("notes/sub", "notes/r.jsonl").added == 2
 
 
 def test_only_the_given_folders_lose_documents(notes, write, tmp_path):
