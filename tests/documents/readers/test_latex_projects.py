@@ -113,13 +113,21 @@ def test_a_chapter_given_alone_has_its_main_files_macros(read, tmp_path, body, c
 
 
 @pytest.mark.parametrize("name", ["../outer", "link", "up/outer"])
-def test_a_file_outside_gives_its_macros_and_none_of_its_text(read, write, tmp_path, name):
+def test_a_file_outside_gives_only_macros_and_only_within_the_repository(
+    read, write, tmp_path, name
+):
     outer = write("outer.tex", YES + r"\section{Secret} hidden $s$ \stop")
     (tmp_path / "root").mkdir()
     (tmp_path / "root/link.tex").symlink_to(outer)
     (tmp_path / "root/up").symlink_to(tmp_path)
     trap = r"\def\section#1\stop{\gdef\loot{#1}}"
-    reading = read({"root/p.tex": trap + rf"\input{{{name}}}$\a$ \loot"}, "root")
+    files = {"root/p.tex": trap + rf"\input{{{name}}}$\a$ \loot"}
+    reading = read(files, "root")
+    assert (formulas(reading), len(reading.warnings)) == ([r"\a"], 1)
+
+    (tmp_path / ".git").mkdir()
+    latex._project.cache_clear()
+    reading = read(files, "root")
     assert (formulas(reading), words(reading)) == (["1"], [])
 
     (tmp_path / "cloned/.git").mkdir(parents=True)

@@ -172,6 +172,7 @@ def _continuations(expression: Expression) -> set[float]:
     def either_sign(x: Number) -> Number:
         return -x if next(turns, 0) else x
 
+    operations: dict[str, Callable[..., Number]]
     operations = {**FLOATS, "ln": logarithm, "^": power, "abs": either_sign}
     count = sum(
         part[0] in ("ln", "abs") or (part[0] == "^" and whole(part[2]) is None)

@@ -133,8 +133,8 @@ ENCLOSURES: dict[str, Function] = {
 CONVERSES = {"=": "=", "≠": "≠", "<": ">", ">": "<", "≤": "≥", "≥": "≤"}
 """Each relation between numbers, and what it becomes when its sides change places."""
 MIRRORS = CONVERSES | {
-    one: other
+    pair[side]: pair[1 - side]
     for pair in ("≈≈", "≡≡", "≅≅", "≃≃", "⇔⇔", "≪≫", "⊂⊃", "⊆⊇", "∈∋")
-    for one, other in (pair, pair[::-1])
+    for side in (0, 1)
 }
 """The same for relations between things of any kind."""

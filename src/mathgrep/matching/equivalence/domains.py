@@ -91,8 +91,10 @@ def cuts(expressions: tuple[Expression, ...], name: str, through: Point) -> tupl
 def along(places: tuple[Fraction, ...], name: str, through: Point) -> tuple[Point, ...]:
     """The points at these places on a line, and then one in each stretch that they leave."""
     places = tuple(_distinct(places))
-    ends = [-2 * abs(places[0]) - 3, *places, 2 * abs(places[-1]) + 3] if places else [-1, 1]
-    inner = [_between(Fraction(left), Fraction(right)) for left, right in pairwise(ends)]
+    ends = [Fraction(-1), Fraction(1)]
+    if places:
+        ends = [-2 * abs(places[0]) - 3, *places, 2 * abs(places[-1]) + 3]
+    inner = [_between(left, right) for left, right in pairwise(ends)]
     return tuple(Point(through.values | {name: x}) for x in (*places, *inner))
 
 

@@ -84,11 +84,11 @@ class Reader:
 
     def _sum(self, node: Node) -> Expression:
         terms = node.children
-        total = "+", *map(self.read, terms)
+        total: Expression = "+", *map(self.read, terms)
         is_added = spelling.is_percentage(terms[-1]) and not spelling.is_percentage(terms[0])
         if not is_added or not self._takes_second_reading(Ambiguity.PERCENTAGE):
             return total
-        amount = total[1]
+        amount: Expression = total[1]
         for term, written in zip(total[2:], terms[1:], strict=True):
             is_share = spelling.is_percentage(written)
             amount = ("·", amount, ("+", ONE, term)) if is_share else ("+", amount, term)

@@ -84,7 +84,8 @@ class Contest:
 
     def _solved(self, name: str) -> Verdict | None:
         """Compares all the solutions. Returns None if that proves nothing."""
-        base, places, tried = points.plain_point(self._names), tuple[Fraction, ...](), set()
+        base, places = points.plain_point(self._names), tuple[Fraction, ...]()
+        tried = set[bool | None]()
         for statement in self._a, self._b:
             places += cuts_of(statement, name)
             tried = set()

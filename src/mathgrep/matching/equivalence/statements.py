@@ -127,7 +127,7 @@ def _cases(tree: Node, reader: Reader) -> list[tuple[Clause, ...]]:
     if not may_be_statement(tree) or len(children) > _MAX_CASES:
         raise UnclearError
     if label == "=" and len(children) == 2:
-        cases = []
+        cases: list[tuple[Clause, ...]] = []
         try:
             for reader.sign in "+−":
                 cases.append((clause(label, *map(reader.read, children)),))
@@ -176,7 +176,7 @@ def _membership(children: Sequence[Node], reader: Reader) -> list[tuple[Clause, 
         return [(clause("=", x, reader.read(member)),) for member in members]
     if region.label not in _INTERVALS or len(members) != 2:
         raise UnclearError
-    (low, high), (above, below) = members, _INTERVALS[region.label]
+    (low, high), (above, below) = members, tuple(_INTERVALS[region.label])
     case = []
     if [low.label, *[one.label for one in low.children]] != ["−", "∞"]:
         case.append(clause(above, reader.read(low), x))

@@ -81,7 +81,9 @@ def _exactly(value: Fraction) -> Expression:
 def _unit(symbol: str) -> Expression:
     name, order = _SYMBOLS[symbol]
     _, size, powers = _UNITS[name]
-    factors = [("^", _unit(other), number(power)) for other, power in powers.items()]
+    factors: list[Expression] = [
+        ("^", _unit(other), number(power)) for other, power in powers.items()
+    ]
     scale = _exactly(Fraction(size) * Fraction(10) ** order)
     return "·", scale, *(factors or [("variable", name)])
 

@@ -22,6 +22,9 @@ class Files(Protocol):
     def is_outside(self, path: Path) -> bool:
         """Whether a file lies outside the root, or a link leads out to it."""
 
+    def is_foreign(self, path: Path) -> bool:
+        """Whether a file lies outside both the root and the repository that holds the root."""
+
     def content(self, path: Path) -> bytes:
         """Returns the content of a file that `has` accepts, or nothing if it cannot be read."""
 
@@ -40,7 +43,8 @@ class Disk:
         self._real_root = self.root.resolve()
         around = (self._real_root, *self._real_root.parents)
         repositories = (folder for folder in around if os.path.exists(folder / ".git"))  # noqa: PTH110
-        self._edge = next(repositories, around[-1])
+        repository = next(repositories, None)
+        self._edge, self._project = repository or around[-1], repository or self._real_root
 
     def has(self, path: Path) -> bool:
         try:
@@ -56,6 +60,9 @@ class Disk:
 
     def is_outside(self, path: Path) -> bool:
         return not path.resolve().is_relative_to(self._real_root)
+
+    def is_foreign(self, path: Path) -> bool:
+        return not path.resolve().is_relative_to(self._project)
 
     def content(self, path: Path) -> bytes:
         try:
@@ -94,6 +101,8 @@ class Members:
 
     def is_outside(self, path: Path) -> bool:
         return False
+
+    is_foreign = is_outside
 
     def content(self, path: Path) -> bytes:
         return self._contents[path]

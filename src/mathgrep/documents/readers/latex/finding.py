@@ -71,12 +71,19 @@ class Finder:
         self._folder = folder
 
     def find(self, request: Request, including: Place) -> Place | None:
+        """A file that someone else wrote must not reach into the private folders beside it."""
+        files, found = self.files, self.existing(request, including)
+        allowed = (
+            p for p in found if not files.is_foreign(p.path) or files.is_foreign(including.path)
+        )
+        return next(allowed, None)
+
+    def existing(self, request: Request, including: Place) -> Iterator[Place]:
         for place in self._candidates(request, including):
             if place.path not in self.seen:
                 self.seen[place.path] = self.files.version(place.path)
             if self.files.has(place.path):
-                return place
-        return None
+                yield place
 
     def _candidates(self, request: Request, including: Place) -> Iterator[Place]:
         command, name, given, _ = request

@@ -125,10 +125,13 @@ class Project:
         """
         for named in _NAMES_ITS_MAIN.finditer(decode(data[:_HEAD_BYTES], declared_encoding)):
             request = Request(r"\input", (named["preamble"] or named["root"]).strip())
-            main = Finder(self._files, path.parent, seen).find(request, Place(path))
-            if main and main.path != path:
-                return _Run(main.path, (path if named["preamble"] else main.path).parent)
+            for main, _ in Finder(self._files, path.parent, seen).existing(request, Place(path)):
+                if main != path and (not self._files.is_foreign(main) or self._is_main(main)):
+                    return _Run(main, (path if named["preamble"] else main).parent)
         return None
+
+    def _is_main(self, path: Path) -> bool:
+        return is_main(tex_of(path, self._files.content(path), None))
 
     def _contexts(self, run: _Run) -> _Contexts:
         return self._runs.get(run.main, partial(self._run, run), run.folder)
