@@ -1,0 +1,1 @@
+"""The rules by which `reading` turns each kind of node into an expression."""
