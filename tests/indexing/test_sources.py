@@ -62,6 +62,28 @@ def test_a_disk_that_is_not_mounted_loses_nothing(project, command, placeholder)
     assert command("index").err == ""
 
 
+@pytest.mark.parametrize("leaves_folder", [False, True])
+def test_a_subfolder_whose_disk_is_not_mounted_loses_nothing(
+    index, write, monkeypatch, leaves_folder
+):
+    for name in "a", "disk/deep/b", "plain/c":
+        write(f"notes/{name}.md", "$x$")
+    mounts = {"disk"}
+    monkeypatch.setattr("os.path.ismount", lambda path: path.name in mounts)
+    index.add("notes")
+    mounts.clear()
+    for folder in Path("notes/disk"), Path("notes/plain"):
+        shutil.rmtree(folder)
+        if leaves_folder:
+            folder.mkdir()
+    for _ in range(2):
+        assert [Path(path) for path, _ in index.update().warnings] == [Path("notes/disk")]
+        assert index.info().documents == 2
+    mounts.add("disk")  # The disk is back, and its files were deleted.
+    changes = index.update()
+    assert (changes.removed, changes.warnings) == (1, [])
+
+
 def test_the_folder_above_is_not_taken_for_a_source_even_with_the_same_files(write, monkeypatch):
     write("a.md", "$x$")
     monkeypatch.chdir(write("project/a.md", "$x$").parent)

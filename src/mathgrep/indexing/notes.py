@@ -1,4 +1,4 @@
-"""What an index remembers beside its files: removals, `follow`, and its sources' marks."""
+"""What an index remembers beside its files: removals, `follow`, mounts and its sources' marks."""
 
 from collections.abc import Collection, Iterable
 from typing import Generic, TypeVar
@@ -44,6 +44,8 @@ class Notes:
         self._names = names
         self._follow = Table(writer, "follow", bool)
         self.marks: Table[Mark] = Table(writer, "mark", Mark)
+        self.mounts = Table(writer, "mount", bool)
+        """The folders within sources at which a disk was mounted."""
         self.removed = Table(writer, "removed", frozenset[str])
         """For a path, the names of its documents that were removed, or none if all of it was."""
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from mathgrep.indexing.changes import Problem
 from mathgrep.indexing.files import File, Stamp, files_in, unfollowed
 from mathgrep.indexing.ledger import Ledger
+from mathgrep.indexing.mounts import unmounted
 from mathgrep.indexing.recognition import Recogniser
 from mathgrep.indexing.walk import Walk
 from mathgrep.runtime.errors import Error
@@ -37,9 +38,12 @@ def survey(
     if follow:
         files |= _dead_links(stamps.keys() - files.keys(), roots, names)
     gone = set(_gone(stamps, files, roots, held.keys(), names))
+    paths = (file.path for file in files.values())
+    if away := unmounted(ledger.notes.mounts, names, roots, paths, map(names.path, gone)):
+        gone = {file for file in gone if away.keys().isdisjoint(names.path(file).parents)}
     ledger.drop([Scope(frozenset(gone), frozenset())])
     dropped = {path for file in gone for path in (names.path(file), *names.path(file).parents)}
-    ledger.changes.warnings += [*held.values(), *unfollowed(walk, dropped)]
+    ledger.changes.warnings += [*held.values(), *away.values(), *unfollowed(walk, dropped)]
     ledger.changes.passed_over = {str(why): count for why, count in walk.passed_over.most_common()}
     widened = {file: ledger.widened(file, files[file]) for file in sorted(files)}
     return {
