@@ -15,7 +15,7 @@ _FRACTION = r"(?<=[0-9] )(?![0-9]{3}/)[0-9]+/[0-9]+(?![.]?[0-9]|\^)"
 _LOGARITHM = r"log(?:2|10)(?=\(| [0-9])|[a-zA-Z](?=log(?:2|10)(?:\(| [0-9]))"
 _TOKEN = re.compile(
     rf"{_FRACTION}|{_LOGARITHM}|\?[a-zA-Z]|[0-9]+(?:\.[0-9]+)?|[a-zA-Z]+"
-    rf"|(?<=[0-9]) (?!{_FRACTION})(?= *+[0-9])|(?<=\^)[+-]"
+    rf"|(?<=[0-9]) (?!{_FRACTION})(?= *+[0-9])|(?<=[_^])[+-]"
     rf"|(?! )(?:{'|'.join(map(re.escape, SIGNS))})|\S"
 )
 _HALF_LATEX = re.compile(
@@ -25,6 +25,7 @@ _HALF_LATEX = re.compile(
 )
 """Matches what may lack a backslash. A whole subscript, as in `V_{int}`, is left as it is."""
 _NO_SCRIPT = frozenset(")]|,=")
+_PLUS_OR_MINUS = frozenset("+-−")
 _CALLABLE = symbols.FUNCTIONS | symbols.LIMITS | {"log2", "log10"}
 
 
@@ -101,9 +102,11 @@ def _script(tokens: list[str], place: str, depth: int) -> str:
     """Takes a script: a signed number, name, call or bracket, and any power of that."""
     if tokens[-1:] == [SIGNS["*"]]:
         tokens[-1] = "*"  # A^* has a star, not a product.
-    script = tokens.pop() if tokens[-1:] in (["-"], ["+"], ["−"]) else ""
+    script = tokens.pop() if tokens and tokens[-1] in _PLUS_OR_MINUS else ""
     if not tokens or tokens[-1] in _NO_SCRIPT:
         return script
+    if script and tokens[-1] in _PLUS_OR_MINUS and tokens[1:] and tokens[-2] not in _NO_SCRIPT:
+        return script  # The second sign of `f^+-f^-` subtracts, but that of `W^+-` is a charge.
     if tokens[-1] == "(":
         tokens.pop()
         inside, _ = _inside(tokens, depth)

@@ -64,6 +64,8 @@ _RESPELLINGS: list[tuple[str, str, Rewrite]] = [
     ("&", r"&(?:amp;)*+(?:lt|gt|#39);|&amp;", lambda match: unescape(unescape(match[0]))),
     ("%", _NOT_ESCAPED + r"(%.*+\n?)", _percent),
     ("{,}", _NUMBER, lambda match: without_braced_commas(match[0])),
+    # The period of a repeating decimal may follow its comma at once.
+    ("{,}", r"(?<=\d)\{,\}(?=\(\d++\)|\\(?:overline|bar|dot)[ {]\d)", "."),
     ("matrix*", r"(?<=matrix\*\})\s*+\[[lcr]\]", ""),
     (
         r"\begin",
