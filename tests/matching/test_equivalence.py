@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import mathgrep
 from mathgrep.formula import parse
 from mathgrep.matching.equivalence import equivalent, index_terms, matches
+from mathgrep.matching.equivalence.fingerprints import condition_tag
 
 
 def pairs(text):
@@ -77,6 +78,8 @@ EQUIVALENT = pairs(r"""
     10\%+5\%  ~  15\%
     1+5\%  ~  1.05
     0.(45)  ~  5/11
+    0{,}(3)  ~  1/3
+    1{,}\overline{27}  ~  14/11
     0.(09)  ~  1/11
     0.1\overline{6}  ~  1/6
     -1.\bar3  ~  -4/3
@@ -376,3 +379,26 @@ def test_nothing_is_equivalent_to_itself_plus_one(latex):
 
 def test_a_bare_underscore_beside_a_cross_has_no_value():
     assert equivalent(parse(r"A\times\_").tree, parse("x").tree) is None
+
+
+SAME_SOLUTIONS = [
+    ["x=3", "(x-3)^2=0", r"x^2+9\le 6x", "2^x=8", r"\sqrt{x+1}=2", "x^3=27"],
+    ["x^2=4", "|x|=2", r"x=\pm 2", "(x-2)(2x+4)=0", "x^4=16"],
+    ["-1<x<3", "|x-1|<2", "x^2<2x+3", r"\frac{x(2-x)}{3}>-1"],
+    [r"x\ne 5", "(x-5)^2>0", "|x-5|>0"],
+    ["x^2+1=0", "2x^2=-2"],
+    [r"2\sin x=1", r"\sin x=0.5"],
+]
+
+
+def test_statements_of_any_degree_find_all_that_have_their_solutions(write, tmp_path):
+    index = mathgrep.Index(tmp_path / "statements")
+    index.add(write("a.md", "\n\n".join(f"${one}$" for some in SAME_SOLUTIONS for one in some)))
+    for some in SAME_SOLUTIONS:
+        for query in some:
+            assert index.search(f"${query}$", match="equivalent").total == len(some), query
+
+
+@pytest.mark.parametrize("latex", ["2x=7", "(x-1)(x+4)<5x", r"\cos x=x"])
+def test_a_search_for_a_root_need_not_try_every_statement(latex):
+    assert condition_tag("x") not in index_terms(tree(latex))

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations, islice, product
+from itertools import combinations, combinations_with_replacement, islice, product
 from typing import NamedTuple
 
 from mathgrep.formula import Node
@@ -20,11 +20,17 @@ from mathgrep.matching.equivalence.expressions import (
     variables,
     whole,
 )
-from mathgrep.matching.equivalence.fingerprints import NOWHERE, POINTS, RELATIONS, Family
+from mathgrep.matching.equivalence.fingerprints import (
+    MAX_DEGREE,
+    NOWHERE,
+    POINTS,
+    RELATIONS,
+    Family,
+)
 from mathgrep.matching.equivalence.points import Point, smooth_points, spread_points
 from mathgrep.matching.equivalence.reading import Reader
 from mathgrep.matching.equivalence.sampling import CHEAP_BITS, values_at
-from mathgrep.matching.equivalence.solutions import cuts_of, unknown_of
+from mathgrep.matching.equivalence.solutions import boundary, unknown_of
 from mathgrep.matching.equivalence.statements import (
     DEFINES,
     as_equation,
@@ -96,15 +102,20 @@ def _near(family: Family, value: float | None) -> list[tuple[int, ...]]:
 
 
 def _by_solutions(tree: Node) -> Iterator[tuple[int, ...]]:
-    """Finds the statements in the same one variable: linear ones by their root, and all others."""
+    """Finds statements in the same one variable: of a low degree by their roots, and all others."""
     statement = read_statement(tree, Reader())
-    if name := unknown_of(statement):
-        places = cuts_of(statement, name)
-        yield (fingerprints.condition_tag(name),)
-        first, near = (Fraction(point[name]) for point in POINTS[0])
-        for place, family in product(places, dict.fromkeys(RELATIONS.values())):
+    if not (name := unknown_of(statement)):
+        return
+    if not (places := boundary(statement, name)):
+        return  # What holds always or never is equivalent only to its own multiples.
+    yield (fingerprints.condition_tag(name),)
+    first, near = (Fraction(point[name]) for point in POINTS[0])
+    for degree in range(len(places), MAX_DEGREE + 1):
+        for roots in combinations_with_replacement(places, degree):
             with suppress(ArithmeticError):
-                yield from _near(family, float((first - place) / (near - place)))
+                ratio = float(math.prod((first - root) / (near - root) for root in roots))
+                for family in dict.fromkeys(RELATIONS.values()):
+                    yield from _near(family, ratio)
 
 
 def _by_value(family: Family, sides: list[Expression]) -> Iterator[tuple[int, ...]]:

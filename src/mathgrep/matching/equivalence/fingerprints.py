@@ -17,6 +17,7 @@ from mathgrep.matching.equivalence.arithmetic import FLOATS, REALS, UNDEFINED, e
 from mathgrep.matching.equivalence.expressions import Expression, UnclearError, whole
 from mathgrep.matching.equivalence.points import coordinate
 from mathgrep.matching.equivalence.reading import Reader
+from mathgrep.matching.equivalence.roots import is_beyond_solver
 from mathgrep.matching.equivalence.statements import (
     as_equation,
     is_relation,
@@ -33,6 +34,8 @@ _ZERO = -1e9
 """A position on the scale that no other float can have."""
 _PLAINLY = 1e-3
 _MAX_NAMES = 10_000
+MAX_DEGREE = 2
+"""Up to this degree, a polynomial with a real root is known by its real roots, but for a factor."""
 _SCALES = 0.77, 61, 4.3, -61, 0.77, 3e3, -0.77, 0.013
 """The size of the variables at each fixed point. All avoid 1, where many formulas' terms cancel."""
 _NOT_ANALYTIC = frozenset(["abs", "floor", "ln", "odd root", "asin", "atan"])
@@ -92,7 +95,7 @@ def point_tags(family: Family, at: tuple[int, int], names: Iterable[str]) -> lis
 
 
 def condition_tag(name: str) -> int:
-    """The tag of a statement in this variable alone, unless it is linear."""
+    """The tag of a statement in this variable alone that may be solved, but is of no low degree."""
     return _TAGS["condition", name]
 
 
@@ -143,17 +146,20 @@ def _survey(expression: Expression, names: set[str]) -> bool:
     return has_corner
 
 
-def _is_linear(expression: Expression) -> bool | None:
-    """Whether an expression is plainly linear in its variables. It is None for a constant."""
+def _degree(expression: Expression) -> float:
+    """A bound on the degree of a polynomial. It is infinite for any other expression."""
     operation = expression[0]
     if operation in ("variable", "number"):
-        return operation == "variable" or None
-    kinds = [_is_linear(operand) for operand in expression[1:]]
-    varying = len(kinds) - kinds.count(None)
-    if not varying:
-        return None
-    scaled = varying == 1 and (operation == "·" or (operation == "/" and kinds[1] is None))
-    return False not in kinds and (scaled or operation in ("+", "−"))
+        return int(operation == "variable")
+    degrees = [_degree(operand) for operand in expression[1:]]
+    if not any(degrees):
+        return 0
+    if operation in ("+", "−"):
+        return max(degrees)
+    if operation == "·" or (operation == "/" and not degrees[1]):
+        return sum(degrees)
+    power = whole(expression[2]) if operation == "^" else None
+    return degrees[0] * power if power and 0 < power <= MAX_DEGREE else math.inf
 
 
 def _terms(family: Family, sides: list[Expression]) -> list[int]:
@@ -171,8 +177,11 @@ def _terms(family: Family, sides: list[Expression]) -> list[int]:
     if has_corner or measured != [0]:
         first, second, *_ = *measured, NOWHERE, NOWHERE
         terms += point_tags(family, (first, second), names)
-    if len(sides) == 2 and len(names) == 1 and _is_linear(("+", *sides)) is False:
-        terms.append(condition_tag(*names))
+    if len(sides) == 2 and len(names) == 1:
+        is_found_by_roots = measured == [0] and _degree(("+", *sides)) <= MAX_DEGREE
+        with suppress(UnclearError):
+            if not is_found_by_roots and not any(map(is_beyond_solver, sides)):
+                terms.append(condition_tag(*names))
     return terms
 
 

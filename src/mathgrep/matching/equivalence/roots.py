@@ -21,6 +21,7 @@ from mathgrep.matching.equivalence.expressions import (
     parts,
     replaced,
     subtract,
+    variables,
 )
 from mathgrep.matching.equivalence.polynomials import MAX_DEGREE, Polynomial, Polynomials
 from mathgrep.matching.equivalence.sampling import CHEAP_BITS, arithmetic_of
@@ -40,6 +41,11 @@ _INVERSES: dict[str, Callable[..., Expression]] = {
 }
 """For each function, the first operand at which it has the value y."""
 _SOLVABLE = {*_RATIONAL, *_INVERSES, "abs"}
+
+
+def is_beyond_solver(expression: Expression) -> bool:
+    """Whether a variable stands in a function that is never solved for, such as a sine."""
+    return any(part[0] not in _SOLVABLE and variables(part) for part in parts(expression))
 
 
 class Solver:

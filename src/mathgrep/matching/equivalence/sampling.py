@@ -86,6 +86,9 @@ class Trial:
                 raise UnclearError
             try:
                 most = MAX_BITS if needed else CHEAP_BITS
+                # A search compares one `a` with many formulas, so its values are in the cache.
+                if values_at((self.a, point), most=most)[0][0] is None:
+                    continue
                 (a, b), arithmetic = values_at((self.a, point), (self.b, point), most=most)
             except UnclearError:
                 if needed and self._edges:

@@ -41,6 +41,18 @@ def cuts_of(statement: Statement, name: str) -> tuple[Fraction, ...]:
     return domains.cuts(differences(statement), name, points.plain_point((name,)))
 
 
+def boundary(statement: Statement, name: str) -> list[Fraction]:
+    """The places at which a statement in one variable begins or ceases to hold."""
+    line = domains.along(cuts_of(statement, name), name, points.plain_point((name,)))
+    holds = [bool(truths(point, statement)[0]) for point in line]
+    count = len(line) // 2  # The cuts come first, and then the stretches around them.
+    return [
+        line[at].values[name]
+        for at in range(count)
+        if not holds[at] == holds[count + at] == holds[count + at + 1]
+    ]
+
+
 class Contest:
     """Two statements. Without `wording`, no work is spent on telling False from None."""
 
