@@ -1,7 +1,8 @@
 """Unwraps a displayed formula from its environment, and splits an alignment into its rows."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect
+from collections.abc import Iterator, Sequence
 
 ALIGNMENTS = frozenset(
     {"align", "alignat", "xalignat", "xxalignat", "flalign", "eqnarray", "IEEEeqnarray", "gather"}
@@ -26,6 +27,10 @@ _ANNOTATION = (
     r"\\label\s*+\{[^{}]*+\}|\\(?:nonumber|notag|displaybreak|IEEEeqnarraynumspace)(?![a-zA-Z])"
     r"|\\IEEE(?:yes|no)(?:sub)?number(?![a-zA-Z])\*?"
 )
+_LABEL_OR_TAG = re.compile(
+    r"\\label\s*+\{(?P<label>[^{}]*+)\}|\\tag\*?\s*+\{(?P<tag>[^{}]*+)\}|\\.|%.*+"
+)
+_NEARBY = 200
 _LEADING = re.compile(rf"(?:\s++|{_ANNOTATION}|%.*+\n)*+")
 _TRAILING = re.compile(_ANNOTATION)
 _NOTHING = re.compile(rf"(?:[\s&.,;]++|{_ANNOTATION}|\\tag\*?\{{[^{{}}]*+\}}|\\\\|%.*+)*+")
@@ -37,6 +42,31 @@ _STRUCTURE = re.compile(
     r"(?P<open>\{|\\begin\s*+\{[^{}]*+\})|(?P<close>\})|(?P<end>\\end\s*+\{[^{}]*+\})"
     r"|(?P<row>\\\\\*?(?:\[\s*+-?[\d.]*+\s*+(?:[a-z]{2}|\\[a-zA-Z]++)\s*+\])?)|\\.|%.*+"
 )
+
+
+AnnotatedRow = tuple[int, str, Sequence[str], str | None]
+"""A row's offset, its text, its labels, and the number that its `\\tag` states."""
+
+
+def annotated_rows(source: str) -> list[AnnotatedRow]:
+    """A label that stands outside the rows, in an environment around them, goes to the first."""
+    found = list(rows(source))
+    starts = [start for start, _ in found]
+    labels: list[list[str]] = [[] for _ in found]
+    tags: list[str | None] = [None] * len(found)
+    for mark in _LABEL_OR_TAG.finditer(source) if found else ():
+        at = max(0, bisect(starts, mark.start()) - 1)
+        end = starts[at] + len(found[at][1])
+        between = source[end : min(mark.start(), end + _NEARBY)]
+        if "\\\\" in between and at + 1 < len(found):
+            at += 1
+        elif r"\end" in between:
+            at = 0
+        if mark["label"]:
+            labels[at].append(mark["label"].strip())
+        elif mark["tag"]:
+            tags[at] = mark["tag"].strip("()$ ")
+    return [(*row, own, tag) for row, own, tag in zip(found, labels, tags, strict=True)]
 
 
 def rows(source: str, wrappers: int = 0) -> Iterator[tuple[int, str]]:

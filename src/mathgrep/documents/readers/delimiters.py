@@ -21,6 +21,7 @@ _OPENER = re.compile(
     re.VERBOSE,
 )
 _INLINE = ("$", r"\(")
+_BLOCK_MATHML = re.compile(r"""<[^<>]*?\sdisplay\s*=\s*["']?block""")
 
 # Only three levels of braces are matched, so an unclosed brace is rescanned only a few times.
 _GROUP = r"\{(?:[^{}\\]++|\\.|\{(?:[^{}\\]++|\\.|\{[^{}]*+\})*+\})*+\}"
@@ -74,7 +75,7 @@ _LONGEST_PLAIN_FORMULA = 500
 """A longer text between two dollars is taken for prose, unless it has a sign of TeX."""
 
 
-class Span(NamedTuple):
+class Delimited(NamedTuple):
     """The place of a formula in a text. `start` and `end` include its delimiters."""
 
     start: int
@@ -82,9 +83,10 @@ class Span(NamedTuple):
     source: str
     """The formula without delimiters. A bare environment keeps its `\\begin` and `\\end`."""
     notation: Notation = "latex"
+    display: bool = False
 
 
-def formulas_in(text: str) -> Iterator[Span]:
+def formulas_in(text: str) -> Iterator[Delimited]:
     position = 0
     # This avoids searching the same text twice for a closer that is not there.
     unclosed_until: dict[str, int] = {}
@@ -105,7 +107,9 @@ def formulas_in(text: str) -> Iterator[Span]:
             unclosed_until[opener] = stop
         else:
             source = text[start:end] if tag or environment else text[position:stop].strip()
-            yield Span(start, end, source, "mathml" if tag else "latex")
+            is_inline = opener in _INLINE or environment == "math"
+            display = bool(_BLOCK_MATHML.match(source)) if tag else not is_inline
+            yield Delimited(start, end, source, "mathml" if tag else "latex", display)
             position = end
 
 

@@ -107,7 +107,7 @@ def _add_output(output: _Output, passages: Passages) -> Sequence[str]:
         except Error as problem:
             return [f"an output is left out: {problem}"]
         for _, math in reading.documents[0].formulas():
-            passages.add(msgspec.structs.replace(math, line=None))
+            passages.found(msgspec.structs.replace(math, line=None))
         return reading.warnings
     return ()
 

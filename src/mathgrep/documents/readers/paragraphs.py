@@ -26,7 +26,7 @@ class Paragraphs:
             if isinstance(part, str):
                 self.passages.words(part, line)
             else:
-                self.passages.add(part)
+                self.passages.found(part)
         self._after_display = is_display
 
     def add_heading(self, parts: Sequence[Part], line: int | None = None) -> None:

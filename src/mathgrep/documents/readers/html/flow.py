@@ -8,7 +8,7 @@ import re
 from typing import NamedTuple
 
 from mathgrep.documents.document import Passage
-from mathgrep.documents.readers.delimiters import Span, formulas_in
+from mathgrep.documents.readers.delimiters import Delimited, formulas_in
 from mathgrep.documents.readers.html.formulas import Forms
 from mathgrep.documents.readers.passages import Passages
 from mathgrep.documents.readers.standard_tex import is_self_contained
@@ -107,7 +107,7 @@ class Flow:
         if words := text[start:end]:
             self._block.append(_Part(words, lines.at(end - len(words.lstrip() or words))))
 
-    def _is_formula(self, span: Span, text: str) -> bool:
+    def _is_formula(self, span: Delimited, text: str) -> bool:
         """Whether a span is a TeX formula. On a page with MathML, a possible price is a price."""
         is_price = self._has_mathml and _PRICE.fullmatch(text, span.start, span.end)
         return span.notation == "latex" and not is_price

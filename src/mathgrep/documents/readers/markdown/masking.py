@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mathgrep.documents.readers.delimiters import Span
+from mathgrep.documents.readers.delimiters import Delimited
 from mathgrep.documents.readers.markdown.spans import spans_in
 
 # Unicode keeps these two for a program's own use, and Markdown's entities cannot spell them.
@@ -17,7 +17,7 @@ _QUOTED = re.compile(r"[ \t]*+(?:(?:[-*+]|\d++[.)]) ++)?((?:>[ \t]*+)*+)")
 
 
 class Formula(NamedTuple):
-    span: Span
+    span: Delimited
     line: int | None
     """The line in the file, or None if it is that of the words before it."""
     written: str
@@ -70,7 +70,7 @@ def _quote_depth(line: str) -> int:
     return quoted[1].count(">") if quoted else 0
 
 
-def _unquoted(span: Span, written: str, depth: int) -> tuple[Span, str]:
+def _unquoted(span: Delimited, written: str, depth: int) -> tuple[Delimited, str]:
     """Strips the `>` signs of a block quote from a formula of several lines."""
     signs = re.compile(rf"\n(?:[ \t]*+>){{1,{depth}}}")
     begins_line = bool(_OPENS_A_LINE.match(written))

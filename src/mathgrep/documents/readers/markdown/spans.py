@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 
 from mathgrep.documents.readers.addresses import tex_in_address
-from mathgrep.documents.readers.delimiters import Span, formulas_in
+from mathgrep.documents.readers.delimiters import Delimited, formulas_in
 from mathgrep.documents.readers.markdown.escapes import unescaped
 
 _BARRIER = re.compile(
@@ -46,7 +46,7 @@ _UNKNOWN_VALUE = r"{\square}"
 """Stands in a formula for the value of code, which is never run."""
 
 
-def spans_in(text: str, *, runs_code: bool) -> Iterator[Span]:
+def spans_in(text: str, *, runs_code: bool) -> Iterator[Delimited]:
     """Yields the formulas in order. With `runs_code`, inline code may be a part of one."""
     if not runs_code:
         yield from _spans(text)
@@ -64,7 +64,7 @@ def spans_in(text: str, *, runs_code: bool) -> Iterator[Span]:
                 break
 
 
-def _spans(text: str) -> Iterator[Span]:
+def _spans(text: str) -> Iterator[Delimited]:
     position = searched = 0
     while barrier := _BARRIER.search(text, searched):
         searched = barrier.end()
@@ -75,7 +75,7 @@ def _spans(text: str) -> Iterator[Span]:
             yield from _delimited(text, position, barrier.start())
             position = barrier.end()
             if source:
-                yield Span(*barrier.span(), source)
+                yield Delimited(*barrier.span(), source)
     yield from _delimited(text, position, len(text))
 
 
@@ -99,8 +99,8 @@ def _pictured(address: str) -> str:
     return unescaped(tex_in_address(address))
 
 
-def _delimited(text: str, start: int, end: int) -> Iterator[Span]:
+def _delimited(text: str, start: int, end: int) -> Iterator[Delimited]:
     for span in formulas_in(text[start:end]):
         if not _ESCAPED_BRACKETS.match(text, start + span.start):
             source = unescaped(span.source) if span.notation == "latex" else span.source
-            yield Span(start + span.start, start + span.end, source, span.notation)
+            yield Delimited(start + span.start, start + span.end, source, span.notation)

@@ -8,7 +8,7 @@ from typing import Any
 from markdown_it.token import Token
 
 from mathgrep.documents.readers.addresses import tex_in_address
-from mathgrep.documents.readers.delimiters import Span, formulas_in
+from mathgrep.documents.readers.delimiters import Delimited, formulas_in
 from mathgrep.documents.readers.directives import equations_in
 from mathgrep.documents.readers.markdown.masking import Formula, Masked
 from mathgrep.documents.readers.markdown.syntax import (
@@ -150,7 +150,7 @@ class Walker:
             elif token.type == "image":
                 # A formula's picture is still here only if its address is given by reference.
                 if tex := tex_in_address(str(token.attrs["src"])):
-                    yield Formula(Span(0, 0, tex), None, f"${tex}$")
+                    yield Formula(Delimited(0, 0, tex), None, f"${tex}$")
                 else:
                     yield from self._shown(token.children or [])
             elif token.type == "code_inline":
@@ -178,10 +178,10 @@ class Walker:
         self._ending = ""
 
 
-def _whole(source: str) -> Span:
+def _whole(source: str) -> Delimited:
     """Returns a fence's formula without the dollars that people often add around it."""
     span = next(formulas_in(source), None)
-    return span if span and span[:2] == (0, len(source)) else Span(0, len(source), source)
+    return span if span and span[:2] == (0, len(source)) else Delimited(0, len(source), source)
 
 
 def _continues_sentence(words: str) -> bool:
