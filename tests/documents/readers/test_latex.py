@@ -81,13 +81,13 @@ def test_formulas_are_found(read, text, expected):
 
 WORDS = [
     (r"M\"obius, Erd\H{o}s, {\v C}ech, na\"{\i}ve, Gau\ss{}", ["Möbius, Erdős, Čech, naïve, Gauß"]),
-    (r"an \emph{ideal}\index{ideal}\cite[p.~2]{k}~here", ["an ideal here"]),
+    (r"an \emph{ideal}\index{ideal}~here", ["an ideal here"]),
     ("so\n\\[ a \\]\nholds\n\nNext", ["so <a> holds", "Next"]),
     ("one%\n  word\n% aside\nmore%\n\nNext", ["oneword more", "Next"]),
     (r"\section*{Rings}\begin{itemize}\item a \item[b] c\end{itemize}", ["Rings", "a", "b c"]),
     (r"\unknown{one}{two} {B}ook", ["one two Book"]),
-    (r"\begin{thm}[Euler]\label{t} Yes\end{thm}", ["Euler. Yes"]),
-    (r"\begin{tabular}{ll}a&b\\[1ex]c&d\end{tabular}", ["a b", "c d"]),
+    (r"\begin{thm}[Euler]\label{t} Yes\end{thm}", ["Theorem (Euler). Yes"]),
+    (r"\begin{tabular}{ll}a&b\\[1ex]c&d\end{tabular}", ["a\tb", "c\td"]),
     (r"\def\ZF{Zermelo--Fraenkel}\vskip 2pt plus 1fil ``\ZF''", ["“Zermelo–Fraenkel”"]),
 ]
 

@@ -95,6 +95,13 @@ class Passages:
             self._labels += filter(None, others)
             counted, label, number = start, None, None
 
+    def inline(self, source: str, line: int, column: int | None) -> None:
+        """Does what `latex` does for a formula within a sentence, but faster."""
+        if "\\" in source or source[0].isspace():
+            self.latex(source, line, column=column)
+        else:
+            self.add(Math(source.rstrip(), "latex", line, None, column))
+
     def define(self, text: str) -> None:
         """Records the definitions in a piece of TeX, for the formulas that follow."""
         self.macros.learn(text)
@@ -264,6 +271,10 @@ class Passages:
         else:
             self._labels.append(label)
 
+    def anchor(self, label: str) -> None:
+        """Labels the current passage, or the next one if none has begun."""
+        self._labels.append(label)
+
     def instruction(self) -> None:
         """Marks the current passage as the instruction for the exercises that follow it."""
         if self._draft:
@@ -344,7 +355,10 @@ class Passages:
         if expanded == source:
             self.add(math)
         elif expanded.strip("{} \n"):
-            self.add(replace(math, expanded=expanded))
+            # One of the author's macros may have written the label.
+            made = () if math.label or r"\label" not in expanded else annotated_rows(expanded)
+            label = next((labels[0] for _, _, labels, _ in made if labels), math.label)
+            self.add(replace(math, expanded=expanded, label=label))
 
 
 def _opening(block: DraftBlock) -> str:

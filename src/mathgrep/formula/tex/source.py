@@ -100,6 +100,8 @@ class Source:
 
     def peek(self) -> str:
         """Returns the next token after any spaces, or "" at the end."""
+        if (first := self.text[self.position : self.position + 1]) not in " \t\n%\\":
+            return first
         self.skip_spaces()
         match = _TOKEN.match(self.text, self.position)
         return match[0] if match else ""
@@ -117,6 +119,8 @@ class Source:
 
     def argument(self) -> str:
         """Reads a group, without its braces, or else a single token."""
+        if flat := self.take(_FLAT_GROUP):
+            return flat[1]
         token = self.peek()
         if token != "{":
             return "" if token == "}" else self.token()

@@ -3,40 +3,37 @@
 Any other command is dropped, and the text in its braces is kept.
 """
 
+import re
+
 from mathgrep.documents.readers.alignments import ALIGNMENTS, WRAPPERS
 from mathgrep.formula.notation.tables import pairs, words
 from mathgrep.formula.tex import macro_table
 
 STRUCTURE = macro_table(
     {
-        """part chapter section subsection subsubsection paragraph subparagraph caption frametitle
-        framesubtitle subtitle""": ("s o m", r"\par#3\par "),
+        "framesubtitle subtitle": ("s o m", r"\par#3\par "),
         "item": ("O{}", r"\par#1 "),
         "bibitem": ("o m", r"\par "),
         "footnote footnotetext marginpar": ("o m", " (#2)"),
-        """cite citep citet citealp citealt citeauthor citeyear autocite parencite textcite footcite
-        nocite""": ("s o o m", ""),
-        """label ref eqref pageref autoref nameref cref Cref vref index glossary url path
-        includegraphics epsfig epsfbox bibliography bibliographystyle addbibresource author address
+        """nocite index glossary path bibliography bibliographystyle addbibresource author address
         email date thanks affiliation institute subjclass pagestyle thispagestyle pagenumbering
         color pagecolor rowcolor cellcolor hspace vspace phantom hphantom vphantom cline cmidrule
         theoremstyle stepcounter refstepcounter arabic roman Roman alph Alph value newlength
         markright hypersetup geometry tikzset psset lstset usetikzlibrary graphicspath includeonly
-        externaldocument xyoption lstinputlisting verbatiminput linespread hyphenation
-        enlargethispage ProvidesFile SweaveOpts""": ("s o m", ""),
-        """setlength addtolength setcounter addtocounter numberwithin markboth rule fontsize
-        crefrange Crefrange crefformat Crefformat addtocontents inputminted""": ("o m m", ""),
+        externaldocument xyoption linespread hyphenation enlargethispage ProvidesFile SweaveOpts
+        fillwithlines fillwithdottedlines fillwithgrid makeemptybox""": ("s o m", ""),
+        """setlength addtolength addtocounter numberwithin markboth rule fontsize crefformat
+        Crefformat addtocontents""": ("o m m", ""),
+        "inputminted": ("o m m", r"\@code{}"),
         "addcontentsline definecolor crefname Crefname @setfontsize": ("m m m", ""),
         "DeclareMathSymbol": ("m m m m", ""),
-        "newtheorem": ("s m o m o", ""),
         "string meaning": ("m", ""),
         # Code is removed before a text is read, unless it follows one of the author's own commands.
-        "verb Verb lstinline": ("s o v", ""),
-        "mintinline": ("o m v", ""),
+        "verb Verb lstinline": ("s o v", r"\@code{}"),
+        "mintinline": ("o m v", r"\@code{}"),
         "newcounter": ("m o", ""),
         "maketitle tableofcontents listoffigures listoftables printindex": ("", ""),
         "linebreak pagebreak nopagebreak footnotemark printbibliography addlinespace": ("o", " "),
-        "hyperref": ("o", ""),
         """href hyperlink hypertarget textcolor colorbox foreignlanguage scalebox rotatebox""": (
             "o m",
             "",
@@ -49,6 +46,15 @@ STRUCTURE = macro_table(
     }
 )
 """Commands whose redefinitions are ignored, since authors change only their appearance."""
+
+FIXED_COMMANDS = frozenset(STRUCTURE) | {
+    f"\\{name}"
+    for name in words(
+        """part chapter section subsection subsubsection paragraph subparagraph caption frametitle
+        label ref eqref cref Cref cite citep citet includegraphics url setcounter"""
+    )
+}
+"""The commands whose redefinitions are not run while a file is read for its macros."""
 
 QUANTITIES = macro_table(
     {
@@ -63,12 +69,13 @@ QUANTITIES = macro_table(
 
 ENVIRONMENT_ARGUMENTS = macro_table(
     {
-        "begin{tabular} begin{longtable} begin{array}": ("o m", ""),
-        "begin{tabular*} begin{tabularx} begin{list} begin{wrapfigure}": ("o m o m", ""),
-        "begin{minipage} begin{subfigure}": ("o o o m", ""),
-        "begin{thebibliography} begin{multicols} begin{spacing} begin{otherlanguage}": ("m o", ""),
-        """begin{figure} begin{figure*} begin{table} begin{table*} begin{enumerate} begin{itemize}
-        begin{description} begin{frame} begin{algorithm} begin{algorithmic}""": ("o", ""),
+        """begin{tabular} begin{longtable} begin{array} begin{supertabular} begin{tblr}
+        begin{NiceTabular}""": ("o m", ""),
+        """begin{tabular*} begin{tabularx} begin{tabulary} begin{wrapfigure}
+        begin{wraptable}""": ("o m o m", ""),
+        "begin{minipage} begin{subfigure} begin{subtable} begin{column}": ("o o o m", ""),
+        "begin{multicols} begin{spacing} begin{otherlanguage}": ("m o", ""),
+        "begin{figure} begin{columns} begin{algorithmic}": ("o", ""),
     }
 )
 """Environments whose arguments are not text. Any other may have a title in square brackets."""
@@ -80,8 +87,13 @@ FORMULA_ENDINGS = ("equation", "eqnarray", "multline", "align", "gather")
 """An undefined command or environment whose name ends in one of these holds a formula."""
 DRAWINGS = words("tikzpicture pspicture picture pgfpicture circuitikz")
 """The drawing environments, of which only the formulas are read."""
-TABLES = words("tabular tabularx longtable tabbing")
-"""The table environments, in which each row is a passage."""
+FIXED_ENVIRONMENTS = words(
+    """enumerate itemize description thebibliography figure table tabular abstract frame questions
+    parts subparts choices"""
+)
+"""The environments whose redefinitions are ignored, since they change only their appearance."""
+OVERLAY = re.compile(r"<(?:[a-z]{0,12}+[:@])?[\d+.,()| -]{1,40}+>")
+"""Matches the slides on which beamer shows something, as in `\\item<2->`."""
 
 SIGNS = {
     **pairs(
@@ -94,7 +106,7 @@ SIGNS = {
     **dict.fromkeys(["\\ ", "\\\n", "\\\t", *(f"\\{name}" for name in ",;:")], " "),
     **dict.fromkeys((r"\quad", r"\qquad", r"\newline", r"\space", r"\hfill", r"\and"), " "),
 }
-PUNCTUATION = {"~": " ", "&": " ", "``": "“", "''": "”", "`": "‘", "--": "–", "---": "—"}
+PUNCTUATION = {"~": " ", "``": "“", "''": "”", "`": "‘", "--": "–", "---": "—"}
 
 KNOWN_PACKAGES = words(
     """amsmath amssymb amsfonts amsbsy amsopn amstext amsgen bm mathtools cases physics braket

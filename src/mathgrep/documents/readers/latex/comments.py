@@ -2,6 +2,9 @@
 
 import re
 
+CODE = r"\@code"
+"""Stands, with an argument of spaces, where code was removed."""
+
 _GROUP = r"\{(?:[^{}\n]++|\{(?:[^{}\n]++|\{[^{}\n]*+\})*+\})*+\}?"
 _OPTIONS = r"(?:\[(?:[^\[\]{}\n]++|\{[^{}\n]*+\})*+\])?+"
 _CODE_ENVIRONMENTS = """(?:[BL]|Save|sp|boxed)?[vV]erbatim(?:tab|Out)? lstlisting minted comment
@@ -49,16 +52,28 @@ def without_code_chunks(text: str) -> str:
 def _remainder(match: re.Match[str]) -> str:
     if match["kept"]:
         return match[0]
-    return "%" if match[0][0] == "%" else "%\n" * match[0].count("\n")
+    if match[0][0] == "%":
+        return "%"
+    if match[0].startswith((r"\endinput", r"\begin")):
+        is_code = match["name"] and not match["name"].startswith(("comment", "filecontents"))
+        return (_mark("") if is_code else "") + "%\n" * match[0].count("\n")
+    return _mark(match[0])
+
+
+def _mark(code: str) -> str:
+    """The mark is as wide as the code, if it can be, so that what follows keeps its column."""
+    return f"{CODE}{{".ljust(len(code) - 1) + "}"
 
 
 def _without_short_verbs(region: re.Match[str]) -> str:
     mark = re.escape(region[1])
-    return re.sub(rf"(\\.)|{mark}[^{mark}\n]*+{mark}", r"\1", region[2])
+    return re.sub(
+        rf"(\\.)|{mark}[^{mark}\n]*+{mark}", lambda one: one[1] or _mark(one[0]), region[2]
+    )
 
 
 def _chunk_remainder(code: re.Match[str]) -> str:
     if code["options"] is None:
         return r"{\square}"
     child = _CHILD.search(code["options"])
-    return (rf"\input{{{child[1]}}}" if child else "") + "%\n" * code[0].count("\n") + "%"
+    return (rf"\input{{{child[1]}}}" if child else _mark("")) + "%\n" * code[0].count("\n") + "%"

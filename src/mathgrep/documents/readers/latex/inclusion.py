@@ -6,8 +6,10 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from mathgrep.documents.readers.formats import is_readable
 from mathgrep.documents.readers.latex.branches import Branches
-from mathgrep.documents.readers.latex.commands import KNOWN_PACKAGES, STRUCTURE
+from mathgrep.documents.readers.latex.commands import FIXED_COMMANDS, KNOWN_PACKAGES
+from mathgrep.documents.readers.latex.declarations import DECLARATIONS
 from mathgrep.documents.readers.latex.finding import (
     INPUTS,
     SUFFIXES,
@@ -25,7 +27,10 @@ from mathgrep.formula.tex.primitives import CHOICES, LOOKUPS
 _MAX_NESTED_FILES = 32
 _MAX_CALLS = 16
 """How many macros are examined to learn whether the first of them defines or loads anything."""
-_EFFECTS = frozenset((*DEFINERS, *SUFFIXES))
+_EFFECTS = frozenset((*DEFINERS, *DECLARATIONS, *SUFFIXES))
+_WITHOUT_TEXT = (".sty", ".cls", ".clo", ".def", ".cfg", ".pgf")
+_AMS_CLASSES = ("amsart", "amsbook", "amsproc")
+_AMS_MARKERS = "".join(rf"\def\labelenum{n}{{(\theenum{n})}}" for n in ("i", "ii", "iii", "iv"))
 _SPACE_AFTER_COMMAND = re.compile(r"(\\[a-zA-Z@]++)\s++")
 _NOT_IN_NAME = re.compile(r"\\subfix|\\relax|[{}]")
 
@@ -46,11 +51,13 @@ class Loader:
         """The encoding that was declared first, which holds for the files that declare none."""
         self.missing: list[str] = []
         """The commands of the outermost file that name a file that is not there."""
+        self.read_text: Callable[[Place, str], None] | None = None
+        """Is given the text of each input that is no document of its own, if it is set."""
         self._finder = finder
         self._job = job
         self._should_load = should_load
         self._loaded: set[Path] = set()
-        self._nesting = 0
+        self._nesting = self._text_nesting = 0
         self._options: set[str] = set()
         self._declared_options: dict[str, str] = {}
         self._effects: dict[str, tuple[int, bool]] = {}
@@ -61,11 +68,7 @@ class Loader:
             return
         if not self._should_load(place):
             return
-        self._loaded.add(path)
-        data = files.content(path)
-        declared = declared_encoding(data)
-        self.encoding = self.encoding or declared
-        source = Source(tex_of(path, data, declared or self.encoding))
+        source = Source(self._text_of(path))
         macros.allow_for(source.text)
         outer = self.branches, self._declared_options, macros.is_outside
         self.branches, self._declared_options = Branches(macros), {}
@@ -77,11 +80,36 @@ class Loader:
         self._nesting -= 1
         self.branches, self._declared_options, macros.is_outside = outer
 
+    def _text_of(self, path: Path) -> str:
+        self._loaded.add(path)
+        data = self._finder.files.content(path)
+        declared = declared_encoding(data)
+        self.encoding = self.encoding or declared
+        return tex_of(path, data, declared or self.encoding)
+
+    def _input(self, place: Place) -> None:
+        """Reads the text of a file that would otherwise not be indexed. Any other gives macros."""
+        path = place.path
+        if (
+            not self.read_text
+            or self._nesting
+            or is_readable(path)
+            or path.suffix.lower() in _WITHOUT_TEXT
+            or self._finder.files.is_outside(path)
+        ):
+            self.load(place)
+        elif path not in self._loaded and self._text_nesting < _MAX_NESTED_FILES:
+            self._text_nesting += 1
+            try:
+                self.read_text(place, self._text_of(path))
+            finally:
+                self._text_nesting -= 1
+
     def execute(self, command: str, source: Source, place: Place) -> None:
         """Runs a command only as far as it loads files or defines macros."""
         if self.run(command, source, place):
             return
-        if command in STRUCTURE:
+        if command in FIXED_COMMANDS:
             if command == r"\string":
                 source.token()
         elif macro := self.macros.known.get(command):
@@ -97,6 +125,8 @@ class Loader:
         """Runs the command if it loads a file or decides what is read next."""
         if command in SUFFIXES:
             self._follow(command, source, place)
+        elif command in DECLARATIONS:
+            self.macros.choose(DECLARATIONS[command], source)
         elif command in LOOKUPS and command not in self.macros.known:
             self.macros.look_up(LOOKUPS[command], source)
         elif command == r"\IfFileExists":
@@ -131,8 +161,10 @@ class Loader:
             self._options.update(option.strip() for option in request.options.split(","))
             if SUFFIXES[command] == ".sty" and request.name in KNOWN_PACKAGES:
                 continue
+            if SUFFIXES[command] == ".cls" and request.name in _AMS_CLASSES:
+                self.macros.learn(_AMS_MARKERS)
             if place := self._find(request, including):
-                self.load(place)
+                self._input(place)
             elif command in INPUTS and not self._nesting and self.branches.are_taken:
                 name = "/".join(filter(None, (request.folder.rstrip("/"), request.name)))
                 self.missing.append(f"{command}{{{name}}}")

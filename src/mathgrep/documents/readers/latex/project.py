@@ -12,7 +12,7 @@ from mathgrep.documents.readers.latex.cache import Cache
 from mathgrep.documents.readers.latex.files import Files, normal
 from mathgrep.documents.readers.latex.finding import Finder, Place, Request, Versions
 from mathgrep.documents.readers.latex.inclusion import Loader
-from mathgrep.documents.readers.latex.outline import BEGIN_DOCUMENT, Survey, is_main, survey
+from mathgrep.documents.readers.latex.outline import Survey, is_main, survey
 from mathgrep.documents.readers.latex.text import declared_encoding, tex_of
 from mathgrep.documents.readers.latex.walker import Walker
 from mathgrep.documents.readers.piece import Reading
@@ -80,7 +80,7 @@ class Project:
             loader = Loader(finder, Macros(context.macros), run.main if run else path)
             loader.encoding = encoding
             walker = Walker(loader, Place(path, context.imports))
-            document = walker.document(text, BEGIN_DOCUMENT.search(text) is not None)
+            document = walker.document(text)
             if loader.encoding == encoding or data.isascii():
                 break
             encoding = loader.encoding

@@ -2,15 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 from contextlib import suppress
 
-from mathgrep.documents.document import Document, Math
+from mathgrep.documents.document import Document
 from mathgrep.documents.readers.latex import commands
+from mathgrep.documents.readers.latex.cursor import Cursor, Handlers
+from mathgrep.documents.readers.latex.environments import Environments
 from mathgrep.documents.readers.latex.finding import Place
-from mathgrep.documents.readers.latex.formulas import read_formula
+from mathgrep.documents.readers.latex.formulas import Formulas
 from mathgrep.documents.readers.latex.inclusion import Loader
-from mathgrep.documents.readers.passages import Passages
+from mathgrep.documents.readers.latex.lists import ITEMS
+from mathgrep.documents.readers.latex.outline import BEGIN_DOCUMENT
+from mathgrep.documents.readers.latex.phrases import Phrases
+from mathgrep.documents.readers.structure.titles import as_title
 from mathgrep.formula.tex import CLOSERS, COMMAND, RunawayError, Source
 from mathgrep.formula.tex.letters import ACCENTS, LETTERS
 from mathgrep.formula.tex.primitives import CHOICES
@@ -29,46 +33,62 @@ _UNBRACED_VALUE = re.compile(
 """Matches the value that a command such as `\\vskip` or `\\parindent` takes without braces."""
 _NEXT_ARGUMENT = re.compile(r"\{(?=\w)")
 _ROW_OPTIONS = re.compile(r"\*?(?:\[[^\[\]\n]{0,40}+\])?")
-_DIAGRAM_OPTIONS = re.compile(r"[^{}$]{0,80}+")
-_COMMENT_LEFT = re.compile(r"(\\.)|%")
-_FORMULA_EDGE = re.compile(rf"\$\$|\\[\[\]]|\{{(?:{'|'.join(sorted(commands.FORMULAS))})\*?\}}")
 _DOTLESS = {r"\i": "i", r"\j": "j"}
 
 
+class _Inserted(Source):
+    """The text of another file, all of which counts as standing on the line that inputs it."""
+
+    def line(self) -> int:
+        return self._latest_line
+
+
 class Walker:
-    def __init__(self, loader: Loader, place: Place) -> None:
+    def __init__(self, loader: Loader, place: Place, *, is_nested: bool = False) -> None:
         self.warnings: list[str] = []
         self._loader = loader
         self._place = place
+        self._is_nested = is_nested
         self._macros = loader.macros
-        self._passages = Passages(loader.macros)
-        self._source = Source("")
-        self._titles: dict[int, str] = {}
-        """The candidate titles by rank. The lowest rank wins."""
-        self._drawings = self._tables = 0
-        self._interrupted: tuple[str, str] | None = None
-        self._handlers: dict[str, Callable[[], object]] = {
-            r"\par": self._passages.end,
+        self._cursor = cursor = Cursor(loader.macros, self._walk)
+        self._formulas = Formulas(cursor)
+        self._phrases = Phrases(cursor)
+        self._environments = Environments(cursor, self._formulas, self._plain)
+        self._titles = self._environments.layout.titles
+        self._handlers: Handlers = {
+            **self._formulas.handlers,
+            **self._phrases.handlers,
+            **self._environments.handlers,
+            r"\par": cursor.passages.end,
             "\\\\": self._line_break,
-            r"\ensuremath": self._ensure_math,
-            r"\title": self._title,
-            r"\end@intertext": self._resume_formula,
-            r"\begin{comment}": self._skip_comment,
+            r"\tabularnewline": self._line_break,
             r"\end{document}": self._stop,
         }
 
-    def document(self, text: str, has_preamble: bool) -> Document:
+    def document(self, text: str) -> Document:
         """Reads a text whose comments have already been removed."""
-        self._macros.allow_for(text)
-        self._source = Source(text)
-        if has_preamble:
-            self._preamble()
-        self._walk()
+        self._cursor.start(Source(text))
+        self._read()
+        self._loader.read_text = None
         title = self._plain(self._titles[min(self._titles)]) if self._titles else None
-        return Document(self._passages.finish(), title=title or None)
+        return Document(self._cursor.passages.finish(), title=title or None)
+
+    def _read(self) -> None:
+        self._macros.allow_for(self._cursor.source.text)
+        if BEGIN_DOCUMENT.search(self._cursor.source.text):
+            self._loader.read_text = None
+            self._preamble()
+        self._loader.read_text = self._insert
+        self._walk()
+
+    def _insert(self, place: Place, text: str) -> None:
+        outer, self._place = self._place, place
+        with self._cursor.reading(_Inserted(text, self._cursor.source.line()), has_lines=False):
+            self._read()
+        self._place = outer
 
     def _preamble(self) -> None:
-        source = self._source
+        source = self._cursor.source
         while command := source.scan(COMMAND):
             name = self._macros.name_at(command, source)
             macro = self._macros.known.get(name)
@@ -85,29 +105,21 @@ class Walker:
 
         Many classes have their own command, like `\\icmltitle`.
         """
-        source = self._source
-        source.option()
-        line, title = source.line(), source.argument()
-        self._titles.setdefault(0 if command == r"\title" else 1, title)
-        self._source = Source(title, line)
-        self._walk()
-        self._passages.end()
-        self._source = source
+        cursor = self._cursor
+        if command == r"\title":
+            self._handlers[command]()
+            return
+        cursor.source.option()
+        title = cursor.source.argument()
+        self._titles.setdefault(1, title)
+        cursor.read(title)
+        cursor.passages.end()
 
     def _walk(self) -> None:
-        source, passages = self._source, self._passages
+        cursor, source = self._cursor, self._cursor.source
         while True:
-            line = source.line()
-            step = source.take(_STEP)
-            words, formula, token = step.groups() if step else ("", None, "")
-            if words and not self._drawings:
-                passages.words(words, line + (words[0] == "\n"))
-            if formula:
-                if formula.count("{") == formula.count("}") and not self._drawings:
-                    passages.latex(formula, line + words.count("\n"))
-                    continue
-                source.position -= len(formula) + 1
-                token = "$"
+            is_plain = source.text is cursor.text and not cursor.drawings
+            token = self._running_text() if is_plain else self._step()
             if token:
                 try:
                     self._handle_token(token)
@@ -116,168 +128,123 @@ class Walker:
             elif not source.resume():
                 return
 
+    def _running_text(self) -> str:
+        """Reads words and simple formulas of the file's own text, and returns the next token."""
+        cursor, source = self._cursor, self._cursor.source
+        add_words, add_formula = cursor.passages.words, cursor.passages.inline
+        line = source.line()
+        for step in _STEP.finditer(source.text, source.position):
+            words, formula, token = step.groups()
+            if words:
+                add_words(words, line + (words[0] == "\n"))
+            if not formula:
+                source.position = step.end()
+                return token
+            start = step.end(1)
+            if "{" in formula and formula.count("{") != formula.count("}"):
+                source.position = start + 1
+                return "$"
+            if "\n" in words:
+                line += words.count("\n")
+            add_formula(formula, line, cursor.column(start))
+            if "\n" in formula:
+                line += formula.count("\n")
+        return ""
+
+    def _step(self) -> str:
+        """Reads words, and returns the next token, in an expansion or a drawing."""
+        cursor, source = self._cursor, self._cursor.source
+        line, step = source.line(), source.take(_STEP)
+        if not step:
+            return ""
+        words, formula, token = step.groups()
+        if words and not cursor.drawings:
+            cursor.passages.words(words, line + (words[0] == "\n" and cursor.has_lines))
+        source.position -= len(formula) + 1 if formula else 0
+        return "$" if formula else token
+
     def _handle_token(self, token: str) -> None:
+        cursor, source = self._cursor, self._cursor.source
         if token in CLOSERS:
-            self._formula(token, CLOSERS[token])
+            self._formulas.read(token, CLOSERS[token])
         elif token[0] == "\\":
-            self._command(self._macros.name_at(token, self._source))
+            self._command(self._macros.name_at(token, source))
         elif token[0] == "\n":
-            self._passages.end()
+            cursor.passages.end()
         elif token[0] == "%":
-            if self._source.text.startswith("\n", self._source.position):
-                self._passages.end()
-        elif token == "}" and self._source.take(_NEXT_ARGUMENT):
-            self._add_words(" ")  # Two arguments of an unknown command are not one word.
+            if source.text.startswith("\n", source.position):
+                cursor.passages.end()
+        elif token == "{":
+            cursor.braces += 1
+        elif token == "}":
+            self._phrases.close_brace()
+            if _NEXT_ARGUMENT.match(source.text, source.position):
+                cursor.words(" ")  # Two arguments of an unknown command are not one word.
+        elif token == "&":
+            self._environments.layout.next_cell()
         elif token in commands.PUNCTUATION:
-            self._add_words(commands.PUNCTUATION[token])
+            cursor.words(commands.PUNCTUATION[token])
 
     def _command(self, name: str) -> None:
-        source, macros = self._source, self._macros
-        if name in self._handlers:
+        cursor, source, macros = self._cursor, self._cursor.source, self._macros
+        if name in ITEMS and self._environments.lists.item(name):
+            pass
+        elif name in self._handlers:
             self._handlers[name]()
         elif name in commands.STRUCTURE:
-            if name == r"\chapter":
-                self._note_chapter()
             macros.use(name, commands.STRUCTURE[name], source)
         elif name.endswith("}") and name != r"\}":
-            self._environment(name)
+            self._environments.edge(name)
         elif self._loader.run(name, source, self._place):
             pass
         elif (macro := macros.known.get(name)) and not (macro.final and macro.body == name):
             macros.use_in_text(name, macro, source)
+        elif name in self._phrases.defaults:
+            self._phrases.defaults[name]()
         elif name in commands.QUANTITIES:
             macros.use(name, commands.QUANTITIES[name], source)
         elif name.partition("@")[0] == r"\xymatrix":
-            self._diagram(name)
+            self._formulas.diagram(name)
         elif name in CHOICES:
             macros.choose(CHOICES[name], source)
         elif name in ACCENTS:
             self._accent(ACCENTS[name])
         elif name in LETTERS:
-            self._add_words(LETTERS[name])
+            cursor.words(LETTERS[name])
             source.skip_spaces()
         elif name in commands.SIGNS:
-            self._add_words(commands.SIGNS[name])
+            cursor.words(commands.SIGNS[name])
         elif not macros.define(name, source):
             self._unknown(name)
 
     def _unknown(self, name: str) -> None:
-        if name.endswith(commands.FORMULA_ENDINGS) and self._source.peek() == "{":
-            self._ensure_math()
-        elif name[-1].isalpha():
-            self._source.take(_UNBRACED_VALUE)
-
-    def _environment(self, edge: str) -> None:
-        begins = edge.startswith(r"\begin")
-        name = edge[edge.index("{") + 1 : -1]
-        kind = name.removesuffix("*")
-        macro = None if kind in commands.FORMULAS else self._macros.known.get(edge)
-        if macro:
-            self._macros.use_in_text(edge, macro, self._source)
-            if not _FORMULA_EDGE.search(macro.body):
-                self._passages.end()
-        elif kind in commands.FORMULAS or kind.endswith(commands.FORMULA_ENDINGS):
-            if begins:
-                self._formula(edge, rf"\end{{{name}}}")
-        elif kind != "subequations":
-            self._passages.end()
-            change = 1 if begins else -1
-            self._drawings = max(0, self._drawings + change * (kind in commands.DRAWINGS))
-            self._tables = max(0, self._tables + change * (kind in commands.TABLES))
-            if begins:
-                self._environment_arguments(edge)
-
-    def _environment_arguments(self, edge: str) -> None:
-        if edge in commands.ENVIRONMENT_ARGUMENTS:
-            self._macros.use(edge, commands.ENVIRONMENT_ARGUMENTS[edge], self._source)
-        elif title := self._source.option():
-            self._push(title, ". ")
-
-    def _formula(self, opener: str, closer: str) -> None:
-        source = self._source
-        is_coordinate = self._drawings and source.text.endswith("($", 0, source.position)
-        line = source.line()
-        text, ending = read_formula(opener, closer, source, self._macros)
-        if opener not in CLOSERS:
-            name = opener[len(r"\begin{") : -1].removesuffix("*")
-            if name not in commands.FORMULAS:
-                name = next(filter(name.endswith, commands.FORMULA_ENDINGS))
-            text = rf"\begin{{{name}}}{text}\end{{{name}}}"
-        if not is_coordinate:
-            self._latex(text, line)
-        if ending != closer:
-            self._interrupted = opener, closer
-            self._push(" ", source.argument(), r" \end@intertext")
-
-    def _resume_formula(self) -> None:
-        if delimiters := self._interrupted:
-            self._interrupted = None
-            self._formula(*delimiters)
-
-    def _ensure_math(self) -> None:
-        line = self._source.line()
-        self._latex(self._source.argument(), line)
-
-    def _diagram(self, command: str) -> None:
-        line, options = self._source.line(), self._source.take(_DIAGRAM_OPTIONS)
-        self._latex(f"{command}{options[0] if options else ''}{{{self._source.argument()}}}", line)
-
-    def _latex(self, text: str, line: int) -> None:
-        self._passages.latex(_COMMENT_LEFT.sub(r"\1", text) if "%" in text else text, line)
-
-    def _push(self, *pieces: str) -> None:
-        self._macros.insert(pieces, self._source, self._source.depth)
-
-    def _add_words(self, words: str) -> None:
-        if not self._drawings:
-            self._passages.words(words, self._source.line())
+        source = self._cursor.source
+        if name.endswith(commands.FORMULA_ENDINGS) and source.peek() == "{":
+            self._formulas.argument(display=True)
+        elif name[-1].isalpha() and not source.take(commands.OVERLAY):
+            source.take(_UNBRACED_VALUE)
 
     def _accent(self, mark: str) -> None:
-        base = self._source.argument().strip()
+        base = self._cursor.source.argument().strip()
         base = _DOTLESS.get(base) or LETTERS.get(base, base)
         if base.isalpha():
-            self._add_words(unicodedata.normalize("NFC", base[0] + mark + base[1:]))
+            self._cursor.words(unicodedata.normalize("NFC", base[0] + mark + base[1:]))
         else:
-            self._push(base)
+            self._cursor.push(base)
 
     def _line_break(self) -> None:
-        self._source.take(_ROW_OPTIONS)
-        self._add_words(" ")
-        if self._tables:
-            self._passages.end()
-
-    def _title(self) -> None:
-        self._source.option()
-        title = self._source.argument()
-        self._titles.setdefault(0, title)
-        self._push(r"\par", title, r"\par ")
-
-    def _note_chapter(self) -> None:
-        self._source.accept("*")
-        self._source.option()
-        title = self._source.argument()
-        self._titles.setdefault(2, title)
-        self._push("{", title, "}")
-
-    def _skip_comment(self) -> None:
-        """Skips a comment environment that one of the author's own environments began."""
-        source, closer = self._source, r"\end{comment}"
-        while (name := self._macros.name_at(source.scan(COMMAND), source)) not in ("", closer):
-            if (macro := self._macros.known.get(name)) and closer in macro.body:
-                return
+        self._cursor.source.take(_ROW_OPTIONS)
+        self._environments.layout.next_row()
 
     def _stop(self) -> None:
-        while self._source.resume():
+        while self._cursor.source.resume():
             pass
 
     def _plain(self, text: str) -> str:
         """Converts a piece of LaTeX to one line of text, with its formulas between dollars."""
-        walker = Walker(self._loader, self._place)
-        walker._source = Source(text)
+        if self._is_nested:  # A statement's word could otherwise begin that statement for ever.
+            return ""
+        walker = Walker(self._loader, self._place, is_nested=True)
+        walker._cursor.start(Source(text))
         walker._walk()
-        parts = [
-            f"${part.expanded or part.source}$" if isinstance(part, Math) else part
-            for passage in walker._passages.finish()
-            for part in (*passage.parts, " ")
-        ]
-        return " ".join("".join(parts).split())
+        return " ".join(as_title(passage.parts) for passage in walker._cursor.passages.finish())

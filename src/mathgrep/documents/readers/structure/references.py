@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from mathgrep.documents.document import Math
 from mathgrep.documents.kinds import KIND_OF_NAME, KIND_OF_WORD
@@ -19,8 +20,11 @@ def resolve(drafts: list[Draft]) -> None:
         return
     targets: dict[str | None, DraftBlock | Math] = {}
     for draft in reversed(drafts):
-        targets |= {block.label: block for block in draft.blocks}
-        targets |= {one.label: one for one in draft.pieces if isinstance(one, Math) and one.label}
+        for block in draft.blocks:
+            targets[block.label] = block
+        for piece in draft.pieces:
+            if type(piece) is Math and piece.label:
+                targets[piece.label] = piece
     for draft in referring:
         draft.pieces = list(_resolved(draft.pieces, targets))
 
@@ -58,13 +62,17 @@ def _split(label: str) -> tuple[str, str]:
     for separator in list(_SEPARATOR.finditer(label))[:3]:
         name = label[start : separator.start()].lower()
         if (kind := KIND_OF_NAME.get(name)) and (rest := label[separator.end() :]):
-            return _spelt_out(name, kind), rest
+            return spelt_out(name, kind), rest
         start = separator.end()
     return "", label
 
 
-def _spelt_out(name: str, kind: str) -> str:
+@cache
+def spelt_out(name: str, kind: str) -> str:
+    """The whole word for a short name of a kind, such as "lem"."""
     if kind == "heading":
         return "chapter" if name.startswith("ch") else "section"
+    if name in KIND_OF_WORD:
+        return name
     words = (word for word, own in KIND_OF_WORD.items() if own == kind and word.startswith(name))
     return next(words, "table" if kind == "caption" else kind)
