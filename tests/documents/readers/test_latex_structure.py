@@ -78,7 +78,7 @@ USE = r"\begin{e}[Zorn]\label{l}Text\end{e}"
         r"\newtheorem{e}{Lemma}\begin{restatable}[Zorn]{e}{\z}\label{l}Text\end{restatable}",
         r"\begin{lem*}[Zorn]Text\label{l}\end{lem*}",
         r"\newenvironment{slogan}{\comment}{\endcomment}"
-        r"\begin{lemma}\label{l}\begin{slogan}Zorn.\end{slogan}Text\end{lemma}",
+        r"\begin{lemma}\label{l}\begin{slogan} Zorn.\end{slogan}Text\end{lemma}",
     ],
 )
 @pytest.mark.parametrize("has_preamble", [False, True])
@@ -247,6 +247,23 @@ def test_references_and_citations_are_words():
     )
     assert flat(one) == "Lemma NAK, (7), Theorem a, Section b, here [see K, L, p. 2] §"
     assert [span.target for span in one.spans] == ["lemma-NAK", "e", "thm:a", "sec:b", *"xKL"]
+
+
+def test_a_reference_to_an_item_reads_as_its_number():
+    found = read(r"\begin{enumerate}[(i)]\item a\item\label{b} b\end{enumerate}By (\ref{b})")
+    assert flat(found[-1]) == "By (ii)"
+
+
+def test_a_repeated_formula_follows_its_macros_as_they_change():
+    text = r"\def\a{1}$\a$ $\a$ \def\a{2}$\a$ $\a\def\a{3}$ $\a\def\a{3}$"
+    assert [math.expanded for _, math in document(text).formulas()] == list("11223")
+
+
+@given(st.lists(st.sampled_from(["$x$ ", "$a\nb$ ", "word ", "\n", r"\emph{$y$}", "% c\n", "é"])))
+def test_a_formulas_line_and_column_lead_to_its_dollar(pieces):
+    lines = "".join(pieces).split("\n")
+    for _, math in document("".join(pieces)).formulas():
+        assert lines[math.line - 1][math.column - 1 :].startswith(f"${math.source[0]}")
 
 
 def test_code_and_figures_leave_marks():

@@ -97,8 +97,10 @@ class Passages:
 
     def inline(self, source: str, line: int, column: int | None) -> None:
         """Does what `latex` does for a formula within a sentence, but faster."""
-        if "\\" in source or source[0].isspace():
+        if source[0].isspace() or ("\\" in source and _HAS_ROWS_OR_LABELS.search(source)):
             self.latex(source, line, column=column)
+        elif "\\" in source:
+            self._add_latex(Math(source.rstrip(), "latex", line, None, column))
         else:
             self.add(Math(source.rstrip(), "latex", line, None, column))
 

@@ -47,6 +47,8 @@ class Macros:
         self.is_outside = False
         """Whether definitions now come from a file outside the folder that the user gave."""
         self._calls: dict[str, list[_Call]] = {}
+        self._expansions: dict[str, str] = {}
+        """The formulas that have been expanded since a macro last changed."""
         self._allowance = ALLOWANCE
         self._has_whole_text = False
 
@@ -69,6 +71,7 @@ class Macros:
         if command not in DEFINERS:
             return False
         defined = DEFINERS[command](source, self.known)
+        self._expansions = {}
         for name, macro in defined.items():
             if command in EXPANDING_DEFINERS:
                 macro = macro._replace(body=self._frozen(macro.body))
@@ -79,6 +82,7 @@ class Macros:
 
     def undo(self, start: int, keep_new: bool) -> None:
         """Takes back all but the first `start` definitions."""
+        self._expansions = {}
         while len(self.history) > start:
             name, earlier = self.history.pop()
             if earlier:
@@ -133,6 +137,7 @@ class Macros:
     def _depth(self, name: str, source: Source) -> int:
         if source.depth >= MAX_DEPTH:
             self.known.pop(name, None)  # Forget the macro, so that it fails only once.
+            self._expansions = {}
             raise RunawayError
         return source.depth
 
@@ -151,6 +156,16 @@ class Macros:
 
     def expand(self, latex: str) -> str:
         """Returns the formula with its definitions removed and its macros expanded."""
+        expansions = self._expansions  # A definition within the formula replaces this table.
+        if (expanded := expansions.get(latex)) is None:
+            expanded = self._expanded(latex)
+            if self._has_whole_text:
+                expansions[latex] = expanded
+        elif len(expanded) > len(latex):
+            self._spend([expanded])
+        return expanded
+
+    def _expanded(self, latex: str) -> str:
         commands = COMMAND.findall(latex)
         if (
             self.known.keys().isdisjoint(commands)

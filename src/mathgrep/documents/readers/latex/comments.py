@@ -12,7 +12,8 @@ _CODE_ENVIRONMENTS = """(?:[BL]|Save|sp|boxed)?[vV]erbatim(?:tab|Out)? lstlistin
     py(?:code|block|verbatim|console) sage(?:silent|block|verbatim|commandline)"""
 _UNREAD = re.compile(
     rf"""%.*+
-    | \\(?: (?P<kept> [\\%] | (?:url|href|path)\{{[^{{}}\n]*+\}} )
+    | \\(?=[\\%behlmpsuvV])  # The first letters of the commands below, to pass others quickly.
+      (?: (?P<kept> [\\%] | (?:url|href|path)\{{[^{{}}\n]*+\}} )
       | (?: (?:sp)?verb\*? | (?:lstinline|Verb\*?){_OPTIONS}
           | mint(?:inline)?{_OPTIONS}\{{[^{{}}\n]*+\}} )
         (?: {_GROUP} | (?!\}}(?:\s|%|\Z|\\)) (?P<mark>[^a-zA-Z\s]) .*? (?:(?P=mark)|(?=\n)|\Z) )

@@ -141,7 +141,7 @@ class Statements:
         if title.strip():
             cursor = self._cursor
             cursor.passages.begin_name(cursor.source.line())
-            cursor.read_in(Scope(TITLE, cursor.passages.end_name), title)
+            cursor.read_in(Scope(TITLE, cursor.passages.end_name), title.lstrip())
 
     def _begins_a_statement(self, opening: str, wrappers: int) -> bool:
         for name in _INNER_ENVIRONMENT.findall(opening)[:_MOST_WRAPPERS] if wrappers else ():

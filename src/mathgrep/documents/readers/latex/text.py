@@ -15,14 +15,15 @@ _DECLARATION = re.compile(
     | \\(?:inputencoding|begin\{CJK\*?\})\{([\w-]++)\}""",
     re.VERBOSE | re.MULTILINE,
 )
-_MAY_DECLARE = re.compile(rb"nputen|ncoding|\{CJK")
+_MAY_DECLARE = (b"nputen", b"ncoding", b"{CJK")
 
 
 def declared_encoding(data: bytes) -> str | None:
     """Reads what a file says to its editor, or else to the inputenc or CJK package."""
     if name := in_editor_comment(data):
         return name
-    for match in _DECLARATION.finditer(data) if _MAY_DECLARE.search(data) else ():
+    may_declare = any(word in data for word in _MAY_DECLARE)
+    for match in _DECLARATION.finditer(data) if may_declare else ():
         if match.lastindex:
             name = match[match.lastindex].decode()
             # This line often outlives a file's move to UTF-8, whose stray bytes read as Latin-1.

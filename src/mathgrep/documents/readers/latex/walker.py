@@ -132,7 +132,7 @@ class Walker:
         """Reads words and simple formulas of the file's own text, and returns the next token."""
         cursor, source = self._cursor, self._cursor.source
         add_words, add_formula = cursor.passages.words, cursor.passages.inline
-        line = source.line()
+        line, column, previous = source.line(), None, 0
         for step in _STEP.finditer(source.text, source.position):
             words, formula, token = step.groups()
             if words:
@@ -145,10 +145,13 @@ class Walker:
                 source.position = start + 1
                 return "$"
             if "\n" in words:
-                line += words.count("\n")
-            add_formula(formula, line, cursor.column(start))
+                line, column = line + words.count("\n"), len(words) - words.rfind("\n")
+            else:
+                column = column + start - previous if column else cursor.column(start)
+            add_formula(formula, line, column)
+            previous = start
             if "\n" in formula:
-                line += formula.count("\n")
+                line, column = line + formula.count("\n"), None
         return ""
 
     def _step(self) -> str:

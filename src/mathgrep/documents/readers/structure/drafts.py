@@ -67,7 +67,10 @@ class Draft:
 
     @property
     def kind(self) -> PassageKind:
-        return next((one.kind for one in reversed(self.blocks) if one.kind != "text"), "text")
+        for block in reversed(self.blocks):
+            if block.kind != "text":
+                return block.kind
+        return "text"
 
     @property
     def text(self) -> str:
@@ -93,12 +96,12 @@ class Draft:
 
 def assembled(pieces: Iterable[Piece]) -> tuple[list[str | Math], list[Span], int]:
     """The parts, the spans and the length of a passage. A run of white space becomes one space."""
-    parts: list[str | Math] = []
-    words: list[str] = []
+    formulas: list[Math] = []
+    texts: list[str] = []
     spans: list[Span] = []
     started: list[tuple[Edge, int]] = []
     length, has_gap, is_line_start = 0, False, True
-    for piece in _with_words_joined(pieces):
+    for piece in _with_text_joined(pieces, formulas):
         if isinstance(piece, Edge):
             if piece.starts:
                 started.append((piece, length))
@@ -108,28 +111,23 @@ def assembled(pieces: Iterable[Piece]) -> tuple[list[str | Math], list[Span], in
             continue
         if isinstance(piece, Break):
             text, has_gap, ends_in_gap = piece.character, False, False
-        elif isinstance(piece, str):
+        else:
             text, ends_in_gap = " ".join(piece.split()), piece[-1].isspace()
             has_gap = has_gap or piece[0].isspace()
             if not text:
                 continue
-        else:
-            text, ends_in_gap = FORMULA, False
         if has_gap and not is_line_start:
             # A span starts at its first word, and not at the space before it.
             if started and started[-1][1] == length:
                 started = [(edge, at + (at == length)) for edge, at in started]
-            words.append(" ")
+            texts.append(" ")
             length += 1
-        if isinstance(piece, Math):
-            parts += ["".join(words), piece] if words else [piece]
-            words = []
-        else:
-            words.append(text)
+        texts.append(text)
         length, has_gap, is_line_start = length + len(text), ends_in_gap, isinstance(piece, Break)
     spans += [Span(edge.role, start, length, edge.target) for edge, start in started]
-    if words and (parts or not "".join(words).isspace()):
-        parts.append("".join(words))
+    parts = _parts_of("".join(texts), formulas)
+    if not spans:
+        return parts, spans, length
     kept = (span for span in spans if span.start < span.end or span.role == "omitted")
     return parts, sorted(kept, key=lambda span: (span.start, -span.end)), length
 
@@ -142,19 +140,33 @@ def _last_index(started: list[tuple[Edge, int]], one: tuple[Edge, int]) -> int:
     return next(at for at in range(-1, -len(started) - 1, -1) if started[at] is one)
 
 
-def _with_words_joined(pieces: Iterable[Piece]) -> Iterator[Piece]:
-    """A letter and its accent can come as two pieces, so words are joined to be normalised."""
+def _with_text_joined(
+    pieces: Iterable[Piece], formulas: list[Math]
+) -> Iterator[str | Edge | Break]:
+    """Joins each run of words and formulas as flat text, and appends the formulas to `formulas`.
+
+    A letter and its accent can come as two pieces, so the text is normalised after it is joined.
+    """
     run: list[str] = []
     for piece in pieces:
-        if isinstance(piece, str):
-            run.append(piece)
-            continue
-        if run:
-            yield unicodedata.normalize("NFC", "".join(run))
+        if type(piece) is str:
+            run.append(piece.replace(FORMULA, " "))
+        elif type(piece) is Math:
+            run.append(FORMULA)
+            formulas.append(piece)
+        elif isinstance(piece, (Edge, Break)):
+            if text := "".join(run):
+                yield unicodedata.normalize("NFC", text)
             run = []
-        yield piece
-    if run:
-        yield unicodedata.normalize("NFC", "".join(run))
+            yield piece
+    if text := "".join(run):
+        yield unicodedata.normalize("NFC", text)
+
+
+def _parts_of(text: str, formulas: list[Math]) -> list[str | Math]:
+    parts: list[str | Math] = [""] * (2 * len(formulas) + 1)
+    parts[::2], parts[1::2] = text.split(FORMULA), formulas
+    return [] if text.isspace() else list(filter(None, parts))
 
 
 def frozen(drafts: list[Draft]) -> tuple[Passage, ...]:

@@ -1,8 +1,7 @@
 """Chooses the words for references that have none of their own, such as `\\ref{lemma-NAK}`."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from mathgrep.documents.document import Math
 from mathgrep.documents.kinds import KIND_OF_NAME, KIND_OF_WORD
@@ -22,20 +21,25 @@ def resolve(drafts: list[Draft]) -> None:
     for draft in reversed(drafts):
         for block in draft.blocks:
             targets[block.label] = block
+        if draft.labels and draft.item and (number := draft.item.marker.strip("().")).isalnum():
+            item = DraftBlock("text", "item", number=number)
+            targets |= {label: item for label in draft.labels if not _EQUATION.search(label)}
         for piece in draft.pieces:
             if type(piece) is Math and piece.label:
                 targets[piece.label] = piece
     for draft in referring:
-        draft.pieces = list(_resolved(draft.pieces, targets))
+        draft.pieces = _resolved(draft.pieces, targets)
 
 
-def _resolved(pieces: list[Piece], targets: dict[str | None, DraftBlock | Math]) -> Iterator[Piece]:
+def _resolved(pieces: list[Piece], targets: dict[str | None, DraftBlock | Math]) -> list[Piece]:
+    resolved: list[Piece] = []
     for piece in pieces:
-        if isinstance(piece, Reference):
+        if type(piece) is Reference:
             words = words_for(piece, targets.get(piece.target))
-            yield from (Edge("reference", True, piece.target), words, Edge("reference", False))
+            resolved += Edge("reference", True, piece.target), words, Edge("reference", False)
         else:
-            yield piece
+            resolved.append(piece)
+    return resolved
 
 
 def words_for(reference: Reference, target: DraftBlock | Math | None = None) -> str:
@@ -56,6 +60,7 @@ def words_for(reference: Reference, target: DraftBlock | Math | None = None) -> 
     return rest
 
 
+@lru_cache(4096)
 def _split(label: str) -> tuple[str, str]:
     """The word for the kind that a label such as `algebra-lemma-NAK` names, and what follows."""
     start = 0
