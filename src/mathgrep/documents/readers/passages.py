@@ -95,14 +95,21 @@ class Passages:
             self._labels += filter(None, others)
             counted, label, number = start, None, None
 
-    def inline(self, source: str, line: int, column: int | None) -> None:
-        """Does what `latex` does for a formula within a sentence, but faster."""
-        if source[0].isspace() or ("\\" in source and _HAS_ROWS_OR_LABELS.search(source)):
-            self.latex(source, line, column=column)
-        elif "\\" in source:
-            self._add_latex(Math(source.rstrip(), "latex", line, None, column))
-        else:
-            self.add(Math(source.rstrip(), "latex", line, None, column))
+    def inline(self, words: str, source: str, line: int, column: int | None) -> bool:
+        """Adds words and the formula after them, if that is quick, and returns whether it was.
+
+        It is quick in the middle of a paragraph, for a formula that has no rows, labels or macros.
+        Most formulas of a LaTeX book are such.
+        """
+        if not self._draft or self._untitled or self._has_only_a_title or self.page:
+            return False
+        if source != source.strip() or (
+            "\\" in source
+            and (_HAS_ROWS_OR_LABELS.search(source) or not self.macros.leave_alone(source))
+        ):
+            return False
+        self._pieces += words, Math(source, "latex", line, None, column)
+        return True
 
     def define(self, text: str) -> None:
         """Records the definitions in a piece of TeX, for the formulas that follow."""

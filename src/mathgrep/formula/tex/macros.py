@@ -158,22 +158,26 @@ class Macros:
         """Returns the formula with its definitions removed and its macros expanded."""
         expansions = self._expansions  # A definition within the formula replaces this table.
         if (expanded := expansions.get(latex)) is None:
-            expanded = self._expanded(latex)
+            expanded = latex if self.leave_alone(latex) else self.write_out(latex, {})
             if self._has_whole_text:
                 expansions[latex] = expanded
         elif len(expanded) > len(latex):
             self._spend([expanded])
         return expanded
 
-    def _expanded(self, latex: str) -> str:
+    def leave_alone(self, latex: str) -> bool:
+        """Whether a formula has nothing to expand."""
+        if self._expansions.get(latex) == latex:
+            return True
         commands = COMMAND.findall(latex)
-        if (
+        is_plain = (
             self.known.keys().isdisjoint(commands)
             and _BUILT_IN.isdisjoint(commands)
             and not (r"\begin" in commands and self._has_own_environment(latex))
-        ):
-            return latex
-        return self.write_out(latex, {})
+        )
+        if is_plain and self._has_whole_text:
+            self._expansions[latex] = latex
+        return is_plain
 
     def write_out(self, latex: str, primitives: Mapping[str, Primitive]) -> str:
         """Expands a formula as `expand` does, and also runs these extra primitives."""

@@ -56,6 +56,9 @@ FIXED_COMMANDS = frozenset(STRUCTURE) | {
 }
 """The commands whose redefinitions are not run while a file is read for its macros."""
 
+WITHOUT_EFFECT = frozenset((r"\noindent", r"\smallskip", r"\medskip", r"\bigskip"))
+"""The commonest commands that do nothing to the words, and so are passed over first."""
+
 QUANTITIES = macro_table(
     {
         "ce": ("m", r"\ensuremath{\ce{#1}}"),

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from contextlib import suppress
 
-from mathgrep.documents.document import Document
+from mathgrep.documents.document import Document, Passage
 from mathgrep.documents.readers.latex import commands
 from mathgrep.documents.readers.latex.cursor import Cursor, Handlers
 from mathgrep.documents.readers.latex.environments import Environments
@@ -71,7 +71,14 @@ class Walker:
         self._read()
         self._loader.read_text = None
         title = self._plain(self._titles[min(self._titles)]) if self._titles else None
-        return Document(self._cursor.passages.finish(), title=title or None)
+        return Document(self._finish(), title=title or None)
+
+    def _finish(self) -> tuple[Passage, ...]:
+        """Also lets go of all that is large, which the handlers' reference cycles would keep."""
+        cursor = self._cursor
+        passages = cursor.passages.finish()
+        del self._loader, self._macros, cursor.passages, cursor.macros, cursor.source, cursor.text
+        return passages
 
     def _read(self) -> None:
         self._macros.allow_for(self._cursor.source.text)
@@ -131,24 +138,22 @@ class Walker:
     def _running_text(self) -> str:
         """Reads words and simple formulas of the file's own text, and returns the next token."""
         cursor, source = self._cursor, self._cursor.source
-        add_words, add_formula = cursor.passages.words, cursor.passages.inline
-        line, column, previous = source.line(), None, 0
+        passages, line, column, previous = cursor.passages, source.line(), None, 0
         for step in _STEP.finditer(source.text, source.position):
             words, formula, token = step.groups()
-            if words:
-                add_words(words, line + (words[0] == "\n"))
-            if not formula:
-                source.position = step.end()
-                return token
-            start = step.end(1)
-            if "{" in formula and formula.count("{") != formula.count("}"):
-                source.position = start + 1
-                return "$"
+            if not formula or ("{" in formula and formula.count("{") != formula.count("}")):
+                if words:
+                    passages.words(words, line + (words[0] == "\n"))
+                source.position = step.end(1) + 1 if formula else step.end()
+                return "$" if formula else token
+            start, first_line = step.end(1), line
             if "\n" in words:
                 line, column = line + words.count("\n"), len(words) - words.rfind("\n")
             else:
                 column = column + start - previous if column else cursor.column(start)
-            add_formula(formula, line, column)
+            if not passages.inline(words, formula, line, column):
+                passages.words(words, first_line + words.startswith("\n"))
+                passages.latex(formula, line, column=column)
             previous = start
             if "\n" in formula:
                 line, column = line + formula.count("\n"), None
@@ -190,7 +195,9 @@ class Walker:
 
     def _command(self, name: str) -> None:
         cursor, source, macros = self._cursor, self._cursor.source, self._macros
-        if name in ITEMS and self._environments.lists.item(name):
+        if name in commands.WITHOUT_EFFECT:
+            pass
+        elif name in ITEMS and self._environments.lists.item(name):
             pass
         elif name in self._handlers:
             self._handlers[name]()
@@ -250,4 +257,5 @@ class Walker:
         walker = Walker(self._loader, self._place, is_nested=True)
         walker._cursor.start(Source(text))
         walker._walk()
-        return " ".join(as_title(passage.parts) for passage in walker._cursor.passages.finish())
+        passages = walker._finish()
+        return " ".join(as_title(passage.parts) for passage in passages)
