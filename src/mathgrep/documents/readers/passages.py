@@ -82,12 +82,14 @@ class Passages:
         Each row of an alignment becomes a formula, with its own `\\label` and `\\tag`. `label` and
         `number` go to the first row. Any definitions apply from here on.
         """
-        if _HAS_ROWS_OR_LABELS.search(source):
-            rows = annotated_rows(source)
-        else:
-            rows = [(len(source) - len(source.lstrip()), source.strip(), (), None)]
+        if not _HAS_ROWS_OR_LABELS.search(source):
+            if breaks := source.count("\n", 0, len(source) - len(source.lstrip())):
+                line, column = line and line + breaks, None
+            math = Math(source.strip(), "latex", line, None, column, display, label or None, number)
+            self._add_latex(math)
+            return
         counted = 0
-        for start, row, labels, tag in rows:
+        for start, row, labels, tag in annotated_rows(source):
             if breaks := source.count("\n", counted, start):
                 line, column = line and line + breaks, None
             own, *others = [*filter(None, [label, *labels]), None]
@@ -322,6 +324,8 @@ class Passages:
         """
         self._begin(line)
         self._pieces.append(Reference(target, names_its_kind))
+        if self._draft:
+            self._draft.has_references = True
 
     def omitted(self, what: str) -> None:
         """Notes that "code" or a "figure" stood here."""

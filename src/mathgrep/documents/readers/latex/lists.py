@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from mathgrep.documents.readers.latex.commands import OVERLAY
@@ -179,6 +179,7 @@ def _from_sample(options: dict[str, str]) -> str:
     return rf"{key[: found.start()]}\{_SAMPLES[found[1]]}*{key[found.end() :]}"
 
 
+@lru_cache(1024)
 def _marker(template: str, number: int) -> str:
     numbered = _COUNTER.sub(partial(_numeral, number), template[:_LONGEST_MARKER])
     return _MARKUP.sub("", numbered).strip() or _BULLET

@@ -77,7 +77,8 @@ class Walker:
         """Also lets go of all that is large, which the handlers' reference cycles would keep."""
         cursor = self._cursor
         passages = cursor.passages.finish()
-        del self._loader, self._macros, cursor.passages, cursor.macros, cursor.source, cursor.text
+        del self._loader, self._macros, self._handlers
+        del cursor.passages, cursor.macros, cursor.source, cursor.text, cursor.scopes
         return passages
 
     def _read(self) -> None:
@@ -196,8 +197,8 @@ class Walker:
     def _command(self, name: str) -> None:
         cursor, source, macros = self._cursor, self._cursor.source, self._macros
         if name in commands.WITHOUT_EFFECT:
-            pass
-        elif name in ITEMS and self._environments.lists.item(name):
+            return
+        if name in ITEMS and self._environments.lists.item(name):
             pass
         elif name in self._handlers:
             self._handlers[name]()

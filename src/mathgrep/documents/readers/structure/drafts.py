@@ -3,8 +3,8 @@
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from mathgrep.documents.document import Block, Item, Math, Passage, Span, SpanRole
@@ -14,7 +14,7 @@ FORMULA = "\ufffc"
 """Stands for a formula in a passage's flat text."""
 
 
-class Edge(NamedTuple):
+class Edge(Struct, frozen=True, gc=False):
     """The start or the end of a span."""
 
     role: SpanRole
@@ -22,13 +22,13 @@ class Edge(NamedTuple):
     target: str | None = None
 
 
-class Break(NamedTuple):
+class Break(Struct, frozen=True, gc=False):
     """A line break or a cell break, which is kept where other white space is collapsed."""
 
     character: str
 
 
-class Reference(NamedTuple):
+class Reference(Struct, frozen=True, gc=False):
     """A reference whose words are chosen once the whole document is known."""
 
     target: str
@@ -59,6 +59,7 @@ class Draft:
     item: Item | None
     labels: list[str]
     is_instruction: bool = False
+    has_references: bool = False
     parts: list[str | Math] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
     length: int = 0
@@ -105,14 +106,15 @@ def assembled(pieces: Iterable[Piece]) -> tuple[list[str | Math], list[Span], in
         if isinstance(piece, Edge):
             if piece.starts:
                 started.append((piece, length))
-            elif same := [one for one in started[-_DEEPEST:] if one[0].role == piece.role]:
-                edge, start = started.pop(_last_index(started, same[-1]))
-                spans.append(Span(edge.role, start, length, edge.target))
+            elif span := _end_span(piece.role, length, started):
+                spans.append(span)
             continue
         if isinstance(piece, Break):
             text, has_gap, ends_in_gap = piece.character, False, False
         else:
-            text, ends_in_gap = " ".join(piece.split()), piece[-1].isspace()
+            text, ends_in_gap = piece.replace("\n", " ").strip(), piece[-1].isspace()
+            if "  " in text or not text.isprintable():  # Any other white space is not printable.
+                text = " ".join(text.split())
             has_gap = has_gap or piece[0].isspace()
             if not text:
                 continue
@@ -128,7 +130,7 @@ def assembled(pieces: Iterable[Piece]) -> tuple[list[str | Math], list[Span], in
     parts = _parts_of("".join(texts), formulas)
     if not spans:
         return parts, spans, length
-    kept = (span for span in spans if span.start < span.end or span.role == "omitted")
+    kept = [span for span in spans if span.start < span.end or span.role == "omitted"]
     return parts, sorted(kept, key=lambda span: (span.start, -span.end)), length
 
 
@@ -136,8 +138,12 @@ _DEEPEST = 16
 """The end of a span is matched with one of this many latest starts, so that time stays linear."""
 
 
-def _last_index(started: list[tuple[Edge, int]], one: tuple[Edge, int]) -> int:
-    return next(at for at in range(-1, -len(started) - 1, -1) if started[at] is one)
+def _end_span(role: SpanRole, end: int, started: list[tuple[Edge, int]]) -> Span | None:
+    for at in range(-1, -min(len(started), _DEEPEST) - 1, -1):
+        if started[at][0].role == role:
+            edge, start = started.pop(at)
+            return Span(role, start, end, edge.target)
+    return None
 
 
 def _with_text_joined(

@@ -14,7 +14,7 @@ _GENERATED = re.compile(r"\d(?:\d{4}|\d*[-_.]\d+[-_.]\d)")
 
 
 def resolve(drafts: list[Draft]) -> None:
-    referring = [draft for draft in drafts if Reference in map(type, draft.pieces)]
+    referring = [draft for draft in drafts if draft.has_references]
     if not referring:
         return
     targets: dict[str | None, DraftBlock | Math] = {}
