@@ -11,7 +11,7 @@ from mathgrep.documents.document import Document
 from mathgrep.documents.readers.decoding import read_text
 from mathgrep.documents.readers.delimiters import formulas_in
 from mathgrep.documents.readers.html import read_page
-from mathgrep.documents.readers.markdown import add_markdown
+from mathgrep.documents.readers.markdown import Markdown
 from mathgrep.documents.readers.passages import Passages
 from mathgrep.documents.readers.piece import Reading
 from mathgrep.runtime.errors import Error
@@ -36,6 +36,7 @@ class _Cell(msgspec.Struct):
     cell_type: str
     source: _Text = ""
     input: _Text = ""  # Format 3.
+    level: int = 1  # Of a heading in format 3.
     outputs: list[_Output] = []
 
 
@@ -62,35 +63,35 @@ def read(path: Path, root: Path) -> Reading:
         raise Error(f"not a notebook: {problem}") from None
     title = _joined(notebook.metadata.title) if isinstance(notebook.metadata.title, str) else None
     passages = Passages()
+    markdown = Markdown(passages)
     warnings: list[str] = []
     cells = notebook.cells or [cell for sheet in notebook.worksheets for cell in sheet.cells]
     for number, cell in enumerate(cells, 1):
         passages.cell = number
-        heading = _add_cell(cell, passages, warnings)
-        title = title or heading
-    return Reading([Document(passages.finish(), title=title)], warnings=warnings)
+        _add_cell(cell, markdown, warnings)
+    return Reading([Document(passages.finish(), title=title or markdown.title)], warnings=warnings)
 
 
-def _add_cell(cell: _Cell, passages: Passages, warnings: list[str]) -> str | None:
-    """Adds a cell's content to the passages, and returns the title in it, if there is one."""
-    source = _joined(cell.source or cell.input)
+def _add_cell(cell: _Cell, markdown: Markdown, warnings: list[str]) -> None:
+    passages, source = markdown.passages, _joined(cell.source or cell.input)
     first, _, rest = source.partition("\n")
     match cell.cell_type, first.strip():
         case ("markdown", _) | ("raw", "---"):  # Quarto keeps front matter in a raw cell.
-            return add_markdown(source, passages)
+            markdown.add(source)
         case "heading", _:
-            return add_markdown("# " + source.replace("\n", " "), passages)
+            markdown.add("#" * min(max(cell.level, 1), 6) + " " + source.replace("\n", " "))
         case "code", "%%markdown":
-            return add_markdown(rest, passages, 2)
+            markdown.add(rest, 2)
         case "code", "%%latex":
             passages.prose(rest, 2)
             passages.end()
         case _:  # Only other cells' outputs are read: those of the cases above repeat their source.
+            if cell.cell_type == "code" and source.strip():
+                passages.omitted("code")
             for output in cell.outputs:
                 problems = _add_output(output, passages)
                 warnings += [f"cell {passages.cell}: {problem}" for problem in problems]
                 passages.end()
-    return None
 
 
 def _add_output(output: _Output, passages: Passages) -> Sequence[str]:
@@ -98,16 +99,17 @@ def _add_output(output: _Output, passages: Passages) -> Sequence[str]:
 
     Returns warnings of what could not be read.
     """
-    if text := _joined(output.data.latex or output.latex or output.data.markdown):
+    if text := _joined(output.data.latex or output.latex or output.data.markdown).strip():
         for span in formulas_in(text):
-            passages.formula(span.source, span.notation, None)
+            is_alone = span.end - span.start == len(text)
+            passages.formula(span.source, span.notation, None, display=span.display or is_alone)
     elif _MAY_HOLD_FORMULAS.search(page := _joined(output.data.html or output.html)):
         try:
             reading = read_page(page)
         except Error as problem:
             return [f"an output is left out: {problem}"]
         for _, math in reading.documents[0].formulas():
-            passages.found(msgspec.structs.replace(math, line=None))
+            passages.found(msgspec.structs.replace(math, line=None, column=None))
         return reading.warnings
     return ()
 

@@ -103,4 +103,4 @@ def _delimited(text: str, start: int, end: int) -> Iterator[Delimited]:
     for span in formulas_in(text[start:end]):
         if not _ESCAPED_BRACKETS.match(text, start + span.start):
             source = unescaped(span.source) if span.notation == "latex" else span.source
-            yield Delimited(start + span.start, start + span.end, source, span.notation)
+            yield span._replace(start=start + span.start, end=start + span.end, source=source)
