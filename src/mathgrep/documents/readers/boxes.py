@@ -70,10 +70,12 @@ def add_caption(
     passages: Passages, parts: Sequence[Part], line: int | None, word: str | None = None
 ) -> None:
     """Adds a caption. References call it by `word`, unless it states a word of its own."""
-    if not (text := _text(parts)):
-        write(passages, parts, line)
-        return
     label = next((part for part in parts if isinstance(part, Label)), None)
+    if not (text := _text(parts)):
+        if not (label and word):
+            write(passages, parts, line)
+            return
+        parts = [word, *parts]  # The label needs a passage to lead to.
     passages.open("caption", label=label.name if label else None)
     write(passages, [part for part in parts if part is not label], line)
     stated = stated_by(text)

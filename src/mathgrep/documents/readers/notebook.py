@@ -83,7 +83,7 @@ def _add_cell(cell: _Cell, markdown: Markdown, warnings: list[str]) -> None:
         case "code", "%%markdown":
             markdown.add(rest, 2)
         case "code", "%%latex":
-            passages.prose(rest, 2)
+            passages.prose(rest, 2, whole_lines=True)
             passages.end()
         case _:  # Only other cells' outputs are read: those of the cases above repeat their source.
             if cell.cell_type == "code" and source.strip():

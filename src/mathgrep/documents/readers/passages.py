@@ -151,9 +151,12 @@ class Passages:
             self._begin(math.line)
             self._pieces.append(replace(math, page=math.page or self.page) if self.page else math)
 
-    def prose(self, text: str, line: int | None) -> None:
-        """Adds plain text that has delimited formulas in it. A blank line ends a passage."""
-        position = 0
+    def prose(self, text: str, line: int | None, *, whole_lines: bool = False) -> None:
+        """Adds plain text that has delimited formulas in it. A blank line ends a passage.
+
+        With `whole_lines` the text stands in the file as it is, so its formulas have columns.
+        """
+        position = line_start = searched = 0
         for span in [*formulas_in(text), None]:
             end = span.start if span else len(text)
             for gap in _BLANK_LINES.finditer(text, position, end):
@@ -163,7 +166,9 @@ class Passages:
             self.words(text[position:end], line)
             if span:
                 line = line and line + text.count("\n", position, end)
-                self.formula(span.source, span.notation, line, display=span.display)
+                line_start, searched = text.rfind("\n", searched, end) + 1 or line_start, end
+                column = end - line_start + 1 if whole_lines else None
+                self.formula(span.source, span.notation, line, display=span.display, column=column)
                 line, position = line and line + text.count("\n", end, span.end), span.end
 
     def end(self) -> None:
@@ -285,6 +290,14 @@ class Passages:
     def anchor(self, label: str) -> None:
         """Labels the current passage, or the next one if none has begun."""
         self._labels.append(label)
+
+    def label_last(self, label: str) -> None:
+        """Labels the heading, caption, table or passage that has just ended."""
+        blocks = self._drafts[-1].blocks if self._drafts else ()
+        if blocks and blocks[-1].kind in ("heading", "caption", "table") and not blocks[-1].label:
+            blocks[-1].label = label
+        else:
+            (self._drafts[-1].labels if self._drafts else self._labels).append(label)
 
     def instruction(self) -> None:
         """Marks the current passage as the instruction for the exercises that follow it."""

@@ -6,19 +6,22 @@ from pathlib import Path
 from mathgrep.documents.readers.markup import Element, name_of
 from mathgrep.documents.readers.piece import Reading
 from mathgrep.documents.readers.word.elements import attribute_of
+from mathgrep.documents.readers.word.lists import SlideLists
 from mathgrep.documents.readers.word.package import Package, open_package
 from mathgrep.documents.readers.word.stories import Stories
 from mathgrep.runtime.errors import Error
 
 _TITLES = ("title", "ctrTitle")
+_BODIES = ("body", "obj")
 _MARGINS = ("dt", "ftr", "hdr", "sldNum")
 """The placeholders for the date, the footer, the header and the slide's number."""
 
 
 def read(path: Path, root: Path) -> Reading:
     with open_package(path, "PowerPoint", ".pptx") as package:
-        stories = Stories({})
-        for slide in _slides(package):
+        stories = Stories()
+        for page, slide in enumerate(_slides(package), 1):
+            stories.paragraphs.begin_slide(page)
             _add_slide(slide, package, stories)
         return package.reading(stories)
 
@@ -37,17 +40,18 @@ def _slides(package: Package) -> Iterator[str]:
 
 
 def _add_slide(slide: str, package: Package, stories: Stories) -> None:
-    _add_shapes(package.story(slide), stories)
+    _add_shapes(package.story(slide), stories, _BODIES)
     links = package.links(slide)
     for link in links:
         if link.kind == "diagramData":  # SmartArt keeps its text in a part of its own.
+            stories.lists = SlideLists(has_bullets=False)
             stories.add(package.story(link.part))
     for link in links:
         if link.kind == "notesSlide":
-            _add_shapes(package.story(link.part), stories)
+            _add_shapes(package.story(link.part), stories, ())
 
 
-def _add_shapes(slide: Element, stories: Stories) -> None:
+def _add_shapes(slide: Element, stories: Stories, bulleted: tuple[str, ...]) -> None:
     """Adds the title, and then the other shapes and the tables, from the back to the front."""
     shapes = [(_placeholder(shape), shape) for shape in slide.iter("{*}sp", "{*}graphicFrame")]
     for placeholder, shape in shapes:
@@ -55,9 +59,12 @@ def _add_shapes(slide: Element, stories: Stories) -> None:
             stories.add_title(shape)
     for placeholder, shape in shapes:
         if placeholder not in _TITLES + _MARGINS:
+            stories.lists = SlideLists(has_bullets=placeholder in bulleted)
             stories.add(shape)
+    if slide.find(".//{*}pic") is not None:
+        stories.paragraphs.passages.omitted("figure")
 
 
 def _placeholder(shape: Element) -> str:
     placeholder = shape.find("*/{*}nvPr/{*}ph")
-    return "" if placeholder is None else placeholder.get("type", "")
+    return "" if placeholder is None else placeholder.get("type", "obj")

@@ -14,5 +14,5 @@ def read(path: Path, root: Path) -> Reading:
 
 def passages_of(text: str, line: int | None = None) -> tuple[Passage, ...]:
     passages = Passages()
-    passages.prose(text, line)
+    passages.prose(text, line, whole_lines=line is not None)
     return passages.finish()

@@ -31,7 +31,7 @@ _EXTENSION = re.compile(
     | \A \[ (?: ![\w-]++ | [ xX] ) \] [+-]? (?=\s|\Z)         # A callout's kind, or a task's box.
     | %% (?: [^%]++ | %(?!%) )*+ %% | \A (?: %[ ].*+ \n? )++  # Comments.
     | ^ \( (?P<target> [^()\s]++ ) \)= $ | ^ \+\+\+ .*        # MyST's targets and breaks.
-    | (?<=\s) \^ (?P<block> [a-zA-Z\d][a-zA-Z\d-]{{3,}}+ ) \Z # The label of a block in Obsidian.
+    | (?<!\S) \^ (?P<block> [a-zA-Z\d][a-zA-Z\d-]{{3,}}+ ) \Z # The label of a block in Obsidian.
     | (?<!\\) \\++ (?=\ufdd0)                                 # It would escape a placeholder.
     | == (?P<highlight> [^=\s] [^=\n]*+ ) (?<!\s) == )
     """,

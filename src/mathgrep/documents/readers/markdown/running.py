@@ -35,7 +35,7 @@ def add_text(nesting: Nesting, parts: list[Part | Tag], line: int) -> None:
             word = "Table" if name == "caption" else "Figure"
             add_caption(passages, [*run, *nesting.labels()], line, word)
         else:
-            write(passages, [*nesting.labels(), *run], line)
+            write(passages, [*run, *nesting.labels()], line)
         passages.end()
         if part.name in ("table", "details"):
             if part.closes:
@@ -48,7 +48,8 @@ def add_text(nesting: Nesting, parts: list[Part | Tag], line: int) -> None:
 def without_tags(parts: list[Part | Tag]) -> list[Part]:
     """The parts of a text that cannot be divided, such as a heading or a cell."""
     return [
-        part if not isinstance(part, Tag) else "" if part.name == "figure" else " " for part in parts
+        part if not isinstance(part, Tag) else "" if part.name == "figure" else " "
+        for part in parts
     ]
 
 

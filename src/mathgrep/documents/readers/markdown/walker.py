@@ -15,6 +15,7 @@ from mathgrep.documents.readers.markdown.masking import Masked
 from mathgrep.documents.readers.markdown.nesting import Nesting
 from mathgrep.documents.readers.markdown.running import add_text, without_tags
 from mathgrep.documents.readers.markdown.syntax import MAX_DEPTH, PARSER
+from mathgrep.documents.readers.markers import BULLET
 from mathgrep.documents.readers.parts import Label, Part, is_shown, write
 from mathgrep.documents.readers.structure.drafts import Break
 from mathgrep.documents.readers.structure.titles import title_of
@@ -106,7 +107,7 @@ class Walker:
     def _list(self, token: Token) -> None:
         if token.type == "list_item_open":
             is_numbered = token.markup in ".)"
-            marker = f"{self._numbers[-1]}{token.markup}" if is_numbered else "•"
+            marker = f"{self._numbers[-1]}{token.markup}" if is_numbered else BULLET
             self._numbers[-1] += 1
             self._passages.item(marker, len(self._numbers))
         elif token.nesting > 0:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from mathgrep.documents.document import Math
 from mathgrep.documents.readers.html.formulas import forms_of
 from mathgrep.documents.readers.markup import Element, name_of, parse_xml, text_of
-from mathgrep.documents.readers.paragraphs import Part
+from mathgrep.documents.readers.parts import Part
 from mathgrep.documents.readers.word.elements import attribute_of
 from mathgrep.documents.readers.word.package import OLD_EQUATION_PROGRAMS, old_equation_warnings
 from mathgrep.documents.readers.zips import Zip

@@ -11,7 +11,16 @@ from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Parser, states
 from docutils.statemachine import StringList
 
-from mathgrep.documents.readers.directives import CODE_DIRECTIVES, OPTION, UNTITLED
+from mathgrep.documents.readers.boxes import is_box
+from mathgrep.documents.readers.directives import (
+    CODE_DIRECTIVES,
+    NOTES,
+    OPTION,
+    TABLES,
+    UNTITLED,
+    box_name,
+    label_in,
+)
 
 _DIRECTIVE = re.compile(
     r"\.\. ++(?:\|(?P<substitution>[^|]++)\| ++)?(?P<name>\w(?:[\w.+-]|:(?!:))*+) ?::(?: ++|$)"
@@ -29,7 +38,7 @@ class Directive(nodes.General, nodes.Element):
     """A directive with the attributes `name`, `substitution`, `argument`, `text` and `line`.
 
     Its `text` is its argument and its content, with blank lines in place of the options. Where that
-    is prose, it is parsed into the node's children.
+    is prose, it is parsed into the node's children. It also has a `label` and a `title`, or None.
     """
 
 
@@ -76,10 +85,14 @@ class _State:
         node = Directive(name=name, substitution=found["substitution"], line=offset + 1)
         node["argument"] = block[0].strip() if block else ""
         lines = _without_options(list(block))
-        node["text"] = "\n".join(lines)
+        node["text"], node["title"] = "\n".join(lines), None
+        options = (OPTION.match(old) for old, new in zip(block, lines, strict=True) if old != new)
+        node["label"] = label_in({o["name"]: o.string[o.end() :].strip() for o in options if o})
         if not (found["substitution"] or name in _UNPARSED or CODE_DIRECTIVES.fullmatch(name)):
             if lines and UNTITLED.fullmatch(name):
                 lines[0] = ""
+            elif lines and _has_title(name):
+                node["title"], lines[0] = lines[0], ""
             self.nested_parse(StringList(lines, items=block.items), offset, node)
         return [node], ends_blank
 
@@ -98,6 +111,10 @@ def parse(text: str) -> nodes.document:
     finally:
         _State.nested_sm_cache.clear()  # The machines in it would keep the document alive.
     return document
+
+
+def _has_title(name: str) -> bool:
+    return name in TABLES or (is_box(box_name(name)) and not NOTES.fullmatch(name))
 
 
 def _without_options(lines: list[str]) -> list[str]:

@@ -3,10 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from mathgrep.documents.document import Math
+from msgspec.structs import replace
+
+from mathgrep.documents.document import Math, SpanRole
 from mathgrep.documents.readers.delimiters import formulas_in
-from mathgrep.documents.readers.paragraphs import Part
+from mathgrep.documents.readers.directives import reference_parts
+from mathgrep.documents.readers.parts import Part, spanned
 from mathgrep.documents.readers.standard_tex import is_self_contained
+from mathgrep.documents.readers.structure.drafts import Edge
 
 _ROLE = r"[a-zA-Z] [\w.+-]{0,40}+ (?: :[a-zA-Z][\w.+-]{0,40}+ ){0,3}+"
 _QUOTED = re.compile(
@@ -22,14 +26,19 @@ _MARKUP = re.compile(
     \\ (?: \s | (?P<escaped> . ) )
     | (?<!\w) \| (?P<substitution> [^|\s] [^|]*+ ) (?<!\s) \| _{0,2} (?!\w)
     | \[ [\w#*.-]++ \] _ (?!\w)                            # A footnote or a citation.
-    | (?<![\w*]) \*{1,2}+ (?=\S) | (?<=[^\s*]) \*{1,2}+ (?!\w)  # Emphasis.
+    | (?P<stars> (?<![\w*]) \*{1,2}+ (?=\S) | (?<=[^\s*]) \*{1,2}+ (?!\w) | \A \*{1,2}+ (?!\S) )
     | (?<=[^\W_]) __?+ (?!\w) | (?<!\w) _ \Z               # A link, or a target in the text.
     """,
     re.VERBOSE,
 )
 _TARGET = re.compile(r"(?<!\S)<[^<>]*+>\Z")
-_REFERENCES = re.compile(r"(?:\w+:)?(?:(?:num)?ref|eq|doc|download)|(?:foot)?cite.*")
-"""The roles whose text is a label, unless it has a caption."""
+_SPANS: dict[str, SpanRole] = {
+    "dfn": "term",
+    "emphasis": "emphasis",
+    "strong": "strong",
+    "code": "code",
+    "literal": "code",
+}
 _COMMAND = re.compile(r"\\[a-zA-Z]{2}")
 _SCRIPT = re.compile(r"[\w)}]\^[\w{\\]|\w_\{")
 
@@ -41,12 +50,13 @@ class Inlines:
         self.roles = {"raw-latex": "raw"}
         """Maps each role that the document declares to its base. "" is the default role."""
         self.substitutions: dict[str, list[Part]] = {}
+        self._stressed = False
         # A Sphinx project may make `math` the default role in its conf.py, which is not read.
         if any(_is_tex(one["text"]) for one in _QUOTED.finditer(source) if _has_no_role(one)):
             self.roles[""] = "math"
 
     def parts(self, text: str, line: int) -> Iterator[Part]:
-        position = 0
+        position, self._stressed = 0, False
         for quoted in _QUOTED.finditer(text):
             if quoted["literal"] or quoted["text"]:
                 yield from self._plain(text[position : quoted.start()], line)
@@ -59,14 +69,18 @@ class Inlines:
         text, name = quoted["text"], (quoted["role"] or quoted["suffix"] or "").lower()
         role = "link" if quoted["link"] else self.roles.get(name, name)
         if quoted["literal"]:
-            yield quoted["literal"]
+            yield from spanned("code", [quoted["literal"]])
         elif role == "math" or (not role and _SCRIPT.search(text) and is_self_contained(text)):
             yield Math(text, line=line)
         elif role == "raw":
             yield from raw_formulas(text, line)
+        elif (shown := reference_parts(role, text)) is not None:
+            yield from shown
         elif (caption := _TARGET.sub("", text)) != text:
             yield caption.rstrip()
-        elif not _REFERENCES.fullmatch(role):
+        elif role in _SPANS:
+            yield from spanned(_SPANS[role], [text])
+        else:
             yield text.rpartition(".")[2] if text.startswith("~") else text
 
     def _plain(self, text: str, line: int) -> Iterator[Part]:
@@ -76,7 +90,7 @@ class Inlines:
             if not text.startswith((r"\(", r"\["), span.start):  # Those are escaped brackets.
                 yield from self._words(text[position : span.start], line)
                 line += text.count("\n", position, span.start)
-                yield Math(span.source, span.notation, line)
+                yield Math(span.source, span.notation, line, display=span.display)
                 line, position = line + text.count("\n", span.start, span.end), span.end
         yield from self._words(text[position:], line)
 
@@ -88,7 +102,14 @@ class Inlines:
             position = markup.end()
             if name := markup["substitution"]:
                 for part in self.substitutions.get(name, [name]):
-                    yield part if isinstance(part, str) else Math(part.source, part.notation, line)
+                    yield replace(part, line=line) if isinstance(part, Math) else part
+            elif stars := markup["stars"]:
+                is_free = text[markup.end() : markup.end() + 1].isspace()
+                if is_free and not self._stressed and not markup.start():
+                    yield stars  # It multiplies.
+                elif self._stressed or not is_free:
+                    self._stressed = not self._stressed
+                    yield Edge("strong" if stars == "**" else "emphasis", self._stressed)
         yield text[position:]
 
 
@@ -97,7 +118,7 @@ def raw_formulas(text: str, line: int) -> Iterator[Math]:
     position = 0
     for span in formulas_in(text):
         line, position = line + text.count("\n", position, span.start), span.start
-        yield Math(span.source, span.notation, line)
+        yield Math(span.source, span.notation, line, display=span.display)
 
 
 def _has_no_role(quoted: re.Match[str]) -> bool:

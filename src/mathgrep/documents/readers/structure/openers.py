@@ -49,8 +49,22 @@ def recognise(drafts: list[Draft]) -> None:
                     continue
             else:
                 draft.spans.insert(0, Span("title", 0, opener.end))
+                opener.block.label = draft.labels.pop(0) if draft.labels else None
             for one in members[is_heading:]:
                 one.blocks = (*one.blocks[:depth], opener.block, *one.blocks[depth:])
+
+
+def stated_by(title: str) -> DraftBlock | None:
+    """The block that a box's title or a caption announces, as "Lemma 2: Name" does."""
+    word = _WORD.match(title)
+    if not (word and (kind := KIND_OF_WORD.get(word[0].lower()))):
+        return None
+    found = _AFTER_THE_WORD.match(title, word.end())
+    assert found
+    if found["stop"] is None and not (found["number"] or found["name"]):
+        return None
+    name = found["name"] or title[found.end() :].strip(" .:：-")
+    return DraftBlock(kind, word[0], None, found["number"], name or None)
 
 
 def _opener(draft: Draft) -> Opener | None:

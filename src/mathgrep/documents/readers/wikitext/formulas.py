@@ -4,7 +4,7 @@ import re
 
 from mathgrep.documents.document import Math
 from mathgrep.documents.readers.escaping import math_latex, with_primes
-from mathgrep.documents.readers.wikitext.marks import GAP, LOST_LINE, MARK, Stash, unescaped
+from mathgrep.documents.readers.wikitext.marks import CODE, GAP, LOST_LINE, MARK, Stash, unescaped
 
 TAGS = ("math", "chem", "ce")
 _MATHML = re.compile(r"\s*<(?:semantics|m[a-z]+)[\s>].*</", re.DOTALL)
@@ -48,7 +48,7 @@ def tagged(tag: str, content: str, line: int) -> Math:
 
 def typeset(text: str, stash: Stash) -> str | None:
     """Converts text such as `''x''<sup>2</sup>` to LaTeX, or returns None if that loses some."""
-    if GAP in text:
+    if GAP in text or CODE in text:
         return None
     text = _EMPTY_SCRIPT.sub("", text.replace(LOST_LINE, " "))
     if text.count("'''") % 2:  # With an odd count, one ''' is a prime that ends italics.

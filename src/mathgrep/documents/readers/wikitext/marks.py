@@ -5,6 +5,8 @@ import re
 from typing import NamedTuple
 
 from mathgrep.documents.document import Math
+from mathgrep.documents.readers.parts import Label
+from mathgrep.documents.readers.structure.drafts import Edge
 
 STASHED = "\x01"
 """Encloses the index of an item in the `Stash`."""
@@ -12,6 +14,8 @@ GAP = "\x02"
 """Stands for something that was dropped."""
 LOST_LINE = "\x03"
 """Stands for a line break in something that was taken out, so that lines can still be counted."""
+CODE = "\x04"
+"""Stands for code that was left out."""
 MARK = re.compile(f"{STASHED}([0-9]+){STASHED}")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 
@@ -21,10 +25,21 @@ class Aside(NamedTuple):
 
     text: str
     line: int
+    is_caption: bool = False
 
 
-class Stash(list[Math | Aside]):
-    def put(self, item: Math | Aside) -> str:
+class Box(NamedTuple):
+    """The start of a statement or a proof, or, without a name, its end."""
+
+    name: str = ""
+    title: str = ""
+
+
+Stashed = Math | Aside | Box | Label | Edge
+
+
+class Stash(list[Stashed]):
+    def put(self, item: Stashed) -> str:
         """Stores the item, and returns its placeholder."""
         self.append(item)
         return f"{STASHED}{len(self) - 1}{STASHED}"

@@ -4,8 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from mathgrep.documents.readers.wikitext.formulas import TAGS, tagged
 from mathgrep.documents.readers.wikitext.marks import (
+    CODE,
     GAP,
     LOST_LINE,
     STASHED,
@@ -23,6 +26,8 @@ _LEFT_OUT = """nowiki pre code source syntaxhighlight includeonly timeline score
 _CLOSING_TAGS = {
     name: re.compile(rf"</{name}\s*>", re.IGNORECASE) for name in (*TAGS, *_LEFT_OUT.split())
 }
+_CODE_TAGS = ("pre", "code", "source", "syntaxhighlight")
+_BLOCK = re.compile(r"""display\s*+=\s*+["']?block""")
 _OPENERS = {"}}": "{{", "]]": "[[", "</ref>": "<ref>"}
 # Every branch begins with a literal, which lets the engine skip the text between tokens.
 _TOKEN = re.compile(
@@ -112,9 +117,12 @@ class _Flattener:
         elif closing := self._closing_tag(name):
             content_line, content = self._line, self._take(closing.start())
             self._take(closing.end())
-            is_formula = name in TAGS
-            mark = self._stash.put(tagged(name, content, content_line)) if is_formula else GAP
-            self._replace(mark, line)
+            if name in TAGS:
+                math = tagged(name, content, content_line)
+                math = replace(math, display=True) if _BLOCK.search(source) else math
+                self._replace(self._stash.put(math), line)
+            else:
+                self._replace(CODE if name in _CODE_TAGS else GAP, line)
         else:
             self._replace(GAP, line)
 
@@ -167,7 +175,9 @@ class _Flattener:
             namespace = _UNIVERSAL_NAMESPACES.get(name) or self._namespaces.get(name)
             if namespace == _FILE or _PICTURE.search(target):
                 captions = [part for part in parts[1:] if not _PICTURE_OPTION.match(part)]
-                return self._stash.put(Aside(captions[-1], line)) if captions else GAP
+                return (
+                    self._stash.put(Aside(captions[-1], line, is_caption=True)) if captions else GAP
+                )
             if namespace == _CATEGORY or (not label and _LANGUAGE.fullmatch(prefix)):
                 return GAP
         return label or target.removeprefix(":")

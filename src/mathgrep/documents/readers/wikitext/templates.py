@@ -3,12 +3,18 @@
 import re
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from mathgrep.documents.document import Math
+from mathgrep.documents.readers.parts import Label
+from mathgrep.documents.readers.structure.drafts import Edge
 from mathgrep.documents.readers.wikitext.formulas import TAGS, tagged, typeset
 from mathgrep.documents.readers.wikitext.marks import (
     GAP,
+    MARK,
     STASHED,
     Aside,
+    Box,
     Stash,
     line_breaks,
     unescaped,
@@ -72,8 +78,12 @@ _PATTERNS = {
     **_each("center, block indent, bi, quote, blockquote, cquote", "{1}{text}{quote}"),
     **_each("lang, color, sort", "{2}"),
     "numblk": "{2}",
+    "equationref": "{2}",
+    "equationnote": "{2}",
+    "anchor": "",
+    **_each("visible anchor, vanchor", "{1}"),
     "equation box 1": "{title} {equation}",
-    "math theorem": "{name} {1}{math_statement}",
+    "math theorem": "{1}{math_statement}",
     "math proof": "{1}{proof}",
 }
 """Maps templates to wikitext, with arguments in braces. `typeset` reads the non-HTML tags."""
@@ -85,6 +95,8 @@ _FRACTIONS = {
 """The patterns of the fraction templates, by their number of arguments."""
 _TYPESET = frozenset({"math", "mvar", "bigmath"})
 _NOTES = frozenset({"efn", "refn", "notetag", "#tag:ref"})
+_PLAIN = re.compile(r"[^\0-\x1f]++")
+_AROUND_A_NUMBER = re.compile(r"(?i:eq\w*+\.?)|[()\0-\x1f]|''++|<[^<>]*+>|&\w++;")
 _SLOT = re.compile(r"\{(\w+)\}")
 _ARGUMENT_NAME = re.compile(r"([\w\s-]++)=")
 
@@ -109,6 +121,7 @@ def expansion(parts: list[str], line: int, stash: Stash) -> str:
     if name in _TYPESET:
         latex = typeset(first.text, stash)
         return stash.put(Math(latex, line=first.line)) if latex else GAP + first.text
+    before, after = _marks(name, arguments, stash)
     if is_known:
         pattern = _PATTERNS.get(name) or _FRACTIONS.get(len(arguments), GAP)
         words = _SLOT.sub(lambda slot: arguments.pop(slot[1], ("",))[0].strip(), pattern)
@@ -116,13 +129,57 @@ def expansion(parts: list[str], line: int, stash: Stash) -> str:
         words = GAP
     # Unused arguments are kept only if they hold formulas. Named ones, such as the fields of an
     # infobox, become asides.
-    return words + "".join(
+    return f"{before}{words}{after}" + "".join(
         f" {argument.text.strip()} "
         if key.isdecimal() and name not in _NOTES
         else stash.put(Aside(*argument))
         for key, argument in arguments.items()
         if STASHED in argument.text
     )
+
+
+def _marks(name: str, arguments: dict[str, _Argument], stash: Stash) -> tuple[str, str]:
+    """The placeholders for the structure that stands before and after a template's words."""
+
+    def text(key: str) -> str:
+        return arguments[key].text.strip() if key in arguments else ""
+
+    match name:
+        case "math theorem" | "math proof":
+            if name == "math theorem" and "2" in arguments and "name" not in arguments:
+                arguments["name"] = arguments.pop("2")
+            title, note = text("name") or text("title"), text("note")
+            for key in ("name", "title", "note"):
+                arguments.pop(key, None)
+            box = Box(
+                name.removeprefix("math "), f"{title} ({note})" if title and note else title or note
+            )
+            return stash.put(box), stash.put(Box())
+        case "anchor" | "visible anchor" | "vanchor" | "equationref" if _PLAIN.fullmatch(text("1")):
+            arguments.setdefault("2", arguments["1"])
+            return "", stash.put(Label(unescaped(text("1"))))
+        case "equationnote" if _PLAIN.fullmatch(text("1")):
+            arguments.setdefault("2", arguments["1"])
+            start = Edge("reference", True, unescaped(text("1")))
+            return stash.put(start), stash.put(Edge("reference", False))
+        case "numblk":
+            _number(text("2"), text("3"), stash)
+            if not any(isinstance(stash[int(at)], Math) for at in MARK.findall(text("3"))):
+                arguments.pop("3", None)
+        case "equation box 1":
+            _number(text("equation"), text("ref"), stash)
+    return "", ""
+
+
+def _number(equation: str, margin: str, stash: Stash) -> None:
+    """Displays the formulas of an equation. The first gets the number and label in its margin."""
+    marks = (stash[int(at)] for at in MARK.findall(margin))
+    label = next((mark.name for mark in marks if isinstance(mark, Label)), None)
+    number = _AROUND_A_NUMBER.sub("", MARK.sub("", margin)).strip() or None
+    for at in map(int, MARK.findall(equation)):
+        if isinstance(math := stash[at], Math):
+            own = {"label": label or math.label, "number": number or math.number}
+            stash[at], label, number = replace(math, display=True, **own), None, None
 
 
 def _arguments(parts: list[str], line: int) -> dict[str, _Argument]:

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from lxml import etree
 
+from mathgrep.documents.document import Math
 from mathgrep.documents.readers.escaping import math_latex, with_primes
 from mathgrep.documents.readers.markup import Element, name_of
 from mathgrep.documents.readers.word import omml_tables as tables
@@ -19,7 +20,7 @@ from mathgrep.documents.readers.word.runs import (
     in_font,
     symbols,
 )
-from mathgrep.documents.readers.word.typed import SCRIPT_MARKS, with_scripts, without_number
+from mathgrep.documents.readers.word.typed import SCRIPT_MARKS, number_in, numbered, with_scripts
 
 MAX_DEPTH = 100
 """How deeply elements may nest, at two per structure. A deeper equation keeps only its text."""
@@ -32,21 +33,25 @@ _EQUATION_NUMBER = re.compile(
 """Matches the `#` and number that may end a row of an equation array, but not the set size `#A`."""
 
 
-def equations_in(math: Element) -> list[str]:
-    """Returns the LaTeX of an `oMath`: one formula, or one for each row of an alignment."""
-    lines = (without_number(line).strip() for line in _lines(math))
-    return [with_primes(line.replace(COLUMN, r"\&")) for line in lines if line]
+def equations_in(math: Element, *, display: bool) -> list[Math]:
+    """Returns the formula of an `oMath`, or one for each row of an alignment."""
+    return [
+        Math(with_primes(latex.replace(COLUMN, r"\&")), display=display, number=number)
+        for line, number in _lines(math)
+        if (latex := line.strip())
+    ]
 
 
-def _lines(math: Element) -> list[str]:
+def _lines(math: Element) -> Iterable[tuple[str, str | None]]:
+    """Yields the LaTeX and the number of each line."""
     if _IS_TOO_DEEP(math):
-        return [with_scripts(symbols(characters_in(math).replace(LINE_BREAK, " ")))]
+        return [numbered(with_scripts(symbols(characters_in(math).replace(LINE_BREAK, " "))))]
     match [child for child in math if name_of(child) in _STRUCTURES or name_of(child) == "r"]:
         case [array] if name_of(array) == "eqArr":
             return _array_rows(array)
         case [matrix] if name_of(matrix) == "m" and _justifications(matrix) == ["right", "left"]:
-            return _matrix_rows(matrix)
-    return _broken_row(math)
+            return map(numbered, _matrix_rows(matrix))
+    return map(numbered, _broken_row(math))
 
 
 def _environment(name: str, rows: Iterable[str]) -> str:
@@ -192,17 +197,17 @@ def _justifications(matrix: Element) -> list[str | None]:
     return [value_of(column, "mcPr", "mcJc") for column in matrix.iterfind("{*}mPr/{*}mcs/{*}mc")]
 
 
-def _array_rows(array: Element) -> list[str]:
-    rows = (
-        without_number(_EQUATION_NUMBER.sub("", row)).replace(COLUMN, "&").strip()
-        for row in _arguments(array)
-    )
-    return [row for row in rows if row]
+def _array_rows(array: Element) -> Iterator[tuple[str, str | None]]:
+    for row in _arguments(array):
+        margin = _EQUATION_NUMBER.search(row)
+        latex, number = numbered(row[: margin.start()] if margin else row)
+        if latex := latex.replace(COLUMN, "&").strip():
+            yield latex, number_in(margin[0]) if margin else number
 
 
 def _array(array: Element) -> str:
     """Converts an equation array to an alignment if it has `&` and no brackets, else a table."""
-    rows = _array_rows(array)
+    rows = [row for row, _ in _array_rows(array)]
     holder = next((name for name in map(name_of, array.iterancestors()) if name != "e"), "")
     is_aligned = holder != "d" and any("&" in row for row in rows)
     return _environment("aligned" if is_aligned else "matrix", rows)

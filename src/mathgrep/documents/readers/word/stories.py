@@ -1,19 +1,21 @@
 """Turns Word's paragraphs, tables and text boxes into passages."""
 
 import re
-from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterator
+from functools import partial
 
-from mathgrep.documents.document import Math, Passage
+from mathgrep.documents.document import Passage
 from mathgrep.documents.readers.markup import Element, name_of
-from mathgrep.documents.readers.paragraphs import Paragraphs, Part, as_title
+from mathgrep.documents.readers.paragraphs import Paragraphs, bookmark
+from mathgrep.documents.readers.parts import Label, Omitted, Part, as_title, extend_styled, is_shown
+from mathgrep.documents.readers.structure.drafts import Edge
 from mathgrep.documents.readers.word.characters import CHARACTER_NAMES, characters_of
-from mathgrep.documents.readers.word.elements import value_of
+from mathgrep.documents.readers.word.elements import attribute_of
+from mathgrep.documents.readers.word.lists import SlideLists, WordLists
 from mathgrep.documents.readers.word.omml import equations_in
+from mathgrep.documents.readers.word.styles import Styles
 
-_LEFT_OUT_STYLES = re.compile(
-    r"(toc|index) ?(\d|heading)|table ?of ?figures|source ?code|html ?preformatted", re.IGNORECASE
-)
+_REFERENCE_FIELD = re.compile(r"\s*+REF\s++(\S++)")
 
 
 class Stories:
@@ -24,73 +26,128 @@ class Stories:
     Its recursion is as deep as the XML, which the parser bounds.
     """
 
-    def __init__(self, style_names: Mapping[str, str]) -> None:
+    def __init__(self, styles: Element | None = None, numbering: Element | None = None) -> None:
         self.title = ""
-        self._style_names = style_names
-        self._paragraphs = Paragraphs()
-        self._waiting: deque[Element] = deque()
+        self.paragraphs = Paragraphs()
+        self.lists: WordLists | SlideLists = WordLists(numbering)
+        self.notes: dict[tuple[str, str], Element] = {}
+        """The footnotes and endnotes that have not been referred to yet, by kind and id."""
+        self._styles = Styles(styles)
+        self._bookmarks: list[Part] = []
+        """The bookmarks between paragraphs, which lead to the next one."""
 
     def add(self, story: Element) -> None:
-        self._waiting.append(story)
-        while self._waiting:
-            self._blocks(self._waiting.popleft())
-            self._paragraphs.end()
+        self._blocks(story)
+        self.paragraphs.add_asides()
 
     def add_title(self, story: Element) -> None:
         """Adds a slide's title. The first of them is the title of the whole."""
-        parts: list[Part] = []
-        self._gather(story, parts)
-        self._paragraphs.add_heading(parts)
+        parts = self._parts(story)
+        self.paragraphs.add_heading(parts, 1)
         self.title = self.title or as_title(parts)
 
     def finish(self) -> tuple[Passage, ...]:
-        return self._paragraphs.passages.finish()
+        self.paragraphs.passages.leave_section(0)
+        while self.notes:
+            self.add(self.notes.pop(next(iter(self.notes))))
+        return self.paragraphs.passages.finish()
 
     def _blocks(self, container: Element) -> None:
         for block in container:
             name = name_of(block)
-            if name in ("p", "tr", "oMathPara", "oMath"):
+            if name in ("p", "oMathPara", "oMath"):
                 self._paragraph(block)
-                continue
-            if name in ("footnote", "endnote"):
-                self._paragraphs.end()
-            self._blocks(block)
+            elif name == "tbl":
+                rows = (_outermost(row, "tc") for row in _outermost(block, "tr"))
+                self.paragraphs.add_table([list(map(self._parts, cells)) for cells in rows])
+            elif name == "bookmarkStart":
+                self._gather(block, self._bookmarks)
+            else:
+                self._blocks(block)
 
     def _paragraph(self, paragraph: Element) -> None:
-        """Adds a paragraph or table row.
-
-        A displayed equation stays with its sentence, even if it is in a table beside its number.
-        """
-        parts: list[Part] = []
-        self._gather(paragraph, parts)
-        if name_of(paragraph) == "tr" and _follows_row(paragraph):
-            self._paragraphs.end()
-        self._paragraphs.add(parts)
-        if not self.title and self._style(paragraph).lower() == "title":
+        style = self._styles.of_paragraph(paragraph)
+        level = style.heading_level(paragraph)
+        if level is not None:
+            self.paragraphs.add_asides()  # Those of the heading itself belong to its own section.
+        parts = self._parts(paragraph)
+        if not any(map(is_shown, parts)):
+            for part in parts:
+                if isinstance(part, Omitted):
+                    self.paragraphs.passages.omitted(part.what)
+                elif isinstance(part, Label):
+                    self._bookmarks.append(part)
+            return
+        parts, self._bookmarks = parts + self._bookmarks, []
+        marker, depth = self.lists.place(paragraph, style)
+        if level is not None:
+            self.paragraphs.add_heading(parts, level)
+        elif style.is_caption:
+            self.paragraphs.add_caption(parts)
+        else:
+            self.paragraphs.add(parts, marker, depth)
+        if level == 0 and not self.title:
             self.title = as_title(parts)
 
+    def _parts(self, element: Element) -> list[Part]:
+        parts: list[Part] = []
+        self._gather(element, parts)
+        return parts
+
     def _gather(self, element: Element, parts: list[Part]) -> None:
-        name = name_of(element)
-        if name in CHARACTER_NAMES:
-            parts.append(characters_of(element))
-        elif name == "oMath":
-            parts += [Math(latex) for latex in equations_in(element)]
-        elif name == "txbxContent":
-            self._waiting.append(element)
-        elif name == "p":
-            if not _LEFT_OUT_STYLES.fullmatch(self._style(element)):
-                for child in element:
-                    self._gather(child, parts)
-                parts.append(" ")
-        elif not name.endswith("Pr"):
-            for child in element:
-                self._gather(child, parts)
+        match name := name_of(element):
+            case _ if name in CHARACTER_NAMES:
+                parts.append(characters_of(element))
+            case "r":
+                run = [part for child in element for part in self._parts(child)]
+                has_text = any(isinstance(part, str) for part in run)
+                extend_styled(parts, self._styles.roles_of(element) if has_text else (), run)
+            case "oMath":
+                holder = element.getparent()
+                is_display = holder is not None and name_of(holder) == "oMathPara"
+                parts += equations_in(element, display=is_display)
+            case "txbxContent":
+                self.paragraphs.set_aside(partial(self._blocks, element))
+            case "footnoteReference" | "endnoteReference":
+                key = name.removesuffix("Reference"), attribute_of(element, "id")
+                if (note := self.notes.pop(key, None)) is not None:
+                    self.paragraphs.set_aside(partial(self._blocks, note))
+            case "p":
+                style = self._styles.of_paragraph(element)
+                if style.is_code:
+                    parts.append(Omitted("code"))
+                elif not style.is_contents:
+                    self._gather_children(element, parts)
+                    parts.append(" ")
+            case "pic":
+                parts.append(Omitted("figure"))
+            case "bookmarkStart":
+                parts += bookmark(attribute_of(element, "name"))
+            case "instrText" if field := _REFERENCE_FIELD.match(element.text or ""):
+                parts.append(Edge("reference", True, field[1]))
+            case "fldChar" if attribute_of(element, "fldCharType") == "end":
+                parts.append(Edge("reference", False))
+            case "hyperlink" | "fldSimple" if target := _target(element):
+                parts.append(Edge("reference", True, target))
+                self._gather_children(element, parts)
+                parts.append(Edge("reference", False))
+            case _ if not name.endswith("Pr"):
+                self._gather_children(element, parts)
 
-    def _style(self, paragraph: Element) -> str:
-        style = value_of(paragraph, "pPr", "pStyle") or ""
-        return self._style_names.get(style, style)
+    def _gather_children(self, element: Element, parts: list[Part]) -> None:
+        for child in element:
+            self._gather(child, parts)
 
 
-def _follows_row(row: Element) -> bool:
-    previous = row.getprevious()
-    return previous is not None and name_of(previous) == "tr"
+def _target(link: Element) -> str:
+    field = _REFERENCE_FIELD.match(attribute_of(link, "instr"))
+    return field[1] if field else "" if attribute_of(link, "}id") else attribute_of(link, "anchor")
+
+
+def _outermost(holder: Element, name: str) -> Iterator[Element]:
+    """The rows of a table or the cells of a row, which may stand in controls or insertions."""
+    for child in holder:
+        if name_of(child) == name:
+            yield child
+        else:
+            yield from _outermost(child, name)

@@ -30,6 +30,7 @@ _NUMBER = r"""
 _LAST_NUMBER = re.compile(
     rf"(?: \\text\{{ ([\s.…]*+) {_NUMBER} \s*+ \}} | {_NUMBER} ) \s*+ \Z", re.VERBOSE
 )
+_AROUND_A_NUMBER = re.compile(r"\\[a-zA-Z]++|[\\#(){}\[\]\s]")
 _LONGEST_NUMBER = 500
 """How many characters at the end of an equation are searched for its number."""
 _PADDING = "\t .…⋯\xa0\u3000" + "".join(map(chr, range(0x2000, 0x200C)))
@@ -49,14 +50,21 @@ def with_scripts(latex: str) -> str:
     return _SCRIPT.sub(script, latex).translate(_LITERALLY)
 
 
-def without_number(latex: str) -> str:
-    """Removes a number in brackets that a wide gap or a `#` sets apart from the equation."""
+def numbered(latex: str) -> tuple[str, str | None]:
+    """Splits off a number in brackets that a wide gap or a `#` sets apart from the equation."""
     number = _LAST_NUMBER.search(latex, max(0, len(latex) - _LONGEST_NUMBER))
     if not number:
-        return latex
+        return latex, None
     before = latex[: number.start()]
     equation = before.rstrip(_PADDING)
     if equation.endswith(r"\#"):
-        return equation.removesuffix(r"\#")
+        return equation.removesuffix(r"\#"), number_in(number[0])
     is_apart = _WIDE.search(before[len(equation) :] + (number[1] or ""))
-    return equation if is_apart and equation and not equation.endswith(_OPERATORS) else latex
+    if is_apart and equation and not equation.endswith(_OPERATORS):
+        return equation, number_in(number[0])
+    return latex, None
+
+
+def number_in(latex: str) -> str | None:
+    """The number that is written in an equation's margin, without its brackets."""
+    return _AROUND_A_NUMBER.sub("", latex).strip(_PADDING) or None
