@@ -56,13 +56,13 @@ def test_formulas_and_their_lines(read, text, expected):
     [
         ("A **bold** [link](x) &amp; `code`, \\$5.", ["A bold link & code, $5."]),
         ("Since\n\n$$a,$$\n\nit holds.\n\nNext.", ["Since ‹a,› it holds.", "Next."]),
-        ("Thus\n```{math}\na.\n```\nwe go on", ["Thus ‹a.›", "we go on"]),
+        ("Thus\n```{math}\na.\n```\nwe go on", ["Thus ‹a.› we go on"]),
         ("| a | b |\n|---|---|\n| c | $d$ |", ["a b", "c ‹d›"]),
         ("<ul><li>a</li><li>b<br>c</li></ul>", ["a", "b c"]),
-        ("(top)=\n# A {#b .c}\nSee {cite}`d` {ref}`this <e>` {term}`f`", ["A", "See this f"]),
-        ("> [!tip] A\n> [[b|c]] ![[d.png]] ==e==[^1]", ["A c e"]),
-        ("::: {.callout-note}\nA [@b]\n\n$$c$$ {#eq-d}\n:::", ["A ‹c›"]),
-        ("```{admonition} A\n:class: b\nC\n```", ["A", "C"]),
+        ("(top)=\n# A {#b .c}\nSee {cite}`d` {ref}`this <e>` {term}`f`", ["A", "See [d] this f"]),
+        ("> [!tip] A\n> [[b|c]] ![[d.png]] ==e==[^1]", ["A. c e"]),
+        ("::: {.callout-note}\nA [@b]\n\n$$c$$ {#eq-d}\n:::", ["Note. A ‹c›"]),
+        ("```{admonition} A\n:class: b\nC\n```", ["A. C"]),
         ("A <https://example.org> <b:%EF%B7%909%EF%B7%91>", ["A <b:%EF%B7%909%EF%B7%91>"]),
         ("A \\{math}`b`", ["A ‹b›"]),
         ("![The $a$ axis](b.png)", ["The ‹a› axis"]),
@@ -120,13 +120,15 @@ PIECES = [
     "    ",
     "- ",
     "%%",
+    *("# ", "![a](b)", "![", "](b)", ":label:`a`", "{ref}`", "[!tip]", "{list-table}", "|-|"),
+    *("<table>", "<tr>", "<details>", "<summary>", "<h2>", "(a)=", "{exercise-start}", "1. "),
 ]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=60).map("".join))
 def test_any_text_is_read_and_no_mark_escapes(text):
     passages = Passages()
-    markdown.add_markdown(text, passages)
+    markdown.Markdown(passages).add(text)
     for passage in passages.finish():
         assert 1 <= passage.line <= text.count("\n") + 1
         assert "\ufdd0" not in shown(passage)

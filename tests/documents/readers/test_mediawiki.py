@@ -6,6 +6,7 @@ from xml.sax.saxutils import escape
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from reading import outline
 
 from mathgrep.documents.document import Math
 from mathgrep.documents.readers import mediawiki
@@ -164,7 +165,8 @@ def test_typeset_text_is_the_formula_that_it_shows(wikitext, latex):
 
 
 FRAGMENTS = """{{ }} {{{ [[ ]] [ | || {| |} = '' < > <!-- --> <ref> </ref> <math> </math> <b '
-    {{math| {{tmath| {{sfrac| [[File:a| <math>x</math> [//a <nowiki> &#1; & : * 7 a"""
+    {{math| {{tmath| {{sfrac| [[File:a| <math>x</math> [//a <nowiki> &#1; & : * 7 a # ; |+ |- !
+    <code>c</code> {{NumBlk|:| {{EquationRef| {{anchor| {{math_theorem| {{math_proof| name="""
 
 
 @given(st.lists(st.sampled_from([*FRAGMENTS.split(), " ", "\n"]), max_size=40).map("".join))
@@ -179,3 +181,27 @@ def test_what_is_never_closed_takes_no_quadratic_time(fragment):
     start = time.process_time()
     passages_of(fragment * 30_000, 1, {})
     assert time.process_time() - start < 2
+
+
+@pytest.mark.parametrize(
+    ("wikitext", "expected"),
+    [
+        ("A '''ring'''.\n==B{{anchor|c}}==\n'''D''' ''e''<code>f</code>",
+         ["A <term>ring</>.", "[heading #c] B", "<strong>D</> <emphasis>e</><code/>"]),
+        ("So\n:<math>a</math> if <math>b</math>", ["So $$a$$ if $b$"]),
+        ("<math display=block>a</math>", ["$$a$$"]),
+        ("{{NumBlk|:|<math>a</math>|{{EquationRef|Eq.1}}}}\n\nBy {{EquationNote|Eq.1}}.",
+         ["$$a$$(1)#Eq.1", "By <Eq.1>Eq.1</>."]),
+        ("{{math theorem|name=Lemma|note=Zorn|A}}\n{{math proof|B}}\nC",
+         ["[theorem Zorn] Lemma (Zorn). A", "[proof] Proof. B", "C"]),
+        ("#a\n#*b\n#:c\n#d\ne", [">1. a", ">>• b", "> c", ">2. d", "e"]),
+        ("{|\n|+A\n|-\n|b\n|c||d\n|}\nE[[File:f.png|thumb|G h]]",
+         ["[table] [caption] A", "[table] b\tc\td", "E", "[caption] <figure/>G h"]),
+    ],
+)  # fmt: skip
+def test_structure(wikitext, expected):
+    assert outline(passages_of(wikitext, 1, {})) == expected
+
+
+def test_sections_follow_the_levels_of_headings():
+    assert passages_of("==A==\n===B===\n===C===\nD", 1, {})[-1].section == ("A", "C")

@@ -1,7 +1,7 @@
 import base64
 
 import pytest
-from reading import packed, texts
+from reading import outline, packed, texts
 
 from mathgrep import Error
 from mathgrep.documents.readers import opendocument
@@ -65,7 +65,7 @@ def test_a_row_of_a_table_is_a_passage(read):
         return f"<table:table-row>{''.join(cells)}</table:table-row>"
 
     table = f"<table:table>{row('Area', INLINE)}{row('2', INLINE)}</table:table>"
-    assert texts(read(table)) == [f"Area ${X}$", f"2 ${X}$"]
+    assert texts(read(table)) == [f"Area\t${X}$", f"2\t${X}$"]
 
 
 def test_slides_with_their_notes(read):
@@ -130,3 +130,29 @@ def test_a_flat_file_may_hold_large_pictures_and_old_equations(read):
 def test_an_unreadable_file_is_refused(read, members, cause):
     with pytest.raises(Error, match=cause):
         read("", members)
+
+
+def test_structure(read):
+    styles = f"""<office:document-styles {NAMESPACES}><office:styles>
+        <style:style style:name="Figure" style:parent-style-name="Caption"/>
+        <style:style style:name="T1"><style:text-properties style:font-weight="bold"/></style:style>
+        <text:list-style style:name="L1"><text:list-level-style-number text:level="1"
+        style:num-format="a" style:num-suffix=")"/></text:list-style>
+        </office:styles></office:document-styles>"""
+    item = "<text:list-item><text:p>C</text:p></text:list-item>"
+    body = f"""<text:h text:outline-level="1"><text:bookmark text:name="a"/>A</text:h>
+        <text:h text:outline-level="2">B</text:h>
+        <text:p><text:span text:style-name="T1">Lemma 1</text:span> So</text:p>
+        <text:p>{INLINE}<text:tab/>(3)</text:p>
+        <text:list text:style-name="L1">{item}{item}</text:list>
+        <text:p text:style-name="Figure">See <text:a xlink:href="#a">D</text:a></text:p>"""
+    passages = read(body, {"styles.xml": styles}).documents[0].passages
+    assert outline(passages) == [
+        "[heading #a] A",
+        "[heading] B",
+        f"[theorem 1] <strong>Lemma 1</> So $${X}$$(3)",
+        "[theorem 1] >a) C",
+        "[theorem 1] >b) C",
+        "[caption] See <a>D</>",
+    ]
+    assert passages[-1].section == ("A", "B")

@@ -1,5 +1,5 @@
 import pytest
-from reading import packed, texts
+from reading import outline, packed, texts
 
 from mathgrep import Error
 from mathgrep.documents.readers import powerpoint
@@ -74,7 +74,7 @@ def test_groups_tables_and_symbols(read):
     cells = f"<a:tc><a:p>{run('Area')}</a:p></a:tc><a:tc><a:p>{SQUARE}</a:p></a:tc>"
     symbol = '<a:r><a:rPr><a:sym typeface="Symbol"/></a:rPr><a:t>a \uf061</a:t></a:r>'
     table = f"<p:graphicFrame><a:tbl><a:tr>{cells}</a:tr></a:tbl></p:graphicFrame>"
-    assert texts(read(f"<p:grpSp>{shape(symbol)}</p:grpSp>{table}")) == ["a α", "Area $x^{2}$"]
+    assert texts(read(f"<p:grpSp>{shape(symbol)}</p:grpSp>{table}")) == ["a α", "Area\t$x^{2}$"]
 
 
 def test_old_equation_objects_are_reported(read):
@@ -86,3 +86,12 @@ def test_old_equation_objects_are_reported(read):
 def test_a_damaged_slide_is_an_error(read, slide, cause):
     with pytest.raises(Error, match=cause):
         read(shape(run("One")), slide)
+
+
+def test_a_slide_is_a_page_and_its_title_a_heading(read):
+    numbered = '<a:pPr lvl="1"><a:buAutoNum type="alphaLcParenR" startAt="2"/></a:pPr>'
+    bold = '<a:pPr><a:buNone/></a:pPr><a:r><a:rPr b="1"/><a:t>D</a:t></a:r>'
+    first = shape(run("A"), "title") + shape(run("B")) + shape(numbered + run("C"))
+    passages = read(first, shape(bold)).documents[0].passages
+    assert outline(passages) == ["[heading] A", ">• B", ">>b) C", "<strong>D</>"]
+    assert [(one.page, one.section) for one in passages[2:]] == [(1, ("A",)), (2, ())]

@@ -1,6 +1,6 @@
 import pytest
 from docutils.parsers.rst import directives, roles
-from reading import shown
+from reading import outline, shown
 
 from mathgrep import Error
 from mathgrep.documents.readers import rst
@@ -56,7 +56,7 @@ def test_formulas_and_their_lines(read, text, expected):
     ("text", "expected"),
     [
         ("A **b** *c* ``d`` e_ `f <g>`_ [1]_ h\\ i 2 * 3", ["A b c d e f hi 2 * 3"]),
-        (":ref:`a` :ref:`b <c>` :py:func:`~d.e` :term:`f` :cite:p:`g`", ["b e f"]),
+        (":ref:`a` :ref:`b <c>` :py:func:`~d.e` :term:`f` :cite:p:`g`", ["a b e f"]),
         ("Since\n\n.. math:: a,\n\nit holds.\n\nNext.", ["Since ‹a,› it holds.", "Next."]),
         (".. figure:: a.png\n   :alt: b\n      c\n\n   The axis", ["The axis"]),
         (".. toctree::\n\n   a\n\n.. automodule:: b\n   :members:", []),
@@ -108,3 +108,26 @@ def test_substitutions_cannot_multiply_a_text(read):
 def test_blocks_nested_too_deeply_are_refused(read):
     with pytest.raises(Error, match="nested too deeply"):
         read("- " * 2000 + "a")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (".. _a:\n\nB\n=\n\nSee :ref:`c <a>`::\n\n  d", ["[heading #a] B", "See <a>c</>:<code/>"]),
+        (".. math:: a\n   :label: b\n\nBy :eq:`b`.", ["$$a$$#b", "By <b>(b)</>."]),
+        (".. prf:definition:: Ring\n   :label: a\n\n   An *:math:`R`-ring* is **b**.",
+         ["[definition Ring #a] Definition (Ring). An <term>$R$-ring</> is <term>b</>."]),
+        (".. note:: A\n\n.. admonition:: Lemma 2\n\n   B",
+         ["[remark] Note. A", "[theorem 2] Lemma 2. B"]),
+        ("(b) c\n\n    - d\n(c) :dfn:`e`", [">(b) c", ">>• d", ">(c) <term>e</>"]),
+        (".. figure:: a.png\n   :name: b\n\n   C", ["[caption #b] <figure/>C"]),
+        (".. list-table:: A\n\n   * - b\n     - c\n\n= =\nd e\n= =",
+         ["[caption] A", "[table] b\tc", "[table] d\te"]),
+    ],
+)  # fmt: skip
+def test_structure(read, text, expected):
+    assert outline(read(text).passages) == expected
+
+
+def test_sections_follow_the_underlines(read):
+    assert read("A\n=\n\nB\n-\n\nC\n-\n\nD").passages[-1].section == ("A", "C")

@@ -2,7 +2,7 @@ import io
 import zipfile
 
 import pytest
-from reading import texts
+from reading import outline, texts
 
 from mathgrep.documents.readers import word
 from mathgrep.formula import parse
@@ -172,7 +172,7 @@ def test_a_display_may_hold_several_equations(read):
 def test_a_sentence_stays_whole_across_a_display(read, namespaces):
     body = paragraph("We ha", "ve") + paragraph(math("x=1"), "(1)") + paragraph("for all.")
     assert texts(read(body + paragraph("Next."), namespaces)) == [
-        "We have $x=1$(1) for all.",
+        "We have $x=1$ for all.",
         "Next.",
     ]
 
@@ -182,7 +182,7 @@ def test_a_row_of_a_table_is_a_passage(read):
         return f"<w:tr>{''.join(f'<w:tc>{paragraph(cell)}</w:tc>' for cell in cells)}</w:tr>"
 
     table = f"<w:tbl>{row('Area', math('ab'))}{row('2', math('c'))}</w:tbl>"
-    assert texts(read(table)) == ["Area $ab$", "2 $c$"]
+    assert texts(read(table)) == ["Area\t$ab$", "2\t$c$"]
 
 
 def test_a_text_box_counts_once_and_notes_follow(read):
@@ -243,3 +243,60 @@ def test_an_unreadable_file_is_refused(write, content, cause):
     path = write("paper.docx", content)
     with pytest.raises(Error, match=cause):
         word.read(path, path.parent)
+
+
+def test_styles_tell_headings_and_captions_and_notes_stay_in_their_section(read):
+    styles = """<w:style w:styleId="U1"><w:name w:val="heading 1"/></w:style>
+        <w:style w:styleId="Own"><w:name w:val="Eigen"/><w:basedOn w:val="U1"/>
+        <w:pPr><w:outlineLvl w:val="1"/></w:pPr></w:style>
+        <w:style w:styleId="B"><w:name w:val="caption"/><w:basedOn w:val="B"/></w:style>"""
+    bold = "<w:r><w:rPr><w:b/></w:rPr><w:t>{}</w:t></w:r>".format
+    body = (
+        paragraph('<w:bookmarkStart w:name="_Toc1"/><w:bookmarkStart w:name="a"/>', "A", style="U1")
+        + paragraph("B", style="Own")
+        + paragraph(
+            bold("Sa"), bold("tz 2"), " Gilt.", '<w:r><w:footnoteReference w:id="1"/></w:r>'
+        )
+        + paragraph("C", style="U1")
+        + paragraph("Abbildung 3 Kreis", style="B")
+        + paragraph(f'<w:fldSimple w:instr=" REF a ">{run("Oben")}</w:fldSimple>')
+    )
+    note = f'<w:footnote w:id="1">{paragraph("Note this")}</w:footnote>'
+    passages = read(body, styles=styles, footnotes=note).documents[0].passages
+    assert outline(passages) == [
+        "[heading #a] A",
+        "[heading] B",
+        "[theorem 2] <strong>Satz 2</> Gilt.",
+        "[text] Note this",
+        "[heading] C",
+        "[caption 3] Abbildung 3 Kreis",
+        "<a>Oben</>",
+    ]
+    assert (passages[3].section, passages[-1].section) == (("A", "B"), ("C",))
+
+
+def test_a_list_has_the_markers_that_word_prints(read):
+    levels = "".join(
+        f'<w:lvl w:ilvl="{at}"><w:numFmt w:val="{form}"/><w:lvlText w:val="{text}"/></w:lvl>'
+        for at, (form, text) in enumerate([("decimal", "%1."), ("lowerRoman", "(%2)")])
+    )
+    numbering = f"""<w:abstractNum w:abstractNumId="7">{levels}</w:abstractNum>
+        <w:num w:numId="1"><w:abstractNumId w:val="7"/></w:num>"""
+    item = '<w:pPr><w:numPr><w:ilvl w:val="{}"/><w:numId w:val="1"/></w:numPr></w:pPr>'.format
+    body = "".join(paragraph(item(level), "A") for level in (0, 1, 1, 0, 1))
+    passages = read(body, numbering=numbering).documents[0].passages
+    assert outline(passages) == [">1. A", ">>(i) A", ">>(ii) A", ">2. A", ">>(i) A"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        paragraph(math("x=1"), "\t(2.1)"),
+        paragraph(math("x=1#(2.1)")),
+        paragraph(math(m("eqArr", None, "x=1#(2.1)"))),
+        f"<w:tbl><w:tr><w:tc>{paragraph(math('x=1'))}</w:tc>"
+        f"<w:tc>{paragraph('(2.1)')}</w:tc></w:tr></w:tbl>",
+    ],
+)
+def test_an_equation_keeps_its_number(read, body):
+    assert outline(read(paragraph("So") + body).documents[0].passages) == ["So $$x=1$$(2.1)"]

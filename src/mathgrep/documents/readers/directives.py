@@ -29,7 +29,7 @@ TABLES = ("table", "list-table", "csv-table")
 OPTION = re.compile(r":(?P<name>[\w-]++):(?:\s|$)")
 
 _REFERENCE = re.compile(r"(?:\w+:)?(?:(?P<label>(?:num|eq)?ref|eq)|doc|download|term)")
-_TEXTUAL_CITATION = re.compile(r"(?:foot)?cite:?c?ts?")
+_TEXTUAL_CITATION = re.compile(r"(?:foot)?cite(?::?c?ts?)?")
 _TARGET = re.compile(r"<([^<>]*+)>\Z")
 _NUMBER = re.compile(r"%s|\{number\}")
 _EQUATION = re.compile(r"\S(?:[^\n]++|\n(?![ \t]*+\n))*+")
@@ -66,8 +66,8 @@ def equations_in(text: str, line: int, *, split: bool = True) -> Iterator[tuple[
 def reference_parts(role: str, text: str) -> list[Part] | None:
     """What a role shows that refers to something, or None if the role is of another kind."""
     if "cite" in role:
-        # Only a citation that is a part of its sentence would leave a hole.
-        return [text] if _TEXTUAL_CITATION.fullmatch(role) else []
+        # Only a citation that may be a part of its sentence would leave a hole.
+        return [f"[{text}]"] if text and _TEXTUAL_CITATION.fullmatch(role) else []
     found = _REFERENCE.fullmatch(role)
     if not (found and text):
         return None

@@ -72,7 +72,9 @@ class Paragraphs:
         if not self._is_in_aside:
             self._is_in_aside = True
             while self._asides:
+                self.passages.open("text")
                 self._asides.popleft()()
+                self.passages.close()
             self._is_in_aside = False
 
     def begin_slide(self, page: int) -> None:

@@ -52,7 +52,7 @@ def spanned(role: SpanRole, parts: Iterable[Part], target: str | None = None) ->
 
 
 def extend_styled(parts: list[Part], roles: Sequence[SpanRole], run: Sequence[Part]) -> None:
-    """Appends a run of text. It continues the spans of the run before it that has the same roles."""
+    """Appends a run of text, which continues the spans of a like run before it."""
     for role in roles:
         if parts and parts[-1] == Edge(role, False):
             parts.pop()

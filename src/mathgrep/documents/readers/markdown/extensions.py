@@ -49,6 +49,7 @@ def without_extensions(text: str, masked: Masked) -> str:
             return words
         written = masked.restored(found[0])
         if role := found["myst"] or found["d2l"]:
+            role = "cite:p" if found["d2l"] == "cite" else role  # It stands in brackets.
             parts = _role(role, found["text"] or "", masked)
         else:
             parts = [] if written != found[0] else _marks(found)

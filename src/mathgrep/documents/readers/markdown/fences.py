@@ -30,7 +30,8 @@ _INFO = re.compile(
 )
 _ATTRIBUTE = re.compile(
     r"""
-    (?P<key> [\w.-]++ ) [ ]*+ = [ ]*+ (?: "(?P<double>[^"]*+)" | '(?P<single>[^']*+)' | (?P<bare>[^\s,]*+) )
+    (?P<key> [\w.-]++ ) [ ]*+ = [ ]*+
+      (?: "(?P<double>[^"]*+)" | '(?P<single>[^']*+)' | (?P<bare>[^\s,]*+) )
     | (?P<sign> [.#]? ) (?P<word> [\w:.-]++ )
     """,
     re.VERBOSE,

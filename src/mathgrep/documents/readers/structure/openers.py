@@ -43,10 +43,9 @@ def recognise(drafts: list[Draft]) -> None:
             members = _extent(drafts, at, opener.block.kind, is_all_title, openers)
             depth = len(draft.blocks) - is_heading
             if is_heading:
-                opener.block.label, draft.blocks[-1].label = draft.blocks[-1].label, None
-                if not members[1:]:
-                    draft.blocks[-1].label = opener.block.label
-                    continue
+                # A heading that is only the word, such as "Notation", is a section's title.
+                if members[1:] and (opener.block.number or opener.block.name):
+                    opener.block.label, draft.blocks[-1].label = draft.blocks[-1].label, None
             else:
                 draft.spans.insert(0, Span("title", 0, opener.end))
                 opener.block.label = draft.labels.pop(0) if draft.labels else None

@@ -48,8 +48,10 @@ class Stories:
 
     def finish(self) -> tuple[Passage, ...]:
         self.paragraphs.passages.leave_section(0)
-        while self.notes:
-            self.add(self.notes.pop(next(iter(self.notes))))
+        for note in self.notes.values():
+            self.paragraphs.set_aside(partial(self._blocks, note))
+        self.notes = {}
+        self.paragraphs.add_asides()
         return self.paragraphs.passages.finish()
 
     def _blocks(self, container: Element) -> None:
