@@ -55,11 +55,15 @@ CASES = {
     "<details><summary>Proof</summary>\n\nA\n\n</details>\n\n<h2 id=b>C</h2>": [
         "[proof] Proof. A", "[heading #b] C",
     ],
-    "**Theorem 1** (Euler). A\n\n    code": ["[theorem 1 Euler] <strong>Theorem 1</> (Euler). A<code/>"],
+    "**Theorem 1** (Euler). A\n\n    code": [
+        "[theorem 1 Euler] <strong>Theorem 1</> (Euler). A<code/>"
+    ],
     "| a | `b` |\n|-|-|\n| | $c$ |\n\n: D {#tbl-e}": [
         "[table] a\t<code>b</>", "[table] \t$c$", "[caption #tbl-e] D",
     ],
-    "```{list-table}\n:name: a\n* - b\n  - c\n* - d\n  - e\n```": ["[table #a] b\tc", "[table #a] d\te"],
+    "```{list-table}\n:name: a\n* - b\n  - c\n* - d\n  - e\n```": [
+        "[table #a] b\tc", "[table #a] d\te"
+    ],
     "3. a\n   - b\n\n   c\n4. d": [">3. a", ">>• b", "> c", ">4. d"],
 }  # fmt: skip
 

@@ -194,6 +194,7 @@ def test_what_is_never_closed_takes_no_quadratic_time(fragment):
          ["$$a$$(1)#Eq.1", "By <Eq.1>Eq.1</>."]),
         ("{{math theorem|name=Lemma|note=Zorn|A}}\n{{math proof|B}}\nC",
          ["[theorem Zorn] Lemma (Zorn). A", "[proof] Proof. B", "C"]),
+        ("{|\n|a\n==B==\nC", ["[table] a", "[heading] B", "C"]),
         ("#a\n#*b\n#:c\n#d\ne", [">1. a", ">>• b", "> c", ">2. d", "e"]),
         ("{|\n|+A\n|-\n|b\n|c||d\n|}\nE[[File:f.png|thumb|G h]]",
          ["[table] [caption] A", "[table] b\tc\td", "E", "[caption] <figure/>G h"]),

@@ -257,6 +257,7 @@ def test_styles_tell_headings_and_captions_and_notes_stay_in_their_section(read)
         + paragraph(
             bold("Sa"), bold("tz 2"), " Gilt.", '<w:r><w:footnoteReference w:id="1"/></w:r>'
         )
+        + '<w:bookmarkStart w:name="c"/>'
         + paragraph("C", style="U1")
         + paragraph("Abbildung 3 Kreis", style="B")
         + paragraph(f'<w:fldSimple w:instr=" REF a ">{run("Oben")}</w:fldSimple>')
@@ -268,7 +269,7 @@ def test_styles_tell_headings_and_captions_and_notes_stay_in_their_section(read)
         "[heading] B",
         "[theorem 2] <strong>Satz 2</> Gilt.",
         "[text] Note this",
-        "[heading] C",
+        "[heading #c] C",
         "[caption 3] Abbildung 3 Kreis",
         "<a>Oben</>",
     ]

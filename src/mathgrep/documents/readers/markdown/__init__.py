@@ -42,5 +42,6 @@ class Markdown:
         masked = Masked(text[front.end :], line, runs_code=runs_code)
         walker = Walker(masked, self._nesting)
         walker.blocks(masked.text)
+        self._nesting.close_tags()
         self.passages.end()
         self.title = self.title or front.title or walker.title

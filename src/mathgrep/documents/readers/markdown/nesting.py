@@ -65,6 +65,11 @@ class Nesting:
             self._close()
         self.level -= 1
 
+    def close_tags(self) -> None:
+        """Closes what the HTML in a notebook's cell has left open."""
+        while self._open and self._open[-1][1].isalpha():
+            self._close()
+
     def _close(self) -> None:
         if self._open.pop()[2]:
             self.passages.close()

@@ -21,7 +21,7 @@ from mathgrep.documents.readers.structure.drafts import Break
 from mathgrep.documents.readers.structure.titles import title_of
 
 _DEFINITION = re.compile(r"\\(?:(?:re)?newcommand|providecommand|def|DeclareMathOperator)\b")
-_CALLOUT = re.compile(r"\[!(?P<name>[\w-]++)[^\]\n]*+\][+-]?(?!\S)(?P<title>.*+)\n?")
+_CALLOUT = re.compile(r"\[!(?P<name>[\w-]++)[^\]\n]*+\][+-]?(?!\S)[ \t]*+(?P<title>.*+)\n?")
 _TABLE_CAPTION = re.compile(r"(?:[Tt]able)?:(?![\w-]++:|:)")
 _LABEL_OF_LAST = re.compile(r":label:|\^[a-zA-Z\d-]++\Z")
 """The labels of d2l and Obsidian follow what they label. Those of MyST and HTML go before it."""

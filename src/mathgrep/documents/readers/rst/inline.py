@@ -26,7 +26,7 @@ _MARKUP = re.compile(
     \\ (?: \s | (?P<escaped> . ) )
     | (?<!\w) \| (?P<substitution> [^|\s] [^|]*+ ) (?<!\s) \| _{0,2} (?!\w)
     | \[ [\w#*.-]++ \] _ (?!\w)                            # A footnote or a citation.
-    | (?P<stars> (?<![\w*]) \*{1,2}+ (?=\S) | (?<=[^\s*]) \*{1,2}+ (?!\w) | \A \*{1,2}+ (?!\S) )
+    | (?P<stars> (?<![\w*]) \*{1,2}+ (?!\s) | (?<=[^\s*]) \*{1,2}+ (?!\w) | \A \*{1,2}+ (?!\S) )
     | (?<=[^\W_]) __?+ (?!\w) | (?<!\w) _ \Z               # A link, or a target in the text.
     """,
     re.VERBOSE,

@@ -79,6 +79,8 @@ class _Layout:
     def _heading(self, text: str, line: int) -> None:
         self._end()
         self._leave_lists()
+        while self._passages.block:  # A table that is never closed would hold all that follows.
+            self._passages.close()
         level = min(len(text) - len(text.lstrip("=")), len(text) - len(text.rstrip("=")))
         title = text.strip("= ")
         self._in_lead, self._in_appendix = False, title.lower() in _APPENDICES

@@ -26,19 +26,18 @@ _UNSEEN = re.compile(
     rf"</?[a-zA-Z][a-z0-9]*+(?:[\s/][^<>{STASHED}]*+)?>|__[A-Z]++__|https?://[^\s<{STASHED}]++"
 )
 _MARKS = re.compile(rf"(''++|{STASHED}[0-9]++{STASHED}|{CODE})")
-_GAPS = str.maketrans("", "", GAP + LOST_LINE)
 _ITALIC, _BOLD, _BOTH = 2, 3, 5
 
 
 def parts_of(text: str, stash: Stash, *, bold_is_term: bool) -> Iterator[Part | Aside | Box]:
     text = _EXTERNAL_LINK.sub(r"\1", _BREAKING_TAG.sub(" ", text))
     pieces = _MARKS.split(_UNSEEN.sub(GAP, text))
-    is_title = len(pieces) > _ITALIC and not pieces[0].strip() and stated_by(pieces[2].strip())
-    bold: SpanRole = "term" if bold_is_term and not is_title else "strong"
+    bold: SpanRole = "term" if bold_is_term and not _opens_with_title(pieces) else "strong"
     open_roles: list[SpanRole] = []
     for index, piece in enumerate(pieces):
         if index % 2 == 0:
-            yield unescaped(piece.translate(_GAPS))
+            if words := piece.replace(GAP, "").replace(LOST_LINE, ""):
+                yield unescaped(words) if "&" in words else words
         elif piece == CODE:
             yield Omitted("code")
         elif piece[0] == STASHED:
@@ -52,6 +51,10 @@ def parts_of(text: str, stash: Stash, *, bold_is_term: bool) -> Iterator[Part | 
                 (open_roles.append if starts else open_roles.remove)(role)
                 yield Edge(role, starts)
     yield from (Edge(role, False) for role in open_roles)  # Stress ends with its line.
+
+
+def _opens_with_title(pieces: list[str]) -> bool:
+    return not pieces[0].strip() and any(stated_by(words.strip()) for words in pieces[2:3])
 
 
 def holds_content(text: str, stash: Stash) -> bool:

@@ -80,7 +80,7 @@ _PATTERNS = {
     "numblk": "{2}",
     "equationref": "{2}",
     "equationnote": "{2}",
-    "anchor": "",
+    "anchor": GAP,
     **_each("visible anchor, vanchor", "{1}"),
     "equation box 1": "{title} {equation}",
     "math theorem": "{1}{math_statement}",

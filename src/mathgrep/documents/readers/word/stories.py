@@ -70,9 +70,10 @@ class Stories:
     def _paragraph(self, paragraph: Element) -> None:
         style = self._styles.of_paragraph(paragraph)
         level = style.heading_level(paragraph)
+        bookmarks, self._bookmarks = self._bookmarks, []
         if level is not None:
             self.paragraphs.add_asides()  # Those of the heading itself belong to its own section.
-        parts = self._parts(paragraph)
+        parts = self._parts(paragraph) + bookmarks
         if not any(map(is_shown, parts)):
             for part in parts:
                 if isinstance(part, Omitted):
@@ -80,7 +81,6 @@ class Stories:
                 elif isinstance(part, Label):
                     self._bookmarks.append(part)
             return
-        parts, self._bookmarks = parts + self._bookmarks, []
         marker, depth = self.lists.place(paragraph, style)
         if level is not None:
             self.paragraphs.add_heading(parts, level)
