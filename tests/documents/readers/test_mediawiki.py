@@ -141,6 +141,7 @@ def test_an_endless_text_is_refused(read, monkeypatch):
         ("Text\n== See also ==\n* [[Other]]", ["Text"]),
         ("{{open [[link <math>x</math>", ["{{open [[link $x$"]),
         ("{{math|''x'' {{unknown}} 1}}", ["x 1"]),
+        ("a{{tmath|<code>c</code>}}", ["a"]),
     ],
 )
 def test_wikitext_becomes_words_and_formulas(wikitext, expected):

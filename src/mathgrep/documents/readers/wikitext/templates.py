@@ -10,6 +10,7 @@ from mathgrep.documents.readers.parts import Label
 from mathgrep.documents.readers.structure.drafts import Edge
 from mathgrep.documents.readers.wikitext.formulas import TAGS, tagged, typeset
 from mathgrep.documents.readers.wikitext.marks import (
+    CODE,
     GAP,
     MARK,
     STASHED,
@@ -197,6 +198,6 @@ def _arguments(parts: list[str], line: int) -> dict[str, _Argument]:
 
 def _tex(tag: str, argument: _Argument, stash: Stash) -> str:
     """Stashes the TeX in a template's argument, or drops it if it has other templates or tags."""
-    if GAP in argument.text or STASHED in argument.text:
+    if any(mark in argument.text for mark in (GAP, CODE, STASHED)):
         return GAP
     return stash.put(tagged(tag, unescaped(argument.text), argument.line))
