@@ -1,5 +1,6 @@
 """The kinds of passage, and the words that documents have for them."""
 
+import re
 from typing import Literal
 
 PassageKind = Literal[
@@ -107,3 +108,20 @@ def kind_of_title(title: str) -> PassageKind | None:
     """The kind that a printed title such as "Main Theorem" or "Proof of Lemma" names."""
     words = (word.strip(".:*") for word in title.lower().split())
     return next(filter(None, map(KIND_OF_WORD.get, words)), None)
+
+
+_RESULTS = "formula formulas identities identity laws principles properties rule rules theorems"
+_KIND_OF_NOUN = KIND_OF_WORD | dict.fromkeys(_RESULTS.split(), KIND_OF_WORD["theorem"])
+_QUALIFIER = re.compile(r" (?:of|for|in|on|and|to|with|du|de|des|von) | ?[(:]")
+
+
+def kind_of_name(name: str) -> PassageKind | None:
+    """The kind of a box that is named "Law of Sines" or "The Quadratic Formula", by its main noun.
+
+    "Using the Chain Rule" states no rule, and "The Birthday Problem" sets no exercise.
+    """
+    words = _QUALIFIER.split(name.lower(), maxsplit=1)[0].strip(" .").split()
+    if not words or (words[0].endswith("ing") and words[1:]):
+        return None
+    kind = _KIND_OF_NOUN.get(words[-1]) or KIND_OF_WORD.get(words[0])
+    return kind if kind in ("theorem", "definition", "proof", "example") else None

@@ -73,12 +73,12 @@ def test_a_formula_counts_once_and_as_its_tex(passages, markup):
     ],
 )
 def test_mathml_is_read_where_there_is_no_tex(formulas, markup):
-    assert formulas(markup) == [Math(X, "mathml", 1)]
+    assert formulas(f"Let {markup}") == [Math(X, "mathml", 1)]
 
 
 def test_tex_with_lost_macros_is_shown_and_its_mathml_parsed(formulas):
     mathml = "<math><semantics><mi>y</mi></semantics></math>"
-    assert formulas(annotated(r"\Hom")) == [Math(r"\Hom", "mathml", 1, mathml)]
+    assert formulas(annotated(r"\Hom")) == [Math(r"\Hom", "mathml", 1, mathml, display=True)]
 
 
 def test_only_a_style_around_the_whole_formula_is_dropped(passages):
@@ -121,7 +121,7 @@ def test_the_cells_of_an_equation_are_joined_row_by_row(formulas):
         return f'<tr class="ltx_eqn_row">{"".join(tds)}<td>(1)</tr>'
 
     found = formulas(f"<table>{row('a', '=b')}{row('=', 'c')}</table>")
-    assert found == [Math("a =b", line=2), Math("= c", line=4)]
+    assert found == [Math("a =b", line=2, display=True), Math("= c", line=4, display=True)]
 
 
 def test_macros_come_from_the_configuration_and_from_formulas(formulas):
@@ -145,9 +145,9 @@ def test_items_rows_and_double_breaks_end_passages(passages):
 
 def test_code_navigation_and_prices_hold_no_formula(passages):
     page = """<body class="toc"><nav>$a$</nav><div role="navigation">Home</div><pre>$b$</pre>
-        <p>It costs $400, or $300 <code>$c$</code>used.<script>$d$</script>
+        <p>It costs $400, or $300 <code>$c$</code> used.<script>$d$</script>
         <p><a class="math">Algebra</a><div class="math"><p>More words."""
-    assert passages(page) == ["It costs $400, or $300 used.", "Algebra", "More words."]
+    assert passages(page) == ["It costs $400, or $300 $c$ used.", "Algebra", "More words."]
 
 
 @pytest.mark.parametrize("opening", ["<html>", '<html xmlns="http://www.w3.org/1999/xhtml">'])

@@ -73,7 +73,8 @@ def test_dollars_beside_mathml_are_prices(read):
 
 def test_mathml_alone_with_named_entities(read):
     document = read('<?xml version="1.0"?>\n<math><mo>&InvisibleTimes;</mo></math>', "a.mml")
-    assert document.passages[0].parts == (Math("<math><mo>\u2062</mo></math>", "mathml", 2),)
+    formula = Math("<math><mo>\u2062</mo></math>", "mathml", 2, display=True)
+    assert document.passages[0].parts == (formula,)
 
 
 def test_compressed_and_wrongly_declared(read):

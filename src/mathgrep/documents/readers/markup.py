@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from html import escape
 from html.entities import html5
 from typing import Any, NamedTuple
@@ -85,7 +86,12 @@ def roots(root: Element) -> list[Element]:
 def name_of(element: Element) -> str:
     """Returns the element's name without namespace or prefix, or "" for a comment."""
     tag = element.tag
-    return tag.rpartition("}")[2].rpartition(":")[2] if isinstance(tag, str) else ""
+    return _local_name(tag) if isinstance(tag, str) else ""
+
+
+@lru_cache(maxsize=1024)
+def _local_name(tag: str) -> str:
+    return tag.rpartition("}")[2].rpartition(":")[2]
 
 
 def text_of(element: Element) -> str:

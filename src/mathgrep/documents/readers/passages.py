@@ -133,10 +133,6 @@ class Passages:
         else:
             self.add(Math(source, notation, line, None, column, display, label, number))
 
-    def converted(self, tex: str, mathml: str, line: int | None) -> None:
-        """Adds a formula whose TeX uses unknown macros, so that its MathML is parsed instead."""
-        self.add(Math(tex, "mathml", line, mathml))
-
     def found(self, math: Math) -> None:
         """Adds a formula that was found elsewhere. Its macros are expanded, unless they were."""
         if math.expanded is None and math.notation == "latex":
@@ -277,6 +273,11 @@ class Passages:
         self._pieces += f"{closing} ", Edge("title", False)
         self._has_only_a_title = True
 
+    def end_title(self) -> None:
+        """Makes a passage of a title that nothing has followed yet, as above a table's rows."""
+        if self._has_only_a_title:
+            self._end()
+
     def label(self, label: str) -> None:
         """Labels the heading that has just ended, else the open block, else the current passage."""
         last = self._drafts[-1].blocks[-1:] if self._drafts and not self._draft else ()
@@ -308,8 +309,8 @@ class Passages:
 
     def item(self, marker: str, depth: int) -> None:
         """Begins a list's item. With no marker, goes on in the item of this depth, or 0 in none."""
-        if self._has_only_a_title and marker:
-            self._end()
+        if marker:
+            self.end_title()
         self.end()
         self._item = Item(marker, depth) if depth else None
 

@@ -1,107 +1,159 @@
-"""Groups the text and formulas of a page into passages.
+"""Passes the text and formulas of a page on to the builder of passages.
 
-Pages set a displayed formula as a block of its own. A sentence that contains one is therefore three
-blocks, which are joined into one passage.
+Text is held back until its block ends, for two reasons. A delimited formula may span several
+elements, and many pages display a formula only by setting it in a block of its own.
 """
 
 import re
+from collections import deque
+from collections.abc import Callable
 from typing import NamedTuple
 
-from mathgrep.documents.document import Passage
+from mathgrep.documents.document import Math
 from mathgrep.documents.readers.delimiters import Delimited, formulas_in
+from mathgrep.documents.readers.html.equations import Equation
 from mathgrep.documents.readers.html.formulas import Forms
 from mathgrep.documents.readers.passages import Passages
 from mathgrep.documents.readers.standard_tex import is_self_contained
 
-_MAX_JOINED = 64
-"""The most blocks in one passage, so that a page of only formulas does not become one passage."""
-_SPACES = re.compile(r"\s{2,}|[^\S ]")
-_LETTERS = re.compile(r"[^\W\d]{2}")
 _PRICE = re.compile(r"\$\s?[\d.,][^\\^_]*")
+_AFTER_A_DISPLAY = re.compile(r"[\s.,;:]*+(?:\((?P<number>[A-Z]?[\d.]++[a-z]?)\)[\s.,;]*+)?")
+
+Report = Callable[[], None]
 
 
 class _Part(NamedTuple):
-    content: str | Forms
+    content: str | Forms | Report
     line: int
 
 
 class Flow:
     def __init__(self, *, has_mathml: bool) -> None:
+        self.passages = Passages()
+        """Its methods may be called directly after `flush`, and otherwise through `later`."""
+        self.equation: Equation | None = None
+        """The displayed equation that is being read."""
+        self.is_in_line = False
+        """Whether a cell or a title is being read, within which no block ends the passage."""
+        self.is_opening = False
+        """Whether an item or an exercise has no text yet. A formula there follows its marker."""
+        self.is_instruction = False
+        """Whether the next text tells what to do with the exercises after it."""
         self._has_mathml = has_mathml
-        self._passages = Passages()
         self._texts: list[tuple[str, int]] = []
-        """The texts since the last formula or block. A delimited formula may span several."""
+        """The texts since the last formula or block."""
+        self._length = 0
+        self._reports: deque[tuple[int, Report]] = deque()
+        """What is to be reported at each position in those texts."""
         self._block: list[_Part] = []
-        self._joined = 0
-        self._after_display = False
-
-    def define(self, tex: str) -> None:
-        self._passages.define(tex)
+        self._has_content = False
+        self._has_gap = False
+        """Whether a block has ended within a line, so that a space is due before more text."""
+        self._may_be_alone = True
 
     def text(self, text: str, line: int) -> None:
-        if self._texts or self._block or not text.isspace():
+        if self._has_content or not text.isspace():
+            if self._has_gap and self._has_content:
+                self._texts.append((" ", line))
+                self._length += 1
+            self._has_content, self._has_gap = True, False
             self._texts.append((text, line))
+            self._length += len(text)
 
     def formula(self, forms: Forms, line: int) -> None:
+        if self._has_gap:
+            self.text(" ", line)
         self._take_texts()
+        self._has_content = True
         self._block.append(_Part(forms, line))
 
-    def end_block(self) -> None:
+    def later(self, report: Report, *, adds_words: bool = False) -> None:
+        """Calls the builder once the text up to here has been passed on."""
+        self._reports.append((self._length, report))
+        if adds_words:
+            self._has_content, self._may_be_alone = True, False
+
+    def flush(self) -> None:
+        """Passes on all that is held back, without ending the passage."""
         self._take_texts()
-        if not self._block:
-            return
-        words = [part.content for part in self._block if isinstance(part.content, str)]
-        is_display = len(self._block) == len(words) + 1 and not any(map(_LETTERS.search, words))
-        first = self._block[0].content
-        resumes = self._after_display and isinstance(first, str) and first.lstrip()[:1].islower()
-        if (is_display or resumes) and 0 < self._joined < _MAX_JOINED:
-            self._passages.words(" ", None)
-        else:
-            self._end_passage()
         for content, line in self._block:
-            self._add(content, line)
+            if isinstance(content, str):
+                self.passages.words(content, line)
+            elif isinstance(content, Forms):
+                self._add(content, line)
+            else:
+                content()
         self._block.clear()
-        self._joined += 1
-        self._after_display = is_display
+        self._has_gap = False
+        if self._has_content:
+            if self.is_instruction:
+                self.passages.instruction()
+            self._may_be_alone = self.is_opening = self.is_instruction = False
 
-    def end_item(self) -> None:
-        self.end_block()
-        self._end_passage()
+    def end_block(self) -> None:
+        if self.is_in_line:
+            self._has_gap = True
+        elif self._has_content or self._reports:
+            self._take_texts()
+            if self._may_be_alone and not (self.is_opening or self.equation):
+                self.equation = self._lone_formula()
+                self.flush()
+                self.equation = None
+            else:
+                self.flush()
+            self.passages.end()
+            self._has_content, self._may_be_alone = False, True
 
-    def finish(self) -> tuple[Passage, ...]:
-        self.end_block()
-        return self._passages.finish()
+    def _lone_formula(self) -> Equation | None:
+        """A formula is displayed if its block has nothing else but punctuation and a number."""
+        formulas, after = 0, []
+        for content, _ in self._block:
+            if isinstance(content, Forms):
+                formulas += 1
+            elif isinstance(content, str):
+                if not formulas and not content.isspace():
+                    return None
+                after.append(content)
+        found = _AFTER_A_DISPLAY.fullmatch("".join(after)) if formulas == 1 else None
+        return Equation(None, found["number"]) if found else None
 
-    def _end_passage(self) -> None:
-        if self._joined:
-            self._passages.end()
-            self._joined = 0
-
-    def _add(self, content: str | Forms, line: int) -> None:
-        if isinstance(content, str):
-            self._passages.words(_SPACES.sub(" ", content), line)
-        elif not content.tex:
-            self._passages.formula(content.mathml, "mathml", line)
-        elif not content.mathml or "<merror" in content.mathml or is_self_contained(content.tex):
-            self._passages.latex(content.tex, line)
+    def _add(self, forms: Forms, line: int) -> None:
+        tex, mathml, display = forms.tex, forms.mathml, forms.display or bool(self.equation)
+        label, number = self.equation or (None, None)
+        if self.equation:
+            self.equation = Equation(None, None)
+        if tex and (not mathml or "<merror" in mathml or is_self_contained(tex)):
+            self.passages.latex(tex, line, display=display, label=label, number=number)
         else:
-            self._passages.converted(content.tex.strip(), content.mathml, line)
+            # TeX that uses unknown macros is only shown, and its MathML is parsed.
+            source, parsed = (tex.strip(), mathml) if tex else (mathml, None)
+            self.passages.add(Math(source, "mathml", line, parsed, None, display, label, number))
 
     def _take_texts(self) -> None:
         """Moves the pending texts into the block, split into words and delimited formulas."""
-        if not self._texts:
-            return
-        text = "".join([text for text, _ in self._texts])
-        lines = _Lines(self._texts)
-        position = 0
-        for span in formulas_in(text):
-            if self._is_formula(span, text):
-                self._take_words(text, position, span.start, lines)
-                line = lines.at(text.find(span.source, span.start))
-                self._block.append(_Part(Forms(span.source), line))
-                position = span.end
-        self._take_words(text, position, len(text), lines)
-        self._texts = []
+        if self._texts:
+            text = "".join([text for text, _ in self._texts])
+            lines = _Lines(self._texts)
+            position = 0
+            for span in formulas_in(text):
+                if self._is_formula(span, text):
+                    self._take_stretch(text, position, span.start, lines)
+                    line = lines.at(text.find(span.source, span.start))
+                    self._block.append(_Part(Forms(span.source, display=span.display), line))
+                    position = span.end
+            self._take_stretch(text, position, len(text), lines)
+            self._texts, self._length = [], 0
+        while self._reports:
+            self._block.append(_Part(self._reports.popleft()[1], 0))
+
+    def _take_stretch(self, text: str, start: int, end: int, lines: "_Lines") -> None:
+        """Takes the words between two formulas, with the reports that fall among them."""
+        while self._reports and self._reports[0][0] <= end:
+            position, report = self._reports.popleft()
+            self._take_words(text, start, position, lines)
+            self._block.append(_Part(report, 0))
+            start = max(start, position)
+        self._take_words(text, start, end, lines)
 
     def _take_words(self, text: str, start: int, end: int, lines: "_Lines") -> None:
         if words := text[start:end]:

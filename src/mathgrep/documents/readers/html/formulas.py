@@ -27,6 +27,7 @@ class Forms(NamedTuple):
     tex: str = ""
     """The TeX, after one newline for each line between the start of its element and itself."""
     mathml: str = ""
+    display: bool = False
 
 
 Found = Sequence[Forms] | None
@@ -59,7 +60,7 @@ def _script(script: Element) -> Found:
     """Reads the `<script>` in which MathJax 2 keeps a formula's source."""
     kind, source = script.get("type", ""), _CDATA.sub("", script.text or "")
     if kind.startswith("math/tex"):
-        return [Forms(source)] if source.strip() else []
+        return [Forms(source, display="mode=display" in kind)] if source.strip() else []
     if kind.startswith("math/mml"):
         return [Forms(mathml=source.strip())]
     return [Forms()] if kind.startswith("math/") else None
@@ -110,12 +111,13 @@ def _rendered(container: Element) -> Found:
     for element in container.iter(etree.Element):
         if name_of(element) == "math":
             return _mathml(element)
+    display = container.get("display") == "true"
     for element in container.iter(etree.Element):
         if mathml := element.get("data-mathml"):
-            return [Forms(mathml=mathml)]
+            return [Forms("", mathml, display)]
         if tex := element.get("data-latex") or element.get("alt"):
-            return [Forms(_as_written(tex), drawn.mathml_of(container))]
-    return [Forms(mathml=drawn.mathml_of(container))]
+            return [Forms(_as_written(tex), drawn.mathml_of(container), display)]
+    return [Forms("", drawn.mathml_of(container), display)]
 
 
 def _alternatives(element: Element) -> Found:
@@ -159,18 +161,18 @@ FINDERS: dict[Role, Callable[[Element], Found]] = {
 
 def forms_of(math: Element) -> Forms:
     """Returns a `<math>` element's TeX, if it has any, and its MathML without what is not read."""
-    tex = _as_written(_annotated_tex(math))
+    tex, display = _as_written(_annotated_tex(math)), math.get("display") == "block"
     math = deepcopy(math)
     space = str(math.tag).removesuffix("math")
     unread = (f"{space}annotation", f"{space}annotation-xml", etree.Comment, etree.PI)
     etree.strip_elements(math, *unread, with_tail=False)
     if not len(math):  # A <math> with no children is wiki markup pasted into a page.
-        return Forms(tex or text_of(math).strip())
+        return Forms(tex or text_of(math).strip(), "", display)
     etree.strip_attributes(math, *_UNREAD_ATTRIBUTES)
     mathml = _UNREAD_MARKUP.sub("", etree.tostring(math, encoding="unicode", with_tail=False))
     if prefix := f"{math.prefix}:" if math.prefix else space.rpartition("}")[2]:
         mathml = mathml.replace(f"<{prefix}", "<").replace(f"</{prefix}", "</")
-    return Forms(tex, mathml)
+    return Forms(tex, mathml, display)
 
 
 def _annotated_tex(math: Element) -> str:
@@ -212,7 +214,7 @@ def _undelimited(text: str) -> Found:
         return None
     tex = spans[0].source if spans else _as_written(tex)
     breaks = preamble.count("\n") + body.count("\n", 0, max(0, body.find(tex)))
-    return [Forms("\n" * breaks + tex)]
+    return [Forms("\n" * breaks + tex, "", bool(spans) and spans[0].display)]
 
 
 def _service(image: Element) -> str:

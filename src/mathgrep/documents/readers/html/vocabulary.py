@@ -11,9 +11,7 @@ class Role(IntEnum):
     SPACED = auto()
     """The element is separated by spaces from the words around it."""
     BLOCK = auto()
-    """The element is a paragraph. A sentence with a displayed formula may continue across it."""
-    ITEM = auto()
-    """The element is a heading or a list item. No sentence continues into it or out of it."""
+    """The element ends the passage before it, and its own."""
     SKIPPED = auto()
     """The element is not read: it is code, navigation or metadata."""
 
@@ -67,8 +65,7 @@ _HTML_NAMES = _roles(
     INLINE="a abbr b big cite del dfn em font i ins mark q s small span strong sub sup u var",
     SPACED="br td th",
     BLOCK="""address article aside blockquote body center dd details div dl figure header main ol
-        p section table tr ul""",
-    ITEM="caption dt figcaption h1 h2 h3 h4 h5 h6 hr legend li summary",
+        p section table tr ul caption dt figcaption h1 h2 h3 h4 h5 h6 hr legend li summary""",
     SKIPPED="""annotation-xml audio button canvas code dialog footer iframe kbd label nav
         noscript pre rp rt samp select style svg template textarea title video""",
     MATHML="math",
@@ -97,11 +94,10 @@ HTML = Vocabulary(_HTML_NAMES, _HTML_CLASSES, ("title", "h1"), Role.INLINE)
 
 # JATS, CNXML, DocBook and TEI share one table, as their names seldom clash. They borrow from HTML.
 _XML_NAMES = _HTML_NAMES | _roles(
-    INLINE="""bold emph emphasis ext-link foreign hi italic link named-content phrase quote ref sc
-        styled-content subscript superscript term underline xref""",
+    INLINE="""bold emph emphasis ext-link firstterm foreign hi italic link named-content phrase
+        quote ref sc styled-content subscript superscript term underline xref""",
     SPACED="break cell entry lb meaning newline",
-    BLOCK="para row simpara",
-    ITEM="article-title def-item definition head item list-item listitem title",
+    BLOCK="article-title def-item definition head item list-item listitem para row simpara title",
     SKIPPED="""aff alt alt-text alt-title article-categories article-id author-notes content-id
         contrib-group counts custom-meta-group elocation-id fpage funding-group history indexterm
         issue journal-meta literallayout lpage object-id permissions preformat programlisting

@@ -2,15 +2,25 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from lxml import etree
 
 from mathgrep.documents.document import Document
 from mathgrep.documents.readers.html.attributes import tex_in_attribute
 from mathgrep.documents.readers.html.config import definitions_in
+from mathgrep.documents.readers.html.elements import Visit, classes_of
 from mathgrep.documents.readers.html.flow import Flow
 from mathgrep.documents.readers.html.formulas import FINDERS
-from mathgrep.documents.readers.html.vocabulary import TEX_ATTRIBUTES, Role, Vocabulary
+from mathgrep.documents.readers.html.inline import CODE, LISTINGS
+from mathgrep.documents.readers.html.structure import Structure
+from mathgrep.documents.readers.html.vocabulary import (
+    HTML,
+    PICTURES,
+    TEX_ATTRIBUTES,
+    Role,
+    Vocabulary,
+)
 from mathgrep.documents.readers.markup import Element, Tree, name_of, roots, text_of
 from mathgrep.documents.readers.piece import Reading
 
@@ -23,12 +33,23 @@ def read_tree(tree: Tree, vocabulary: Vocabulary) -> Reading:
     flow = Flow(has_mathml=next(tree.root.iter("{*}math"), None) is not None)
     for script in tree.root.iter("{*}script"):
         for definition in definitions_in(script.text or ""):
-            flow.define(definition)
+            flow.passages.define(definition)
     walk = _Walk(tree, vocabulary, flow)
     walk.run()
-    document = Document(flow.finish(), title=_title(tree.root, vocabulary), url=_url(tree.root))
+    document = Document(
+        flow.passages.finish(), title=_title(tree.root, vocabulary), url=_url(tree.root)
+    )
     warning = f"formulas left out, since neither their TeX nor their MathML is given: {walk.lost}"
     return Reading([document], warnings=[warning] if walk.lost else ())
+
+
+class _Open(NamedTuple):
+    """An element whose content is being read."""
+
+    children: Iterator[Element]
+    role: Role
+    visit: Visit | None
+    tail: str | None
 
 
 class _Walk:
@@ -36,76 +57,90 @@ class _Walk:
         self._tree = tree
         self._vocabulary = vocabulary
         self._flow = flow
+        self._structure = Structure(tree.root, flow, is_html=vocabulary is HTML)
         self._line = tree.line(tree.root)
         self.lost = 0
 
     def run(self) -> None:
-        stack: list[tuple[Iterator[Element], Role, str | None]] = [
-            (iter(roots(self._tree.root)), Role.BLOCK, None)
-        ]
+        stack = [_Open(iter(roots(self._tree.root)), Role.BLOCK, None, None)]
         while stack:
-            for element in stack[-1][0]:
-                role = self._enter(element)
-                if role is not Role.SKIPPED:
-                    stack.append((iter(element), role, element.tail))
+            for element in stack[-1].children:
+                if opened := self._enter(element):
+                    stack.append(opened)
                     break
                 self._text(element.tail)
             else:
-                _, role, tail = stack.pop()
-                self._mark_edge(role)
+                _, role, visit, tail = stack.pop()
+                self._leave(role, visit)
                 self._text(tail)
 
-    def _enter(self, element: Element) -> Role:
-        """Handles an element's start and returns its role. `SKIPPED` means all of it is done."""
+    def _enter(self, element: Element) -> _Open | None:
+        """Handles an element's start. It returns None if all of the element is done."""
         name = name_of(element)
+        classes = classes_of(element) if name and name not in _WHOLE_PAGE else []
         named = self._vocabulary.names.get(name) if name else Role.SKIPPED
-        marked = self._marked_role(element) if name and name not in _WHOLE_PAGE else None
+        marked = self._marked_role(element, classes) if name and name not in _WHOLE_PAGE else None
         role = named or self._vocabulary.unknown or _role_by_place(element)
         if marked is Role.ATTRIBUTE and role in (Role.SKIPPED, Role.MATHML):
             marked = None
         if (finding := marked or role) in FINDERS:
-            if self._take_formulas(element, finding, role):
-                return Role.SKIPPED
+            if self._take_formulas(element, classes, finding, role):
+                return None
             role = Role.SKIPPED if role is Role.SCRIPT else role
-        if role is Role.SKIPPED or marked is Role.SKIPPED:
-            self._mark_edge(Role.BLOCK if name == "pre" else Role.INLINE)
-            self._line = self._last_line(element)
-            return Role.SKIPPED
-        self._mark_edge(Role.BLOCK if name == "br" and _follows_break(element) else role)
-        self._line = self._tree.line(element)
+        if role is Role.SKIPPED or marked is Role.SKIPPED or element in self._structure.taken:
+            self._skip(element, name, classes)
+            return None
+        line = self._tree.line(element)
+        visit = self._structure.enter(element, name, classes, line)
+        self._mark_edge(Role.BLOCK if _ends_a_paragraph(element, name) else role)
+        self._line = line
         self._text(element.text)
-        return role
+        return _Open(iter(element), role, visit, element.tail)
 
-    def _marked_role(self, element: Element) -> Role | None:
+    def _leave(self, role: Role, visit: Visit | None) -> None:
+        self._mark_edge(role)
+        if visit:
+            next(visit, None)
+
+    def _skip(self, element: Element, name: str, classes: list[str]) -> None:
+        if name in CODE or name in LISTINGS or not LISTINGS.isdisjoint(classes):
+            self._structure.inline.code(element, name, self._line)
+        self._mark_edge(Role.BLOCK if name == "pre" else Role.INLINE)
+        self._line = self._last_line(element)
+
+    def _marked_role(self, element: Element, classes: list[str]) -> Role | None:
         if not TEX_ATTRIBUTES.isdisjoint(element.keys()) and tex_in_attribute(element):
             return Role.ATTRIBUTE
-        for mark in f"{element.get('class', '')} {element.get('role', '')}".split():
+        for mark in (*classes, *element.get("role", "").split()):
             if role := self._vocabulary.classes.get(mark):
                 return role
         return None
 
-    def _take_formulas(self, element: Element, finding: Role, role: Role) -> bool:
+    def _take_formulas(
+        self, element: Element, classes: list[str], finding: Role, role: Role
+    ) -> bool:
         found = FINDERS[finding](element)
         if found is None:
             return False
         line = min(self._line, self._tree.line(element))
         if finding is Role.ROW:
             line = self._tree.line(element.findall("*/{*}math/..")[0])
+        name = name_of(element)
+        is_picture = name == "img" or name in PICTURES
+        visit = None if is_picture else self._structure.enter(element, name, classes, line)
         self._mark_edge(role)
         for forms in found:
             if forms.tex or forms.mathml:
                 self._flow.formula(forms, line)
             else:
                 self.lost += 1
-        self._mark_edge(role)
+        self._leave(role, visit)
         self._line = self._last_line(element)
         return True
 
     def _mark_edge(self, role: Role) -> None:
         if role is Role.BLOCK:
             self._flow.end_block()
-        elif role is Role.ITEM:
-            self._flow.end_item()
         elif role is Role.SPACED or role is Role.PICTURE:
             self._flow.text(" ", self._line)
 
@@ -144,9 +179,13 @@ def _role_by_place(element: Element) -> Role:
     return Role.SPACED if any(text and not text.isspace() for text in around) else Role.BLOCK
 
 
-def _follows_break(element: Element) -> bool:
-    """Two line breaks in a row are an old way to end a paragraph."""
-    before = element.getprevious()
+def _ends_a_paragraph(element: Element, name: str) -> bool:
+    """Two line breaks in a row are an old way to do so. In CNXML, one before a part's marker is."""
+    if name == "newline":
+        after = element.getnext()
+        is_marker = after is not None and bool(name_of(after)) and after.get("class") == "token"
+        return is_marker and not (element.tail or "").strip()
+    before = element.getprevious() if name == "br" else None
     return before is not None and name_of(before) == "br" and not (before.tail or "").strip()
 
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from copy import copy
+from itertools import groupby, takewhile
 
 from mathgrep.documents.document import LINE_BREAK
 from mathgrep.documents.kinds import EXERCISE_HEADINGS, IMPERATIVES
@@ -19,6 +20,7 @@ def gathered(drafts: list[Draft]) -> list[Draft]:
     if not any(draft.blocks for draft in drafts):
         return drafts
     drafts = [one for block, run in groupby(drafts, _exercise) for one in _merged(block, list(run))]
+    drafts = _with_whole_instructions(drafts)
     _link_instructions(drafts)
     _link_solutions(drafts)
     return drafts
@@ -63,27 +65,56 @@ def _merged(exercise: DraftBlock | None, drafts: list[Draft]) -> Iterator[Draft]
     inner = dict.fromkeys(block.label for part in parts for block in part.blocks[depth:])
     whole.blocks = whole.blocks[:depth]
     whole.labels += filter(None, inner)
+    _keep_first_marker(whole, parts[1:])
     for part in parts[1:]:
-        marker = part.item.marker if part.item else ""
-        whole.absorb(part, f"{LINE_BREAK}{marker} " if marker else LINE_BREAK)
+        whole.absorb(part, _line_break(part))
     yield whole
     yield from filter(_is_solution, drafts)
 
 
+def _keep_first_marker(first: Draft, others: list[Draft]) -> None:
+    """In an exercise that opens with its part (a), that marker is text as those of the rest are."""
+    item = first.item
+    markers = (other.item for other in others if other.item and other.item.marker)
+    if item and item.marker and any(one.depth == item.depth for one in markers):
+        text = copy(first)
+        first.parts, first.spans, first.length = [item.marker], [], len(item.marker)
+        first.labels, first.item = [], None
+        first.absorb(text, " ")
+
+
+def _with_whole_instructions(drafts: list[Draft]) -> list[Draft]:
+    """An instruction that its reader marked takes in the paragraphs of data that follow it."""
+    kept: list[Draft] = []
+    for draft in drafts:
+        last = kept[-1] if kept else None
+        if last and last.is_instruction and last.blocks == draft.blocks and draft.kind == "text":
+            last.absorb(draft, _line_break(draft))
+        else:
+            kept.append(draft)
+    return kept
+
+
+def _line_break(part: Draft) -> str:
+    return f"{LINE_BREAK}{part.item.marker} " if part.item and part.item.marker else LINE_BREAK
+
+
 def _link_instructions(drafts: list[Draft]) -> None:
     """An instruction holds until the next heading, the next instruction or the end of its box."""
-    instruction = None
+    instruction, is_used = None, False
     for draft in drafts:
         if instruction and draft.blocks[: len(instruction.blocks)] != instruction.blocks:
             instruction = None
         if _is_solution(draft):
             continue
         if draft.kind == "exercise":
-            draft.instruction = instruction
+            if instruction and _reaches(instruction, draft):
+                draft.instruction, is_used = instruction, True
         elif draft.kind == "text":
             # A list or a formula between an instruction and its exercises belongs to both.
-            if not (instruction and (draft.item or not _WORD.search(draft.text))):
-                instruction = draft
+            is_given = draft.item or not _WORD.search(draft.text)
+            if not (instruction and (is_given or (instruction.is_instruction and not is_used))):
+                instruction, is_used = draft, False
         elif draft.kind not in ("table", "caption"):
             instruction = None
     verdicts: dict[Draft, bool] = {}
@@ -92,6 +123,12 @@ def _link_instructions(drafts: list[Draft]) -> None:
             if candidate not in verdicts:
                 verdicts[candidate] = _is_instruction(candidate)
             draft.instruction = candidate if verdicts[candidate] else None
+
+
+def _reaches(instruction: Draft, exercise: Draft) -> bool:
+    """An exercise in a titled box, such as "Try It", stands apart from the text before the box."""
+    boxes = exercise.blocks[len(instruction.blocks) : -1]
+    return instruction.section == exercise.section and not any(b.word or b.name for b in boxes)
 
 
 def _is_instruction(draft: Draft) -> bool:
@@ -107,16 +144,24 @@ def _is_instruction(draft: Draft) -> bool:
 def _link_solutions(drafts: list[Draft]) -> None:
     """A solution belongs to the exercise or example that it stands in or directly after."""
     before: list[Draft] = []
-    for is_solution, run in groupby(drafts, _is_solution):
+    for (is_solution, around), run in groupby(drafts, _place_of_solution):
         if not is_solution:
             before = list(run)
             continue
-        solved = [block for last in before[-1:] for block in last.blocks if block.kind in _SOLVED]
-        solution = list(run)
+        solved, solution = around or (_solved(before[-1]) if before else None), list(run)
         for draft in reversed(before):
-            if not solved or solved[-1] not in draft.blocks:
+            if solved not in draft.blocks:
                 break
             draft.solution = solution
+        before = []
 
 
-_SOLVED = ("exercise", "example")
+def _place_of_solution(draft: Draft) -> tuple[bool, DraftBlock | None]:
+    return (True, _solved(draft)) if _is_solution(draft) else (False, None)
+
+
+def _solved(draft: Draft) -> DraftBlock | None:
+    """The exercise that a passage stands in, or else the example. A solution's own are left out."""
+    around = list(takewhile(lambda block: block.kind != "solution", draft.blocks))
+    kinds = ("exercise", "example")
+    return next((block for kind in kinds for block in around if block.kind == kind), None)

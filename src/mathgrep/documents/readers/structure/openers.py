@@ -16,7 +16,7 @@ _AFTER_THE_WORD = re.compile(
     (?: \.?[ ]? (?:№[ ]?|\#)?
         (?P<number> (?:[A-Z]\.?)? \d{1,4}+ (?:[.-]\d{1,4}+)*+ [a-z'′*]?(?!\w)
                   | [IVXA-F]{1,4}+(?=[.:]) ) )?
-    (?: [ ](?:of|de|du|von|des)[ ][^.:]{1,60}? (?:\.\d+)*+ (?=[.:]) )?
+    (?: [ ](?:of|for|de|du|von|des)[ ][^.:]{1,60}? (?:\.\d+)*+ (?=[.:]) )?
     (?: [.:]?[ ]? [(\[（] (?P<name> (?:[^()\[\]（）]|\([^()]*\)|\[[^\[\]]*\]){4,200} ) [)\]）] )?
     (?P<stop> [ ]?[.:：。．—–](?!\d) | $ )?
     """,
@@ -96,7 +96,7 @@ def _may_open(draft: Draft, kind: PassageKind) -> bool:
     if draft.kind in ("exercise", "example", "theorem"):
         has_title = any(span.role == "title" for span in draft.spans)
         return kind in ("proof", "solution") and not has_title
-    return draft.kind == "text"
+    return draft.kind == "text" and not draft.is_instruction
 
 
 def _extent(

@@ -9,7 +9,7 @@ from mathgrep.documents.readers.structure.drafts import Draft, DraftBlock, Edge,
 
 _SEPARATOR = re.compile(r"[-:_.]")
 _EQUATION = re.compile(r"(?:^|[-:_.])(?:eq|eqn|equation)[-:_.]", re.IGNORECASE)
-_GENERATED = re.compile(r"\d(?:\d{4}|\d*[-_.]\d+[-_.]\d)")
+_GENERATED = re.compile(r"\d(?:\d{4}|\d*[-_.]\d+[-_.]\d)|_\d\d_\d\d|^eip-")
 """A label that a program made up, which would tell a reader nothing."""
 
 
