@@ -7,7 +7,6 @@ elements, and many pages display a formula only by setting it in a block of its 
 import re
 from collections import deque
 from collections.abc import Callable
-from typing import NamedTuple
 
 from mathgrep.documents.document import Math
 from mathgrep.documents.readers.delimiters import Delimited, formulas_in
@@ -20,11 +19,8 @@ _PRICE = re.compile(r"\$\s?[\d.,][^\\^_]*")
 _AFTER_A_DISPLAY = re.compile(r"[\s.,;:]*+(?:\((?P<number>[A-Z]?[\d.]++[a-z]?)\)[\s.,;]*+)?")
 
 Report = Callable[[], None]
-
-
-class _Part(NamedTuple):
-    content: str | Forms | Report
-    line: int
+_Part = tuple[str | Forms | Report, int]
+"""Words, a formula or a report, with its line."""
 
 
 class Flow:
@@ -65,7 +61,7 @@ class Flow:
             self.text(" ", line)
         self._take_texts()
         self._has_content = True
-        self._block.append(_Part(forms, line))
+        self._block.append((forms, line))
 
     def later(self, report: Report, *, adds_words: bool = False) -> None:
         """Calls the builder once the text up to here has been passed on."""
@@ -131,7 +127,10 @@ class Flow:
 
     def _take_texts(self) -> None:
         """Moves the pending texts into the block, split into words and delimited formulas."""
-        if self._texts:
+        if len(self._texts) == 1 and not self._reports and _is_plain(self._texts[0][0]):
+            ((text, line),), self._texts, self._length = self._texts, [], 0
+            self._block.append((text, line + text.count("\n", 0, len(text) - len(text.lstrip()))))
+        elif self._texts:
             text = "".join([text for text, _ in self._texts])
             lines = _Lines(self._texts)
             position = 0
@@ -139,30 +138,34 @@ class Flow:
                 if self._is_formula(span, text):
                     self._take_stretch(text, position, span.start, lines)
                     line = lines.at(text.find(span.source, span.start))
-                    self._block.append(_Part(Forms(span.source, display=span.display), line))
+                    self._block.append((Forms(span.source, display=span.display), line))
                     position = span.end
             self._take_stretch(text, position, len(text), lines)
             self._texts, self._length = [], 0
         while self._reports:
-            self._block.append(_Part(self._reports.popleft()[1], 0))
+            self._block.append((self._reports.popleft()[1], 0))
 
     def _take_stretch(self, text: str, start: int, end: int, lines: "_Lines") -> None:
         """Takes the words between two formulas, with the reports that fall among them."""
         while self._reports and self._reports[0][0] <= end:
             position, report = self._reports.popleft()
             self._take_words(text, start, position, lines)
-            self._block.append(_Part(report, 0))
+            self._block.append((report, 0))
             start = max(start, position)
         self._take_words(text, start, end, lines)
 
     def _take_words(self, text: str, start: int, end: int, lines: "_Lines") -> None:
         if words := text[start:end]:
-            self._block.append(_Part(words, lines.at(end - len(words.lstrip() or words))))
+            self._block.append((words, lines.at(end - len(words.lstrip() or words))))
 
     def _is_formula(self, span: Delimited, text: str) -> bool:
         """Whether a span is a TeX formula. On a page with MathML, a possible price is a price."""
         is_price = self._has_mathml and _PRICE.fullmatch(text, span.start, span.end)
         return span.notation == "latex" and not is_price
+
+
+def _is_plain(text: str) -> bool:
+    return next(formulas_in(text), None) is None
 
 
 class _Lines:

@@ -25,6 +25,8 @@ from mathgrep.documents.readers.markup import Element, Tree, name_of, roots, tex
 from mathgrep.documents.readers.piece import Reading
 
 _TITLE_CANDIDATES = 4
+_BLOCK, _SPACED = Role.BLOCK, (Role.SPACED, Role.PICTURE)
+_BREAKS = ("br", "newline")
 _WHOLE_PAGE = ("html", "body")
 """The classes of these elements, such as "math" or "toc", describe the page and are ignored."""
 
@@ -77,9 +79,11 @@ class _Walk:
     def _enter(self, element: Element) -> _Open | None:
         """Handles an element's start. It returns None if all of the element is done."""
         name = name_of(element)
-        classes = classes_of(element) if name and name not in _WHOLE_PAGE else []
+        classes, marked = [], None
+        if name and name not in _WHOLE_PAGE and (attributes := element.keys()):
+            classes = classes_of(element) if "class" in attributes else []
+            marked = self._marked_role(element, attributes, classes)
         named = self._vocabulary.names.get(name) if name else Role.SKIPPED
-        marked = self._marked_role(element, classes) if name and name not in _WHOLE_PAGE else None
         role = named or self._vocabulary.unknown or _role_by_place(element)
         if marked is Role.ATTRIBUTE and role in (Role.SKIPPED, Role.MATHML):
             marked = None
@@ -92,7 +96,7 @@ class _Walk:
             return None
         line = self._tree.line(element)
         visit = self._structure.enter(element, name, classes, line)
-        self._mark_edge(Role.BLOCK if _ends_a_paragraph(element, name) else role)
+        self._mark_edge(_BLOCK if name in _BREAKS and _ends_a_paragraph(element, name) else role)
         self._line = line
         self._text(element.text)
         return _Open(iter(element), role, visit, element.tail)
@@ -108,10 +112,12 @@ class _Walk:
         self._mark_edge(Role.BLOCK if name == "pre" else Role.INLINE)
         self._line = self._last_line(element)
 
-    def _marked_role(self, element: Element, classes: list[str]) -> Role | None:
-        if not TEX_ATTRIBUTES.isdisjoint(element.keys()) and tex_in_attribute(element):
+    def _marked_role(
+        self, element: Element, attributes: list[str], classes: list[str]
+    ) -> Role | None:
+        if not TEX_ATTRIBUTES.isdisjoint(attributes) and tex_in_attribute(element):
             return Role.ATTRIBUTE
-        for mark in (*classes, *element.get("role", "").split()):
+        for mark in classes + element.attrib["role"].split() if "role" in attributes else classes:
             if role := self._vocabulary.classes.get(mark):
                 return role
         return None
@@ -139,9 +145,9 @@ class _Walk:
         return True
 
     def _mark_edge(self, role: Role) -> None:
-        if role is Role.BLOCK:
+        if role is _BLOCK:
             self._flow.end_block()
-        elif role is Role.SPACED or role is Role.PICTURE:
+        elif role in _SPACED:
             self._flow.text(" ", self._line)
 
     def _text(self, text: str | None) -> None:
@@ -185,7 +191,7 @@ def _ends_a_paragraph(element: Element, name: str) -> bool:
         after = element.getnext()
         is_marker = after is not None and bool(name_of(after)) and after.get("class") == "token"
         return is_marker and not (element.tail or "").strip()
-    before = element.getprevious() if name == "br" else None
+    before = element.getprevious()
     return before is not None and name_of(before) == "br" and not (before.tail or "").strip()
 
 
