@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from mathgrep.documents.readers.directives import reference_parts
 from mathgrep.documents.readers.markdown.fences import BOX_OF_PREFIX
 from mathgrep.documents.readers.markdown.masking import Masked
@@ -68,7 +70,7 @@ def _role(role: str, text: str, masked: Masked) -> list[Part]:
         if isinstance(part, str):
             parts += masked.parts(part)
         elif isinstance(part, Edge | Reference) and part.target:
-            parts.append(part._replace(target=masked.restored(part.target)))
+            parts.append(replace(part, target=masked.restored(part.target)))
         else:
             parts.append(part)
     return parts
