@@ -29,13 +29,13 @@ _SUFFIXES = {
     "word": ".docx",
     "powerpoint": ".pptx .ppsx",
     "opendocument": ".odt .odp .odf .fodt .fodp",
+    "pdf": ".pdf",
 }
 _READERS = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _FROM_ARXIV = re.compile(r"(?:.*\d{4}\.\d{4,5}(?:v\d+)?|[^.]+|.*\d{7}(?:v\d+)?)\.gz")
 """Matches a `.gz` with no suffix of a format before it, such as `2101.00001v2.gz`."""
 _NO_MARKUP = "holds no formula markup; index its source instead"
 _REFUSALS = {
-    ".pdf": f"a PDF {_NO_MARKUP}",
     ".djvu": f"a DjVu file {_NO_MARKUP}",
     ".doc": "an old Word file; save it as .docx",
     ".ppt": "an old PowerPoint file; save it as .pptx",

@@ -1,0 +1,108 @@
+"""Tells what kind of font a font is, and which character each of its glyphs shows."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass, field
+
+from mathgrep.documents.readers.pdf.programs import glyph_names
+from mathgrep.documents.readers.pdf.tables import encodings, families
+from mathgrep.documents.readers.pdf.tables.encodings import ENCODINGS, UNKNOWN
+
+_SUBSET_TAG = re.compile(r"^[A-Z]{6}\+")
+_SIZED = re.compile(f"([a-z]+?)(?:{encodings.SIZES})$")
+_WINDOWS_SYMBOL = 0xF020
+
+
+@dataclass(eq=False, slots=True)
+class Font:
+    name: str = ""
+    is_math: bool = False
+    """Whether it is used only in formulas."""
+    encoding: str = ""
+    alphabet: str = "upright"
+    is_bold: bool = False
+    is_italic: bool = False
+    is_monospace: bool = False
+    is_sans_serif: bool = False
+    is_drawing: bool = False
+    names: dict[int, str] = field(default_factory=dict)
+    _characters: dict[int, str] = field(default_factory=dict)
+
+    def character(self, code: int) -> str:
+        """The text of a glyph, whose code is as in `Page.code`. It may be empty or `UNKNOWN`."""
+        if code not in self._characters:
+            text = self._unmapped(-1 - code) if code < 0 else self._mapped(code)
+            text = encodings.RESPELLED.get(text, text)
+            if self.is_math:
+                text = encodings.RESPELLED_IN_MATH.get(text, text)
+            self._characters[code] = text
+        return self._characters[code]
+
+    def _unmapped(self, code: int) -> str:
+        name = self.names.get(code, "")
+        if named := _named(name):
+            return named
+        if table := ENCODINGS.get(self.encoding):
+            return table[code] if code < len(table) else UNKNOWN
+        is_letter = code < 128 and chr(code).isalnum()
+        return chr(code) if is_letter and self.alphabet not in ("", "upright") else UNKNOWN
+
+    def _mapped(self, code: int) -> str:
+        text = chr(code) if code < 0x110000 else UNKNOWN
+        category = unicodedata.category(text)
+        if text in encodings.RESPELLED:
+            return text
+        if category == "Cf" or "\ufe00" <= text <= "\ufe0f":
+            return ""
+        if category not in ("Co", "Cc", "Cs", "Cn"):
+            return text
+        if self.is_math and 0 <= code - _WINDOWS_SYMBOL < len(encodings.ADOBE_SYMBOL):
+            return encodings.ADOBE_SYMBOL[code - _WINDOWS_SYMBOL].strip()
+        if self.alphabet == "script" and text in encodings.STIX_CALLIGRAPHIC:
+            return encodings.STIX_CALLIGRAPHIC[text]
+        return encodings.PRIVATE_USE.get(text, UNKNOWN)
+
+
+def font_of(name: str, program: bytes, *, is_italic: bool) -> Font:
+    """Describes a font from its name, its embedded program and the flags of its descriptor."""
+    name = _SUBSET_TAG.sub("", name)
+
+    def is_named(pattern: str) -> bool:
+        return bool(re.search(pattern, name, re.IGNORECASE))
+
+    names = glyph_names(program)
+    family = next((one for one in families.MATH_FAMILIES if is_named(one.pattern)), None)
+    if not family and (encoding := _encoding_of(names)):
+        family = next(one for one in families.MATH_FAMILIES if one.encoding == encoding)
+    return Font(
+        name,
+        family is not None,
+        family.encoding if family else "",
+        family.alphabet if family else "upright",
+        is_named(families.BOLD),
+        is_italic or is_named(families.ITALIC),
+        not family and is_named(families.MONOSPACE),
+        not family and is_named(families.SANS_SERIF),
+        is_named(families.DRAWING),
+        names,
+    )
+
+
+def _named(name: str) -> str:
+    if sized := _SIZED.match(name):
+        return encodings.SIZED_NAMES.get(sized[1], "")
+    return name if len(name) == 1 else encodings.GLYPH_NAMES.get(name, "")
+
+
+def _encoding_of(names: dict[int, str]) -> str:
+    """Recognises a renamed font of TeX's by the glyphs that stand at other codes than in ASCII."""
+    moved = {
+        code: text
+        for code, name in names.items()
+        if code < 128 and (text := _named(name)) and text != chr(code)
+    }
+    votes = Counter(
+        key for key, table in ENCODINGS.items() for code in moved if table[code] == moved[code]
+    )
+    return next((key for key, count in votes.most_common(1) if 2 * count > len(moved)), "")

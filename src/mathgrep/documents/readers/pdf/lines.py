@@ -1,0 +1,116 @@
+"""Gathers a page's symbols into lines.
+
+A line is what overlaps vertically. Lines of different columns stay apart because they are neither
+drawn one after the other nor near each other, and they keep the order in which they were drawn.
+"""
+
+from dataclasses import dataclass
+
+from mathgrep.documents.readers.pdf.symbols import SCRIPT, Kind, Symbol
+from mathgrep.formula.notation.symbols import LIMITS
+
+_RECENT = 4
+"""A fragment that follows a line by no more fragments than this may join it from afar."""
+_MOST_LINES = 150
+"""How many lines back a fragment looks for its own."""
+_NEAR = 0.7
+"""A gutter between columns is wider than this many ems."""
+
+
+@dataclass(eq=False, slots=True)
+class Band:
+    symbols: list[Symbol]
+    top: float
+    bottom: float
+    left: float = 0
+    right: float = 0
+    size: float = 0
+    turn: int = 0
+    """The number of the last fragment that joined it."""
+
+    def take(self, other: "Band") -> None:
+        self.symbols += other.symbols
+        self.top, self.bottom = min(self.top, other.top), max(self.bottom, other.bottom)
+        self.left, self.right = min(self.left, other.left), max(self.right, other.right)
+        self.size, self.turn = max(self.size, other.size), max(self.turn, other.turn)
+
+
+def lines_of(symbols: list[Symbol]) -> list[list[Symbol]]:
+    lines: list[Band] = []
+    for turn, fragment in enumerate(_fragments(symbols)):
+        own = fragment.symbols
+        fragment.left, fragment.right = min([o.left for o in own]), max([o.right for o in own])
+        fragment.size, fragment.turn = max([one.size for one in own]), turn
+        top, bottom, near = fragment.top, fragment.bottom, _NEAR * fragment.size
+        joined = [
+            line
+            for line in lines[-_MOST_LINES:]
+            if line.top < bottom
+            and top < line.bottom
+            and (
+                turn - line.turn <= _RECENT
+                or (fragment.left < line.right + near and line.left < fragment.right + near)
+            )
+        ]
+        if not joined:
+            lines.append(fragment)
+            continue
+        for other in joined[1:]:
+            lines.remove(other)
+        for other in (*joined[1:], fragment):
+            joined[0].take(other)
+    return [line.symbols for line in _with_limits(lines)]
+
+
+def _fragments(symbols: list[Symbol]) -> list[Band]:
+    """Cuts the symbols, in the order of drawing, wherever one leaves the height of those before."""
+    fragments: list[Band] = []
+    band = None
+    for one in symbols:
+        top, bottom = one.body()
+        if band and top < band.bottom and bottom > band.top:
+            band.symbols.append(one)
+            if top < band.top:
+                band.top = top
+            if bottom > band.bottom:
+                band.bottom = bottom
+        else:
+            fragments.append(band := Band([one], top, bottom))
+    return fragments
+
+
+def _with_limits(lines: list[Band]) -> list[Band]:
+    """Gives each line of limits or raised scripts to the line that it belongs to."""
+    kept = list(lines)
+    for at, line in enumerate(lines):
+        hosts = [
+            (distance, other)
+            for other in lines[max(0, at - 6) : at + 7]
+            if (line.size < SCRIPT * other.size or _is_arrow(line))
+            and other is not line
+            and other.symbols
+            and max(line.top - other.bottom, other.top - line.bottom) < 1.2 * other.size
+            and (distance := _distance(line, other)) is not None
+        ]
+        if hosts:
+            min(hosts, key=lambda host: host[0])[1].take(line)
+            line.symbols = []
+    return [line for line in kept if line.symbols]
+
+
+def _is_arrow(line: Band) -> bool:
+    return all(one.text in "→⟶⟵" for one in line.symbols)
+
+
+def _distance(limit: Band, line: Band) -> float | None:
+    """How far a small line is from the nearest symbol that may carry it, if any is near enough."""
+    top, bottom = min([o.top for o in limit.symbols]), max([o.bottom for o in limit.symbols])
+    distances = []
+    for one in line.symbols:
+        if one.right + 0.1 * one.size > limit.left and one.left < limit.right:
+            distance = max(top - one.bottom, one.top - bottom) / line.size
+            is_operator = one.kind in (Kind.LARGE, Kind.RELATION) or one.text in (*LIMITS, "⏟", "⏞")
+            is_limit = one.size < SCRIPT * line.size and one.font.is_math
+            if distance < (0.6 if is_operator else 0.3 if is_limit or len(limit.symbols) < 4 else 0):
+                distances.append(distance - 0.3 * is_operator)
+    return min(distances, default=None)

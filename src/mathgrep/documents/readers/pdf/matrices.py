@@ -1,0 +1,119 @@
+"""Finds the rows and columns that stand beside tall brackets: matrices, cases and binomials."""
+
+from bisect import bisect
+from collections.abc import Callable, Sequence
+
+from mathgrep.documents.readers.pdf.atoms import reference_of, rows_of
+from mathgrep.documents.readers.pdf.symbols import AXIS, SCRIPT, Kind, Symbol, by_left, compound
+from mathgrep.documents.readers.pdf.tables.signs import MATRICES
+
+Writer = Callable[[Sequence[Symbol]], str]
+
+_COLUMN_GAP = 0.6
+"""The narrowest gap between two columns, in ems."""
+_BRACKETS = Kind.OPEN, Kind.CLOSE, Kind.BAR
+
+
+def with_matrices(symbols: Sequence[Symbol], write: Writer) -> Sequence[Symbol]:
+    """Replaces each matrix by a compound. `write` gives the LaTeX of a cell."""
+    tall = sorted([one for one in symbols if one.is_centred and one.kind in _BRACKETS], key=by_left)
+    opened: list[Symbol] = []
+    for bracket in tall:
+        partners = [] if bracket.kind == Kind.OPEN else [o for o in opened if _pair(o, bracket)]
+        if partners:
+            opened.remove(partners[-1])
+            symbols = _read(symbols, partners[-1], bracket, write)
+        elif bracket.kind != Kind.CLOSE:
+            opened.append(bracket)
+        elif bracket.text == "}":
+            symbols = _read(symbols, None, bracket, write)
+    for bracket in reversed(opened):
+        if bracket.kind == Kind.OPEN:
+            symbols = _read(symbols, bracket, None, write)
+    return symbols
+
+
+def _pair(first: Symbol, second: Symbol) -> bool:
+    is_level = abs(first.top - second.top) + abs(first.bottom - second.bottom) < 0.4 * first.size
+    return is_level and (first.kind == Kind.BAR) == (second.kind == Kind.BAR)
+
+
+def _read(
+    symbols: Sequence[Symbol], opening: Symbol | None, closing: Symbol | None, write: Writer
+) -> Sequence[Symbol]:
+    brackets = [one for one in (opening, closing) if one]
+    first = brackets[0]
+    left, right = opening.middle if opening else -1e9, closing.middle if closing else 1e9
+    top, bottom = first.top - 0.3 * first.size, first.bottom + 0.3 * first.size
+    inside = [
+        one
+        for one in symbols
+        if left < one.middle < right and top < one.axis < bottom and one not in brackets
+    ]
+    if not inside or first not in symbols:
+        return symbols
+    if len(brackets) == 1:
+        inside = _up_to_the_axis(inside, first, is_leftwards=not opening)
+    rows = rows_of(inside) if inside else []
+    if len(rows) < 2:
+        return symbols
+    cells = _cells(rows)
+    body = r" \\ ".join(" & ".join(map(write, row)).rstrip("& ") for row in cells)
+    sides = "".join([one.text for one in brackets])
+    if sides == "()" and _is_binomial(cells, first):
+        latex = f"\\binom{{{write(cells[0][0])}}}{{{write(cells[1][0])}}}"
+    elif name := "cases" if sides == "{" else MATRICES.get(sides):
+        latex = f"\\begin{{{name}}} {body} \\end{{{name}}}"
+    else:
+        before, after = (write([one]) if one else "." for one in (opening, closing))
+        latex = f"\\left{before} \\begin{{matrix}} {body} \\end{{matrix}} \\right{after}"
+    members = {*inside, *brackets}
+    whole = compound(latex, [*brackets, *inside], first.axis + AXIS * first.size, first.size)
+    whole.is_centred = True
+    return [*[one for one in symbols if one not in members], whole]
+
+
+def _up_to_the_axis(inside: list[Symbol], brace: Symbol, is_leftwards: bool) -> list[Symbol]:
+    """Leaves out what goes on along the brace's own line, beyond the rows that it holds."""
+    stacked = [one for one in inside if abs(one.axis - brace.axis) > 0.3 * brace.size]
+    stacked = [one for one in stacked if one.size > SCRIPT * brace.size] or stacked
+    if not stacked:
+        return []
+    edge = min(one.left for one in stacked) if is_leftwards else max(one.right for one in stacked)
+    sign = -1 if is_leftwards else 1
+    beyond = [one for one in inside if sign * (one.middle - edge) > 0]
+    level = [one for one in beyond if abs(one.axis - brace.axis) < 0.1 * brace.size]
+    has_middle_row = any(
+        abs(one.axis - brace.axis) < 0.1 * brace.size and one.size > SCRIPT * brace.size
+        for one in inside
+        if one not in beyond
+    )
+    if has_middle_row or not level:
+        return inside
+    limit = min(sign * one.middle for one in level)
+    return [one for one in inside if sign * one.middle < limit]
+
+
+def _cells(rows: list[list[Symbol]]) -> list[list[list[Symbol]]]:
+    ordered = sorted([one for row in rows for one in row], key=by_left)
+    gap = _COLUMN_GAP * max([one.size for one in ordered])
+    cuts: list[float] = []
+    reached = ordered[0].right
+    for one in ordered:
+        if one.left > reached + gap:
+            cuts.append(one.left)
+        reached = max(reached, one.right)
+    cells: list[list[list[Symbol]]] = [[[] for _ in range(len(cuts) + 1)] for _ in rows]
+    for row, its_cells in zip(rows, cells, strict=True):
+        for one in row:
+            its_cells[bisect(cuts, one.left)].append(one)
+    return cells
+
+
+def _is_binomial(cells: list[list[list[Symbol]]], bracket: Symbol) -> bool:
+    """A binomial's rows are smaller than those of a column vector, or further apart."""
+    if len(cells) != 2 or len(cells[0]) != 1:
+        return False
+    upper, lower = reference_of(cells[0][0]), reference_of(cells[1][0])
+    is_small = bracket.bottom - bracket.top < 2 * bracket.size
+    return is_small or 1.34 < (lower.baseline - upper.baseline) / upper.size < 1.4

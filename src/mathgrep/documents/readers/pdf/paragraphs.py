@@ -1,0 +1,170 @@
+"""Reads one page as paragraphs of words and formulas. It needs nothing from the other pages."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from mathgrep.documents.document import Box, Math
+from mathgrep.documents.readers.pdf.atoms import Atom
+from mathgrep.documents.readers.pdf.composing import composed
+from mathgrep.documents.readers.pdf.displays import Line, line_of, mark_displays
+from mathgrep.documents.readers.pdf.drawings import rules_in
+from mathgrep.documents.readers.pdf.glyphs import Page
+from mathgrep.documents.readers.pdf.inline import formulas_in
+from mathgrep.documents.readers.pdf.latex import written
+from mathgrep.documents.readers.pdf.lines import lines_of
+from mathgrep.documents.readers.pdf.runs import symbols_of
+from mathgrep.documents.readers.pdf.structures import with_structures
+from mathgrep.documents.readers.pdf.symbols import Kind, Symbol, box_of
+from mathgrep.documents.readers.pdf.tables.encodings import UNKNOWN
+from mathgrep.documents.readers.pdf.usage import Usage, usage_of
+
+Style = Literal["strong", "emphasis", "code", ""]
+LINE_END = "\n"
+
+
+class Words(Struct, frozen=True, array_like=True, gc=False):
+    """Words in one style, with `LINE_END` where a line ended."""
+
+    text: str
+    style: Style
+
+
+class Paragraph(Struct, frozen=True, array_like=True, gc=False):
+    parts: list[Words | Math]
+    page: int
+    top: float
+    bottom: float
+    """The top and the bottom are shares of the page's height."""
+    size: float
+    lines: int
+    marker: str
+    is_open: bool
+    """Whether its last line is full, so that it may go on in the next column or page."""
+
+
+def paragraphs_of(page: Page, number: int) -> list[Paragraph]:
+    symbols = composed(symbols_of(page))
+    usage = usage_of(symbols)
+    symbols, _ = with_structures(symbols, rules_in(page.drawings))
+    lines = mark_displays([line_of(line, usage) for line in lines_of(symbols)], page.width)
+    paragraphs = []
+    for group in _groups(lines):
+        first, last = group[0], group[-1]
+        parts = _display(group, number) if first.is_display else _prose(group, usage, number)
+        sizes = Counter(round(line.size, 1) for line in group)
+        place = first.top / page.height, last.bottom / page.height, sizes.most_common(1)[0][0]
+        is_open = not last.is_display and _is_full(last)
+        paragraphs.append(Paragraph(list(parts), number, *place, len(group), first.marker, is_open))
+    return paragraphs
+
+
+def _groups(lines: list[Line]) -> Iterator[list[Line]]:
+    group: list[Line] = []
+    for line in lines:
+        if group and not _continues(group, line):
+            yield group
+            group = []
+        group.append(line)
+    if group:
+        yield group
+
+
+def _is_full(line: Line) -> bool:
+    return line.right > line.margins[1] - 1.5 * line.size
+
+
+def _continues(group: list[Line], line: Line) -> bool:
+    last = group[-1]
+    if line.is_display != last.is_display or line.marker:
+        return False
+    step = (line.baseline - last.baseline) / line.size
+    if line.is_display:
+        return 0 < step < 4 and _is_broken(last, line)
+    ends_in_operator = last.atoms[-1].nucleus.kind in (Kind.RELATION, Kind.BINARY)
+    if abs(line.size - last.size) > 0.12 * line.size and not ends_in_operator:
+        return False
+    if step < 0:
+        return _is_full(last) and ends_in_operator
+    if step > 1.6 and line.top - last.bottom > 0.75 * line.size:
+        previous = (last.baseline - group[-2].baseline) / line.size if len(group) > 1 else step
+        if step > 2.6 or step > previous + 0.1 or not _is_full(last) or _ends_a_sentence(last):
+            return False
+    indent = (line.left - last.left) / line.size
+    if indent > 0.7 and _ends_a_sentence(last) and (len(group) > 1 or not _is_full(last)):
+        return False
+    room = last.margins[1] - last.right - (line.atoms[0].right - line.left)
+    is_bold = [one.atoms[at].nucleus.font.is_bold for one, at in ((last, -1), (line, 0))]
+    if is_bold[1] and not is_bold[0] and _ends_a_sentence(last):
+        return False
+    return room < 2 * line.size or ends_in_operator or not (_ends_a_sentence(last) or is_bold[0] != is_bold[1] or room > 12 * line.size)
+
+
+def _ends_a_sentence(line: Line) -> bool:
+    return line.atoms[-1].nucleus.text[-1] in ".:?!。：□■∎"
+
+
+def _is_broken(first: Line, second: Line) -> bool:
+    """Whether two rows of a display are one formula that was too long for a line."""
+    if first.number and second.number:
+        return False
+    ending, opening = first.atoms[-1].nucleus, second.atoms[0].nucleus
+    is_staggered = first.left < first.margins[0] + 4 * first.size and second.right > second.margins[1] - 5 * first.size and second.left > first.left + first.size
+    is_aligned = any(abs(atom.left - second.left) < 0.5 and atom.nucleus.kind == Kind.RELATION for atom in first.atoms)
+    return is_staggered and not is_aligned and (ending.kind in (Kind.BINARY, Kind.RELATION) or opening.kind in (Kind.BINARY, Kind.RELATION))
+
+
+def _display(rows: list[Line], page: int) -> Iterator[Words | Math]:
+    atoms = [atom for row in rows for atom in row.atoms]
+    ending = atoms.pop().nucleus.text if len(atoms) > 1 and atoms[-1].nucleus.text in ".,;" else ""
+    number = next(filter(None, [row.number for row in rows]), None)
+    yield Math(written(atoms), display=True, number=number, page=page, box=_box(atoms))
+    if ending := ending + "".join([" " + atom.nucleus.text for atom in rows[-1].after]):
+        yield Words(ending, "")
+
+
+def _prose(lines: list[Line], usage: Usage, page: int) -> Iterator[Words | Math]:
+    atoms = [atom for line in lines for atom in line.atoms]
+    formulas = dict(formulas_in([line.atoms for line in lines], usage))
+    firsts = {line.atoms[0] for line in lines}
+    words: list[str] = []
+    style: Style = ""
+    at, right = 0, 0.0
+    while at < len(atoms):
+        atom = atoms[at]
+        one = atom.nucleus
+        if atom in firsts:
+            space = LINE_END if at else ""
+        else:
+            space = " " if one.follows_space or atom.left - right > 0.15 * one.size else ""
+        if at in formulas:
+            if words or space:
+                yield Words("".join(words) + space, style)
+            words, own = [], atoms[at : formulas[at]]
+            yield Math(written(own), page=page, box=_box(own))
+            at += len(own)
+        else:
+            its_style = _style(one)
+            if its_style != style and (one.kind != Kind.PUNCTUATION or space):
+                if words:
+                    yield Words("".join(words), style)
+                words, style = [], its_style
+            words += space, one.text.replace(UNKNOWN, "")
+            at += 1
+        right = atoms[at - 1].right
+    if words:
+        yield Words("".join(words), style)
+
+
+def _style(one: Symbol) -> Style:
+    font = one.font
+    if font.is_monospace:
+        return "code"
+    return "strong" if font.is_bold else "emphasis" if font.is_italic and not font.is_math else ""
+
+
+def _box(atoms: Sequence[Atom]) -> Box:
+    left, top, right, bottom = box_of([one for atom in atoms for one in atom.symbols()])
+    return round(left, 1), round(top, 1), round(right, 1), round(bottom, 1)

@@ -1,0 +1,181 @@
+"""Gets the glyphs and the drawings of each page from pdfium. No other module calls pdfium."""
+
+import ctypes
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+import numpy as np
+import pypdfium2
+from pypdfium2 import raw
+
+from mathgrep.documents.readers.pdf.fonts import Font, font_of
+from mathgrep.documents.readers.pdf.glyphs import Floats, Page
+from mathgrep.runtime.bulk_calls import Words, addresses, call_for_each
+from mathgrep.runtime.errors import Error
+
+_LOCK = Lock()
+"""pdfium is not thread-safe."""
+_DEEPEST_FORM = 8
+_SPACE = 32
+_ITALIC_FLAG = 64
+
+
+class File:
+    """An open PDF."""
+
+    def __init__(self, document: Any) -> None:
+        self._document = document
+        self._fonts: dict[tuple[bytes, int], Font] = {}
+        self.page_count: int = len(document)
+
+    @property
+    def title(self) -> str:
+        return " ".join(self._document.get_metadata_value("Title").split())
+
+    def page(self, index: int) -> Page:
+        page = raw.FPDF_LoadPage(self._document.raw, index)
+        if not page:
+            raise Error(f"page {index + 1} is damaged")
+        text = raw.FPDFText_LoadPage(page)
+        try:
+            return self._read(page, text)
+        finally:
+            raw.FPDFText_ClosePage(text)
+            raw.FPDF_ClosePage(page)
+
+    def _read(self, page: Any, text: Any) -> Page:
+        view = _view(page)
+        objects, types, bounds = _objects(page, raw.FPDFPage_CountObjects(page), view, 0)
+        codes, unmapped, owners, places = _characters(_address(text), raw.FPDFText_CountChars(text))
+        origins = _moved(places[:, :2], view)
+        ink = _moved_boxes(places[:, [2, 4, 3, 5]], view)
+        ends = _moved_boxes(places[:, 6:], view)[:, 2]
+
+        distinct, first, owner = np.unique(owners, return_index=True, return_inverse=True)
+        sizes, matrices = np.zeros(len(distinct), np.float32), np.zeros((len(first), 6), np.float32)
+        call_for_each(raw.FPDFTextObj_GetFontSize, len(distinct), distinct, addresses(sizes))
+        call_for_each(
+            raw.FPDFText_GetMatrix, len(first), _address(text), first, addresses(matrices)
+        )
+        along = (matrices[:, :2] @ view[:2]) * sizes[:, None]
+        is_upright = (np.abs(along[:, 1]) < 0.05 * along[:, 0]) & (distinct != 0)
+        handles, font = np.unique(
+            call_for_each(raw.FPDFTextObj_GetFont, len(distinct), distinct), return_inverse=True
+        )
+        is_blank = ~unmapped & np.isin(codes, (9, 10, 13, _SPACE, 0xA0))
+        kept = is_upright[owner] & ~is_blank
+        is_drawing = (types == raw.FPDF_PAGEOBJ_PATH) | (types == raw.FPDF_PAGEOBJ_IMAGE)
+        is_lost = (types == raw.FPDF_PAGEOBJ_TEXT) & ~np.isin(objects, owners[~is_blank])
+        return Page(
+            raw.FPDF_GetPageWidthF(page),
+            raw.FPDF_GetPageHeightF(page),
+            [self._font(handle) for handle in handles.tolist()],
+            font[owner][kept],
+            np.where(unmapped, -1 - codes, codes)[kept],
+            np.roll(is_blank, 1)[kept],
+            np.column_stack([origins, ends, along[owner, 0], ink])[kept],
+            bounds[is_drawing],
+            self._lost(objects[is_lost], bounds[is_lost]),
+        )
+
+    def _lost(self, objects: Words, bounds: Floats) -> list[tuple[Font, list[float]]]:
+        """pdfium takes a glyph of code 32 for a space and may drop it, though it has ink."""
+        has_ink = bounds[:, 3] - bounds[:, 1] > 2 * (bounds[:, 2] - bounds[:, 0])
+        handles = call_for_each(raw.FPDFTextObj_GetFont, int(has_ink.sum()), objects[has_ink])
+        return list(zip(map(self._font, handles.tolist()), bounds[has_ink].tolist(), strict=True))
+
+    def _font(self, address: int) -> Font:
+        handle = ctypes.cast(address, raw.FPDF_FONT)
+        name, length = ctypes.create_string_buffer(256), ctypes.c_size_t()
+        raw.FPDFFont_GetBaseFontName(handle, name, len(name))
+        raw.FPDFFont_GetFontData(handle, None, 0, length)
+        key = name.value, length.value
+        if key not in self._fonts:
+            program = (ctypes.c_uint8 * length.value)()
+            raw.FPDFFont_GetFontData(handle, program, len(program), length)
+            flags = max(0, raw.FPDFFont_GetFlags(handle))
+            self._fonts[key] = font_of(
+                name.value.decode("latin-1"),
+                bytes(program),
+                is_italic=bool(flags & _ITALIC_FLAG),
+            )
+        return self._fonts[key]
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[File]:
+    with _LOCK:
+        try:
+            document = pypdfium2.PdfDocument(path)
+        except pypdfium2.PdfiumError as problem:
+            if problem.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+                raise Error("a PDF with a password; save a copy without one") from None
+            raise Error("not a PDF, or a damaged one") from None
+        try:
+            yield File(document)
+        finally:
+            document.close()
+
+
+def _address(handle: Any) -> int:
+    return ctypes.cast(handle, ctypes.c_void_p).value or 0
+
+
+def _characters(text: int, count: int) -> tuple[Words, Any, Words, Floats]:
+    """Returns each character's code, whether that is not Unicode, its text object and its place."""
+    count = max(0, count)
+    index = np.arange(count)
+    codes = call_for_each(raw.FPDFText_GetUnicode, count, text, index) & 0xFFFFFFFF
+    errors = call_for_each(raw.FPDFText_HasUnicodeMapError, count, text, index).astype(np.int32)
+    owners = call_for_each(raw.FPDFText_GetTextObject, count, text, index)
+    exact, loose = np.zeros((count, 6)), np.zeros((count, 4), np.float32)
+    fields = [addresses(exact) + 8 * field for field in range(6)]
+    call_for_each(raw.FPDFText_GetCharOrigin, count, text, index, *fields[:2])
+    call_for_each(raw.FPDFText_GetCharBox, count, text, index, *fields[2:])
+    call_for_each(raw.FPDFText_GetLooseCharBox, count, text, index, addresses(loose))
+    return codes, (errors > 0) | (codes == 0), owners, np.hstack([exact, loose])
+
+
+def _objects(parent: Any, count: int, view: Floats, depth: int) -> tuple[Words, Any, Floats]:
+    """Returns the objects of a page or form and of the forms in it, their types and their boxes."""
+    count = max(0, count)
+    get = raw.FPDFFormObj_GetObject if depth else raw.FPDFPage_GetObject
+    objects = call_for_each(get, count, _address(parent), np.arange(count))
+    types = call_for_each(raw.FPDFPageObj_GetType, count, objects).astype(np.int32)
+    bounds = np.zeros((count, 4), np.float32)
+    sides = [addresses(bounds) + 4 * side for side in range(4)]
+    call_for_each(raw.FPDFPageObj_GetBounds, count, objects, *sides)
+    found = [(objects, types, _moved_boxes(bounds, view))]
+    for address in objects[(types == raw.FPDF_PAGEOBJ_FORM) & (depth < _DEEPEST_FORM)].tolist():
+        form, m = ctypes.cast(address, raw.FPDF_PAGEOBJECT), raw.FS_MATRIX()
+        raw.FPDFPageObj_GetMatrix(form, m)
+        inner = np.array([[m.a, m.b, 0], [m.c, m.d, 0], [m.e, m.f, 1]]) @ view
+        found.append(_objects(form, raw.FPDFFormObj_CountObjects(form), inner, depth + 1))
+    objects, types, boxes = map(np.concatenate, zip(*found, strict=True))
+    return objects, types, boxes
+
+
+def _view(page: Any) -> Floats:
+    """The matrix from the page's own space to points from the top left corner, as it is shown."""
+    box = raw.FS_RECTF()
+    raw.FPDF_GetPageBoundingBox(page, box)
+    by_rotation = (
+        [[1, 0], [0, -1], [-box.left, box.top]],
+        [[0, 1], [1, 0], [-box.bottom, -box.left]],
+        [[-1, 0], [0, 1], [box.right, -box.bottom]],
+        [[0, -1], [-1, 0], [box.top, box.right]],
+    )
+    return np.array(by_rotation[raw.FPDFPage_GetRotation(page) % 4], np.float64)
+
+
+def _moved(points: Any, view: Floats) -> Floats:
+    moved: Floats = points[:, :1] * view[0] + points[:, 1:] * view[1] + view[2]
+    return moved
+
+
+def _moved_boxes(boxes: Any, view: Floats) -> Floats:
+    one, other = _moved(boxes[:, :2], view), _moved(boxes[:, 2:], view)
+    return np.hstack([np.minimum(one, other), np.maximum(one, other)])
