@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from mathgrep.documents.document import Document, Math
+from mathgrep.documents.document import CELL_BREAK, Document, Math
 from mathgrep.documents.kinds import KIND_OF_WORD
 from mathgrep.documents.readers.passages import Passages
 from mathgrep.documents.readers.pdf.paragraphs import LINE_END, Paragraph, Words
@@ -32,11 +32,18 @@ def document_of(paragraphs: list[Paragraph], stated_title: str) -> Document:
     paragraphs = list(_joined(_without_running_heads(paragraphs, body), body))
     compounds = {word.lower() for one in paragraphs for word in _COMPOUND.findall(_text(one))}
     title = _title(paragraphs, body)
-    passages = Passages()
+    passages, is_in_table = Passages(), False
     for one in paragraphs:
         passages.page = one.page
         parts = [_mended(part, compounds) for part in one.parts]
-        if _is_heading(one, body):
+        is_row = CELL_BREAK in _text(one)
+        if is_in_table and not is_row:
+            passages.close()
+        elif is_row and not is_in_table:
+            passages.open("table")
+        if is_in_table := is_row:
+            _add_row(passages, parts)
+        elif _is_heading(one, body):
             _add_heading(passages, one, parts)
         elif all(isinstance(part, Words) and part.style == "code" for part in parts):
             passages.omitted("code")
@@ -158,6 +165,18 @@ def _add_heading(passages: Passages, one: Paragraph, parts: list[Words | Math]) 
     _add(passages, [Words(p.text, "") if isinstance(p, Words) else p for p in parts])
     # Larger headings hold smaller ones and, at one size, those with shorter numbers hold the others.
     passages.end_heading(-10 * round(one.size) + (number.count(".") if number else 9))
+
+
+def _add_row(passages: Passages, parts: list[Words | Math]) -> None:
+    for part in parts:
+        if isinstance(part, Math):
+            passages.add(part)
+            continue
+        for at, cell in enumerate(part.text.split(CELL_BREAK)):
+            if at:
+                passages.next_cell()
+            passages.words(cell, None)
+    passages.end()
 
 
 def _add(passages: Passages, parts: list[Words | Math]) -> None:

@@ -28,7 +28,7 @@ def reference_of(symbols: Sequence[Symbol]) -> Symbol:
     """The symbol that shows where a row's baseline is."""
     if len(symbols) == 1:
         return symbols[0]
-    size = max([one.size for one in symbols if not one.is_centred], default=0) * SCRIPT
+    size = max([one.size for one in symbols if not one.is_centred], default=0) * 0.95
     full = [one for one in symbols if one.is_centred or one.size >= size]
     first = min(full, key=by_left)
     if not first.is_centred:
@@ -54,9 +54,8 @@ def atoms_of(symbols: Sequence[Symbol]) -> list[Atom]:
         elif one.size >= small:
             is_level = abs(one.baseline - baseline) < (2.5 if size > 7 else 1.2) * tolerance
         else:
-            is_level = abs(one.baseline - baseline) < 0.25 * tolerance and not (
-                others and others[-1].right > one.left - 3 * tolerance
-            )
+            follows_script = others and others[-1].right > one.left - 3 * tolerance
+            is_level = abs(one.baseline - baseline) < (0.03 if follows_script else 0.25) * tolerance
         if is_level:
             atoms.append(Atom(one, one.left, one.right))
         else:

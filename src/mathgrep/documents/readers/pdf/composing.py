@@ -76,6 +76,8 @@ def _join(first: Symbol, second: Symbol) -> bool:
         return False
     if rise > (0.45 if sign in ("≅", "⇌") else 0.1) or abs(first.size - second.size) > 1:
         return False
+    if sign == "⊨" and first.font.encoding != "symbols":
+        return False
     if not sign:
         stroke, struck = (first, second) if first.text == STROKE else (second, first)
         if struck.right < stroke.left + 0.2 * stroke.size and stroke.right > stroke.left + 1:

@@ -2,7 +2,10 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
+from mathgrep.documents.document import Box
+from mathgrep.documents.kinds import KIND_OF_WORD
 from mathgrep.documents.readers.pdf.atoms import Atom, atoms_of, reference_of
 from mathgrep.documents.readers.pdf.inline import Evidence, evidence_of
 from mathgrep.documents.readers.pdf.latex import gap_between, latex_of
@@ -15,6 +18,7 @@ _NUMBER = re.compile(r"\(((?:[A-Z]{1,3}[.-]?)?\d{1,4}(?:[.\-–]\d{1,3})*\.?[a-z
 _MARKER = re.compile(r"\(?(?:\d{1,3}|[^\W\d_]|[ivx]{1,4})[.)]|\[\w{1,8}\]")
 _LONGEST_NUMBER = 9
 _FEWEST_WORDS = 4
+_CELL_GAP = 0.8
 _END_OF_PROOF = frozenset("□■∎◻")
 
 
@@ -32,6 +36,8 @@ class Line:
     """The bullet or number of a list's item that it begins with."""
     number: str | None = None
     is_display: bool = False
+    is_row: bool = False
+    """Whether it is a row of a table."""
     margins: tuple[float, float] = (0, 0)
     """The left and right ends of the text around it."""
     after: list[Atom] = field(default_factory=list)
@@ -44,6 +50,19 @@ class Line:
     @property
     def right(self) -> float:
         return self.atoms[-1].right
+
+    @property
+    def box(self) -> Box:
+        return self.left, self.top, self.right, self.bottom
+
+    def cells(self) -> list[list[Atom]]:
+        """Its atoms, parted at the gaps that are wide enough to stand between a table's columns."""
+        cells = [self.atoms[:1]]
+        for before, atom in pairwise(self.atoms):
+            if atom.left - before.right > _CELL_GAP * self.size:
+                cells.append([])
+            cells[-1].append(atom)
+        return cells
 
     def keep(self, part: slice) -> None:
         self.atoms, self.evidence = self.atoms[part], self.evidence[part]
@@ -67,6 +86,8 @@ def mark_displays(lines: list[Line], width: float) -> list[Line]:
     prose = [line for line in lines if line.words >= _FEWEST_WORDS and line.evidence[0] <= 2]
     for at, line in enumerate(lines):
         line.margins = _margins(line, prose, lines, width)
+        if line.is_row:
+            continue
         if Evidence.MATH in line.evidence:
             _take_number(line)
         line.marker = "" if line.number else _marker(line)
@@ -158,7 +179,7 @@ def _is_display(line: Line, above: Line | None) -> bool:
     if not line.words:
         is_run_on = above and not above.is_display and above.right > right - line.size
         return is_centred or (indent > 2.6 and (is_set_off or not is_run_on)) or (is_set_off and not is_run_on and bool(above) and math > 3 and rest < 3)
-    if not is_set_off or math < 2:
+    if not is_set_off or math < 2 or line.atoms[0].nucleus.text.lower() in KIND_OF_WORD:
         return False
     first = line.atoms[0].nucleus
     opens_in_prose = line.evidence[0] <= Evidence.WORD and len(line.atoms) > 1 and gap_between(*line.atoms[:2]) > 0.2 and line.evidence[1] <= Evidence.WORD

@@ -1,11 +1,18 @@
-"""Finds the rules among a page's drawings."""
+"""Sorts a page's drawings into rules, the lines of tables, and the shapes of figures."""
 
-from mathgrep.documents.readers.pdf.glyphs import Floats
+from collections import defaultdict
+
+import numpy as np
+
+from mathgrep.documents.document import Box
+from mathgrep.documents.readers.pdf.glyphs import Floats, Page
 from mathgrep.documents.readers.pdf.structures import Rule
 
 _THICKEST_RULE = 2.2
 _MOST_RULES = 2000
 """A page with more rules than this is a drawing, and its rules are no fraction bars."""
+_FEWEST_SHAPES = 3
+_SHORTEST_TABLE_RULE = 40
 
 
 def rules_in(drawings: Floats) -> list[Rule]:
@@ -15,3 +22,46 @@ def rules_in(drawings: Floats) -> list[Rule]:
         return []
     columns = left[is_rule], right[is_rule], (top + bottom)[is_rule] / 2
     return sorted(set(map(Rule, *[column.tolist() for column in columns])))
+
+
+class Drawings:
+    """What is drawn on a page beside its formulas. `rules` are those that no formula has used."""
+
+    def __init__(self, page: Page, rules: list[Rule]) -> None:
+        left, top, right, bottom = page.drawings.T
+        width, height = right - left, bottom - top
+        self._uprights = page.drawings[(width < _THICKEST_RULE) & (height > 5)]
+        paths = page.drawings[page.is_path & (np.minimum(width, height) > _THICKEST_RULE)]
+        is_drawn = np.array([font.is_drawing for font in page.fonts], bool)[page.font]
+        self._shapes = np.unique(np.vstack([paths, page.place[is_drawn, 4:]]).round(), axis=0)
+        heights = defaultdict(list)
+        for rule in rules:
+            if rule.right - rule.left > _SHORTEST_TABLE_RULE:
+                heights[round(rule.left), round(rule.right)].append(rule.y)
+        self._tables: list[Box] = []
+        for (start, end), ys in heights.items():
+            ys.sort()
+            # A table without upright lines has a rule above its head, one under it and one last.
+            self._tables += [
+                (start, first, end, last)
+                for first, second, last in zip(ys, ys[1:], ys[2:], strict=False)
+                if 5 < second - first < 30
+            ]
+
+    def is_in_figure(self, box: Box, size: float) -> bool:
+        """Whether several shapes stand close to a box, other than frames around it."""
+        if len(self._shapes) < _FEWEST_SHAPES:
+            return False
+        left, top, right, bottom = self._shapes.T
+        across = np.maximum(left - box[2], box[0] - right)
+        is_near = np.maximum(across, np.maximum(top - box[3], box[1] - bottom)) < 2 * size
+        is_frame = (left < box[0]) & (right > box[2]) & (right - left > 15 * size)
+        return bool((is_near & ~is_frame).sum() >= _FEWEST_SHAPES)
+
+    def is_in_table(self, box: Box) -> bool:
+        middle = (box[1] + box[3]) / 2
+        if len(self._uprights):
+            left, top, _, bottom = self._uprights.T
+            if ((box[0] < left) & (left < box[2]) & (top < middle) & (middle < bottom)).any():
+                return True
+        return any(t[0] - 1 < box[0] < t[2] and t[1] < middle < t[3] for t in self._tables)

@@ -10,7 +10,7 @@ from mathgrep.documents.readers.pdf.tables import encodings, families
 from mathgrep.documents.readers.pdf.tables.encodings import ENCODINGS, UNKNOWN
 
 _SUBSET_TAG = re.compile(r"^[A-Z]{6}\+")
-_SIZED = re.compile(f"([a-z]+?)(?:{encodings.SIZES})$")
+_SIZED = re.compile(f"([a-z]+?)(?:{encodings.SIZES})[0-9]*$")
 _WINDOWS_SYMBOL = 0xF020
 
 
@@ -26,6 +26,7 @@ class Font:
     is_monospace: bool = False
     is_sans_serif: bool = False
     is_drawing: bool = False
+    is_expert: bool = False
     names: dict[int, str] = field(default_factory=dict)
     _characters: dict[int, str] = field(default_factory=dict)
 
@@ -85,6 +86,7 @@ def font_of(name: str, program: bytes, *, is_italic: bool) -> Font:
         not family and is_named(families.MONOSPACE),
         not family and is_named(families.SANS_SERIF),
         is_named(families.DRAWING),
+        is_named(families.EXPERT),
         names,
     )
 

@@ -28,5 +28,6 @@ class Page(NamedTuple):
     """The origin's x and y, where the glyph ends, its size, and its ink's left, top, right, bottom."""
     drawings: Floats
     """The left, top, right and bottom of each path and image."""
+    is_path: NDArray[np.bool_]
     lost: list[tuple[Font, list[float]]]
     """The font and the box of each glyph that has ink but the code of a space."""

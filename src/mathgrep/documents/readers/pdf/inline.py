@@ -15,7 +15,7 @@ from mathgrep.documents.readers.pdf.usage import Usage
 
 LINE_END = 99.0
 """The gap between the last atom of a line and the first of the next."""
-_WIDEST_GAP = 2.5
+_WIDEST_GAP = 1.4
 _OPERATORS = Kind.RELATION, Kind.BINARY
 _SHARED = Kind.NUMBER, Kind.OPEN, Kind.CLOSE, Kind.PUNCTUATION, Kind.BAR
 _LONGEST_BRACKET = 60
@@ -45,7 +45,9 @@ def evidence_of(atom: Atom, usage: Usage) -> Evidence:
         if one.is_variable and (font not in usage.prose or one.text not in _ONE_LETTER_WORDS):
             return Evidence.MATH
         return Evidence.EITHER if font.is_bold or one.is_variable else Evidence.WORD
-    if kind == Kind.IDEOGRAPHS or font.is_monospace:
+    if font.is_monospace:
+        return Evidence.WORD if kind == Kind.NUMBER else Evidence.TEXT
+    if kind == Kind.IDEOGRAPHS:
         return Evidence.TEXT
     if kind in _SHARED:
         is_power = kind == Kind.NUMBER and atom.scripts and len(one.text) < 4
@@ -64,10 +66,11 @@ def is_footnote_mark(atom: Atom) -> bool:
     )
 
 
-def formulas_in(lines: Sequence[Sequence[Atom]], usage: Usage) -> Iterator[tuple[int, int]]:
+def formulas_in(
+    lines: Sequence[Sequence[Atom]], evidence: list[Evidence]
+) -> Iterator[tuple[int, int]]:
     """Yields where each formula starts and stops among the atoms of all these lines."""
     atoms = [atom for line in lines for atom in line]
-    evidence = [evidence_of(atom, usage) for atom in atoms]
     if Evidence.MATH not in evidence:
         return
     yield from _Paragraph(lines, atoms, evidence).formulas()
@@ -81,7 +84,7 @@ class _Paragraph:
         self.gaps: list[float] = []
         """The gap before each atom, and one after the last."""
         self.spaces: list[float] = []
-        """For each atom, the width of a space between words in its line, or 0 if it has none."""
+        """For each atom, the width of a space between words in its line, or -9 if it has none."""
         for line in lines:
             start = len(self.gaps)
             self.gaps += LINE_END, *map(gap_between, line, line[1:])
@@ -90,7 +93,7 @@ class _Paragraph:
                 for at in range(start + 1, start + len(line))
                 if evidence[at] == evidence[at - 1] == Evidence.WORD and self.gaps[at] > 0.12
             ]
-            self.spaces += [statistics.median_high(spaces) if spaces else 0] * len(line)
+            self.spaces += [statistics.median_high(spaces) if spaces else -9] * len(line)
         self.gaps.append(LINE_END)
 
     def formulas(self) -> Iterator[tuple[int, int]]:
@@ -140,7 +143,7 @@ class _Paragraph:
     def _is_operator(self, at: int) -> bool:
         one = self.atoms[at].nucleus
         if one.text == ":":
-            return 0.15 < self.gaps[at] < LINE_END or self.evidence[at] == Evidence.MATH
+            return 0.07 < self.gaps[at] < LINE_END or self.evidence[at] == Evidence.MATH
         return one.kind in _OPERATORS and self.evidence[at] == Evidence.MATH
 
     def _is_space(self, at: int) -> bool:
@@ -157,8 +160,10 @@ class _Paragraph:
             goes_on = self._is_operator(at - 1) or (first.text == "," and before == Evidence.MATH)
             return goes_on and (after > Evidence.WORD or self._is_applied(at))
         if gap < WORD_SPACE and not self._is_space(at):
-            if after == Evidence.WORD and gap < 0.1 and first.kind not in (*_OPERATORS, Kind.OPEN):
-                return self._is_applied(at) or second.font.is_bold or len(second.text) == 1
+            if after == Evidence.WORD and first.kind not in (*_OPERATORS, Kind.OPEN):
+                is_unit = gap > 0.14 and first.kind in (Kind.NUMBER, Kind.PUNCTUATION) and first.text != "."
+                is_letter = gap < 0.1 and (second.font.is_bold or second.font.is_monospace or len(second.text) == 1)
+                return self._is_applied(at) or is_unit or is_letter or is_operator_name(first.text)
             if before == Evidence.WORD and second.kind in (Kind.PUNCTUATION, Kind.CLOSE):
                 return at > 1 and self.gaps[at - 1] < WORD_SPACE and self.evidence[at - 2] > 1 or self._is_operand(at - 1)
             return not (first.text in ".:" and after == Evidence.WORD)

@@ -23,7 +23,6 @@ _SPACE_AFTER_COMMAND = re.compile(r"(\\[a-zA-Z]+)\0(?=[a-zA-Z])")
 _PRIMES = re.compile(r"(?:\\prime ?)+")
 _OPERANDS = Kind.VARIABLE, Kind.NUMBER, Kind.WORD, Kind.COMPOUND, Kind.SIGN
 _OPERATORS = Kind.RELATION, Kind.BINARY
-_ARROWS_OVER = {"→": "overrightarrow", "⟶": "overrightarrow", "⟵": "overleftarrow"}
 _TEXT_ESCAPES = str.maketrans({sign: "\\" + sign for sign in "_%&#$"})
 
 
@@ -39,7 +38,11 @@ def written(atoms: Sequence[Atom]) -> str:
 
 def gap_between(first: Atom, second: Atom) -> float:
     """The gap in ems."""
-    return (second.left - first.right) / max(first.nucleus.size, second.nucleus.size)
+    one = first.nucleus
+    gap = (second.left - first.right) / max(one.size, second.nucleus.size)
+    if one.text[-1] == "f" and len(one.text) > 1 and not one.is_variable and gap > 0.05:
+        return gap + (0.12 if one.font.is_italic else 0.05)  # The letter hangs over its end.
+    return gap
 
 
 def is_operator_name(word: str) -> bool:
@@ -51,10 +54,14 @@ def _parts(atoms: Sequence[Atom]) -> Iterator[str]:
     while at < len(atoms):
         first, atom = at, atoms[at]
         gap = gap_between(atoms[at - 1], atom) if at else 0
-        if gap > _QUAD and atom.nucleus.kind not in _OPERATORS:
+        if gap > _QUAD and Kind.RELATION not in (atom.nucleus.kind, atoms[at - 1].nucleus.kind):
             yield r"\quad "
         elif gap > 0.12 and atom.nucleus.kind == atoms[at - 1].nucleus.kind == Kind.NUMBER:
             yield r"\,"
+        if atom.nucleus.text == "(" and (binomial := _small_binomial(atoms[at + 1 : at + 2])):
+            yield _scripted(binomial, atoms[at + 1])
+            at += 2
+            continue
         if _is_word(atom.nucleus):
             while at + 1 < len(atoms) and _continues_text(atoms[at], atoms[at + 1], atom.nucleus):
                 at += 1
@@ -66,6 +73,14 @@ def _parts(atoms: Sequence[Atom]) -> Iterator[str]:
         is_spaced = atom.nucleus.kind == Kind.RELATION and atom.nucleus.size > 0
         yield f" {_scripted(nucleus, atoms[at])} " if is_spaced else _scripted(nucleus, atoms[at])
         at += 1
+
+
+def _small_binomial(following: Sequence[Atom]) -> str:
+    """In a script or a fraction, a binomial's parentheses may be no taller than ordinary ones."""
+    if not (following and following[0].nucleus.text == ")" and following[0].before):
+        return ""
+    lower, upper = lower_and_upper(following[0].before, following[0].nucleus)
+    return f"\\binom{{{latex_of(upper)}}}{{{latex_of(lower)}}}" if lower and upper else ""
 
 
 def _is_word(symbol: Symbol) -> bool:
@@ -82,7 +97,7 @@ def _continues_text(last: Atom, atom: Atom, first: Symbol) -> bool:
     if not _is_word(one) or gap < 0:
         return _is_word(one)
     is_name = is_operator_name(last.nucleus.text) or is_operator_name(one.text)
-    return gap < 0.1 or (gap > WORD_SPACE and not is_name)
+    return gap < 0.1 or (gap > 0.18 and not is_name)
 
 
 def _words(atoms: Sequence[Atom], first: int, last: int) -> str:
@@ -113,8 +128,6 @@ def _scripted(nucleus: str, atom: Atom) -> str:
         under, over = _limit(atom.under), _limit(atom.over)
         if one.kind == Kind.LARGE or is_operator_name(one.text) or one.text in ("⏟", "⏞"):
             nucleus += _script("_", under) + _script("^", over)
-        elif len(atom.over) == 1 and not under and atom.over[0].text in _ARROWS_OVER:
-            nucleus = f"\\{_ARROWS_OVER[atom.over[0].text]}{{{nucleus}}}"
         else:
             nucleus = f"\\underset{{{under}}}{{{nucleus}}}" if under else nucleus
             nucleus = f"\\overset{{{over}}}{{{nucleus}}}" if over else nucleus
@@ -151,6 +164,9 @@ def _spelled(text: str, kind: Kind, font: Font, is_variable: bool) -> str:
     if kind == Kind.NUMBER:
         is_blackboard = font.alphabet == "double-struck"
         return _letter(text, font) if is_blackboard or not text.isascii() else text
+    is_styled = font.is_monospace or font.alphabet == "sans-serif"
+    if kind == Kind.WORD and is_styled and text.isascii():
+        return f"\\math{'tt' if font.is_monospace else 'sf'}{{{text.translate(_TEXT_ESCAPES)}}}"
     if kind == Kind.VARIABLE or is_variable or (kind == Kind.WORD and len(text) == 1):
         letters = [_letter(letter, font) for letter in text]
         return _SPACE_AFTER_COMMAND.sub(r"\1 ", "\0".join(letters)).replace("\0", "")
@@ -158,11 +174,10 @@ def _spelled(text: str, kind: Kind, font: Font, is_variable: bool) -> str:
         return r"\bar{}" if text == "¯" else _sign(text)
     if text in signs.OPERATOR_COMMANDS:
         return "\\" + text
-    if is_operator_name(text):
+    if is_operator_name(text) and not font.is_bold:
         return r"\bmod" if text == "mod" else f"\\operatorname{{{text}}}"
     command = (
         "text" if not text.isascii()
-        else "texttt" if font.is_monospace
         else "mathbf" if font.is_bold
         else "mathit" if font.is_italic
         else "mathrm"

@@ -6,7 +6,8 @@ drawn one after the other nor near each other, and they keep the order in which 
 
 from dataclasses import dataclass
 
-from mathgrep.documents.readers.pdf.symbols import SCRIPT, Kind, Symbol
+from mathgrep.documents.readers.pdf.atoms import reference_of, rows_of
+from mathgrep.documents.readers.pdf.symbols import SCRIPT, Kind, Symbol, by_left
 from mathgrep.formula.notation.symbols import LIMITS
 
 _RECENT = 4
@@ -59,7 +60,40 @@ def lines_of(symbols: list[Symbol]) -> list[list[Symbol]]:
             lines.remove(other)
         for other in (*joined[1:], fragment):
             joined[0].take(other)
-    return [line.symbols for line in _with_limits(lines)]
+    return [part for line in _with_limits(lines) for part in _level_parts(line)]
+
+
+def _level_parts(line: Band) -> list[list[Symbol]]:
+    """Parts a line at the wide gaps where its baseline changes, as before a number between rows."""
+    if line.bottom - line.top < 0.9 * line.size:
+        return [line.symbols]
+    parts: list[list[Symbol]] = []
+    reached, bracket = -1e9, None
+    for one in sorted(line.symbols, key=by_left):
+        if one.left > reached + _NEAR * line.size and not bracket:
+            parts.append([])
+        parts[-1].append(one)
+        reached = max(reached, one.right)
+        if one.is_centred and Kind.OPEN <= one.kind <= Kind.BAR:
+            if not bracket and one.kind != Kind.CLOSE:
+                bracket = one
+            elif bracket and abs(bracket.top - one.top) < 1 and one.kind != Kind.OPEN:
+                bracket = None
+        if one.text == "}" and one.is_centred and len(parts) > 1 and not any(o.text == "{" for o in parts[-1]):
+            parts = [[symbol for part in parts for symbol in part]]
+    if len(parts) == 1:
+        return parts
+    levels: list[tuple[float, list[Symbol]]] = []
+    for part in parts:
+        rows = rows_of(part) if len(part) > 1 else [part]
+        for row in rows:
+            axis = reference_of(row).axis
+            same = next((own for y, own in levels if abs(y - axis) < 0.2 * line.size), None)
+            if same is None:
+                levels.append((axis, row))
+            else:
+                same += row
+    return [row for _, row in sorted(levels, key=lambda level: level[0])]
 
 
 def _fragments(symbols: list[Symbol]) -> list[Band]:

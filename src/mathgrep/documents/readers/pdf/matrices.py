@@ -9,7 +9,7 @@ from mathgrep.documents.readers.pdf.tables.signs import MATRICES
 
 Writer = Callable[[Sequence[Symbol]], str]
 
-_COLUMN_GAP = 0.6
+_COLUMN_GAP = 0.72
 """The narrowest gap between two columns, in ems."""
 _BRACKETS = Kind.OPEN, Kind.CLOSE, Kind.BAR
 

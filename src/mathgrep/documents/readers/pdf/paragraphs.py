@@ -6,11 +6,12 @@ from typing import Literal
 
 from msgspec import Struct
 
-from mathgrep.documents.document import Box, Math
+from mathgrep.documents.document import CELL_BREAK, Box, Math
+from mathgrep.documents.kinds import KIND_OF_WORD
 from mathgrep.documents.readers.pdf.atoms import Atom
 from mathgrep.documents.readers.pdf.composing import composed
 from mathgrep.documents.readers.pdf.displays import Line, line_of, mark_displays
-from mathgrep.documents.readers.pdf.drawings import rules_in
+from mathgrep.documents.readers.pdf.drawings import Drawings, rules_in
 from mathgrep.documents.readers.pdf.glyphs import Page
 from mathgrep.documents.readers.pdf.inline import formulas_in
 from mathgrep.documents.readers.pdf.latex import written
@@ -19,10 +20,11 @@ from mathgrep.documents.readers.pdf.runs import symbols_of
 from mathgrep.documents.readers.pdf.structures import with_structures
 from mathgrep.documents.readers.pdf.symbols import Kind, Symbol, box_of
 from mathgrep.documents.readers.pdf.tables.encodings import UNKNOWN
-from mathgrep.documents.readers.pdf.usage import Usage, usage_of
+from mathgrep.documents.readers.pdf.usage import usage_of
 
 Style = Literal["strong", "emphasis", "code", ""]
 LINE_END = "\n"
+_LONGEST_LABEL = 8
 
 
 class Words(Struct, frozen=True, array_like=True, gc=False):
@@ -48,17 +50,30 @@ class Paragraph(Struct, frozen=True, array_like=True, gc=False):
 def paragraphs_of(page: Page, number: int) -> list[Paragraph]:
     symbols = composed(symbols_of(page))
     usage = usage_of(symbols)
-    symbols, _ = with_structures(symbols, rules_in(page.drawings))
-    lines = mark_displays([line_of(line, usage) for line in lines_of(symbols)], page.width)
+    symbols, rules = with_structures(symbols, rules_in(page.drawings))
+    lines, drawings = [line_of(line, usage) for line in lines_of(symbols)], Drawings(page, rules)
+    lines = [line for line in lines if not _is_label(line, drawings)]
+    for line in lines:
+        line.is_row = drawings.is_in_table(line.box) and len(line.cells()) > 1
+    lines = mark_displays(lines, page.width)
     paragraphs = []
     for group in _groups(lines):
         first, last = group[0], group[-1]
-        parts = _display(group, number) if first.is_display else _prose(group, usage, number)
+        parts = _display(group, number) if first.is_display else _prose(group, number)
         sizes = Counter(round(line.size, 1) for line in group)
         place = first.top / page.height, last.bottom / page.height, sizes.most_common(1)[0][0]
-        is_open = not last.is_display and _is_full(last)
+        is_open = not (last.is_display or last.is_row) and _is_full(last)
         paragraphs.append(Paragraph(list(parts), number, *place, len(group), first.marker, is_open))
     return paragraphs
+
+
+def _is_label(line: Line, drawings: Drawings) -> bool:
+    """Whether a line holds only the labels of a figure."""
+    if line.words > _LONGEST_LABEL or not drawings.is_in_figure(line.box, line.size):
+        return False
+    is_caption = line.atoms[0].nucleus.text.lower() in KIND_OF_WORD
+    cells = line.cells()
+    return not is_caption and line.words <= 2 * len(cells) and max(map(len, cells)) <= _LONGEST_LABEL
 
 
 def _groups(lines: list[Line]) -> Iterator[list[Line]]:
@@ -78,7 +93,7 @@ def _is_full(line: Line) -> bool:
 
 def _continues(group: list[Line], line: Line) -> bool:
     last = group[-1]
-    if line.is_display != last.is_display or line.marker:
+    if line.is_display != last.is_display or line.marker or line.is_row or last.is_row:
         return False
     step = (line.baseline - last.baseline) / line.size
     if line.is_display:
@@ -125,10 +140,18 @@ def _display(rows: list[Line], page: int) -> Iterator[Words | Math]:
         yield Words(ending, "")
 
 
-def _prose(lines: list[Line], usage: Usage, page: int) -> Iterator[Words | Math]:
+def _prose(lines: list[Line], page: int) -> Iterator[Words | Math]:
     atoms = [atom for line in lines for atom in line.atoms]
-    formulas = dict(formulas_in([line.atoms for line in lines], usage))
-    firsts = {line.atoms[0] for line in lines}
+    is_row = lines[0].is_row
+    rows = lines[0].cells() if is_row else [line.atoms for line in lines]
+    evidence = [one for line in lines for one in line.evidence]
+    formulas: dict[int, int] = {}
+    start = 0
+    for run in [[cell] for cell in rows] if is_row else [rows]:
+        end = start + sum(map(len, run))
+        formulas |= {start + a: start + b for a, b in formulas_in(run, evidence[start:end])}
+        start = end
+    firsts = {row[0] for row in rows}
     words: list[str] = []
     style: Style = ""
     at, right = 0, 0.0
@@ -136,7 +159,7 @@ def _prose(lines: list[Line], usage: Usage, page: int) -> Iterator[Words | Math]
         atom = atoms[at]
         one = atom.nucleus
         if atom in firsts:
-            space = LINE_END if at else ""
+            space = "" if not at else CELL_BREAK if is_row else LINE_END
         else:
             space = " " if one.follows_space or atom.left - right > 0.15 * one.size else ""
         if at in formulas:

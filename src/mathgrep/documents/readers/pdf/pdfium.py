@@ -20,6 +20,7 @@ _LOCK = Lock()
 """pdfium is not thread-safe."""
 _DEEPEST_FORM = 8
 _SPACE = 32
+_LOWEST_LOST_GLYPH = 17
 _ITALIC_FLAG = 64
 
 
@@ -68,24 +69,41 @@ class File:
         is_blank = ~unmapped & np.isin(codes, (9, 10, 13, _SPACE, 0xA0))
         kept = is_upright[owner] & ~is_blank
         is_drawing = (types == raw.FPDF_PAGEOBJ_PATH) | (types == raw.FPDF_PAGEOBJ_IMAGE)
-        is_lost = (types == raw.FPDF_PAGEOBJ_TEXT) & ~np.isin(objects, owners[~is_blank])
+        fonts = [self._font(handle) for handle in handles.tolist()]
+        lost = []
+        if any(one.encoding == "extension" for one in fonts):
+            is_text = types == raw.FPDF_PAGEOBJ_TEXT
+            lost = self._lost(objects[is_text], bounds[is_text], owners[kept], ink[kept])
         return Page(
             raw.FPDF_GetPageWidthF(page),
             raw.FPDF_GetPageHeightF(page),
-            [self._font(handle) for handle in handles.tolist()],
+            fonts,
             font[owner][kept],
             np.where(unmapped, -1 - codes, codes)[kept],
             np.roll(is_blank, 1)[kept],
             np.column_stack([origins, ends, along[owner, 0], ink])[kept],
             bounds[is_drawing],
-            self._lost(objects[is_lost], bounds[is_lost]),
+            types[is_drawing] == raw.FPDF_PAGEOBJ_PATH,
+            lost,
         )
 
-    def _lost(self, objects: Words, bounds: Floats) -> list[tuple[Font, list[float]]]:
-        """pdfium takes a glyph of code 32 for a space and may drop it, though it has ink."""
-        has_ink = bounds[:, 3] - bounds[:, 1] > 2 * (bounds[:, 2] - bounds[:, 0])
-        handles = call_for_each(raw.FPDFTextObj_GetFont, int(has_ink.sum()), objects[has_ink])
-        return list(zip(map(self._font, handles.tolist()), bounds[has_ink].tolist(), strict=True))
+    def _lost(
+        self, objects: Words, bounds: Floats, owners: Words, ink: Floats
+    ) -> list[tuple[Font, list[float]]]:
+        """pdfium may drop a tall bracket of code 32 as a space, but its object's box shows it."""
+        lost = []
+        is_tall = bounds[:, 3] - bounds[:, 1] > _LOWEST_LOST_GLYPH
+        handles = call_for_each(raw.FPDFTextObj_GetFont, int(is_tall.sum()), objects[is_tall])
+        for one, handle, box in zip(objects[is_tall], handles, bounds[is_tall], strict=True):
+            left, top, right, bottom = box.tolist()
+            shown = ink[owners == one]
+            edges = [left, *np.sort(shown[:, [0, 2]], axis=None).tolist(), right]
+            width = (bottom - top) / 6
+            for start, end in zip(edges[::2], edges[1::2], strict=True):
+                if end - start > 0.8 * width and (start == left or end == right):
+                    start = start if start == left else end - width
+                    lost.append((self._font(int(handle)), [start, top, start + width, bottom]))
+        return lost
 
     def _font(self, address: int) -> Font:
         handle = ctypes.cast(address, raw.FPDF_FONT)

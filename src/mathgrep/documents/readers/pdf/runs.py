@@ -49,11 +49,12 @@ def symbols_of(page: Page) -> list[Symbol]:
     x, y, end, size, ink_left, top, ink_right, bottom = place.T
     gap = (x[1:] - end[:-1]) / size[1:]
     is_accent = kinds == Kind.ACCENT
+    is_expert = np.array([one.is_expert for one in page.fonts])[font]
     spaces[1:] = (gap > _LETTER_GAP) | (spaces[1:] & (gap > 0.02))
     continues = (
         (kinds[1:] == kinds[:-1])
         & ((kinds[1:] <= Kind.IDEOGRAPHS) | (kinds[1:] == Kind.NUMBER))
-        & (font[1:] == font[:-1])
+        & ((font[1:] == font[:-1]) | is_expert[1:] | is_expert[:-1])
         & (np.abs(y[1:] - y[:-1]) + np.abs(size[1:] - size[:-1]) < 0.05 * size[1:])
         & (x[1:] > x[:-1] - 0.01)
         & ~spaces[1:]

@@ -16,6 +16,8 @@ from mathgrep.documents.readers.pdf.tables import signs
 
 _BRACES = {"⏟": ("underbrace", 1), "⏞": ("overbrace", -1)}
 _ABOVE, _BELOW = -1, 1
+_ARROWS = {"→": "overrightarrow", "⟶": "overrightarrow", "⟵": "overleftarrow"}
+_MARKS = {*_BRACES, *_ARROWS}
 _REACH = 80
 """How far from a bar its members are looked for, in points."""
 
@@ -30,7 +32,7 @@ class Rule(NamedTuple):
 
 def with_structures(symbols: list[Symbol], rules: list[Rule]) -> tuple[list[Symbol], list[Rule]]:
     """Returns the symbols with compounds in place of their members, and the unused rules."""
-    marks = [one for one in symbols if one.kind == Kind.ACCENT or one.text in _BRACES]
+    marks = [one for one in symbols if one.kind == Kind.ACCENT or one.text in _MARKS]
     if not (symbols and (marks or rules)):
         return symbols, rules
     sheet = _Sheet(symbols)
@@ -42,7 +44,9 @@ def with_structures(symbols: list[Symbol], rules: list[Rule]) -> tuple[list[Symb
     ]
     for mark in marks:
         if mark.text in _BRACES:
-            tasks.append((mark.right - mark.left + 1, 0, partial(sheet.read_brace, mark)))
+            tasks.append((mark.right - mark.left + 3, 0, partial(sheet.read_brace, mark)))
+        elif mark.text in _ARROWS:
+            tasks.append((mark.right - mark.left, 0, partial(sheet.read_arrow, mark)))
         else:
             width = mark.right - mark.left
             tasks.append((width * _is_wide(mark), -mark.bottom, partial(sheet.read_accent, mark)))
@@ -73,6 +77,14 @@ class _Sheet:
     def _near(self, left: float, right: float, y: float, reach: float = _REACH) -> list[Symbol]:
         found = (self._right > left) & (self._left < right) & (np.abs(self._y - y) < reach)
         return [one for slot in found.nonzero()[0].tolist() if (one := self.symbols[slot])]
+
+    def _within(self, left: float, right: float, y: float, reach: float = _REACH) -> list[Symbol]:
+        """The symbols that have more than an edge between `left` and `right`."""
+        return [
+            one
+            for one in self._near(left, right, y, reach)
+            if min(one.right, right) - max(one.left, left) > 0.3 * min(one.right - one.left, 5)
+        ]
 
     def _replace(self, members: list[Symbol], whole: Symbol) -> None:
         slots = [self._slots.pop(one) for one in members]
@@ -115,6 +127,17 @@ class _Sheet:
         left, _, right, _ = box_of(members)
         whole = self._wrap(name, members, accent)
         whole.left, whole.right = left, right
+        if len(members) == 1 and members[0].kind in (Kind.RELATION, Kind.BINARY):
+            whole.kind = members[0].kind
+
+    def read_arrow(self, arrow: Symbol) -> None:
+        if arrow not in self._slots:
+            return
+        near = self._within(arrow.left, arrow.right, arrow.bottom, 2 * arrow.size)
+        members = _beside(near, arrow.bottom, _BELOW)
+        fit = _fit(members, Rule(arrow.left, arrow.right, arrow.bottom))
+        if fit and fit.gap < 0.2 and reference_of(members).size > SCRIPT * arrow.size:
+            self._wrap(_ARROWS[arrow.text], members, arrow)
 
     def read_brace(self, brace: Symbol) -> None:
         if brace not in self._slots:
@@ -126,32 +149,42 @@ class _Sheet:
             self._wrap(command, members, brace).text = brace.text
 
     def read_rule(self, rule: Rule) -> None:
-        near = self._near(rule.left + 0.5, rule.right - 0.5, rule.y)
+        near = self._within(rule.left, rule.right, rule.y)
         for one in self._near(rule.left - 2, rule.left + 1, rule.y):
             is_joined = abs(one.top - rule.y) < 0.2 * one.size and one.left < rule.left
             if one.kind == Kind.RADICAL and is_joined:
                 return self._read_root(one, rule, near)
         above, below = _beside(near, rule.y, _ABOVE), _beside(near, rule.y, _BELOW)
         over, under = _fit(above, rule), _fit(below, rule)
-        if over and under and (over.fills or under.fills) and max(over.gap, under.gap) < 0.95:
+        is_bar = over and under and (over.fills or under.fills) and max(over.gap, under.gap) < 0.95
+        if is_bar and (_has_math(above + below) or self._is_on_an_axis(rule, above[0].size)):
             size = max(one.size for one in above + below)
             latex = f"\\frac{{{latex_of(above)}}}{{{latex_of(below)}}}"
             whole = compound(latex, above + below, rule.y + AXIS * size, size)
             whole.left, whole.right, whole.is_centred = rule.left, rule.right, True
             self._replace(above + below, whole)
-        elif under and under.fills and under.gap < 0.35 and not _is_text(below):
+        elif under and under.fills and under.gap < 0.35 and (_has_math(below) or _is_short(below)):
             self._wrap("overline", below).top = rule.y
-        elif over and over.fills and over.gap < 0.35 and not _is_text(above):
+        elif over and over.fills and over.gap < 0.35 and _has_math(above):
             self._wrap("underline", above).bottom = rule.y
         elif not self._read_underscore(rule):
             self.unused.append(rule)
         return None
 
+    def _is_on_an_axis(self, rule: Rule, size: float) -> bool:
+        """Whether the rule stands in a line, unlike one under a word or between a table's rows."""
+        near = self._near(rule.left - 1.5 * size, rule.right + 1.5 * size, rule.y, size)
+        beside = [one for one in near if not rule.left < one.middle < rule.right]
+        is_alone = not beside and rule.right - rule.left < 2 * size
+        return is_alone or any(abs(one.axis - rule.y) < 0.12 * one.size for one in beside)
+
     def _read_underscore(self, rule: Rule) -> bool:
         """TeX's older fonts have no underscore, so a short rule on the baseline stands for one."""
-        for one in self._near(rule.left - 2, rule.left, rule.y, 10):
+        for one in self._near(rule.left - 2, rule.left + 0.3, rule.y, 10):
             is_short = rule.right - rule.left < 0.6 * one.size
-            if is_short and one.kind == Kind.WORD and abs(one.baseline - rule.y) < 0.1 * one.size:
+            if is_short and one.kind <= Kind.NUMBER and abs(one.baseline - rule.y) < 0.1 * one.size:
+                if one.kind != Kind.WORD or one.latex:
+                    one.latex = latex_of([one]) + r"\_"
                 one.text, one.right = one.text + "_", rule.right
                 return True
         return False
@@ -169,12 +202,18 @@ class _Sheet:
         reference, height = reference_of(members), sign.bottom - sign.top
         index = [
             one
-            for one in self._near(sign.left - 0.5 * sign.size, sign.right, sign.top, height)
+            for one in self._near(sign.left - 2 * sign.size, sign.right, sign.top, height)
             if one.size < 0.8 * sign.size
-            and sign.left + 0.25 * sign.size < one.right + (one.text in "+−") * sign.size
             and one.right < sign.right
             and sign.top - 0.1 * sign.size < one.baseline < sign.bottom - 0.3 * height
         ]
+        index.sort(key=lambda one: -one.right)
+        edge = sign.left + 0.3 * sign.size
+        for count, one in enumerate(index):
+            if one.right < edge:
+                del index[count:]
+                break
+            edge = one.left - 0.1 * sign.size
         command = f"sqrt[{latex_of(index)}]" if index else "sqrt"
         whole = self._wrap(command, members, sign, *index)
         whole.right, whole.baseline = rule.right, reference.baseline
@@ -193,15 +232,20 @@ def _fit(members: list[Symbol], rule: Rule) -> _Fit | None:
     left, top, right, bottom = box_of(members)
     size = max([one.size for one in members])
     before, after = (left - rule.left) / size, (rule.right - right) / size
-    if min(before, after) < -0.25 or abs(before - after) > 0.4:
+    if min(before, after) < -0.25 or abs(before - after) > 0.35:
         return None
     return _Fit(before + after < 0.75, max(top - rule.y, rule.y - bottom) / size)
 
 
-def _is_text(members: list[Symbol]) -> bool:
-    """Whether these are underlined words, or a table's cell under a rule."""
-    letters = sum(len(one.text) for one in members if one.kind <= Kind.IDEOGRAPHS)
-    return letters > 3 and not any(one.font.is_math for one in members)
+def _has_math(members: list[Symbol]) -> bool:
+    return any(
+        one.font.is_math or one.is_variable or one.kind in (Kind.VARIABLE, Kind.COMPOUND)
+        for one in members
+    )
+
+
+def _is_short(members: list[Symbol]) -> bool:
+    return sum([len(one.text) for one in members]) <= 3
 
 
 def _beside(near: list[Symbol], y: float, side: int) -> list[Symbol]:

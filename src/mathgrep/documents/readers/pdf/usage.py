@@ -1,12 +1,16 @@
 """Finds how a page uses its text fonts, which many documents share between words and formulas."""
 
+import re
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from mathgrep.documents.readers.pdf.fonts import Font
 from mathgrep.documents.readers.pdf.latex import is_operator_name
 from mathgrep.documents.readers.pdf.symbols import Kind, Symbol
+from mathgrep.documents.readers.pdf.tables.families import SPACES_ITS_FACTORS
+from mathgrep.documents.readers.pdf.tables.signs import ACCENTED_NAMES
 
 
 class Usage(NamedTuple):
@@ -36,13 +40,24 @@ def usage_of(symbols: list[Symbol]) -> Usage:
         for one in symbols
     )
     has_greek_prose = sum(len(one.text) > 3 and "α" <= one.text[1] <= "ω" for one in words) > 5
+    fonts = {one.font for one in symbols}
+    spaces_its_factors = any(re.search(SPACES_ITS_FACTORS, one.name, re.IGNORECASE) for one in fonts)
+    body = pairs.most_common(1)[0][0] if pairs else None
+    has_sans_prose = not body or body.is_sans_serif
+    sans_serif: dict[Font, Font] = {}
     for one in words:
         if not has_greek_prose and "Α" <= one.text[0] <= "ϵ":
             one.kind = Kind.VARIABLE
         elif one.font.is_italic and not has_math_italic:
-            one.is_variable = len(one.text) < 4 or one.font not in pairs
+            longest = 1 if spaces_its_factors else 3 if one.font in pairs else 99
+            one.is_variable = len(one.text) <= longest
+        elif one.font.is_sans_serif and not has_sans_prose:
+            if one.font not in sans_serif:
+                sans_serif[one.font] = replace(one.font, alphabet="sans-serif")
+            one.font = sans_serif[one.font]
+        elif one.text in ACCENTED_NAMES:
+            one.latex = "\\" + ACCENTED_NAMES[one.text]
     signs = {one.font for one in symbols if one.text in "=+" and not one.font.is_monospace}
-    body = pairs.most_common(1)[0][0] if pairs else None
     apart = {
         font
         for font in signs

@@ -18,7 +18,7 @@ MATH_FAMILIES = [
     Family(r"^msam|^[tp]xb?sya|-M-Sya", "ams-a"),
     Family(r"^msbm|^[tp]xb?syb|-M-Syb", "ams-b", "double-struck"),
     Family(r"^(dsrom|dsss|bbm|bbold)|blackboard|MathBB|MathDesignSymbolA", "", "double-struck"),
-    Family(r"^euf[mb]|^n?[tp]xb?mia|frak", "", "fraktur"),
+    Family(r"^euf[mb]|^n?[tp]xb?mia|-M-(Regular|Medium)$|frak", "", "fraktur"),
     Family(r"^rsfs|calligraph|MathScript|^eus[mb]|-M-Syd|^boondox.*cal", "", "script"),
     Family(r"^[tp]xb?(syc|exa)|-M-(Syc|Exa)|^(stmary|wasy|lasy|esint)|MathDesignSymbol"),
     Family(r"^(cmb?|n?[tp]xb?|mt2?)sy|MathSymbols|-M-Sy|MathDesign.*-Symbol", "symbols", "script"),
@@ -27,6 +27,10 @@ MATH_FAMILIES = [
 ]
 DRAWING = r"^(xy|l?circle|line[w\d])"
 """The fonts whose glyphs are parts of arrows and curves."""
+EXPERT = r"expert"
+"""The fonts that hold the ligatures of another font."""
+SPACES_ITS_FACTORS = r"^(open|star)symbol"
+"""Where formulas have signs of these fonts, italic letters without a gap are one name."""
 
 BOLD = (
     r"bold|black(?!board)|heavy|demi|medi(?!um)|^Kp.*medium|^(cm|sf|ec)(bx|b\d|sx|ssbx|bi|bsy|mib)"

@@ -54,6 +54,7 @@ JOINED = {
     "⇀↽": "⇌",
     "↽⇀": "⇌",
     "¯h": "ℏ",
+    "ℏh": "ℏ",
     "/∈": "∉",
     "∈/": "∉",
     "⊥⊥": "⫫",
@@ -98,5 +99,6 @@ OPERATOR_COMMANDS = words(
     """arccos arcsin arctan arg cos cosh cot coth csc deg det dim exp gcd hom inf ker lg lim liminf
     limsup ln log max min Pr sec sin sinh sup tan tanh"""
 )
+ACCENTED_NAMES = {"lím": "lim", "máx": "max", "mín": "min", "ínf": "inf"}
 MATRICES = {"()": "pmatrix", "[]": "bmatrix", "||": "vmatrix", "‖‖": "Vmatrix", "{}": "Bmatrix"}
 BULLETS = frozenset("•◦▪■▶▸►‣–∙∗⋆·●○✓➢")
