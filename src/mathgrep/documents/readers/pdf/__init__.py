@@ -6,9 +6,11 @@ Each page is read by itself, in these steps:
     runs         words, numbers and signs, which are all symbols
     composing    signs that are printed as several glyphs
     structures   fractions, roots and accents
-    lines        lines, and in them `matrices`, and `atoms` with their scripts
+    bands        the symbols of each line
+    lines        their `matrices`, and `atoms` with their scripts
     displays     displayed formulas and their numbers
-    inline       the formulas among the words, whose LaTeX `latex` writes
+    inline       the formulas among the words, by their `evidence` and `bonds`
+    latex        the LaTeX of each formula
     paragraphs   words and formulas in reading order
 
 `assembly` then does what needs the whole document: running heads, headings, hyphens and the title.

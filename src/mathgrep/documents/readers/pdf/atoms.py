@@ -55,7 +55,8 @@ def atoms_of(symbols: Sequence[Symbol]) -> list[Atom]:
             is_level = abs(one.baseline - baseline) < (2.5 if size > 7 else 1.2) * tolerance
         else:
             follows_script = others and others[-1].right > one.left - 3 * tolerance
-            is_level = abs(one.baseline - baseline) < (0.03 if follows_script else 0.25) * tolerance
+            limit = (0.03 * (one.size > 0.65 * size) if follows_script else 0.25) * tolerance
+            is_level = abs(one.baseline - baseline) < limit
         if is_level:
             atoms.append(Atom(one, one.left, one.right))
         else:
@@ -143,7 +144,10 @@ def _attach_scripts(atoms: list[Atom], scripts: list[Symbol], size: float) -> No
             is_before = gap > (0.45 if atoms[at].scripts else 0.2) * size or (
                 atoms[at].nucleus.kind == Kind.OPEN
             )
-        if at < 0 or is_before:
+        if at + 1 == len(atoms) and one.left > atoms[at].right + size:
+            atoms.append(Atom(one, one.left, one.right))
+            at += 1
+        elif at < 0 or is_before:
             atom = atoms[at + 1]
             atom.before, atom.left = [*atom.before, one], min(atom.left, one.left)
         else:

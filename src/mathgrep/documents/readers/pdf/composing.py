@@ -4,24 +4,24 @@ import unicodedata
 
 from mathgrep.documents.readers.pdf.symbols import Kind, Symbol, kind_of
 from mathgrep.documents.readers.pdf.tables import signs
-from mathgrep.documents.readers.pdf.tables.encodings import MAPS_FROM, STROKE
+from mathgrep.documents.readers.pdf.tables.encodings import MAPS_FROM, STROKE, UNKNOWN
 
 _STRETCHY = Kind.OPEN, Kind.CLOSE, Kind.BAR
 _TALL = 1.15
 """A bracket that is taller than this many ems has been stretched."""
 _BRACE_TIPS = frozenset("".join(signs.BRACES))
+_JOINING = {STROKE, *_BRACE_TIPS, *[pair[0] for pair in signs.JOINED]}
 
 
 def composed(symbols: list[Symbol]) -> list[Symbol]:
     kept: list[Symbol] = []
     stacks: list[Symbol] = []
     for one in symbols:
-        if one.kind > Kind.NUMBER or (kept and kept[-1].kind > Kind.NUMBER):
-            if one.text in signs.PARTS or (one.kind == Kind.BAR and one.font.is_math):
-                if _stack(stacks, one):
-                    continue
-            if kept and _join(kept[-1], one):
-                continue
+        is_part = one.text in signs.PARTS or (one.kind == Kind.BAR and one.font.is_math)
+        if is_part and _stack(stacks, one):
+            continue
+        if kept and (kept[-1].text in _JOINING or one.text == STROKE) and _join(kept[-1], one):
+            continue
         kept.append(one)
         if one.text in (".", "⋅"):
             _join_dots(kept)
@@ -39,7 +39,7 @@ def composed(symbols: list[Symbol]) -> list[Symbol]:
 
 
 def _is_centred(one: Symbol) -> bool:
-    if one.kind == Kind.LARGE:
+    if one.kind in (Kind.LARGE, Kind.RADICAL):
         return True
     if one.kind in _STRETCHY or one.text in "/∖":
         return one.font.encoding == "extension" or one.bottom - one.top > _TALL * one.size
@@ -66,13 +66,15 @@ def _stack(stacks: list[Symbol], part: Symbol) -> bool:
 
 def _join(first: Symbol, second: Symbol) -> bool:
     """Takes the second symbol into the first, if the two overlap to make one sign."""
+    if first.text in _BRACE_TIPS:  # Some fonts draw the straight parts of a brace with a glyph.
+        return second.text == UNKNOWN and second.font is first.font
     pair = first.text + second.text
     sign = signs.JOINED.get(pair)
     if not (sign or STROKE in (first.text, second.text)):
         return False
     overlap = min(first.right, second.right) - max(first.left, second.left)
     rise = abs(first.baseline - second.baseline) / first.size
-    if overlap < (-0.05 if MAPS_FROM in pair or not sign else 0.05) * first.size:
+    if overlap < (-0.05 if sign in (None, MAPS_FROM, "↦", "⏟", "⏞") else 0.05) * first.size:
         return False
     if rise > (0.45 if sign in ("≅", "⇌") else 0.1) or abs(first.size - second.size) > 1:
         return False

@@ -45,7 +45,7 @@ class Drawings:
             self._tables += [
                 (start, first, end, last)
                 for first, second, last in zip(ys, ys[1:], ys[2:], strict=False)
-                if 5 < second - first < 30
+                if 5 < second - first < 40
             ]
 
     def is_in_figure(self, box: Box, size: float) -> bool:
@@ -58,10 +58,12 @@ class Drawings:
         is_frame = (left < box[0]) & (right > box[2]) & (right - left > 15 * size)
         return bool((is_near & ~is_frame).sum() >= _FEWEST_SHAPES)
 
-    def is_in_table(self, box: Box) -> bool:
+    def is_in_table(self, box: Box, size: float) -> bool:
         middle = (box[1] + box[3]) / 2
         if len(self._uprights):
             left, top, _, bottom = self._uprights.T
-            if ((box[0] < left) & (left < box[2]) & (top < middle) & (middle < bottom)).any():
-                return True
+            crossing = (box[0] < left) & (left < box[2]) & (top < middle) & (middle < bottom)
+            for x in left[crossing][:2]:  # The side of a box around a formula is shorter.
+                if (bottom - top)[np.abs(left - x) < 0.5].sum() > box[3] - box[1] + 1.1 * size:
+                    return True
         return any(t[0] - 1 < box[0] < t[2] and t[1] < middle < t[3] for t in self._tables)

@@ -1,29 +1,18 @@
 """Writes the LaTeX of a formula's symbols."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from mathgrep.documents.readers.pdf.atoms import Atom, atoms_of, lower_and_upper, rows_of
-from mathgrep.documents.readers.pdf.fonts import Font
 from mathgrep.documents.readers.pdf.matrices import with_matrices
-from mathgrep.documents.readers.pdf.symbols import Kind, Symbol
-from mathgrep.documents.readers.pdf.tables import signs
-from mathgrep.documents.readers.pdf.tables.encodings import UNKNOWN
-from mathgrep.formula import to_latex
-from mathgrep.formula.notation.fonts import FONTS, split_font
-from mathgrep.formula.notation.symbols import FUNCTIONS, LIMITS
-from mathgrep.formula.parsing.tokens import tokens
+from mathgrep.documents.readers.pdf.spelling import escaped, is_operator_name, joined, spelled
+from mathgrep.documents.readers.pdf.symbols import OPERATORS, Kind, Symbol
 
 WORD_SPACE = 0.2
 """A gap of more ems than this is wider than TeX's thin space."""
 _QUAD = 0.9
-_SPACE_AFTER_COMMAND = re.compile(r"(\\[a-zA-Z]+)\0(?=[a-zA-Z])")
 _PRIMES = re.compile(r"(?:\\prime ?)+")
 _OPERANDS = Kind.VARIABLE, Kind.NUMBER, Kind.WORD, Kind.COMPOUND, Kind.SIGN
-_OPERATORS = Kind.RELATION, Kind.BINARY
-_TEXT_ESCAPES = str.maketrans({sign: "\\" + sign for sign in "_%&#$"})
 
 
 def latex_of(symbols: Sequence[Symbol]) -> str:
@@ -33,7 +22,7 @@ def latex_of(symbols: Sequence[Symbol]) -> str:
 
 
 def written(atoms: Sequence[Atom]) -> str:
-    return _SPACE_AFTER_COMMAND.sub(r"\1 ", "\0".join(_parts(atoms))).replace("\0", "").strip()
+    return joined(_parts(atoms)).replace(": = ", " := ").replace("  ", " ").strip()
 
 
 def gap_between(first: Atom, second: Atom) -> float:
@@ -43,10 +32,6 @@ def gap_between(first: Atom, second: Atom) -> float:
     if one.text[-1] == "f" and len(one.text) > 1 and not one.is_variable and gap > 0.05:
         return gap + (0.12 if one.font.is_italic else 0.05)  # The letter hangs over its end.
     return gap
-
-
-def is_operator_name(word: str) -> bool:
-    return word in FUNCTIONS or word in LIMITS or word == "mod"
 
 
 def _parts(atoms: Sequence[Atom]) -> Iterator[str]:
@@ -70,8 +55,8 @@ def _parts(atoms: Sequence[Atom]) -> Iterator[str]:
             nucleus = _symbol(atom.nucleus)
         if atom.before:
             yield "{}" + _scripts(*lower_and_upper(atom.before, atom.nucleus))
-        is_spaced = atom.nucleus.kind == Kind.RELATION and atom.nucleus.size > 0
-        yield f" {_scripted(nucleus, atoms[at])} " if is_spaced else _scripted(nucleus, atoms[at])
+        latex = _scripted(nucleus, atoms[at])
+        yield f" {latex} " if atom.nucleus.kind == Kind.RELATION else latex
         at += 1
 
 
@@ -107,19 +92,22 @@ def _words(atoms: Sequence[Atom], first: int, last: int) -> str:
         " " * (gap_between(atoms[at - 1], atoms[at]) > 0.1) + atoms[at].nucleus.text
         for at in range(first + 1, last + 1)
     )
+    if one.font.is_monospace and " " not in text:
+        return spelled(text, Kind.WORD, one.font, False)
     before = gap_between(atoms[first - 1], atoms[first]) if first else 0
     following = atoms[last + 1] if last + 1 < len(atoms) else None
     after = gap_between(atoms[last], following) if following else 0
     if first == last and (len(text) == 1 or is_operator_name(text) or after < WORD_SPACE):
         is_applied = following and after > 0.1 and following.nucleus.kind in _OPERANDS
-        if len(text) > 1 and (is_applied or atoms[last].under) and not is_operator_name(text):
-            return f"\\operatorname{{{text.translate(_TEXT_ESCAPES)}}}"
+        is_new = len(text) > 1 and not (is_operator_name(text) or one.latex)
+        if is_new and (is_applied or atoms[last].under):
+            return f"\\operatorname{{{escaped(text)}}}"
         return _symbol(one)
-    if first == last and following and following.nucleus.kind in _OPERATORS:
+    if first == last and following and following.nucleus.kind in OPERATORS:
         return _symbol(one)
-    is_spaced = WORD_SPACE < before < _QUAD and atoms[first - 1].nucleus.kind not in _OPERATORS
+    is_spaced = WORD_SPACE < before < _QUAD and atoms[first - 1].nucleus.kind not in OPERATORS
     text = " " * is_spaced + text + " " * (after > WORD_SPACE)
-    return f"\\text{{{text.translate(_TEXT_ESCAPES)}}}"
+    return f"\\text{{{escaped(text)}}}"
 
 
 def _scripted(nucleus: str, atom: Atom) -> str:
@@ -153,68 +141,4 @@ def _script(mark: str, latex: str) -> str:
 
 
 def _symbol(one: Symbol) -> str:
-    return one.latex or _spelled(one.text, one.kind, one.font, one.is_variable)
-
-
-@lru_cache(1 << 12)
-def _spelled(text: str, kind: Kind, font: Font, is_variable: bool) -> str:
-    if kind == Kind.IDEOGRAPHS:
-        plain = unicodedata.normalize("NFKC", text)
-        return plain if plain in ",;:()=+" else f"\\text{{{text}}}"
-    if kind == Kind.NUMBER:
-        is_blackboard = font.alphabet == "double-struck"
-        return _letter(text, font) if is_blackboard or not text.isascii() else text
-    is_styled = font.is_monospace or font.alphabet == "sans-serif"
-    if kind == Kind.WORD and is_styled and text.isascii():
-        return f"\\math{'tt' if font.is_monospace else 'sf'}{{{text.translate(_TEXT_ESCAPES)}}}"
-    if kind == Kind.VARIABLE or is_variable or (kind == Kind.WORD and len(text) == 1):
-        letters = [_letter(letter, font) for letter in text]
-        return _SPACE_AFTER_COMMAND.sub(r"\1 ", "\0".join(letters)).replace("\0", "")
-    if kind != Kind.WORD:
-        return r"\bar{}" if text == "¯" else _sign(text)
-    if text in signs.OPERATOR_COMMANDS:
-        return "\\" + text
-    if is_operator_name(text) and not font.is_bold:
-        return r"\bmod" if text == "mod" else f"\\operatorname{{{text}}}"
-    command = (
-        "text" if not text.isascii()
-        else "mathbf" if font.is_bold
-        else "mathit" if font.is_italic
-        else "mathrm"
-    )  # fmt: skip
-    return f"\\{command}{{{text.translate(_TEXT_ESCAPES)}}}"
-
-
-def _letter(letter: str, font: Font) -> str:
-    if letter in signs.LATEX:
-        plain, variant = letter, ""
-    else:
-        plain, variant = split_font(letter)
-        if "VARIANT" not in (name := unicodedata.name(letter, "")) and "SYMBOL" in name:
-            plain = unicodedata.decomposition(letter) and chr(int(unicodedata.decomposition(letter)[-4:], 16)) or plain
-    base, *marks = unicodedata.normalize("NFD", plain)
-    if marks and not (base.isascii() and all(mark in signs.ACCENT_NAMES for mark in marks)):
-        return f"\\text{{{letter}}}"
-    latex = base if base.isascii() else _sign(base)
-    if not variant and base.isascii() and font.alphabet in FONTS and letter.isascii():
-        variant = font.alphabet
-    if variant and variant != "bold":
-        latex = f"{FONTS[variant][1]}{{{latex}}}"
-    elif variant or font.is_bold:
-        is_upright = base.isascii() and not font.is_italic and "ITALIC" not in unicodedata.name(letter)
-        latex = f"\\{'mathbf' if is_upright else 'boldsymbol'}{{{latex}}}"
-    elif font.is_monospace:
-        latex = f"\\mathtt{{{latex}}}"
-    elif letter.isascii() and font.alphabet == "upright" and not font.is_italic:
-        latex = f"\\mathrm{{{latex}}}"
-    for mark in marks:
-        latex = f"\\{signs.ACCENT_NAMES[mark]}{{{latex}}}"
-    return latex
-
-
-def _sign(text: str) -> str:
-    if text in signs.LATEX:
-        return signs.LATEX[text]
-    if text == UNKNOWN or text in signs.PARTS or unicodedata.category(text[0]) == "Co":
-        return signs.UNKNOWN_COMMAND
-    return to_latex(tokens(text))
+    return one.latex or spelled(one.text, one.kind, one.font, one.is_variable)

@@ -1,150 +1,82 @@
-"""Gathers a page's symbols into lines.
+"""A line of a page, as a row of atoms."""
 
-A line is what overlaps vertically. Lines of different columns stay apart because they are neither
-drawn one after the other nor near each other, and they keep the order in which they were drawn.
-"""
+from dataclasses import dataclass, field
+from itertools import pairwise
 
-from dataclasses import dataclass
+from mathgrep.documents.document import Box
+from mathgrep.documents.readers.pdf.atoms import Atom, atoms_of, reference_of
+from mathgrep.documents.readers.pdf.evidence import WORD, Evidence, evidence_of
+from mathgrep.documents.readers.pdf.latex import latex_of
+from mathgrep.documents.readers.pdf.matrices import with_matrices
+from mathgrep.documents.readers.pdf.symbols import Kind, Symbol
+from mathgrep.documents.readers.pdf.usage import Usage
 
-from mathgrep.documents.readers.pdf.atoms import reference_of, rows_of
-from mathgrep.documents.readers.pdf.symbols import SCRIPT, Kind, Symbol, by_left
-from mathgrep.formula.notation.symbols import LIMITS
-
-_RECENT = 4
-"""A fragment that follows a line by no more fragments than this may join it from afar."""
-_MOST_LINES = 150
-"""How many lines back a fragment looks for its own."""
-_NEAR = 0.7
-"""A gutter between columns is wider than this many ems."""
+_CELL_GAP = 0.8
 
 
 @dataclass(eq=False, slots=True)
-class Band:
-    symbols: list[Symbol]
+class Line:
+    atoms: list[Atom]
+    evidence: list[Evidence]
     top: float
     bottom: float
-    left: float = 0
-    right: float = 0
-    size: float = 0
-    turn: int = 0
-    """The number of the last fragment that joined it."""
+    baseline: float
+    size: float
+    words: int
+    """How many words of prose it has."""
+    marker: str = ""
+    """The bullet or number of a list's item that it begins with."""
+    number: str | None = None
+    is_display: bool = False
+    is_row: bool = False
+    """Whether it is a row of a table."""
+    margins: tuple[float, float] = (0, 0)
+    """The left and right ends of the text around it."""
+    after: list[Atom] = field(default_factory=list)
+    """The sign that ends a proof, if that follows a display."""
 
-    def take(self, other: "Band") -> None:
-        self.symbols += other.symbols
-        self.top, self.bottom = min(self.top, other.top), max(self.bottom, other.bottom)
-        self.left, self.right = min(self.left, other.left), max(self.right, other.right)
-        self.size, self.turn = max(self.size, other.size), max(self.turn, other.turn)
+    @property
+    def left(self) -> float:
+        return self.atoms[0].left
 
+    @property
+    def right(self) -> float:
+        return self.atoms[-1].right
 
-def lines_of(symbols: list[Symbol]) -> list[list[Symbol]]:
-    lines: list[Band] = []
-    for turn, fragment in enumerate(_fragments(symbols)):
-        own = fragment.symbols
-        fragment.left, fragment.right = min([o.left for o in own]), max([o.right for o in own])
-        fragment.size, fragment.turn = max([one.size for one in own]), turn
-        top, bottom, near = fragment.top, fragment.bottom, _NEAR * fragment.size
-        joined = [
-            line
-            for line in lines[-_MOST_LINES:]
-            if line.top < bottom
-            and top < line.bottom
-            and (
-                turn - line.turn <= _RECENT
-                or (fragment.left < line.right + near and line.left < fragment.right + near)
-            )
-        ]
-        if not joined:
-            lines.append(fragment)
-            continue
-        for other in joined[1:]:
-            lines.remove(other)
-        for other in (*joined[1:], fragment):
-            joined[0].take(other)
-    return [part for line in _with_limits(lines) for part in _level_parts(line)]
+    @property
+    def box(self) -> Box:
+        return self.left, self.top, self.right, self.bottom
 
+    def cells(self) -> list[list[Atom]]:
+        """Its atoms, parted at the gaps that are wide enough to stand between a table's columns."""
+        cells = [self.atoms[:1]]
+        for before, atom in pairwise(self.atoms):
+            if atom.left - before.right > _CELL_GAP * self.size:
+                cells.append([])
+            cells[-1].append(atom)
+        return cells
 
-def _level_parts(line: Band) -> list[list[Symbol]]:
-    """Parts a line at the wide gaps where its baseline changes, as before a number between rows."""
-    if line.bottom - line.top < 0.9 * line.size:
-        return [line.symbols]
-    parts: list[list[Symbol]] = []
-    reached, bracket = -1e9, None
-    for one in sorted(line.symbols, key=by_left):
-        if one.left > reached + _NEAR * line.size and not bracket:
-            parts.append([])
-        parts[-1].append(one)
-        reached = max(reached, one.right)
-        if one.is_centred and Kind.OPEN <= one.kind <= Kind.BAR:
-            if not bracket and one.kind != Kind.CLOSE:
-                bracket = one
-            elif bracket and abs(bracket.top - one.top) < 1 and one.kind != Kind.OPEN:
-                bracket = None
-        if one.text == "}" and one.is_centred and len(parts) > 1 and not any(o.text == "{" for o in parts[-1]):
-            parts = [[symbol for part in parts for symbol in part]]
-    if len(parts) == 1:
-        return parts
-    levels: list[tuple[float, list[Symbol]]] = []
-    for part in parts:
-        rows = rows_of(part) if len(part) > 1 else [part]
-        for row in rows:
-            axis = reference_of(row).axis
-            same = next((own for y, own in levels if abs(y - axis) < 0.2 * line.size), None)
-            if same is None:
-                levels.append((axis, row))
-            else:
-                same += row
-    return [row for _, row in sorted(levels, key=lambda level: level[0])]
+    def keep(self, part: slice) -> None:
+        self.atoms, self.evidence = self.atoms[part], self.evidence[part]
+
+    def ends_in_operator(self) -> bool:
+        return self.atoms[-1].nucleus.kind in (Kind.RELATION, Kind.BINARY)
+
+    def ends_a_sentence(self) -> bool:
+        return self.atoms[-1].nucleus.text[-1] in ".:?!。：□■∎"
+
+    def is_full(self) -> bool:
+        return self.right > self.margins[1] - 1.5 * self.size
 
 
-def _fragments(symbols: list[Symbol]) -> list[Band]:
-    """Cuts the symbols, in the order of drawing, wherever one leaves the height of those before."""
-    fragments: list[Band] = []
-    band = None
-    for one in symbols:
-        top, bottom = one.body()
-        if band and top < band.bottom and bottom > band.top:
-            band.symbols.append(one)
-            if top < band.top:
-                band.top = top
-            if bottom > band.bottom:
-                band.bottom = bottom
-        else:
-            fragments.append(band := Band([one], top, bottom))
-    return fragments
-
-
-def _with_limits(lines: list[Band]) -> list[Band]:
-    """Gives each line of limits or raised scripts to the line that it belongs to."""
-    kept = list(lines)
-    for at, line in enumerate(lines):
-        hosts = [
-            (distance, other)
-            for other in lines[max(0, at - 6) : at + 7]
-            if (line.size < SCRIPT * other.size or _is_arrow(line))
-            and other is not line
-            and other.symbols
-            and max(line.top - other.bottom, other.top - line.bottom) < 1.2 * other.size
-            and (distance := _distance(line, other)) is not None
-        ]
-        if hosts:
-            min(hosts, key=lambda host: host[0])[1].take(line)
-            line.symbols = []
-    return [line for line in kept if line.symbols]
-
-
-def _is_arrow(line: Band) -> bool:
-    return all(one.text in "→⟶⟵" for one in line.symbols)
-
-
-def _distance(limit: Band, line: Band) -> float | None:
-    """How far a small line is from the nearest symbol that may carry it, if any is near enough."""
-    top, bottom = min([o.top for o in limit.symbols]), max([o.bottom for o in limit.symbols])
-    distances = []
-    for one in line.symbols:
-        if one.right + 0.1 * one.size > limit.left and one.left < limit.right:
-            distance = max(top - one.bottom, one.top - bottom) / line.size
-            is_operator = one.kind in (Kind.LARGE, Kind.RELATION) or one.text in (*LIMITS, "⏟", "⏞")
-            is_limit = one.size < SCRIPT * line.size and one.font.is_math
-            if distance < (0.6 if is_operator else 0.3 if is_limit or len(limit.symbols) < 4 else 0):
-                distances.append(distance - 0.3 * is_operator)
-    return min(distances, default=None)
+def line_of(symbols: list[Symbol], usage: Usage) -> Line:
+    whole = with_matrices(symbols, latex_of)
+    atoms, reference = atoms_of(whole), reference_of(whole)
+    evidence = [evidence_of(atom, usage) for atom in atoms]
+    words = sum(
+        1 if one.kind is Kind.WORD else len(one.text) // 2
+        for atom, own in zip(atoms, evidence, strict=True)
+        if own <= WORD and len((one := atom.nucleus).text) > 1
+    )
+    top, bottom = min([one.top for one in whole]), max([one.bottom for one in whole])
+    return Line(atoms, evidence, top, bottom, reference.baseline, reference.size, words)

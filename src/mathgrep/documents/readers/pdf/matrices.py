@@ -11,6 +11,8 @@ Writer = Callable[[Sequence[Symbol]], str]
 
 _COLUMN_GAP = 0.72
 """The narrowest gap between two columns, in ems."""
+FAR = 2.6
+"""What stands beyond a gap of this many ems is no column of the cases before it."""
 _BRACKETS = Kind.OPEN, Kind.CLOSE, Kind.BAR
 
 
@@ -75,6 +77,13 @@ def _read(
 
 def _up_to_the_axis(inside: list[Symbol], brace: Symbol, is_leftwards: bool) -> list[Symbol]:
     """Leaves out what goes on along the brace's own line, beyond the rows that it holds."""
+    if not is_leftwards:
+        inside, reached = sorted(inside, key=by_left), brace.right
+        for count, one in enumerate(inside):
+            if one.left > reached + FAR * brace.size:
+                del inside[count:]
+                break
+            reached = max(reached, one.right)
     stacked = [one for one in inside if abs(one.axis - brace.axis) > 0.3 * brace.size]
     stacked = [one for one in stacked if one.size > SCRIPT * brace.size] or stacked
     if not stacked:

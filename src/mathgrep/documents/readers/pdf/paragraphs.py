@@ -9,13 +9,14 @@ from msgspec import Struct
 from mathgrep.documents.document import CELL_BREAK, Box, Math
 from mathgrep.documents.kinds import KIND_OF_WORD
 from mathgrep.documents.readers.pdf.atoms import Atom
+from mathgrep.documents.readers.pdf.bands import bands_of
 from mathgrep.documents.readers.pdf.composing import composed
-from mathgrep.documents.readers.pdf.displays import Line, line_of, mark_displays
+from mathgrep.documents.readers.pdf.displays import is_broken, mark_displays
 from mathgrep.documents.readers.pdf.drawings import Drawings, rules_in
 from mathgrep.documents.readers.pdf.glyphs import Page
 from mathgrep.documents.readers.pdf.inline import formulas_in
 from mathgrep.documents.readers.pdf.latex import written
-from mathgrep.documents.readers.pdf.lines import lines_of
+from mathgrep.documents.readers.pdf.lines import Line, line_of
 from mathgrep.documents.readers.pdf.runs import symbols_of
 from mathgrep.documents.readers.pdf.structures import with_structures
 from mathgrep.documents.readers.pdf.symbols import Kind, Symbol, box_of
@@ -51,10 +52,10 @@ def paragraphs_of(page: Page, number: int) -> list[Paragraph]:
     symbols = composed(symbols_of(page))
     usage = usage_of(symbols)
     symbols, rules = with_structures(symbols, rules_in(page.drawings))
-    lines, drawings = [line_of(line, usage) for line in lines_of(symbols)], Drawings(page, rules)
+    lines, drawings = [line_of(line, usage) for line in bands_of(symbols)], Drawings(page, rules)
     lines = [line for line in lines if not _is_label(line, drawings)]
     for line in lines:
-        line.is_row = drawings.is_in_table(line.box) and len(line.cells()) > 1
+        line.is_row = drawings.is_in_table(line.box, line.size) and len(line.cells()) > 1
     lines = mark_displays(lines, page.width)
     paragraphs = []
     for group in _groups(lines):
@@ -62,7 +63,7 @@ def paragraphs_of(page: Page, number: int) -> list[Paragraph]:
         parts = _display(group, number) if first.is_display else _prose(group, number)
         sizes = Counter(round(line.size, 1) for line in group)
         place = first.top / page.height, last.bottom / page.height, sizes.most_common(1)[0][0]
-        is_open = not (last.is_display or last.is_row) and _is_full(last)
+        is_open = not (last.is_display or last.is_row) and last.is_full()
         paragraphs.append(Paragraph(list(parts), number, *place, len(group), first.marker, is_open))
     return paragraphs
 
@@ -87,48 +88,28 @@ def _groups(lines: list[Line]) -> Iterator[list[Line]]:
         yield group
 
 
-def _is_full(line: Line) -> bool:
-    return line.right > line.margins[1] - 1.5 * line.size
-
-
 def _continues(group: list[Line], line: Line) -> bool:
+    """Whether a line goes on with a paragraph, or with a display."""
     last = group[-1]
     if line.is_display != last.is_display or line.marker or line.is_row or last.is_row:
         return False
     step = (line.baseline - last.baseline) / line.size
     if line.is_display:
-        return 0 < step < 4 and _is_broken(last, line)
-    ends_in_operator = last.atoms[-1].nucleus.kind in (Kind.RELATION, Kind.BINARY)
-    if abs(line.size - last.size) > 0.12 * line.size and not ends_in_operator:
+        return 0 < step < 4 and is_broken(last, line)
+    if last.ends_in_operator() and (last.is_full() or 0 < step < 1.8):
+        return True
+    if step < 0 or abs(line.size - last.size) > 0.12 * line.size:
         return False
-    if step < 0:
-        return _is_full(last) and ends_in_operator
-    if step > 1.6 and line.top - last.bottom > 0.75 * line.size:
-        previous = (last.baseline - group[-2].baseline) / line.size if len(group) > 1 else step
-        if step > 2.6 or step > previous + 0.1 or not _is_full(last) or _ends_a_sentence(last):
-            return False
-    indent = (line.left - last.left) / line.size
-    if indent > 0.7 and _ends_a_sentence(last) and (len(group) > 1 or not _is_full(last)):
-        return False
-    room = last.margins[1] - last.right - (line.atoms[0].right - line.left)
-    is_bold = [one.atoms[at].nucleus.font.is_bold for one, at in ((last, -1), (line, 0))]
-    if is_bold[1] and not is_bold[0] and _ends_a_sentence(last):
-        return False
-    return room < 2 * line.size or ends_in_operator or not (_ends_a_sentence(last) or is_bold[0] != is_bold[1] or room > 12 * line.size)
-
-
-def _ends_a_sentence(line: Line) -> bool:
-    return line.atoms[-1].nucleus.text[-1] in ".:?!。：□■∎"
-
-
-def _is_broken(first: Line, second: Line) -> bool:
-    """Whether two rows of a display are one formula that was too long for a line."""
-    if first.number and second.number:
-        return False
-    ending, opening = first.atoms[-1].nucleus, second.atoms[0].nucleus
-    is_staggered = first.left < first.margins[0] + 4 * first.size and second.right > second.margins[1] - 5 * first.size and second.left > first.left + first.size
-    is_aligned = any(abs(atom.left - second.left) < 0.5 and atom.nucleus.kind == Kind.RELATION for atom in first.atoms)
-    return is_staggered and not is_aligned and (ending.kind in (Kind.BINARY, Kind.RELATION) or opening.kind in (Kind.BINARY, Kind.RELATION))
+    is_wide = step > 1.6 and line.top - last.bottom > 0.75 * line.size
+    is_bolder = line.atoms[0].nucleus.font.is_bold - last.atoms[-1].nucleus.font.is_bold
+    room = (last.margins[1] - last.right - (line.atoms[0].right - line.left)) / line.size
+    if last.ends_a_sentence():
+        is_indented = line.left - last.left > 0.7 * line.size and len(group) > 1
+        return not (is_wide or is_indented or is_bolder > 0 or room > 2)
+    if is_wide:
+        leading = (last.baseline - group[-2].baseline) / line.size if len(group) > 1 else step
+        return step < min(2.6, leading + 0.1) and last.is_full()
+    return room < (2 if is_bolder else 12)
 
 
 def _display(rows: list[Line], page: int) -> Iterator[Words | Math]:

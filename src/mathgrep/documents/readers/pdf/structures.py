@@ -5,19 +5,22 @@ The narrowest is taken first, so that whatever it holds has been put together al
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from mathgrep.documents.readers.pdf.atoms import reference_of
 from mathgrep.documents.readers.pdf.latex import latex_of
-from mathgrep.documents.readers.pdf.symbols import AXIS, SCRIPT, Kind, Symbol, box_of, compound
+from mathgrep.documents.readers.pdf.symbols import AXIS, SCRIPT, Kind, Symbol, box_of, by_left, compound
 from mathgrep.documents.readers.pdf.tables import signs
 
 _BRACES = {"⏟": ("underbrace", 1), "⏞": ("overbrace", -1)}
 _ABOVE, _BELOW = -1, 1
 _ARROWS = {"→": "overrightarrow", "⟶": "overrightarrow", "⟵": "overleftarrow"}
 _MARKS = {*_BRACES, *_ARROWS}
+_MARGIN = 0.07
+"""The room on either side of a fraction, in ems, which is no space between words."""
 _REACH = 80
 """How far from a bar its members are looked for, in points."""
 
@@ -83,7 +86,7 @@ class _Sheet:
         return [
             one
             for one in self._near(left, right, y, reach)
-            if min(one.right, right) - max(one.left, left) > 0.3 * min(one.right - one.left, 5)
+            if min(one.right, right) - max(one.left, left) > 0.6 * min(one.right - one.left, 5)
         ]
 
     def _replace(self, members: list[Symbol], whole: Symbol) -> None:
@@ -157,11 +160,12 @@ class _Sheet:
         above, below = _beside(near, rule.y, _ABOVE), _beside(near, rule.y, _BELOW)
         over, under = _fit(above, rule), _fit(below, rule)
         is_bar = over and under and (over.fills or under.fills) and max(over.gap, under.gap) < 0.95
-        if is_bar and (_has_math(above + below) or self._is_on_an_axis(rule, above[0].size)):
+        if is_bar and self._divides(rule, above, below):
             size = max(one.size for one in above + below)
             latex = f"\\frac{{{latex_of(above)}}}{{{latex_of(below)}}}"
             whole = compound(latex, above + below, rule.y + AXIS * size, size)
-            whole.left, whole.right, whole.is_centred = rule.left, rule.right, True
+            whole.left, whole.right = rule.left - _MARGIN * size, rule.right + _MARGIN * size
+            whole.is_centred = True
             self._replace(above + below, whole)
         elif under and under.fills and under.gap < 0.35 and (_has_math(below) or _is_short(below)):
             self._wrap("overline", below).top = rule.y
@@ -171,12 +175,21 @@ class _Sheet:
             self.unused.append(rule)
         return None
 
-    def _is_on_an_axis(self, rule: Rule, size: float) -> bool:
-        """Whether the rule stands in a line, unlike one under a word or between a table's rows."""
+    def _divides(self, rule: Rule, above: list[Symbol], below: list[Symbol]) -> bool:
+        """Whether a rule is a fraction's bar, unlike one under a word or between a table's rows."""
+        size = max([one.size for one in above])
+        if all(one.kind == Kind.NUMBER for one in above + below) and len(above + below) == 2:
+            return True
+        if _has_math(above) and _has_math(below) and rule.right - rule.left < 5 * size:
+            return True
         near = self._near(rule.left - 1.5 * size, rule.right + 1.5 * size, rule.y, size)
         beside = [one for one in near if not rule.left < one.middle < rule.right]
-        is_alone = not beside and rule.right - rule.left < 2 * size
-        return is_alone or any(abs(one.axis - rule.y) < 0.12 * one.size for one in beside)
+        if any(abs(one.axis - rule.y) < 0.12 * one.size for one in beside):
+            return True
+        gaps = [b.left - a.right for a, b in pairwise(sorted(above, key=by_left))]
+        is_clear = rule.y - max([one.baseline for one in above]) > 0.18 * size
+        has_math = _has_math(above + below)
+        return has_math and max(gaps, default=0) < 0.7 * size and (is_clear or _has_math(above))
 
     def _read_underscore(self, rule: Rule) -> bool:
         """TeX's older fonts have no underscore, so a short rule on the baseline stands for one."""

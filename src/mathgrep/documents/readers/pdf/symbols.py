@@ -44,6 +44,9 @@ class Kind(IntEnum):
     COMPOUND = 15
 
 
+OPERATORS = Kind.RELATION, Kind.BINARY
+
+
 class Symbol(Struct, eq=False, gc=False):
     """A word, a number, a sign, or a part of a formula that has been put together."""
 

@@ -7,10 +7,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from mathgrep.documents.readers.pdf.fonts import Font
-from mathgrep.documents.readers.pdf.latex import is_operator_name
+from mathgrep.documents.readers.pdf.spelling import is_operator_name
 from mathgrep.documents.readers.pdf.symbols import Kind, Symbol
 from mathgrep.documents.readers.pdf.tables.families import SPACES_ITS_FACTORS
-from mathgrep.documents.readers.pdf.tables.signs import ACCENTED_NAMES
+
+_NO_DIGITS = str.maketrans("", "", "0123456789")
+_LONGEST_PRODUCT = 3
+"""In a font that also prints prose, a longer run of letters is a word and not a product."""
 
 
 class Usage(NamedTuple):
@@ -22,54 +25,57 @@ class Usage(NamedTuple):
 
 def usage_of(symbols: list[Symbol]) -> Usage:
     """Also marks the letters of text fonts that serve as variables."""
-    pairs = Counter(
-        first.font
+    phrases = [
+        (first, second)
         for first, second in pairwise(symbols)
-        if first.kind == second.kind == Kind.WORD
+        if second.follows_space
+        and first.kind is second.kind is Kind.WORD
         and first.font is second.font
-        and second.follows_space
-        and len(first.text) + len(second.text) > 4
+        and len(first.text) > 1 < len(second.text)
         and not is_operator_name(first.text)
-    )
-    words = [one for one in symbols if one.kind == Kind.WORD]
-    has_math_italic = any(
-        one.kind == Kind.VARIABLE
-        and (one.font.encoding == "letters" if one.text.isascii() else "𝐴" <= one.text <= "𝑧")
-        and one.text.isalpha()
-        and (one.text.isascii() or one.text >= "𝐴")
-        for one in symbols
-    )
-    has_greek_prose = sum(len(one.text) > 3 and "α" <= one.text[1] <= "ω" for one in words) > 5
+    ]
+    prose = Counter([first.font for first, _ in phrases])
     fonts = {one.font for one in symbols}
-    spaces_its_factors = any(re.search(SPACES_ITS_FACTORS, one.name, re.IGNORECASE) for one in fonts)
-    body = pairs.most_common(1)[0][0] if pairs else None
-    has_sans_prose = not body or body.is_sans_serif
-    sans_serif: dict[Font, Font] = {}
-    for one in words:
-        if not has_greek_prose and "Α" <= one.text[0] <= "ϵ":
+    words = [one for one in symbols if one.kind is Kind.WORD]
+    _mark_greek(words)
+    if not any(_is_math_italic(one) for one in symbols if one.kind is Kind.VARIABLE):
+        in_phrases = {word for phrase in phrases for word in phrase}
+        has_names = any(re.search(SPACES_ITS_FACTORS, one.name, re.IGNORECASE) for one in fonts)
+        for one in words:
+            if one.font.is_italic and one not in in_phrases:
+                longest = 1 if has_names else _LONGEST_PRODUCT if one.font in prose else 99
+                one.is_variable = len(one.text) <= longest
+    if not prose:
+        return Usage(frozenset(), frozenset())
+    body = prose.most_common(1)[0][0]
+    if not body.is_sans_serif:
+        _mark_sans_serif(words, fonts - prose.keys())
+    signs = {one.font for one in symbols if one.text in ("=", "+")} - prose.keys()
+    apart = {_family(one) for one in signs if not (one.is_monospace or one.is_bold)}
+    apart.discard(_family(body))
+    formulas = {one for one in fonts - prose.keys() if _family(one) in apart}
+    return Usage(frozenset(prose), frozenset(formulas))
+
+
+def _is_math_italic(one: Symbol) -> bool:
+    is_tex = one.font.encoding == "letters" and one.text.isascii()
+    return is_tex or "\U0001d434" <= one.text <= "\U0001d467"
+
+
+def _mark_greek(words: list[Symbol]) -> None:
+    """Greek letters are variables, unless the page is written in Greek."""
+    greek = [one for one in words if "Α" <= one.text[0] <= "ϵ"]
+    if sum(len(one.text) > _LONGEST_PRODUCT for one in greek) < 5:
+        for one in greek:
             one.kind = Kind.VARIABLE
-        elif one.font.is_italic and not has_math_italic:
-            longest = 1 if spaces_its_factors else 3 if one.font in pairs else 99
-            one.is_variable = len(one.text) <= longest
-        elif one.font.is_sans_serif and not has_sans_prose:
-            if one.font not in sans_serif:
-                sans_serif[one.font] = replace(one.font, alphabet="sans-serif")
-            one.font = sans_serif[one.font]
-        elif one.text in ACCENTED_NAMES:
-            one.latex = "\\" + ACCENTED_NAMES[one.text]
-    signs = {one.font for one in symbols if one.text in "=+" and not one.font.is_monospace}
-    apart = {
-        font
-        for font in signs
-        if body and font not in pairs and not font.is_bold and _family(font) != _family(body)
-    }
-    families = {_family(font) for font in apart}
-    formulas = {one.font for one in symbols if _family(one.font) in families} if apart else ()
-    return Usage(frozenset(pairs), frozenset(formulas) - set(pairs))
+
+
+def _mark_sans_serif(words: list[Symbol], fonts: set[Font]) -> None:
+    """Among text with serifs, letters without them are an alphabet of their own."""
+    alphabets = {one: replace(one, alphabet="sans-serif") for one in fonts if one.is_sans_serif}
+    for one in words if alphabets else ():
+        one.font = alphabets.get(one.font, one.font)
 
 
 def _family(font: Font) -> str:
     return font.name.translate(_NO_DIGITS)
-
-
-_NO_DIGITS = str.maketrans("", "", "0123456789")

@@ -93,3 +93,4 @@ RESPELLED = {
     **{"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"},
 }
 RESPELLED_IN_MATH = {"·": "⋅", "◦": "∘", "•": "∙", "\\": "∖", "-": "−", "ħ": "ℏ", "~": "∼", "𝓁": "ℓ"}
+RESPELLED_IN_MATH |= {"\N{HEBREW LETTER ALEF}": "ℵ"}

@@ -58,6 +58,12 @@ JOINED = {
     "/∈": "∉",
     "∈/": "∉",
     "⊥⊥": "⫫",
+    "∫∫": "∬",
+    "∬∫": "∭",
+    "∭∫": "⨌",
+    "⏟⏞": "⏟",
+    "⏟⏟": "⏟",
+    "⏞⏞": "⏞",
 }
 """Pairs of glyphs that are one sign where they overlap."""
 BRACES = {"╰╮╭╯": "⏟", "╭╯╰╮": "⏞"}
@@ -78,9 +84,9 @@ ACCENTS = {
 }
 ACCENT_NAMES = {mark: name for name, marks in ACCENTS.items() for mark in marks}
 WIDE_ACCENTS = {"hat": "widehat", "tilde": "widetilde", "vec": "overrightarrow", "bar": "overline"}
-COMBINING = dict(
-    zip("ˆ^˜¯˙¨ˇ˘´`˚˝¸", "\u0302\u0302\u0303\u0304\u0307\u0308\u030c\u0306\u0301\u0300\u030a\u030b\u0327", strict=True)
-)
+COMBINING = {mark: marks[-1] for marks in ACCENTS.values() for mark in marks if marks[0] < "\u0300"}
+COMBINING |= {"¯": "\u0304", "ˉ": "\u0304", "\u0304": "\u0304", "˝": "\u030b", "¸": "\u0327"}
+"""The combining form of each accent that can stand on a letter of a word."""
 
 _LATEX = r"""
     ϵ \epsilon ε \varepsilon ϕ \phi φ \varphi ϑ \vartheta ϱ \varrho ϖ \varpi ϰ \varkappa

@@ -1,0 +1,129 @@
+"""Tells whether two neighbouring atoms belong to one formula, if either of them does.
+
+TeX sets no space, a thin space or an operator's own space within a formula. Between words it sets
+a space that is the same along a line.
+"""
+
+import statistics
+from collections.abc import Sequence
+
+from mathgrep.documents.readers.pdf.atoms import Atom
+from mathgrep.documents.readers.pdf.evidence import MATH, TEXT, WORD, Evidence
+from mathgrep.documents.readers.pdf.latex import WORD_SPACE, gap_between
+from mathgrep.documents.readers.pdf.spelling import is_operator_name
+from mathgrep.documents.readers.pdf.symbols import OPERATORS, Kind
+
+TOUCHING = 0.1
+"""A narrower gap than this, in ems, is no space at all."""
+_LINE_END = 99.0
+_WIDEST_GAP = 1.4
+_ARGUMENTS = Kind.OPEN, Kind.VARIABLE, Kind.COMPOUND
+
+
+class Bonds:
+    """The atoms of a paragraph. An index also stands for the gap before the atom."""
+
+    def __init__(self, lines: Sequence[Sequence[Atom]], evidence: list[Evidence]) -> None:
+        self.atoms = [atom for line in lines for atom in line]
+        self.nuclei = [atom.nucleus for atom in self.atoms]
+        self.evidence = evidence
+        self.gaps: list[float] = []
+        self._spaces: list[float] = []
+        """For each atom, the space between the words of its line, or 0 if that is not known."""
+        for line in lines:
+            start = len(self.gaps)
+            self.gaps += _LINE_END, *map(gap_between, line, line[1:])
+            spaces = [
+                self.gaps[at]
+                for at in range(start + 1, start + len(line))
+                if evidence[at] is evidence[at - 1] is WORD and self.gaps[at] > 0.12
+            ]
+            self._spaces += [statistics.median_high(spaces) if spaces else 0] * len(line)
+        self.gaps.append(_LINE_END)
+        self._spaces.append(0)
+
+    def is_operator(self, at: int) -> bool:
+        one = self.nuclei[at]
+        if one.text == ":":
+            return 0.07 < self.gaps[at] < _LINE_END or self.evidence[at] is MATH
+        return one.kind in OPERATORS and self.evidence[at] is MATH
+
+    def binds(self, at: int) -> bool:
+        before, after, gap = self.evidence[at - 1], self.evidence[at], self.gaps[at]
+        if before is TEXT or after is TEXT or _WIDEST_GAP < gap < _LINE_END:
+            return False
+        if gap == _LINE_END:
+            goes_on = self.is_operator(at - 1) or (self.nuclei[at - 1].text, before) == (",", MATH)
+            return goes_on and (after > WORD or self._is_applied(at))
+        if self.is_operator(at - 1):
+            return after > WORD or self._is_applied(at) or self._is_operand(at, at - 1)
+        if self.is_operator(at):
+            return self._is_left_operand(at - 1)
+        return self._binds_closely(at) if self._is_close(at) else self._binds_over_a_space(at)
+
+    def _is_space(self, at: int) -> bool:
+        """Whether a gap is as wide as those between the words of its line."""
+        return bool(self._spaces[at]) and abs(self.gaps[at] - self._spaces[at]) < 0.012
+
+    def _is_close(self, at: int) -> bool:
+        limit = min(0.27, max(WORD_SPACE, self._spaces[at] - 0.03))
+        return self.gaps[at] < limit and not self._is_space(at)
+
+    def _binds_closely(self, at: int) -> bool:
+        first, second, gap = self.nuclei[at - 1], self.nuclei[at], self.gaps[at]
+        if self.evidence[at] is WORD and first.kind is not Kind.OPEN:
+            if first.text in (".", ":"):
+                return False
+            if gap < TOUCHING:
+                is_letters = second.font.is_bold or second.font.is_monospace or len(second.text) < 2
+                return is_letters or self._is_applied(at)
+            is_unit = 0.14 < gap < WORD_SPACE and first.kind in (Kind.NUMBER, Kind.PUNCTUATION)
+            return is_unit or is_operator_name(first.text) or self._is_applied(at)
+        if self.evidence[at - 1] is WORD:
+            if second.kind in (Kind.PUNCTUATION, Kind.CLOSE):
+                return at > 1 and self.evidence[at - 2] > WORD and self.binds(at - 1)
+            return gap < WORD_SPACE
+        return True
+
+    def _binds_over_a_space(self, at: int) -> bool:
+        before, after = self.evidence[at - 1], self.evidence[at]
+        first, second = self.nuclei[at - 1], self.nuclei[at]
+        if first.kind is Kind.PUNCTUATION:
+            return before is MATH and after > WORD and first.text != "."
+        if WORD in (before, after):
+            return False
+        if second.kind is Kind.OPEN and self.nuclei[min(at + 1, len(self.atoms) - 1)].text == "mod":
+            return True
+        if self._is_space(at):
+            return first.kind is Kind.LARGE
+        is_operator = is_operator_name(first.text) or first.kind is Kind.LARGE
+        is_bar = Kind.BAR in (first.kind, second.kind)
+        return before is after is MATH or is_operator or is_bar or second.text == "mod"
+
+    def _is_applied(self, at: int) -> bool:
+        """Whether a word is followed as a function's name is, by a bracket or a thin space."""
+        is_near = self.gaps[at + 1] < WORD_SPACE and not self._is_space(at + 1)
+        return is_near and self.nuclei[at + 1].kind in _ARGUMENTS
+
+    def _is_left_operand(self, at: int) -> bool:
+        one, operator = self.nuclei[at], self.nuclei[at + 1]
+        is_sign = self.gaps[at + 2] < TOUCHING < self.gaps[at + 1] and operator.kind is Kind.BINARY
+        if one.kind is Kind.PUNCTUATION:
+            return self.evidence[at] is MATH or self._is_close(at + 1)
+        if self.evidence[at] is WORD:
+            return not is_sign and self._is_operand(at, at + 1)
+        return not (is_sign and self._is_space(at + 1))
+
+    def _is_operand(self, word: int, operator: int) -> bool:
+        """Whether a word stands at an operator with the operator's own spacing."""
+        one, beyond = self.nuclei[word], 2 * operator - word
+        own, other = max(word, operator), max(operator, beyond)
+        if len(one.text) == 1:
+            return True
+        if not 0 <= beyond < len(self.atoms):
+            return False
+        if self.gaps[own] < TOUCHING:
+            return self.gaps[other] < TOUCHING or self.nuclei[beyond].kind in OPERATORS
+        if self.nuclei[operator].kind is Kind.BINARY and self.evidence[beyond] is MATH:
+            return True
+        return abs(self.gaps[own] - self.gaps[other]) < 0.05 and not self._is_space(own)

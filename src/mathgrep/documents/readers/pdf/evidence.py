@@ -1,0 +1,64 @@
+"""Tells how strongly an atom, taken by itself, speaks for a formula or for words."""
+
+from enum import IntEnum
+
+from mathgrep.documents.readers.pdf.atoms import Atom
+from mathgrep.documents.readers.pdf.spelling import is_operator_name
+from mathgrep.documents.readers.pdf.symbols import Kind
+from mathgrep.documents.readers.pdf.usage import Usage
+
+SHARED_KINDS = frozenset({Kind.NUMBER, Kind.OPEN, Kind.CLOSE, Kind.PUNCTUATION, Kind.BAR})
+"""The kinds that are common both in words and in formulas."""
+_SHARED_MARKS = frozenset("/…*'%")
+_ONE_LETTER_WORDS = frozenset("aAIàyeoé")
+_LONGEST_BASE = 3
+"""A raised number after a longer number, such as a year, refers to a note."""
+
+
+class Evidence(IntEnum):
+    TEXT = 0
+    """It is never a part of a formula."""
+    WORD = 1
+    """It is prose, unless it is set as a name in a formula."""
+    EITHER = 2
+    MATH = 3
+
+
+TEXT, WORD, EITHER, MATH = Evidence
+
+
+def evidence_of(atom: Atom, usage: Usage) -> Evidence:
+    one = atom.nucleus
+    kind, font = one.kind, one.font
+    if kind is Kind.WORD:
+        return _of_a_word(atom, usage)
+    if font.is_monospace and kind is not Kind.COMPOUND:
+        return WORD if kind is Kind.NUMBER else TEXT
+    if kind in SHARED_KINDS:
+        if kind is Kind.NUMBER and atom.scripts:
+            return MATH if len(one.text) <= _LONGEST_BASE or not _has_a_note(atom) else EITHER
+        return MATH if font.is_math or font in usage.formulas else EITHER
+    if kind in (Kind.MARK, Kind.ACCENT, Kind.IDEOGRAPHS):
+        return EITHER if one.text in _SHARED_MARKS else TEXT
+    return MATH
+
+
+def _of_a_word(atom: Atom, usage: Usage) -> Evidence:
+    one = atom.nucleus
+    font, text = one.font, one.text
+    if font.is_math or font in usage.formulas:
+        return EITHER if font in usage.prose and len(text) > 1 else MATH
+    is_name = one.is_variable or is_operator_name(text)
+    if atom.scripts and (is_name or len(text) < 3 or not _has_a_note(atom)):
+        return MATH
+    if len(text) > 1:
+        return EITHER if is_name else WORD
+    if one.is_variable:
+        return EITHER if font in usage.prose and text in _ONE_LETTER_WORDS else MATH
+    return EITHER if font.is_bold else WORD
+
+
+def _has_a_note(atom: Atom) -> bool:
+    """Whether its scripts look like the mark of a footnote."""
+    baseline = atom.nucleus.baseline
+    return all(one.baseline < baseline and one.kind is not Kind.VARIABLE for one in atom.scripts)
