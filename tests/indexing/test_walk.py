@@ -50,7 +50,7 @@ def test_what_cannot_be_read_is_skipped_and_the_rest_goes_on(index, write, tmp_p
     assert changes.added == 1
     reasons = {path[2:]: reason for path, reason in changes.skipped}
     assert reasons.keys() == {"paper.pdf", "log.jsonl", "pipe.txt", "self.txt", "\udcff.txt"}
-    assert "source" in reasons["paper.pdf"]
+    assert "damaged" in reasons["paper.pdf"]
     assert "line 1" in reasons["log.jsonl"]
 
 

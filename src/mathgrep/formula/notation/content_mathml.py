@@ -14,7 +14,8 @@ CONSTANTS = pairs(
     rationals ℚ naturalnumbers ℕ complexes ℂ primes ℙ true true false false notanumber NaN"""
 )
 FUNCTIONS = pairs("determinant det real Re imaginary Im divergence div variance Var")
-FUNCTIONS |= {name: name for name in symbols.FUNCTIONS | symbols.LIMITS}
+# A `span` is HTML's element, in which math-core sets the text of `\textsf`.
+FUNCTIONS |= {name: name for name in (symbols.FUNCTIONS | symbols.LIMITS) - {"span"}}
 FUNCTIONS |= {
     name: name
     for name in words(

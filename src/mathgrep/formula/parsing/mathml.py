@@ -32,7 +32,7 @@ _DECLARATION = re.compile(
     r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<![^\[>]*(?:\[.*?(?:\]|\Z))?[^>]*>?", re.DOTALL
 )
 _ELEMENTS = presentation.ELEMENTS | content.ELEMENTS
-_HTML_VARIANTS = {"b": "bold", "code": "monospace"}
+_HTML_VARIANTS = {"b": "bold", "code": "monospace", "math-core-sans-serif-font": "sans-serif"}
 _UNPAIRED_TAG = "a tag had no partner, so the end of its element was guessed"
 _WIDE_SPACES = frozenset("\N{EM SPACE}\N{EM QUAD}")
 
@@ -135,7 +135,8 @@ def _parse_piece(piece: str, variant: str) -> Row | Box | _Start | bool:
         return not ignored and tokens(unescape(piece), variant, prose=True)
     name, tag, text, end_tag = parts.groups()
     attributes = {key: unescape(value) for key, _, value in _ATTRIBUTE.findall(tag)}
-    variant = attributes.get("mathvariant") or _HTML_VARIANTS.get(name, variant)
+    style = attributes.get("class", "") if name == "span" else name
+    variant = attributes.get("mathvariant") or _HTML_VARIANTS.get(style, variant)
     build = _ELEMENTS.get(name) or content.unknown_element(name)
     if not end_tag and not tag.endswith("/>"):
         return _Start(build, attributes, _piece_cache(font_named(variant)))

@@ -5,7 +5,7 @@ Each page is read by itself, in these steps:
     pdfium       the glyphs and drawings, with what `fonts` knows of each font
     runs         words, numbers and signs, which are all symbols
     composing    signs that are printed as several glyphs
-    structures   fractions, roots and accents
+    structures   fractions and roots (`bars`), and accents (`marks`)
     bands        the symbols of each line
     lines        their `matrices`, and `atoms` with their scripts
     displays     displayed formulas and their numbers
@@ -13,7 +13,8 @@ Each page is read by itself, in these steps:
     latex        the LaTeX of each formula
     paragraphs   words and formulas in reading order
 
-`assembly` then does what needs the whole document: running heads, headings, hyphens and the title.
+`assembly` then does what needs the whole document: running heads (`furniture`), `headings`,
+hyphens and the title.
 """
 
 from pathlib import Path

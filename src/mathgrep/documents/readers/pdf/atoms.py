@@ -1,11 +1,11 @@
-"""Arranges the symbols of one row as TeX's atoms: each a nucleus on the baseline with its scripts."""
+"""Arranges the symbols of one row as TeX's atoms, each a nucleus with its scripts."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
 from msgspec import Struct
 
-from mathgrep.documents.readers.pdf.symbols import AXIS, SCRIPT, Kind, Symbol, by_left
+from mathgrep.documents.readers.pdf.symbols import AXIS, OPERATORS, SCRIPT, Kind, Symbol, by_left
 from mathgrep.formula.notation.symbols import LIMITS
 
 
@@ -81,7 +81,8 @@ def _join_names(atoms: list[Atom]) -> None:
 
 def _attach_limits(atoms: list[Atom], others: list[Symbol]) -> list[Symbol]:
     """Gives each atom what stands under and over it, and returns the remaining symbols."""
-    at, hosts = 0, {}
+    at = 0
+    hosts: dict[Atom, None] = {}
     for one in others:
         while at + 1 < len(atoms) and atoms[at].right < one.left:
             at += 1
@@ -93,8 +94,12 @@ def _attach_limits(atoms: list[Atom], others: list[Symbol]) -> list[Symbol]:
     for atom in sorted(hosts, key=lambda atom: atom.nucleus.kind not in (Kind.LARGE, Kind.WORD)):
         nucleus = atom.nucleus
         slack = (0.3 if nucleus.kind == Kind.RELATION else 0.12) * nucleus.size
-        under = [one for one in others if one.top > nucleus.bottom - slack and one.axis > nucleus.axis]
-        over = [one for one in others if one.bottom < nucleus.top + slack and one.axis < nucleus.axis]
+        under = [
+            one for one in others if one.top > nucleus.bottom - slack and one.axis > nucleus.axis
+        ]
+        over = [
+            one for one in others if one.bottom < nucleus.top + slack and one.axis < nucleus.axis
+        ]
         atom.under, atom.over = _centred(under, nucleus), _centred(over, nucleus)
         if limits := {*atom.under, *atom.over}:
             others = [one for one in others if one not in limits]
@@ -115,7 +120,9 @@ def _centred(candidates: list[Symbol], nucleus: Symbol) -> list[Symbol]:
         else:
             groups.append([one])
             ends.append(one.right)
-    over = [i for i, end in enumerate(ends) if end > nucleus.left and groups[i][0].left < nucleus.right]
+    over = [
+        i for i, end in enumerate(ends) if end > nucleus.left and groups[i][0].left < nucleus.right
+    ]
     if not over:
         return []
     first, last = over[0], over[-1]
@@ -128,7 +135,11 @@ def _centred(candidates: list[Symbol], nucleus: Symbol) -> list[Symbol]:
             tolerance = min(tolerance, abs(offset) + 0.04 * size)
         if offset > 0 and first and groups[first][0].left - ends[first - 1] < 0.6 * size:
             first -= 1
-        elif offset <= 0 and last + 1 < len(ends) and groups[last + 1][0].left - ends[last] < 0.6 * size:
+        elif (
+            offset <= 0
+            and last + 1 < len(ends)
+            and groups[last + 1][0].left - ends[last] < 0.6 * size
+        ):
             last += 1
         else:
             return best
@@ -141,9 +152,9 @@ def _attach_scripts(atoms: list[Atom], scripts: list[Symbol], size: float) -> No
             at, is_before = at + 1, False
         if at >= 0 and not is_before and at + 1 < len(atoms):
             gap = one.left - atoms[at].right
-            is_before = gap > (0.45 if atoms[at].scripts else 0.2) * size or (
-                atoms[at].nucleus.kind == Kind.OPEN
-            )
+            kind = atoms[at].nucleus.kind
+            widest = 0.45 if atoms[at].scripts else 0.11 if kind in OPERATORS else 0.2
+            is_before = gap > widest * size or kind is Kind.OPEN
         if at + 1 == len(atoms) and one.left > atoms[at].right + size:
             atoms.append(Atom(one, one.left, one.right))
             at += 1
@@ -152,10 +163,15 @@ def _attach_scripts(atoms: list[Atom], scripts: list[Symbol], size: float) -> No
             atom.before, atom.left = [*atom.before, one], min(atom.left, one.left)
         else:
             atom = atoms[at]
-            atom.scripts, atom.right = [*atom.scripts, one], max(atom.right, one.right + 0.05 * size)
+            atom.scripts, atom.right = (
+                [*atom.scripts, one],
+                max(atom.right, one.right + 0.05 * size),
+            )
 
 
-def lower_and_upper(scripts: Sequence[Symbol], nucleus: Symbol) -> tuple[list[Symbol], list[Symbol]]:
+def lower_and_upper(
+    scripts: Sequence[Symbol], nucleus: Symbol
+) -> tuple[list[Symbol], list[Symbol]]:
     """Splits an atom's scripts into its subscript and its superscript."""
     lower: list[Symbol] = []
     upper: list[Symbol] = []
@@ -186,8 +202,15 @@ def rows_of(symbols: Sequence[Symbol]) -> list[list[Symbol]]:
             reached = bottom
     sizes = [max([one.size for one in row]) for row in rows]
     for at in range(len(rows) - 1, -1, -1):
-        if len(rows) > 1 and sizes[at] < SCRIPT * max(sizes) and not any(o.is_centred for o in rows[at]):
-            gaps = [b[0].top - max(o.bottom for o in a) for a, b in pairwise(rows[max(0, at - 1) : at + 2])]
+        if (
+            len(rows) > 1
+            and sizes[at] < SCRIPT * max(sizes)
+            and not any(o.is_centred for o in rows[at])
+        ):
+            gaps = [
+                b[0].top - max(o.bottom for o in a)
+                for a, b in pairwise(rows[max(0, at - 1) : at + 2])
+            ]
             goes_down = at == 0 or (len(gaps) == 2 and gaps[1] < gaps[0])
             rows[at + 1 if goes_down else at - 1] += rows[at]
             del rows[at], sizes[at]

@@ -5,11 +5,13 @@ drawn one after the other nor near each other, and they keep the order in which 
 """
 
 import math
+from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 from mathgrep.documents.readers.pdf.atoms import reference_of, rows_of
 from mathgrep.documents.readers.pdf.matrices import FAR
-from mathgrep.documents.readers.pdf.symbols import SCRIPT, Kind, Symbol, by_left
+from mathgrep.documents.readers.pdf.symbols import AXIS, SCRIPT, Kind, Symbol, by_left
 from mathgrep.formula.notation.symbols import LIMITS
 
 _RECENT = 4
@@ -63,12 +65,41 @@ def bands_of(symbols: list[Symbol]) -> list[list[Symbol]]:
             lines.remove(other)
         for other in (*joined[1:], fragment):
             joined[0].take(other)
-    return [part for line in _with_limits(lines) for part in _level_parts(line)]
+    return [part for line in _with_limits(lines) for part in _rows(line)]
+
+
+def _rows(line: Band) -> list[list[Symbol]]:
+    """Parts the lines that a band holds, if it holds more than one."""
+    if line.bottom - line.top < 1.1 * line.size:
+        return [line.symbols]
+    return [row for part in _level_parts(line) for row in _untangled(part, line.size)]
+
+
+def _untangled(symbols: list[Symbol], size: float) -> list[list[Symbol]]:
+    """Parts lines of prose whose scripts or fractions reach into one another."""
+    words = Counter(
+        round(one.baseline)
+        for one in symbols
+        if one.kind is Kind.WORD and len(one.text) > 1 and one.size > SCRIPT * size
+    )
+    baselines = sorted([baseline for baseline, count in words.items() if count > 1])
+    if len(baselines) < 2 or min(b - a for a, b in pairwise(baselines)) < 0.8 * size:
+        return [symbols]
+    if any(_is_tall(one) and one.bottom - one.top > 2 * size for one in symbols):
+        return [symbols]
+    rows: dict[int, list[Symbol]] = {baseline: [] for baseline in baselines}
+    for one in symbols:
+        rows[min(baselines, key=lambda y: abs(y - AXIS * size - one.axis))].append(one)
+    return [row for row in rows.values() if row]
+
+
+def _is_tall(one: Symbol) -> bool:
+    return one.is_centred and Kind.OPEN <= one.kind <= Kind.BAR
 
 
 def _level_parts(line: Band) -> list[list[Symbol]]:
     """Parts a line at the wide gaps where its baseline changes, as before a number between rows."""
-    if line.bottom - line.top < 1.1 * line.size or len(parts := _parts(line)) == 1:
+    if len(parts := _parts(line)) == 1:
         return [line.symbols]
     levels: list[tuple[float, list[Symbol]]] = []
     for row in [row for part in parts for row in rows_of(part)]:
@@ -90,7 +121,7 @@ def _parts(line: Band) -> list[list[Symbol]]:
             parts.append([])
         parts[-1].append(one)
         reached = max(reached, one.right)
-        if not (one.is_centred and Kind.OPEN <= one.kind <= Kind.BAR):
+        if not _is_tall(one):
             continue
         if bracket:
             is_partner = abs(bracket.top - one.top) < 1 and one.kind != Kind.OPEN
@@ -146,7 +177,9 @@ def _distance(limit: Band, line: Band) -> float | None:
             distance = max(top - one.bottom, one.top - bottom) / line.size
             if one.kind in (Kind.LARGE, Kind.RELATION) or one.text in _TAKE_LIMITS:
                 distance -= 0.3
-            elif len(limit.symbols) > 3 and not (one.size < SCRIPT * line.size and one.font.is_math):
+            elif len(limit.symbols) > 3 and not (
+                one.size < SCRIPT * line.size and one.font.is_math
+            ):
                 distance += 0.3
             distances.append(distance)
     return nearest if (nearest := min(distances, default=1)) < 0.3 else None

@@ -50,11 +50,14 @@ class Bonds:
 
     def binds(self, at: int) -> bool:
         before, after, gap = self.evidence[at - 1], self.evidence[at], self.gaps[at]
-        if before is TEXT or after is TEXT or _WIDEST_GAP < gap < _LINE_END:
+        widest = max(_WIDEST_GAP, 2 * self._spaces[at])
+        if before is TEXT or after is TEXT or widest < gap < _LINE_END:
             return False
         if gap == _LINE_END:
             goes_on = self.is_operator(at - 1) or (self.nuclei[at - 1].text, before) == (",", MATH)
-            return goes_on and (after > WORD or self._is_applied(at))
+            if goes_on:
+                return after > WORD or self._is_applied(at) or self.nuclei[at].font.is_bold
+            return before > WORD and self.nuclei[at].text == "=" and self.gaps[at - 1] < _LINE_END
         if self.is_operator(at - 1):
             return after > WORD or self._is_applied(at) or self._is_operand(at, at - 1)
         if self.is_operator(at):
@@ -76,29 +79,37 @@ class Bonds:
                 return False
             if gap < TOUCHING:
                 is_letters = second.font.is_bold or second.font.is_monospace or len(second.text) < 2
-                return is_letters or self._is_applied(at)
-            is_unit = 0.14 < gap < WORD_SPACE and first.kind in (Kind.NUMBER, Kind.PUNCTUATION)
+                is_enclosed = at + 1 < len(self.atoms) and self.evidence[at + 1] is MATH
+                is_name = second.text.isupper() or self._is_applied(at)
+                return is_letters or is_name or (is_enclosed and self._is_close(at + 1))
+            is_short = len(second.text) < 2 or first.kind in (Kind.NUMBER, Kind.PUNCTUATION)
+            is_unit = 0.14 < gap < WORD_SPACE and is_short
             return is_unit or is_operator_name(first.text) or self._is_applied(at)
         if self.evidence[at - 1] is WORD:
             if second.kind in (Kind.PUNCTUATION, Kind.CLOSE):
                 return at > 1 and self.evidence[at - 2] > WORD and self.binds(at - 1)
             return gap < WORD_SPACE
-        return True
+        return gap < TOUCHING or first.text != "." or self.evidence[at - 1] is MATH
 
     def _binds_over_a_space(self, at: int) -> bool:
         before, after = self.evidence[at - 1], self.evidence[at]
         first, second = self.nuclei[at - 1], self.nuclei[at]
         if first.kind is Kind.PUNCTUATION:
-            return before is MATH and after > WORD and first.text != "."
+            follows_dots = self.nuclei[at - 2].text in ("…", "⋯")
+            return (before is MATH or follows_dots) and after > WORD and first.text != "."
         if WORD in (before, after):
             return False
         if second.kind is Kind.OPEN and self.nuclei[min(at + 1, len(self.atoms) - 1)].text == "mod":
             return True
+        if second.is_centred and self.gaps[at] < 0.3:  # TeX sets a thin space before `\left`.
+            return True
         if self._is_space(at):
-            return first.kind is Kind.LARGE
+            return first.kind is Kind.LARGE or (
+                before is after is MATH and second.kind != Kind.OPEN
+            )
         is_operator = is_operator_name(first.text) or first.kind is Kind.LARGE
         is_bar = Kind.BAR in (first.kind, second.kind)
-        return before is after is MATH or is_operator or is_bar or second.text == "mod"
+        return before is after is MATH or is_operator or is_bar or is_operator_name(second.text)
 
     def _is_applied(self, at: int) -> bool:
         """Whether a word is followed as a function's name is, by a bracket or a thin space."""

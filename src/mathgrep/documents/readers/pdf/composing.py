@@ -7,9 +7,11 @@ from mathgrep.documents.readers.pdf.tables import signs
 from mathgrep.documents.readers.pdf.tables.encodings import MAPS_FROM, STROKE, UNKNOWN
 
 _STRETCHY = Kind.OPEN, Kind.CLOSE, Kind.BAR
+_MAY_BE_CENTRED = frozenset({*_STRETCHY, Kind.LARGE, Kind.RADICAL, Kind.SIGN})
 _TALL = 1.15
 """A bracket that is taller than this many ems has been stretched."""
 _BRACE_TIPS = frozenset("".join(signs.BRACES))
+_STACKING = signs.PARTS | {"|", "‖"}
 _JOINING = {STROKE, *_BRACE_TIPS, *[pair[0] for pair in signs.JOINED]}
 
 
@@ -17,10 +19,11 @@ def composed(symbols: list[Symbol]) -> list[Symbol]:
     kept: list[Symbol] = []
     stacks: list[Symbol] = []
     for one in symbols:
-        is_part = one.text in signs.PARTS or (one.kind == Kind.BAR and one.font.is_math)
-        if is_part and _stack(stacks, one):
+        if one.text in _STACKING and (one.font.is_math or one.text != "|") and _stack(stacks, one):
             continue
         if kept and (kept[-1].text in _JOINING or one.text == STROKE) and _join(kept[-1], one):
+            continue
+        if one.text == "/" and len(kept) > 1 and _join(kept[-2], one):  # It may be drawn late.
             continue
         kept.append(one)
         if one.text in (".", "⋅"):
@@ -33,7 +36,7 @@ def composed(symbols: list[Symbol]) -> list[Symbol]:
             _become(stack, next(sign for sign, own in signs.TALL_SIGNS.items() if parts >= {*own}))
             stack.centre()
     for one in kept:
-        if one.kind > Kind.BINARY and _is_centred(one):
+        if one.kind in _MAY_BE_CENTRED and _is_centred(one):
             one.centre()
     return kept
 
@@ -97,7 +100,9 @@ def _join_dots(kept: list[Symbol]) -> None:
         return
     first, second, third = kept[-3:]
     across, down = second.left - first.left, second.baseline - first.baseline
-    unevenness = abs(third.left - second.left - across) + abs(third.baseline - second.baseline - down)
+    unevenness = abs(third.left - second.left - across) + abs(
+        third.baseline - second.baseline - down
+    )
     if unevenness > 0.1 * first.size or max(abs(across), abs(down)) > 0.7 * first.size:
         return
     if abs(down) < 0.1 * first.size:

@@ -1,6 +1,8 @@
-"""Tells displayed formulas from lines of text, and takes off their numbers and the lists' markers."""
+"""Tells displayed formulas from lines of text, and takes off their numbers and list markers."""
 
 import re
+from bisect import bisect
+from itertools import pairwise
 
 from mathgrep.documents.kinds import KIND_OF_WORD
 from mathgrep.documents.readers.pdf.atoms import Atom
@@ -18,7 +20,7 @@ _LONGEST_NUMBER = 9
 _FEWEST_WORDS = 4
 """A line with this many words shows where the margins are."""
 _END_OF_PROOF = frozenset("□■∎◻")
-_NEIGHBOURS = 30
+_NEIGHBOURS = 8
 _INDENT = 2.6
 """A paragraph is indented by fewer ems than this."""
 
@@ -38,8 +40,16 @@ def mark_displays(lines: list[Line], width: float) -> list[Line]:
         if is_last and len(line.atoms) > 1 and gap_between(*line.atoms[-2:]) > 1:
             line.after = line.atoms[-1:]
             line.keep(slice(-1))
+    for line, below in pairwise(lines):
+        # The first row of a long display may begin at the margin.
+        if below.is_display and not (line.words or line.marker or line.is_row):
+            is_near = 0 < below.baseline - line.baseline < 4 * line.size
+            is_linked = line.ends_in_operator() or below.atoms[0].nucleus.kind in OPERATORS
+            line.is_display |= is_near and is_linked and MATH in line.evidence
     return [
-        line for at, line in enumerate(lines) if not _gives_number(line, lines[max(0, at - 6) : at + 4])
+        line
+        for at, line in enumerate(lines)
+        if not _gives_number(line, lines[max(0, at - 6) : at + 4])
     ]
 
 
@@ -63,14 +73,17 @@ def _text(atoms: list[Atom]) -> str:
 
 def _set_margins(lines: list[Line], width: float) -> None:
     """The margins are those of the prose above and below a line, or else of the page."""
-    spans = [(one.left, one.right, at) for at, one in enumerate(lines) if one.words >= _FEWEST_WORDS]
+    spans = [
+        (one.left, one.right, at) for at, one in enumerate(lines) if one.words >= _FEWEST_WORDS
+    ]
     start = min([line.left for line in lines], default=0)
+    places = [at for _, _, at in spans]
     for at, line in enumerate(lines):
-        left, right = line.left, line.right
-        around = [s for s in spans if s[0] < right and left < s[1] and abs(s[2] - at) < _NEIGHBOURS]
-        if around:
-            lefts, rights = sorted([s[0] for s in around]), sorted([s[1] for s in around])
-            line.margins = lefts[len(around) // 5], rights[-1 - len(around) // 8]
+        left, right, middle = line.left, line.right, bisect(places, at)
+        near = spans[max(0, middle - _NEIGHBOURS) : middle + _NEIGHBOURS]
+        if around := [span for span in near if span[0] < right and left < span[1]]:
+            lefts, rights, _ = map(sorted, zip(*around, strict=True))
+            line.margins = lefts[len(around) // 5], rights[-1 - len(around) // 5]
         else:
             line.margins = start, max(right, width - start)
 
@@ -88,7 +101,7 @@ def _take_number(line: Line) -> bool:
                 return True
         if atoms[count - 1].nucleus.text == ")":
             gap = gap_between(atoms[count - 1], atoms[count])
-            is_apart = gap > (0.9 if line.evidence[count] > WORD else 2)
+            is_apart = gap > (2 if line.words else 0.9)
             if is_apart and (found := _NUMBER.fullmatch(_text(atoms[:count]))):
                 line.number = found[1]
                 line.keep(slice(count, None))
@@ -123,7 +136,9 @@ def _take_marker(line: Line) -> None:
             is_plain = not any(one.nucleus.kind is Kind.VARIABLE for one in atoms[:count])
             is_operand = atoms[count].nucleus.kind is Kind.RELATION and gap < 0.4
             is_bullet = text in BULLETS and (gap > 0.3 or line.evidence[count] <= WORD)
-            if not is_operand and (is_bullet or (is_plain and is_apart and _MARKER.fullmatch(text))):
+            if not is_operand and (
+                is_bullet or (is_plain and is_apart and _MARKER.fullmatch(text))
+            ):
                 line.marker = text
                 line.keep(slice(count, None))
             return

@@ -6,7 +6,7 @@ import numpy as np
 
 from mathgrep.documents.document import Box
 from mathgrep.documents.readers.pdf.glyphs import Floats, Page
-from mathgrep.documents.readers.pdf.structures import Rule
+from mathgrep.documents.readers.pdf.sheet import Rule
 
 _THICKEST_RULE = 2.2
 _MOST_RULES = 2000

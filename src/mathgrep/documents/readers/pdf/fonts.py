@@ -26,19 +26,13 @@ class Font:
     is_monospace: bool = False
     is_sans_serif: bool = False
     is_drawing: bool = False
-    is_expert: bool = False
     names: dict[int, str] = field(default_factory=dict)
-    _characters: dict[int, str] = field(default_factory=dict)
 
     def character(self, code: int) -> str:
         """The text of a glyph, whose code is as in `Page.code`. It may be empty or `UNKNOWN`."""
-        if code not in self._characters:
-            text = self._unmapped(-1 - code) if code < 0 else self._mapped(code)
-            text = encodings.RESPELLED.get(text, text)
-            if self.is_math:
-                text = encodings.RESPELLED_IN_MATH.get(text, text)
-            self._characters[code] = text
-        return self._characters[code]
+        text = self._unmapped(-1 - code) if code < 0 else self._mapped(code)
+        text = encodings.RESPELLED.get(text, text)
+        return encodings.RESPELLED_IN_MATH.get(text, text) if self.is_math else text
 
     def _unmapped(self, code: int) -> str:
         name = self.names.get(code, "")
@@ -86,7 +80,6 @@ def font_of(name: str, program: bytes, *, is_italic: bool) -> Font:
         not family and is_named(families.MONOSPACE),
         not family and is_named(families.SANS_SERIF),
         is_named(families.DRAWING),
-        is_named(families.EXPERT),
         names,
     )
 

@@ -25,7 +25,7 @@ class Page(NamedTuple):
     """A UTF-16 unit or, if the file gives no Unicode, -1 minus the glyph's code in its font."""
     follows_space: NDArray[np.bool_]
     place: Floats
-    """The origin's x and y, where the glyph ends, its size, and its ink's left, top, right, bottom."""
+    """The origin's x and y, where the glyph ends, its size, and the box of its ink."""
     drawings: Floats
     """The left, top, right and bottom of each path and image."""
     is_path: NDArray[np.bool_]

@@ -112,9 +112,10 @@ def _is_formula(bonds: Bonds, start: int, stop: int) -> bool:
     if len(atoms) == 1 and not atoms[0].scripts:
         kind = atoms[0].nucleus.kind
         return evidence[0] is MATH and kind not in SHARED_KINDS and kind is not Kind.BINARY
-    if WORD in evidence:
-        return any(
-            own is MATH and atom.nucleus.kind is not Kind.BINARY
-            for atom, own in zip(atoms, evidence, strict=True)
-        )
-    return MATH in evidence
+    if WORD not in evidence:
+        return MATH in evidence
+    return any(
+        own is MATH
+        and (one.kind not in (Kind.BINARY, Kind.WORD) or one.is_variable or one.font.is_math)
+        for one, own in zip(bonds.nuclei[start:stop], evidence, strict=True)
+    ) or any(one.font.is_math for atom in atoms for one in atom.scripts)

@@ -22,7 +22,13 @@ def latex_of(symbols: Sequence[Symbol]) -> str:
 
 
 def written(atoms: Sequence[Atom]) -> str:
-    return joined(_parts(atoms)).replace(": = ", " := ").replace("  ", " ").strip()
+    return (
+        joined(_parts(atoms))
+        .replace(": = ", " := ")
+        .replace(" = :", " =: ")
+        .replace("  ", " ")
+        .strip()
+    )
 
 
 def gap_between(first: Atom, second: Atom) -> float:
@@ -35,11 +41,11 @@ def gap_between(first: Atom, second: Atom) -> float:
 
 
 def _parts(atoms: Sequence[Atom]) -> Iterator[str]:
-    at = 0
+    at, sizes = 0, _sizing(atoms)
     while at < len(atoms):
         first, atom = at, atoms[at]
         gap = gap_between(atoms[at - 1], atom) if at else 0
-        if gap > _QUAD and Kind.RELATION not in (atom.nucleus.kind, atoms[at - 1].nucleus.kind):
+        if gap > _QUAD and not {atom.nucleus.kind, atoms[at - 1].nucleus.kind} & {*OPERATORS}:
             yield r"\quad "
         elif gap > 0.12 and atom.nucleus.kind == atoms[at - 1].nucleus.kind == Kind.NUMBER:
             yield r"\,"
@@ -52,12 +58,26 @@ def _parts(atoms: Sequence[Atom]) -> Iterator[str]:
                 at += 1
             nucleus = _words(atoms, first, at)
         else:
-            nucleus = _symbol(atom.nucleus)
+            nucleus = sizes.get(at, "") + _symbol(atom.nucleus)
         if atom.before:
             yield "{}" + _scripts(*lower_and_upper(atom.before, atom.nucleus))
         latex = _scripted(nucleus, atoms[at])
         yield f" {latex} " if atom.nucleus.kind == Kind.RELATION else latex
         at += 1
+
+
+def _sizing(atoms: Sequence[Atom]) -> dict[int, str]:
+    """Gives `\\left` and `\\right` to the indexes of the tall brackets that make pairs."""
+    sizes: dict[int, str] = {}
+    opened: list[int] = []
+    for at in [at for at, atom in enumerate(atoms) if atom.nucleus.is_centred]:
+        if atoms[at].nucleus.kind is Kind.OPEN:
+            opened.append(at)
+        elif atoms[at].nucleus.kind is Kind.CLOSE and opened:
+            start, atom = opened.pop(), atoms[at]
+            if not (atom.before or atom.under or atom.over or atoms[start].symbols()[1:]):
+                sizes |= {start: r"\left", at: r"\right"}
+    return sizes
 
 
 def _small_binomial(following: Sequence[Atom]) -> str:

@@ -13,6 +13,7 @@ from mathgrep.documents.readers.pdf.bands import bands_of
 from mathgrep.documents.readers.pdf.composing import composed
 from mathgrep.documents.readers.pdf.displays import is_broken, mark_displays
 from mathgrep.documents.readers.pdf.drawings import Drawings, rules_in
+from mathgrep.documents.readers.pdf.evidence import WORD
 from mathgrep.documents.readers.pdf.glyphs import Page
 from mathgrep.documents.readers.pdf.inline import formulas_in
 from mathgrep.documents.readers.pdf.latex import written
@@ -47,6 +48,11 @@ class Paragraph(Struct, frozen=True, array_like=True, gc=False):
     is_open: bool
     """Whether its last line is full, so that it may go on in the next column or page."""
 
+    @property
+    def text(self) -> str:
+        """Its words without its formulas."""
+        return "".join([part.text for part in self.parts if isinstance(part, Words)])
+
 
 def paragraphs_of(page: Page, number: int) -> list[Paragraph]:
     symbols = composed(symbols_of(page))
@@ -74,7 +80,9 @@ def _is_label(line: Line, drawings: Drawings) -> bool:
         return False
     is_caption = line.atoms[0].nucleus.text.lower() in KIND_OF_WORD
     cells = line.cells()
-    return not is_caption and line.words <= 2 * len(cells) and max(map(len, cells)) <= _LONGEST_LABEL
+    return (
+        not is_caption and line.words <= 2 * len(cells) and max(map(len, cells)) <= _LONGEST_LABEL
+    )
 
 
 def _groups(lines: list[Line]) -> Iterator[list[Line]]:
@@ -109,7 +117,8 @@ def _continues(group: list[Line], line: Line) -> bool:
     if is_wide:
         leading = (last.baseline - group[-2].baseline) / line.size if len(group) > 1 else step
         return step < min(2.6, leading + 0.1) and last.is_full()
-    return room < (2 if is_bolder else 12)
+    is_small_letter = line.evidence[0] <= WORD and line.atoms[0].nucleus.text[0].islower()
+    return is_small_letter or room < (2 if is_bolder else 12)
 
 
 def _display(rows: list[Line], page: int) -> Iterator[Words | Math]:
@@ -142,7 +151,8 @@ def _prose(lines: list[Line], page: int) -> Iterator[Words | Math]:
         if atom in firsts:
             space = "" if not at else CELL_BREAK if is_row else LINE_END
         else:
-            space = " " if one.follows_space or atom.left - right > 0.15 * one.size else ""
+            is_spaced = one.follows_space and one.kind is not Kind.PUNCTUATION
+            space = " " if is_spaced or atom.left - right > 0.16 * one.size else ""
         if at in formulas:
             if words or space:
                 yield Words("".join(words) + space, style)
@@ -156,6 +166,9 @@ def _prose(lines: list[Line], page: int) -> Iterator[Words | Math]:
                     yield Words("".join(words), style)
                 words, style = [], its_style
             words += space, one.text.replace(UNKNOWN, "")
+            if atom.scripts or atom.over or atom.under:  # Of these, only a note's mark is left out.
+                others = (*atom.over, *atom.under, *atom.scripts)
+                words += [f" {other.text}" for other in others if len(other.text) > 3]
             at += 1
         right = atoms[at - 1].right
     if words:

@@ -190,7 +190,8 @@ def _view(page: Any) -> Floats:
 
 
 def _moved(points: Any, view: Floats) -> Floats:
-    moved: Floats = points[:, :1] * view[0] + points[:, 1:] * view[1] + view[2]
+    x, y = points.T
+    moved: Floats = np.column_stack([x * a + y * b + c for a, b, c in view.T.tolist()])
     return moved
 
 

@@ -54,7 +54,7 @@ def _index(program: bytes, position: int) -> tuple[list[bytes], int]:
     base = first + (count + 1) * width - 1
     starts = [first + i * width for i in range(count + 1)]
     ends = [base + int.from_bytes(program[at : at + width]) for at in starts]
-    if ends != sorted(ends):
+    if ends != sorted(ends) or ends[-1] > len(program):
         raise IndexError
     return [program[start:end] for start, end in pairwise(ends)], ends[-1]
 

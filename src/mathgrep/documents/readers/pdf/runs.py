@@ -1,76 +1,117 @@
 """Makes symbols of a page's glyphs. A run of letters or digits becomes one symbol."""
 
 import unicodedata
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any, NamedTuple, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mathgrep.documents.readers.pdf.fonts import Font
-from mathgrep.documents.readers.pdf.glyphs import Page
+from mathgrep.documents.readers.pdf.glyphs import Floats, Page
 from mathgrep.documents.readers.pdf.symbols import Kind, Symbol, kind_of
 from mathgrep.documents.readers.pdf.tables.signs import COMBINING
 
 _LETTER_GAP = 0.12
 """The widest gap within a word, in ems."""
 _CODE_BITS = 34
+_SMALLEST = 0.5
+_NEAR_AN_ACCENT = 1, -1, -2, -3, -4, -5, 2
+"""Where an accent's letter may be in the order of drawing, the likeliest place first."""
 _KINDS = list(Kind)
 _BIGGEST_BRACKET = 3.0
 """The height in ems of the bracket that has the code of a space in TeX's extension fonts."""
 
 
 def symbols_of(page: Page) -> list[Symbol]:
-    if not len(page.code):
-        return []
+    glyphs = _with_accents(_glyphs(page))
+    symbols = _runs(glyphs, page.fonts) if len(glyphs.texts) else []
+    for font, box in page.lost:
+        if font.encoding == "extension":
+            _restore_bracket(symbols, font, *box)
+    return symbols
+
+
+class _Glyphs(NamedTuple):
+    texts: NDArray[np.object_]
+    kinds: NDArray[np.int64]
+    font: NDArray[np.int64]
+    place: Floats
+    spaces: NDArray[np.bool_]
+    is_alone: NDArray[np.bool_]
+    """Whether it joins no run, because an accent of a formula stands over it."""
+
+    def chosen(self, which: NDArray[np.bool_]) -> "_Glyphs":
+        return _Glyphs(*[column[which] for column in cast(Any, self)])
+
+
+def _glyphs(page: Page) -> _Glyphs:
     keys = (page.font << _CODE_BITS) + _code_points(page) + (1 << _CODE_BITS - 1)
     distinct, which = np.unique(keys, return_inverse=True)
-    known = [_described(page.fonts, key) for key in distinct.tolist()]
-    is_shown = np.array([bool(text) for text, _ in known])[which] & (page.place[:, 3] > 0.5)
-    which, font, place = which[is_shown], page.font[is_shown], page.place[is_shown]
-    spaces = page.follows_space[is_shown]
-    texts = np.array([text for text, _ in known], object)[which]
-    kinds = np.array([kind for _, kind in known])[which]
+    indexes, codes = np.divmod(distinct, 1 << _CODE_BITS)
+    fonts = [page.fonts[index] for index in indexes.tolist()]
+    known = list(map(_described, fonts, (codes - (1 << _CODE_BITS - 1)).tolist()))
+    texts = np.array([text for text, _ in known], object)
+    kinds = np.array([kind for _, kind in known], np.int64)
+    is_shown = (texts != "")[which] & (page.place[:, 3] > _SMALLEST)
+    columns = texts[which], kinds[which], page.font, page.place, page.follows_space
+    return _Glyphs(*columns, np.zeros(len(which), bool)).chosen(is_shown)
 
-    accents = np.flatnonzero(np.array([text in COMBINING for text, _ in known])[which])
-    if len(accents):
-        kept = np.ones(len(texts), bool)
-        for at in accents.tolist():
-            for letter in (at + 1, at - 1):
-                is_letter = 0 <= letter < len(texts) and kinds[letter] == Kind.WORD
-                if is_letter and font[letter] == font[at] and _is_over(place[at], place[letter]):
-                    plain = texts[letter].replace("ı", "i")
-                    accented = unicodedata.normalize("NFC", plain + COMBINING[texts[at]])
-                    if len(accented) == 1:
-                        texts[letter], kept[at] = accented, False
-                        spaces[letter] = spaces[min(at, letter)]
-                        break
-        texts, kinds, font, place, spaces = (a[kept] for a in (texts, kinds, font, place, spaces))
-    if not len(texts):
-        return []
 
+def _with_accents(glyphs: _Glyphs) -> _Glyphs:
+    """Puts each accent that was printed apart on its letter, if that is in the same text font."""
+    texts, kinds, font, place, spaces, is_alone = glyphs
+    kept = np.ones(len(texts), bool)
+    for at in np.flatnonzero(kinds == Kind.ACCENT).tolist():
+        near = (at + step for step in _NEAR_AN_ACCENT if 0 <= at + step < len(texts))
+        base = next(
+            (i for i in near if kinds[i] <= Kind.NUMBER and _is_over(place[at], place[i])), -1
+        )
+        if base < 0:
+            continue
+        mark = COMBINING.get(texts[at], texts[at])
+        accented = unicodedata.normalize("NFC", texts[base].replace("ı", "i") + mark)
+        if len(accented) == 1 and kinds[base] == Kind.WORD and font[base] == font[at]:
+            texts[base], kept[at], spaces[base] = accented, False, spaces[min(at, base)]
+        else:
+            is_alone[base] = True
+    return glyphs if kept.all() else glyphs.chosen(kept)
+
+
+def _runs(glyphs: _Glyphs, fonts: list[Font]) -> list[Symbol]:
+    texts, kinds, font, place, spaces, is_alone = glyphs
     x, y, end, size, ink_left, top, ink_right, bottom = place.T
+    lengths = np.fromiter(map(len, texts), int, len(texts))
     gap = (x[1:] - end[:-1]) / size[1:]
     is_accent = kinds == Kind.ACCENT
-    is_expert = np.array([one.is_expert for one in page.fonts])[font]
+    # A ligature may be borrowed from another font. Its letters all have the same origin.
+    repeats = np.concatenate([[False], (x[1:] == x[:-1]) & (y[1:] == y[:-1])])
+    is_ligature = repeats | np.roll(repeats, -1) | (lengths > 1)
     spaces[1:] = (gap > _LETTER_GAP) | (spaces[1:] & (gap > 0.02))
     continues = (
         (kinds[1:] == kinds[:-1])
         & ((kinds[1:] <= Kind.IDEOGRAPHS) | (kinds[1:] == Kind.NUMBER))
-        & ((font[1:] == font[:-1]) | is_expert[1:] | is_expert[:-1])
+        & ((font[1:] == font[:-1]) | is_ligature[1:] | is_ligature[:-1])
         & (np.abs(y[1:] - y[:-1]) + np.abs(size[1:] - size[:-1]) < 0.05 * size[1:])
         & (x[1:] > x[:-1] - 0.01)
         & ~spaces[1:]
-        & ~np.roll(is_accent, 1)[:-1]
+        & ~(is_alone[1:] | is_alone[:-1])
     )
     starts = np.flatnonzero(np.concatenate([[True], ~continues]))
-    offsets = np.concatenate([[0], np.cumsum(np.fromiter(map(len, texts), int, len(texts)))])
+    lasts = np.append(starts[1:], len(x)) - 1
+    offsets = np.concatenate([[0], np.cumsum(lengths)])
     whole, cuts = "".join(texts), [*offsets[starts].tolist(), int(offsets[-1])]
-    symbols = list(
+    return list(
         map(
             Symbol,
-            [whole[start:stop] for start, stop in zip(cuts, cuts[1:], strict=False)],
+            [whole[start:stop] for start, stop in pairwise(cuts)],
             [_KINDS[kind] for kind in kinds[starts].tolist()],
-            [page.fonts[index] for index in font[starts].tolist()],
+            [fonts[index] for index in font[np.where(is_ligature[starts], lasts, starts)].tolist()],
             np.where(is_accent, ink_left, x)[starts].tolist(),
-            np.maximum.reduceat(np.where(is_accent, ink_right, np.maximum(x, end)), starts).tolist(),
+            np.maximum.reduceat(
+                np.where(is_accent, ink_right, np.maximum(x, end)), starts
+            ).tolist(),
             np.minimum.reduceat(top, starts).tolist(),
             np.maximum.reduceat(bottom, starts).tolist(),
             y[starts].tolist(),
@@ -78,13 +119,9 @@ def symbols_of(page: Page) -> list[Symbol]:
             spaces[starts].tolist(),
         )
     )
-    for lost_font, box in page.lost:
-        if lost_font.encoding == "extension":
-            _restore_bracket(symbols, lost_font, *box)
-    return symbols
 
 
-def _code_points(page: Page) -> np.ndarray:
+def _code_points(page: Page) -> NDArray[np.int64]:
     """The codes with each surrogate pair joined. Its second half becomes a zero-width space."""
     codes = page.code.copy()
     high = np.flatnonzero((codes[:-1] >> 10 == 0x36) & (codes[1:] >> 10 == 0x37))
@@ -93,14 +130,13 @@ def _code_points(page: Page) -> np.ndarray:
     return codes
 
 
-def _described(fonts: list[Font], key: int) -> tuple[str, Kind]:
-    index, code = divmod(key, 1 << _CODE_BITS)
-    font = fonts[index]
-    text = "" if font.is_drawing else font.character(code - (1 << _CODE_BITS - 1))
+@lru_cache(1 << 13)
+def _described(font: Font, code: int) -> tuple[str, Kind]:
+    text = "" if font.is_drawing else font.character(code)
     return text, kind_of(text, font.is_math, font.alphabet) if text else Kind.MARK
 
 
-def _is_over(accent: np.ndarray, letter: np.ndarray) -> bool:
+def _is_over(accent: Floats, letter: Floats) -> bool:
     is_level = abs(accent[1] - letter[1]) < 0.5 * letter[3]
     return bool(is_level and letter[0] < (accent[4] + accent[6]) / 2 < letter[2])
 

@@ -8,11 +8,9 @@ from functools import lru_cache
 from mathgrep.documents.readers.pdf.fonts import Font
 from mathgrep.documents.readers.pdf.symbols import Kind
 from mathgrep.documents.readers.pdf.tables import signs
-from mathgrep.documents.readers.pdf.tables.encodings import UNKNOWN
-from mathgrep.formula import to_latex
+from mathgrep.documents.readers.pdf.tables.encodings import STROKE, UNKNOWN
 from mathgrep.formula.notation.fonts import FONTS, split_font
 from mathgrep.formula.notation.symbols import FUNCTIONS, LIMITS
-from mathgrep.formula.parsing.tokens import tokens
 
 _AFTER_COMMAND = re.compile(r"(\\[a-zA-Z]+)\0(?=[a-zA-Z])")
 _ESCAPES = str.maketrans({sign: "\\" + sign for sign in "_%&#${}"})
@@ -70,7 +68,7 @@ def _letter(letter: str, font: Font) -> str:
     plain, variant = (letter, "") if letter in signs.LATEX else split_font(letter)
     if letter >= _FIRST_STYLED and (parts := unicodedata.decomposition(letter).split()):
         plain = chr(int(parts[-1], 16))  # This keeps ϑ apart from θ.
-    base, *marks = unicodedata.normalize("NFD", plain)
+    base, *marks = list(unicodedata.normalize("NFD", plain))
     if marks and not (base.isascii() and all(mark in signs.ACCENT_NAMES for mark in marks)):
         return f"\\text{{{letter}}}"
     latex = base if base.isascii() else _sign(base)
@@ -93,6 +91,8 @@ def _sign(text: str) -> str:
         return signs.LATEX[text]
     if text in signs.ACCENT_NAMES:
         return f"\\{signs.ACCENT_NAMES[text]}{{}}"
-    if text == UNKNOWN or text in signs.PARTS or unicodedata.category(text[0]) == "Co":
+    if text in (UNKNOWN, STROKE) or text in signs.PARTS or unicodedata.category(text[0]) == "Co":
         return signs.UNKNOWN_COMMAND
-    return to_latex(tokens(text))
+    if text.endswith(STROKE):
+        return joined([r"\not", _sign(text[:-1])])
+    return text

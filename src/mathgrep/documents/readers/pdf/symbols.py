@@ -13,8 +13,7 @@ from mathgrep.documents.readers.pdf.tables import signs
 from mathgrep.documents.readers.pdf.tables.encodings import HOOK, MAPS_FROM, STROKE
 from mathgrep.formula.layout import Role
 from mathgrep.formula.notation.fonts import split_font
-from mathgrep.formula.notation.symbols import Level
-from mathgrep.formula.parsing.tokens import tokens
+from mathgrep.formula.notation.symbols import INFIX, SIGNS, SPELLINGS, Level
 
 AXIS = 0.25
 """The height of a fraction's bar above the baseline, in ems."""
@@ -120,10 +119,16 @@ _BY_ROLE = {
     Role.BAR: Kind.BAR,
     Role.RADICAL: Kind.RADICAL,
 }
+_OF_SIGNS = {
+    **{s: Kind.RELATION for level, own in INFIX.items() for s in own if level <= Level.RELATION},
+    **{s: Kind.BINARY for level, own in INFIX.items() for s in own if level > Level.RELATION},
+    **{sign: kind for role, kind in _BY_ROLE.items() for sign in SIGNS[role]},
+}
+_USUAL = {other: sign for sign, others in SPELLINGS.items() for other in others}
 _FIXED = {
     **dict.fromkeys(".,;:!?", Kind.PUNCTUATION),
     **dict.fromkeys("-‐–—'’‘\"“”„«»%&#@§¶©®™_•·*/\\~$…", Kind.MARK),
-    **dict.fromkeys(signs.ACCENT_NAMES, Kind.ACCENT),
+    **dict.fromkeys([*signs.ACCENT_NAMES, *signs.COMBINING], Kind.ACCENT),
     **dict.fromkeys(STROKE + MAPS_FROM + HOOK + "⫫", Kind.RELATION),
 }
 
@@ -143,9 +148,7 @@ def kind_of(text: str, is_math_font: bool, alphabet: str) -> Kind:
         is_greek = "Α" <= split_font(first)[0] <= "ϵ"
         is_variable = is_styled or (is_math_font and (is_greek or alphabet != "upright"))
         return Kind.VARIABLE if is_variable else Kind.WORD
-    box = next(iter(tokens(text)), None)
-    if box and box.role == Role.INFIX:
-        return Kind.RELATION if box.level <= Level.RELATION else Kind.BINARY
-    if box and box.role in _BY_ROLE:
-        return _BY_ROLE[box.role]
+    unstruck = unicodedata.normalize("NFD", first)[0]
+    if (kind := _OF_SIGNS.get(_USUAL.get(unstruck, unstruck))) is not None:
+        return Kind.RELATION if unstruck != first else kind
     return Kind.SIGN if is_math_font or unicodedata.category(first) == "Sm" else Kind.MARK

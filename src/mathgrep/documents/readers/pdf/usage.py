@@ -1,7 +1,7 @@
 """Finds how a page uses its text fonts, which many documents share between words and formulas."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from mathgrep.documents.readers.pdf.symbols import Kind, Symbol
 from mathgrep.documents.readers.pdf.tables.families import SPACES_ITS_FACTORS
 
 _NO_DIGITS = str.maketrans("", "", "0123456789")
+_FEWEST_WIDTHS = 4
 _LONGEST_PRODUCT = 3
 """In a font that also prints prose, a longer run of letters is a word and not a product."""
 
@@ -25,6 +26,8 @@ class Usage(NamedTuple):
 
 def usage_of(symbols: list[Symbol]) -> Usage:
     """Also marks the letters of text fonts that serve as variables."""
+    words = [one for one in symbols if one.kind is Kind.WORD]
+    _mark_monospace(symbols, words)
     phrases = [
         (first, second)
         for first, second in pairwise(symbols)
@@ -36,7 +39,6 @@ def usage_of(symbols: list[Symbol]) -> Usage:
     ]
     prose = Counter([first.font for first, _ in phrases])
     fonts = {one.font for one in symbols}
-    words = [one for one in symbols if one.kind is Kind.WORD]
     _mark_greek(words)
     if not any(_is_math_italic(one) for one in symbols if one.kind is Kind.VARIABLE):
         in_phrases = {word for phrase in phrases for word in phrase}
@@ -60,6 +62,23 @@ def usage_of(symbols: list[Symbol]) -> Usage:
 def _is_math_italic(one: Symbol) -> bool:
     is_tex = one.font.encoding == "letters" and one.text.isascii()
     return is_tex or "\U0001d434" <= one.text <= "\U0001d467"
+
+
+def _mark_monospace(symbols: list[Symbol], words: list[Symbol]) -> None:
+    """Recognises a typewriter font whose name does not tell, by the even width of its letters."""
+    widths: dict[Font, dict[str, float]] = defaultdict(dict)
+    for one in words:
+        if len(one.text) > 2 and len(known := widths[one.font]) < 2 * _FEWEST_WIDTHS:
+            known[one.text] = (one.right - one.left) / len(one.text) / one.size
+    fixed = {
+        font: replace(font, is_monospace=True)
+        for font, known in widths.items()
+        if len(known) >= _FEWEST_WIDTHS
+        and max(known.values()) - min(known.values()) < 0.012
+        and not font.is_monospace
+    }
+    for one in symbols if fixed else ():
+        one.font = fixed.get(one.font, one.font)
 
 
 def _mark_greek(words: list[Symbol]) -> None:

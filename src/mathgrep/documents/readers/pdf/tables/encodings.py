@@ -37,12 +37,13 @@ ENCODINGS = {
 }
 """The character at each code from 0 to 127."""
 
-_NAMES = f"""
-    parenleft ( parenright ) bracketleft [ bracketright ] braceleft {{ braceright }} floorleft ⌊
+_NAMES = """
+    parenleft ( parenright ) bracketleft [ bracketright ] braceleft { braceright } floorleft ⌊
     floorright ⌋ ceilingleft ⌈ ceilingright ⌉ angbracketleft ⟨ angbracketright ⟩ slash /
     backslash ∖ radical √ summation ∑ product ∏ coproduct ∐ integral ∫ contintegral ∮ union ⋃
     intersection ⋂ unionsq ⨆ unionmulti ⨄ logicaland ⋀ logicalor ⋁ circledot ⨀ circleplus ⨁
-    circlemultiply ⨂ hat ˆ tilde ˜ iint ∬ iiint ∭ dblbracketleft ⟦ dblbracketright ⟧
+    circlemultiply ⨂ hat ˆ tilde ˜ iint ∬ iiint ∭ iinteg ∬ iiinteg ∭ ointeg ∮
+    dblbracketleft ⟦ dblbracketright ⟧
 """
 SIZED_NAMES = dict(zip(_NAMES.split()[::2], _NAMES.split()[1::2], strict=True))
 """The names that are followed by one of `SIZES`."""
@@ -60,7 +61,7 @@ _NAMES = f"""
     period . slash / less < greater > element ∈ lessequal ≤ greaterequal ≥ arrowright → infinity ∞
     alpha α beta β gamma γ delta δ lambda λ pi π sigma σ nequal ≠ notequal ≠ nelement ∉
     notelement ∉ colonequal ≔ equalcolon ≕ coloneq ≔ simequal ≅ congruent ≅ notsubseteql ⊈
-    notequivalence ≢ mapsfrom ↤ dblbracketleft ⟦ dblbracketright ⟧
+    notequivalence ≢ mapsfrom ↤ leadsto ⇝ dblbracketleft ⟦ dblbracketright ⟧
 """
 GLYPH_NAMES = dict(zip(_NAMES.split()[::2], _NAMES.split()[1::2], strict=True))
 
@@ -69,7 +70,8 @@ PRIVATE_USE = dict(zip(map(chr, range(0xF8EB, 0xF8FF)), "⎛⎜⎝⎡⎢⎣⎧�
 PRIVATE_USE |= {"\uf8e6": "⏐", "\uf8e7": "−", "\uf6be": "ȷ"}
 
 ADOBE_SYMBOL = (
-    " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεϕγηιφκλμνοπθρστυϖωξψζ{|}∼"
+    " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ"
+    "[∴]⊥_‾αβχδεϕγηιφκλμνοπθρστυϖωξψζ{|}∼"
     f"{UNKNOWN * 34}Υ′≤/∞ƒ♣♢♡♠↔←↑→↓°±″≥×∝∂∙÷≠≡≈…⏐−↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓"
     f"◊⟨®©™∑⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪{UNKNOWN}⟩∫⌠⎮⌡⎞⎟⎠⎤⎥⎦⎫⎬⎭"
 )
@@ -90,7 +92,22 @@ RESPELLED = {
     "∣": "|",
     "∥": "‖",
     "⁄": "/",
-    **{"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"},
+    "ﬀ": "ff",
+    "ﬁ": "fi",
+    "ﬂ": "fl",
+    "ﬃ": "ffi",
+    "ﬄ": "ffl",
+    "ﬅ": "st",
+    "ﬆ": "st",
 }
-RESPELLED_IN_MATH = {"·": "⋅", "◦": "∘", "•": "∙", "\\": "∖", "-": "−", "ħ": "ℏ", "~": "∼", "𝓁": "ℓ"}
+RESPELLED_IN_MATH = {
+    "·": "⋅",
+    "◦": "∘",
+    "•": "∙",
+    "\\": "∖",
+    "-": "−",
+    "ħ": "ℏ",
+    "~": "∼",
+    "𝓁": "ℓ",
+}
 RESPELLED_IN_MATH |= {"\N{HEBREW LETTER ALEF}": "ℵ"}

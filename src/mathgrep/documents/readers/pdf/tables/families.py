@@ -27,8 +27,6 @@ MATH_FAMILIES = [
 ]
 DRAWING = r"^(xy|l?circle|line[w\d])"
 """The fonts whose glyphs are parts of arrows and curves."""
-EXPERT = r"expert"
-"""The fonts that hold the ligatures of another font."""
 SPACES_ITS_FACTORS = r"^(open|star)symbol"
 """Where formulas have signs of these fonts, italic letters without a gap are one name."""
 

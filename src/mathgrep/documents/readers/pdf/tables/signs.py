@@ -93,11 +93,37 @@ _LATEX = r"""
     ⟹ \Longrightarrow ⟸ \Longleftarrow ⟺ \Longleftrightarrow ⟶ \longrightarrow ⟵ \longleftarrow
     ⟷ \longleftrightarrow ⩽ \leqslant ⩾ \geqslant ⋯ \cdots … \ldots ⋮ \vdots ⋱ \ddots ′ \prime
     ″ \prime\prime ‴ \prime\prime\prime ’ \prime ' \prime ‖ \| ⫫ \perp\!\!\!\perp ℜ \Re ℑ \Im
-    √ \surd – - ° ^{\circ} ⌀ \emptyset ı \imath ȷ \jmath ~ \sim \ \backslash . . , , ; ; ? ? _ \_
-    { \{ } \} | | ( ( ) ) [ [ ] ] ⟨ \langle ⟩ \rangle ⌊ \lfloor ⌋ \rfloor ⌈ \lceil ⌉ \rceil
+    √ \surd – - ° ^{\circ} ⌀ \emptyset ı \imath ȷ \jmath ~ \sim \ \backslash _ \_
+    { \{ } \} ⟨ \langle ⟩ \rangle ⌊ \lfloor ⌋ \rfloor ⌈ \lceil ⌉ \rceil
+    ¬ \neg ± \pm × \times ÷ \div ̸ \not Γ \Gamma Δ \Delta Θ \Theta Λ \Lambda Ξ \Xi Π \Pi
+    Σ \Sigma Υ \Upsilon Φ \Phi Ψ \Psi Ω \Omega α \alpha β \beta γ \gamma δ \delta ζ \zeta η \eta
+    θ \theta ι \iota κ \kappa λ \lambda μ \mu ν \nu ξ \xi π \pi ρ \rho ς \varsigma σ \sigma
+    τ \tau υ \upsilon χ \chi ψ \psi ω \omega ϝ \digamma † \dagger ‡ \ddagger ℏ \hbar ℓ \ell
+    ℘ \wp ℵ \aleph ℶ \beth ℷ \gimel ℸ \daleth ← \leftarrow ↑ \uparrow → \to ↓ \downarrow
+    ↔ \leftrightarrow ↖ \nwarrow ↗ \nearrow ↘ \searrow ↙ \swarrow ↚ \not\leftarrow ↛ \not\to
+    ↠ \twoheadrightarrow ↦ \mapsto ↩ \hookleftarrow ↪ \hookrightarrow ↮ \not\leftrightarrow
+    ⇀ \rightharpoonup ⇉ \rightrightarrows ⇌ \rightleftharpoons ⇍ \not\Leftarrow
+    ⇎ \not\Leftrightarrow ⇏ \not\Rightarrow ⇐ \Leftarrow ⇑ \Uparrow ⇒ \Rightarrow ⇓ \Downarrow
+    ⇔ \Leftrightarrow ⇝ \rightsquigarrow ∀ \forall ∂ \partial ∃ \exists ∄ \nexists ∅ \emptyset
+    ∇ \nabla ∈ \in ∉ \notin ∋ \ni ∏ \prod ∐ \coprod ∑ \sum − - ∓ \mp ∖ \setminus ∗ * ∘ \circ
+    ∙ \bullet ∝ \propto ∞ \infty ∠ \angle ∡ \measuredangle ∣ | ∤ \nmid ∥ \| ∦ \nparallel
+    ∧ \wedge ∨ \vee ∩ \cap ∪ \cup ∫ \int ∬ \iint ∭ \iiint ∮ \oint ∴ \therefore ∵ \because ∼ \sim
+    ≀ \wr ≁ \not\sim ≃ \simeq ≅ \cong ≇ \not\cong ≈ \approx ≍ \asymp ≔ := ≕ =: ≜ \triangleq
+    ≠ \ne ≡ \equiv ≢ \not\equiv ≤ \le ≥ \ge ≦ \le ≧ \ge ≪ \ll ≫ \gg ≮ \not< ≯ \not> ≰ \not\le
+    ≱ \not\ge ≲ \lesssim ≳ \gtrsim ≺ \prec ≻ \succ ⊀ \not\prec ⊁ \not\succ ⊂ \subset ⊃ \supset
+    ⊆ \subseteq ⊇ \supseteq ⊈ \not\subseteq ⊉ \not\supseteq ⊊ \subsetneq ⊋ \supsetneq ⊎ \uplus
+    ⊏ \sqsubset ⊐ \sqsupset ⊑ \sqsubseteq ⊒ \sqsupseteq ⊓ \sqcap ⊔ \sqcup ⊕ \oplus ⊖ \ominus
+    ⊗ \otimes ⊘ \oslash ⊙ \odot ⊞ \boxplus ⊟ \boxminus ⊠ \boxtimes ⊢ \vdash ⊣ \dashv ⊤ \top
+    ⊥ \perp ⊨ \models ⊩ \Vdash ⊬ \not\vdash ⊭ \not\models ⊮ \not\Vdash ⊲ \triangleleft
+    ⊳ \triangleright ⊴ \trianglelefteq ⊵ \trianglerighteq ⊻ \veebar ⋀ \bigwedge ⋁ \bigvee
+    ⋂ \bigcap ⋃ \bigcup ⋄ \diamond ⋅ \cdot ⋆ \star ⋈ \bowtie ⋉ \ltimes ⋊ \rtimes
+    ⋪ \not\triangleleft ⋫ \not\triangleright ⋬ \not\trianglelefteq ⋭ \not\trianglerighteq
+    ⌢ \frown ⌣ \smile □ \square △ \triangle ▷ \triangleright ◁ \triangleleft ♭ \flat ♮ \natural
+    ♯ \sharp ⨀ \bigodot ⨁ \bigoplus ⨂ \bigotimes ⨄ \biguplus ⨆ \bigsqcup ⨿ \amalg ⪯ \preceq
+    ⪰ \succeq % \% & \& # \# $ \$
 """
 LATEX = dict(zip(_LATEX.split()[::2], _LATEX.split()[1::2], strict=True))
-"""The spellings that keep the printed look, where the grammar's own would not."""
+"""Any other sign is written as its character, which the grammar reads as well."""
 UNKNOWN_COMMAND = r"\unknownglyph"
 """No parser knows this command, so a formula that has it counts as unparsed."""
 

@@ -1,0 +1,62 @@
+"""Puts accents, arrows and horizontal braces on the symbols that they mark."""
+
+from mathgrep.documents.readers.pdf.atoms import reference_of
+from mathgrep.documents.readers.pdf.sheet import ABOVE, BELOW, Rule, Sheet, fit_of, nearest
+from mathgrep.documents.readers.pdf.symbols import SCRIPT, Kind, Symbol, box_of
+from mathgrep.documents.readers.pdf.tables import signs
+
+BRACES = {"⏟": ("underbrace", BELOW), "⏞": ("overbrace", ABOVE)}
+ARROWS = {"→": "overrightarrow", "⟶": "overrightarrow", "⟵": "overleftarrow"}
+
+
+def is_wide(accent: Symbol) -> bool:
+    return accent.right - accent.left > 0.52 * accent.size
+
+
+def read_accent(sheet: Sheet, accent: Symbol) -> None:
+    name = signs.ACCENT_NAMES.get(accent.text[0])
+    if accent not in sheet or accent.font.is_monospace or not name:
+        return
+    size, spans = accent.size, is_wide(accent)
+    near = sheet.near(accent.left, accent.right, accent.bottom, 2 * size)
+    under = [
+        one
+        for one in near
+        if one.kind != Kind.ACCENT
+        and -0.5 * size < one.top - accent.bottom < 0.65 * size
+        and one.bottom > accent.bottom + 0.1 * size
+        and one.size > SCRIPT * size * (0.5 if spans else 0.9)
+    ]
+    if not under:
+        return
+    members = [min(under, key=lambda one: abs(one.middle + 0.08 * size - accent.middle))]
+    if spans:
+        covered = [one for one in near if accent.left < one.middle < accent.right]
+        covered = [one for one in covered if one is not accent]
+        members = nearest(covered, accent.bottom - 0.2 * size, BELOW) or members
+        name = signs.WIDE_ACCENTS.get(name, name)
+    left, _, right, _ = box_of(members)
+    whole = sheet.wrap(name, members, accent)
+    whole.left, whole.right = left, right
+    if len(members) == 1 and members[0].kind in (Kind.RELATION, Kind.BINARY):
+        whole.kind = members[0].kind
+
+
+def read_arrow(sheet: Sheet, arrow: Symbol) -> None:
+    if arrow not in sheet:
+        return
+    near = sheet.within(arrow.left, arrow.right, arrow.bottom, 2 * arrow.size)
+    members = nearest(near, arrow.bottom, BELOW)
+    fit = fit_of(members, Rule(arrow.left, arrow.right, arrow.bottom))
+    if fit and fit.gap < 0.2 and reference_of(members).size > SCRIPT * arrow.size:
+        sheet.wrap(ARROWS[arrow.text], members, arrow)
+
+
+def read_brace(sheet: Sheet, brace: Symbol) -> None:
+    if brace not in sheet:
+        return
+    command, side = BRACES[brace.text]
+    y = (brace.top + brace.bottom) / 2
+    near = [one for one in sheet.near(brace.left, brace.right, y) if one is not brace]
+    if members := nearest([o for o in near if brace.left < o.middle < brace.right], y, -side):
+        sheet.wrap(command, members, brace).text = brace.text
