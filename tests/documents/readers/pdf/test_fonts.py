@@ -32,6 +32,8 @@ def unmapped(code):
         ("CMMI10", ord("ϕ"), r"\phi"),
         ("CambriaMath", ord("𝜗"), r"\vartheta"),
         ("CambriaMath", ord("𝐯"), r"\mathbf{v}"),
+        ("Fourier-Math-Cal", ord("C"), r"\mathcal{C}"),
+        ("NewTXMI7", ord("x"), "x"),
         ("SymbolMT", 0xF0A5, r"\infty"),
         ("SymbolMT", 0xF0F2, r"\int"),
     ],

@@ -8,6 +8,8 @@ from msgspec import Struct
 from mathgrep.documents.readers.pdf.symbols import AXIS, OPERATORS, SCRIPT, Kind, Symbol, by_left
 from mathgrep.formula.notation.symbols import LIMITS
 
+_FEWEST_WORDS = 3
+
 
 class Atom(Struct, eq=False, gc=False):
     nucleus: Symbol
@@ -28,6 +30,10 @@ def reference_of(symbols: Sequence[Symbol]) -> Symbol:
     """The symbol that shows where a row's baseline is."""
     if len(symbols) == 1:
         return symbols[0]
+    if len(symbols) > _FEWEST_WORDS:  # In prose the words tell, whatever mark the line opens with.
+        words = [one for one in symbols if one.is_prose]
+        if len(words) >= _FEWEST_WORDS and 3 * len(words) > len(symbols):
+            return sorted(words, key=lambda one: one.baseline)[len(words) // 2]
     size = max([one.size for one in symbols if not one.is_centred], default=0) * 0.95
     full = [one for one in symbols if one.is_centred or one.size >= size]
     first = min(full, key=by_left)

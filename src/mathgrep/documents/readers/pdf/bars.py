@@ -36,7 +36,7 @@ def read_rule(sheet: Sheet, rule: Rule) -> None:
         sheet.replace(above + below, whole)
     elif under and under.fills and under.gap < 0.35 and (_has_math(below) or _is_short(below)):
         sheet.wrap("overline", below).top = rule.y
-    elif over and over.fills and over.gap < 0.35 and _has_math(above):
+    elif over and over.fills and over.gap < 0.35 and _is_in_a_formula(sheet, above, rule):
         sheet.wrap("underline", above).bottom = rule.y
     elif not _read_underscore(sheet, rule):
         sheet.unused.append(rule)
@@ -48,7 +48,7 @@ def _divides(sheet: Sheet, rule: Rule, above: list[Symbol], below: list[Symbol])
     size = max([one.size for one in above])
     near = sheet.near(rule.left - 1.5 * size, rule.right + 1.5 * size, rule.y, 1.5 * size)
     beside = [one for one in near if not rule.left < one.middle < rule.right]
-    if _goes_on(sheet, above, beside, rule.y):
+    if any(_goes_on(sheet, side, beside, rule.y) for side in (above, below)):
         return False
     if all(one.kind == Kind.NUMBER for one in above + below) and len(above + below) == 2:
         return True
@@ -62,9 +62,9 @@ def _divides(sheet: Sheet, rule: Rule, above: list[Symbol], below: list[Symbol])
     return has_math and max(gaps, default=0) < 0.7 * size and (is_clear or _has_math(above))
 
 
-def _goes_on(sheet: Sheet, above: list[Symbol], beside: list[Symbol], y: float) -> bool:
-    """Whether what stands over a rule is a part of the line above, as over an overline."""
-    own, (left, _, right, _) = reference_of(above), box_of(above)
+def _goes_on(sheet: Sheet, side: list[Symbol], beside: list[Symbol], y: float) -> bool:
+    """Whether what stands at a rule is a part of another line, as over an overline."""
+    own, (left, _, right, _) = reference_of(side), box_of(side)
     return any(
         abs(one.baseline - own.baseline) + abs(one.size - own.size) < 0.02 * own.size
         and max(one.left - right, left - one.right) < 0.6 * own.size
@@ -113,6 +113,12 @@ def _read_root(sheet: Sheet, sign: Symbol, rule: Rule, near: list[Symbol]) -> No
     command = f"sqrt[{latex_of(index)}]" if index else "sqrt"
     whole = sheet.wrap(command, members, sign, *index)
     whole.right, whole.baseline = rule.right, reference.baseline
+
+
+def _is_in_a_formula(sheet: Sheet, above: list[Symbol], rule: Rule) -> bool:
+    """Whether what is underlined is mathematics, or one name that mathematics touches."""
+    following = sheet.near(rule.right, rule.right + 1, rule.y, above[0].size)
+    return _has_math(above) or (len(above) == 1 and _has_math(following))
 
 
 def _has_math(members: list[Symbol]) -> bool:

@@ -15,6 +15,7 @@ from mathgrep.documents.readers.pdf.symbols import OPERATORS, Kind
 
 TOUCHING = 0.1
 """A narrower gap than this, in ems, is no space at all."""
+_THIN = 0.19
 _LINE_END = 99.0
 _WIDEST_GAP = 1.4
 _ARGUMENTS = Kind.OPEN, Kind.VARIABLE, Kind.COMPOUND
@@ -36,9 +37,11 @@ class Bonds:
             spaces = [
                 self.gaps[at]
                 for at in range(start + 1, start + len(line))
-                if evidence[at] is evidence[at - 1] is WORD and self.gaps[at] > 0.12
+                if evidence[at] is WORD
+                and self.gaps[at] > TOUCHING
+                and (evidence[at - 1] is WORD or self.nuclei[at].is_prose)
             ]
-            self._spaces += [statistics.median_high(spaces) if spaces else 0] * len(line)
+            self._spaces += [statistics.median_low(spaces) if spaces else 0] * len(line)
         self.gaps.append(_LINE_END)
         self._spaces.append(0)
 
@@ -50,7 +53,7 @@ class Bonds:
 
     def binds(self, at: int) -> bool:
         before, after, gap = self.evidence[at - 1], self.evidence[at], self.gaps[at]
-        widest = max(_WIDEST_GAP, 2 * self._spaces[at])
+        widest = max(_WIDEST_GAP, 3 * self._spaces[at])
         if before is TEXT or after is TEXT or widest < gap < _LINE_END:
             return False
         if gap == _LINE_END:
@@ -69,8 +72,9 @@ class Bonds:
         return bool(self._spaces[at]) and abs(self.gaps[at] - self._spaces[at]) < 0.012
 
     def _is_close(self, at: int) -> bool:
-        limit = min(0.27, max(WORD_SPACE, self._spaces[at] - 0.03))
-        return self.gaps[at] < limit and not self._is_space(at)
+        """Whether a gap is narrower than any between words."""
+        space = self._spaces[at]
+        return self.gaps[at] < (min(0.27, max(TOUCHING, space - 0.035)) if space else _THIN)
 
     def _binds_closely(self, at: int) -> bool:
         first, second, gap = self.nuclei[at - 1], self.nuclei[at], self.gaps[at]
@@ -88,7 +92,7 @@ class Bonds:
         if self.evidence[at - 1] is WORD:
             if second.kind in (Kind.PUNCTUATION, Kind.CLOSE):
                 return at > 1 and self.evidence[at - 2] > WORD and self.binds(at - 1)
-            return gap < WORD_SPACE
+            return self._is_name_before(at)
         return gap < TOUCHING or first.text != "." or self.evidence[at - 1] is MATH
 
     def _binds_over_a_space(self, at: int) -> bool:
@@ -96,12 +100,17 @@ class Bonds:
         first, second = self.nuclei[at - 1], self.nuclei[at]
         if first.kind is Kind.PUNCTUATION:
             follows_dots = self.nuclei[at - 2].text in ("…", "⋯")
-            return (before is MATH or follows_dots) and after > WORD and first.text != "."
+            is_thin = self.gaps[at] < _THIN and not self._is_space(at)
+            return (
+                (before is MATH or follows_dots or is_thin) and after > WORD and first.text != "."
+            )
         if WORD in (before, after):
             return False
         if second.kind is Kind.OPEN and self.nuclei[min(at + 1, len(self.atoms) - 1)].text == "mod":
             return True
         if second.is_centred and self.gaps[at] < 0.3:  # TeX sets a thin space before `\left`.
+            return True
+        if self.gaps[at] < _THIN and MATH in (before, after):
             return True
         if self._is_space(at):
             return first.kind is Kind.LARGE or (
@@ -113,8 +122,15 @@ class Bonds:
 
     def _is_applied(self, at: int) -> bool:
         """Whether a word is followed as a function's name is, by a bracket or a thin space."""
-        is_near = self.gaps[at + 1] < WORD_SPACE and not self._is_space(at + 1)
-        return is_near and self.nuclei[at + 1].kind in _ARGUMENTS
+        return self._is_name_before(at + 1) and self.nuclei[at + 1].kind in _ARGUMENTS
+
+    def _is_name_before(self, at: int) -> bool:
+        """Whether a gap after a word is none, or is thin and unlike a space between words."""
+        word, gap, space = self.nuclei[at - 1], self.gaps[at], self._spaces[at]
+        if gap < TOUCHING:
+            return not (word.is_prose and self.nuclei[at].follows_space)
+        may_be_a_name = len(word.text) < 2 or not (word.is_prose or word.font.is_italic)
+        return may_be_a_name and gap < WORD_SPACE and not 0 < space < gap + 0.06
 
     def _is_left_operand(self, at: int) -> bool:
         one, operator = self.nuclei[at], self.nuclei[at + 1]
@@ -136,5 +152,5 @@ class Bonds:
         if self.gaps[own] < TOUCHING:
             return self.gaps[other] < TOUCHING or self.nuclei[beyond].kind in OPERATORS
         if self.nuclei[operator].kind is Kind.BINARY and self.evidence[beyond] is MATH:
-            return True
+            return self.nuclei[beyond].kind not in OPERATORS
         return abs(self.gaps[own] - self.gaps[other]) < 0.05 and not self._is_space(own)

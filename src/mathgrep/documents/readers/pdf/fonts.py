@@ -85,6 +85,7 @@ def font_of(name: str, program: bytes, *, is_italic: bool) -> Font:
 
 
 def _named(name: str) -> str:
+    name = name.partition(".")[0] or name  # What follows a full stop names a variant.
     if sized := _SIZED.match(name):
         return encodings.SIZED_NAMES.get(sized[1], "")
     return name if len(name) == 1 else encodings.GLYPH_NAMES.get(name, "")

@@ -114,8 +114,8 @@ def _is_formula(bonds: Bonds, start: int, stop: int) -> bool:
         return evidence[0] is MATH and kind not in SHARED_KINDS and kind is not Kind.BINARY
     if WORD not in evidence:
         return MATH in evidence
-    return any(
-        own is MATH
-        and (one.kind not in (Kind.BINARY, Kind.WORD) or one.is_variable or one.font.is_math)
+    return any(one.font.is_math for atom in atoms for one in atom.scripts) or any(
+        one.is_variable or one.font.is_math if one.kind is Kind.WORD else one.kind != Kind.BINARY
         for one, own in zip(bonds.nuclei[start:stop], evidence, strict=True)
-    ) or any(one.font.is_math for atom in atoms for one in atom.scripts)
+        if own is MATH
+    )

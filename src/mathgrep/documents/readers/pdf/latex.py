@@ -35,7 +35,12 @@ def gap_between(first: Atom, second: Atom) -> float:
     """The gap in ems."""
     one = first.nucleus
     gap = (second.left - first.right) / max(one.size, second.nucleus.size)
-    if one.text[-1] == "f" and len(one.text) > 1 and not one.is_variable and gap > 0.05:
+    if (
+        one.text[-1] == "f"
+        and len(one.text) > 1
+        and not one.is_variable
+        and (one.is_prose or gap > 0.05)
+    ):
         return gap + (0.12 if one.font.is_italic else 0.05)  # The letter hangs over its end.
     return gap
 

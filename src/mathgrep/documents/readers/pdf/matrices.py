@@ -120,9 +120,9 @@ def _cells(rows: list[list[Symbol]]) -> list[list[list[Symbol]]]:
 
 
 def _is_binomial(cells: list[list[list[Symbol]]], bracket: Symbol) -> bool:
-    """A binomial's rows are smaller than those of a column vector, or further apart."""
+    """A binomial's rows are small, or not as far apart as lines are and a column vector's are."""
     if len(cells) != 2 or len(cells[0]) != 1:
         return False
     upper, lower = reference_of(cells[0][0]), reference_of(cells[1][0])
     is_small = bracket.bottom - bracket.top < 2 * bracket.size
-    return is_small or 1.34 < (lower.baseline - upper.baseline) / upper.size < 1.4
+    return is_small or not 1.18 < (lower.baseline - upper.baseline) / upper.size < 1.31

@@ -66,6 +66,8 @@ class Symbol(Struct, eq=False, gc=False):
     """The LaTeX of a compound."""
     is_variable: bool = False
     """Whether it is a word whose letters, if it stands in a formula, are variables."""
+    is_prose: bool = False
+    """Whether it is a word that also stands before another word on its page."""
 
     @property
     def middle(self) -> float:

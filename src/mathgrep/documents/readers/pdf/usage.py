@@ -40,11 +40,16 @@ def usage_of(symbols: list[Symbol]) -> Usage:
     prose = Counter([first.font for first, _ in phrases])
     fonts = {one.font for one in symbols}
     _mark_greek(words)
+    vocabulary = {first.text.lower() for first, _ in phrases}
+    for one in words:
+        one.is_prose = one.text.lower() in vocabulary
     if not any(_is_math_italic(one) for one in symbols if one.kind is Kind.VARIABLE):
         in_phrases = {word for phrase in phrases for word in phrase}
         has_names = any(re.search(SPACES_ITS_FACTORS, one.name, re.IGNORECASE) for one in fonts)
         for one in words:
-            if one.font.is_italic and one not in in_phrases:
+            if one.font.is_italic and not (
+                one in in_phrases or (one.is_prose and one.font in prose)
+            ):
                 longest = 1 if has_names else _LONGEST_PRODUCT if one.font in prose else 99
                 one.is_variable = len(one.text) <= longest
     if not prose:
@@ -60,7 +65,7 @@ def usage_of(symbols: list[Symbol]) -> Usage:
 
 
 def _is_math_italic(one: Symbol) -> bool:
-    is_tex = one.font.encoding == "letters" and one.text.isascii()
+    is_tex = one.font.is_math and not one.font.alphabet and one.text.isascii()
     return is_tex or "\U0001d434" <= one.text <= "\U0001d467"
 
 

@@ -61,7 +61,8 @@ _NAMES = f"""
     period . slash / less < greater > element ∈ lessequal ≤ greaterequal ≥ arrowright → infinity ∞
     alpha α beta β gamma γ delta δ lambda λ pi π sigma σ nequal ≠ notequal ≠ nelement ∉
     notelement ∉ colonequal ≔ equalcolon ≕ coloneq ≔ simequal ≅ congruent ≅ notsubseteql ⊈
-    notequivalence ≢ mapsfrom ↤ leadsto ⇝ dblbracketleft ⟦ dblbracketright ⟧
+    notequivalence ≢ mapsfrom ↤ leadsto ⇝ mapstochar {MAPS_FROM} radicallow √
+    dblbracketleft ⟦ dblbracketright ⟧
 """
 GLYPH_NAMES = dict(zip(_NAMES.split()[::2], _NAMES.split()[1::2], strict=True))
 

@@ -15,14 +15,21 @@ class Family(NamedTuple):
 
 MATH_FAMILIES = [
     Family(r"^(cm|eu|r?[tp]xb?|n[tp]xb?|mt2?|bl|lm)ex|extension|-M-Ex-|MathEx", "extension"),
-    Family(r"^msam|^[tp]xb?sya|-M-Sya", "ams-a"),
-    Family(r"^msbm|^[tp]xb?syb|-M-Syb", "ams-b", "double-struck"),
+    Family(r"^msam|^hfbras|^[tp]xb?sya|-M-Sya", "ams-a"),
+    Family(r"^msbm|^hfbrbs|^[tp]xb?syb|-M-Syb", "ams-b", "double-struck"),
     Family(r"^(dsrom|dsss|bbm|bbold)|blackboard|MathBB|MathDesignSymbolA", "", "double-struck"),
     Family(r"^euf[mb]|^n?[tp]xb?mia|-M-(Regular|Medium)$|frak", "", "fraktur"),
-    Family(r"^rsfs|calligraph|MathScript|^eus[mb]|-M-Syd|^boondox.*cal", "", "script"),
+    Family(r"^rsfs|calligraph|Math-?(Script|Cal)|^eus[mb]|-M-Syd|^boondox.*cal", "", "script"),
     Family(r"^[tp]xb?(syc|exa)|-M-(Syc|Exa)|^(stmary|wasy|lasy|esint)|MathDesignSymbol"),
-    Family(r"^(cmb?|n?[tp]xb?|mt2?)sy|MathSymbols|-M-Sy|MathDesign.*-Symbol", "symbols", "script"),
-    Family(r"^(cmmi|eur[mb]|r?n?[tp]xb?mi|r?mt2?mi)|MathItalic|-M-.*Italic|MathMI", "letters"),
+    Family(
+        r"^(cmb?|n?[tp]xb?|mt2?|hfbr)sy|MathSymbols|-M-Sy|MathDesign.*-Symbol", "symbols", "script"
+    ),
+    Family(
+        r"^(cmmi|hfbrmi|eur[mb]|(r|n|new)?[tp]xb?mi|r?mt2?mi)|MathItalic|-M-.*Italic|MathMI",
+        "letters",
+    ),
+    Family(r"^MnSymbol|^FdSymbol|^MdSymbol", "", "script"),
+    Family(r"Math-?Letters|Math-(Bold)?Italic"),
     Family(r"math|-M-|^(open|standard)?sym(bol|l)|^MT-?Extra|^r[tp]x[rb]$", "", "upright"),
 ]
 DRAWING = r"^(xy|l?circle|line[w\d])"
@@ -31,7 +38,7 @@ SPACES_ITS_FACTORS = r"^(open|star)symbol"
 """Where formulas have signs of these fonts, italic letters without a gap are one name."""
 
 BOLD = (
-    r"bold|black(?!board)|heavy|demi|medi(?!um)|^Kp.*medium|^(cm|sf|ec)(bx|b\d|sx|ssbx|bi|bsy|mib)"
+    r"bold|black(?!board)|heavy|demi|medi(?!um)|^Kp.*medium|^hfbrbx|^(cm|sf|ec)(bx|b\d|sx|ssbx|bi|bsy|mib)"
     r"|^eu[rfs]b|^r?n?[tp]xb|Lib(ertine|ertinus)[OT]?[BZ]I?(-|$)|Biolinum[OT]B"
 )
 ITALIC = r"ital|obli|slant|-It$|^(cm|sf|ec)(bx)?(ti|sl|bi|si|ssi)|Libertine[OT][BZ]?I"
