@@ -261,3 +261,8 @@ def test_what_people_type_is_read_as_they_mean_it(plain, latex):
 def test_on_a_calculator_a_power_after_a_bracket_is_that_of_the_function():
     assert mathgrep.compare("sin(2x+1)^2+cos(2x+1)^2", "1").equivalent is True
     assert mathgrep.compare("ln(x+1)^2", "2ln(x+1)").equivalent is False
+
+
+def test_text_without_serifs_keeps_its_letters():
+    assert read(r"v^{\textsf{T}}").code == read(r"v^{\mathsf{T}}").code
+    assert read(r"\textsf{NP}").code != read(r"\textsf{SAT}").code
