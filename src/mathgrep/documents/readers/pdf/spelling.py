@@ -76,7 +76,7 @@ def _letter(letter: str, font: Font) -> str:
     if not variant and letter.isascii():
         variant = "monospace" if font.is_monospace else font.alphabet
     if variant in FONTS and variant != "bold":
-        latex = f"{FONTS[variant][1]}{{{latex}}}"
+        latex = FONTS[variant][1].replace("#", latex)
     elif variant == "bold" or font.is_bold:
         latex = f"\\{'mathbf' if is_upright and base.isascii() else 'boldsymbol'}{{{latex}}}"
     elif variant == "upright" and is_upright:
