@@ -9,7 +9,8 @@ from mathgrep.formula.parsing.tokens import APART, token
 _SPACED_GROUPS = re.compile(r"(?:[1-9]\d{0,2}(?: \d{3})*+|\d*+)(?:\.(?:\d{3,5} )*+\d++)?")
 """Matches a number whose digits are grouped by spaces, such as `25 000` or `3.141 592 65`."""
 _COMMA_GROUPS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})++(?:\.\d+)?")
-_DECIMAL_COMMA = re.compile(r"0,\d{3,}|(?:0|[1-9]\d*+),0\d+")
+_DECIMAL_COMMA = re.compile(r"0,\d{3,}(?<!0)|(?:0|[1-9]\d*+),0\d+")
+"""A round number after a zero, as in `i=0,100`, is the end of a range."""
 _EUROPEAN = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})++,\d++")
 
 
