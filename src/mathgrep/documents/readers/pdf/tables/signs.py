@@ -98,6 +98,9 @@ _LATEX = r"""
     ″ \prime\prime ‴ \prime\prime\prime ’ \prime ' \prime ‖ \| ⫫ \perp\!\!\!\perp ℜ \Re ℑ \Im
     √ \surd – - ° ^{\circ} ⌀ \emptyset ı \imath ȷ \jmath ~ \sim \ \backslash _ \_
     { \{ } \} ⟨ \langle ⟩ \rangle ⌊ \lfloor ⌋ \rfloor ⌈ \lceil ⌉ \rceil
+    ⊺ \intercal ⨌ \iiiint ⋖ \lessdot ⋗ \gtrdot ⊚ \circledcirc ⊝ \circleddash ⊪ \Vvdash ℧ \mho
+    ∁ \complement ⋔ \pitchfork ⊼ \barwedge ⋋ \leftthreetimes ⋌ \rightthreetimes ≼ \preccurlyeq
+    ≽ \succcurlyeq ↾ \upharpoonright ↿ \upharpoonleft ⇂ \downharpoonright ⇃ \downharpoonleft
     ¬ \neg ± \pm × \times ÷ \div ̸ \not Γ \Gamma Δ \Delta Θ \Theta Λ \Lambda Ξ \Xi Π \Pi
     Σ \Sigma Υ \Upsilon Φ \Phi Ψ \Psi Ω \Omega α \alpha β \beta γ \gamma δ \delta ζ \zeta η \eta
     θ \theta ι \iota κ \kappa λ \lambda μ \mu ν \nu ξ \xi π \pi ρ \rho ς \varsigma σ \sigma
