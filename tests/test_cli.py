@@ -37,7 +37,7 @@ def test_a_hit_is_its_place_and_its_formula(command, indexed):
 
 def test_search_as_json(command, indexed):
     reply = command("search", "--json", "--", "-x^2").json
-    assert reply["query"] == {"words": [], "formulas": ["-x^2"], "repairs": []}
+    assert reply["query"] == {"words": [], "formulas": ["-x^2"], "repairs": [], "readings": []}
     hit = reply["hits"][0]
     assert hit.items() >= {"id": "negative", "source": "-x^2", "line": 3, "count": 1}.items()
     assert hit["mathml"].startswith("<math")

@@ -3,10 +3,11 @@
 import os
 import platform
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mathgrep.documents.kinds import PassageKind
 from mathgrep.indexing.sources import PathLike, Source, flattened, paths_and_records
 from mathgrep.indexing.upgrade import Upgrader
 from mathgrep.runtime.errors import Error
@@ -15,12 +16,13 @@ from mathgrep.store.embedded import IN_MEMORY, EmbeddedStore, MemoryStore
 from mathgrep.store.failures import DamagedError
 from mathgrep.store.names import MachineNames, Names, from_home, shown, text_of
 from mathgrep.store.protocol import Store
-from mathgrep.store.values import Totals
+from mathgrep.store.values import Scope, Totals
 
 if TYPE_CHECKING:
     from mathgrep.documents.document import Document
     from mathgrep.indexing.changes import Changes
     from mathgrep.search.hits import Hits
+    from mathgrep.search.showing import Shown
     from mathgrep.search.views import View
 
 
@@ -145,25 +147,38 @@ class Index:
         *,
         k: int = 10,
         offset: int = 0,
-        in_: PathLike | None = None,
+        in_: PathLike | Iterable[PathLike] | None = None,
+        kind: PassageKind | Collection[PassageKind] | None = None,
         by: By | None = None,
         match: Match = "similar",
         rank: Rank = "default",
         min: float | None = None,
     ) -> "Hits":
-        """The best `k` hits after the first `offset`. The keywords are the command's options."""
-        from mathgrep.search.context import SearchContext
+        """The best `k` hits after the first `offset`. The keywords are the command's options.
+
+        `in_` and `kind` take one value or a list, of which a hit must have any.
+        """
         from mathgrep.search.options import Options, checked
         from mathgrep.search.query import read_query
         from mathgrep.search.searcher import search
 
         given = {"k": k, "offset": offset, "by": by, "match": match, "rank": rank, "min": min}
-        options = checked(Options, given)
-        asked = read_query(query)
-        snapshot = self._upgrader.snapshot()
-        if in_ is not None:
-            snapshot = snapshot.within(self._names.scope(snapshot, in_))
-        return search(SearchContext(snapshot, self._names, asked, options))
+        options = checked(Options, given | {"kind": kind})
+        plain = read_query(query)
+        snapshot, paths = self._upgrader.snapshot(), [] if in_ is None else list(flattened([in_]))
+        scope = Scope.union(self._names.scopes(snapshot, paths)) if paths else None
+        return search(query, plain, options, snapshot, scope, self._names)
+
+    def show(self, id: str, around: int = 0, *, path: str | None = None) -> "Shown":
+        """The passage that a hit's `id` stands for, with `around` passages on either side.
+
+        `path` chooses among records that have the same id in several files.
+        """
+        from mathgrep.search.options import checked
+        from mathgrep.search.showing import Request, show
+
+        asked = checked(Request, {"id": id, "around": around, "path": path})
+        return show(self._upgrader.snapshot(), self._names, asked)
 
     def view(self, document: str, path: str | None = None) -> "View":
         """A document as it is stored, by a hit's `document` and, if that is ambiguous, `path`."""

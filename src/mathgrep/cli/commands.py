@@ -20,6 +20,7 @@ _AFTER_DASHES = "`--help` lists the options. A formula that begins with a minus 
         indexing.info,
         indexing.extract,
         searching.search,
+        searching.show_passage,
         comparing.compare,
         grouping.group,
         serving.serve,

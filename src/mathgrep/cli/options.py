@@ -5,6 +5,7 @@ from typing import Any, TypeVar, get_args
 
 import click
 
+from mathgrep.documents.kinds import PassageKind
 from mathgrep.search.choices import By, Match, Rank
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -46,7 +47,16 @@ def search_options(hits: int) -> Callable[[Command], Command]:
             "--in",
             "in_",
             type=click.Path(readable=False),
-            help="Only documents at or under this path.",
+            multiple=True,
+            help="Only documents at or under this path. May be repeated.",
+        ),
+        click.option(
+            "--kind",
+            type=click.Choice(get_args(PassageKind)),
+            multiple=True,
+            metavar="KIND",
+            help="Only passages of this kind, and their formulas. May be repeated. The kinds are"
+            f" {', '.join(get_args(PassageKind))}.",
         ),
         click.option(
             "--by",

@@ -20,6 +20,11 @@ def printable(text: str) -> str:
     return _UNSAFE.sub("\ufffd", re.sub(r"\s+", " ", text))
 
 
+def as_name(path: str) -> str:
+    """A file's name with its spaces as they are, and nothing that a terminal could obey."""
+    return _UNSAFE.sub("\ufffd", path)
+
+
 def plain(text: str, longest: int | None = None) -> str:
     """Printable text, trimmed and cut to at most `longest` characters."""
     line = printable(text).strip()

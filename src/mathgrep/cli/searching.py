@@ -1,29 +1,15 @@
-"""The command that searches."""
+"""The commands that search, and that show what was found."""
 
 import os
-import shutil
-import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import mathgrep
+from mathgrep.cli import printing
 from mathgrep.cli.indexing import add_to, passed_over
 from mathgrep.cli.options import index_option, json_option, search_options
-from mathgrep.cli.output import (
-    ERROR,
-    LONGEST_LINE,
-    NO_HITS,
-    counted,
-    plain,
-    printable,
-    show,
-    show_json,
-    tell,
-)
-
-if TYPE_CHECKING:
-    from mathgrep.search.snippets import Fragment
+from mathgrep.cli.output import ERROR, NO_HITS, show_json, tell
 
 _IN_QUOTES = "A query with spaces goes in quotes."
 _WITHOUT_MACROS = "if the files use macros from elsewhere, name a folder that holds the macros too"
@@ -34,9 +20,15 @@ _WITHOUT_MACROS = "if the files use macros from elsewhere, name a folder that ho
 @click.argument("paths", nargs=-1, type=click.Path(readable=False))
 @index_option
 @search_options(hits=10)
+@click.option("--vimgrep", is_flag=True, help="Print PATH:LINE:COLUMN:TEXT for each occurrence.")
 @json_option
 def search(
-    query: str, paths: tuple[str, ...], location: str | None, as_json: bool, **options: Any
+    query: str,
+    paths: tuple[str, ...],
+    location: str | None,
+    vimgrep: bool,
+    as_json: bool,
+    **options: Any,
 ) -> int:
     """Search the index or, given PATHS, those files directly.
 
@@ -49,6 +41,8 @@ def search(
       mathgrep search 'variance $\\sum (x_i-\\mu)^2$' -k 3
       mathgrep search -- '-b/(2a)'
     """
+    if vimgrep and as_json:
+        raise click.ClickException("--vimgrep and --json cannot be used together")
     index = mathgrep.Index(":memory:" if paths else location)
     if missing := [path for path in paths if not os.path.lexists(path)]:
         raise click.ClickException(f"{missing[0]}: no such file or folder. {_IN_QUOTES}")
@@ -67,43 +61,34 @@ def search(
         show_json(hits.as_json() | ({"passed_over": changes.passed_over} if changes else {}))
     elif not hits:
         tell(f"no hits; {_WITHOUT_MACROS}" if paths and index.info().unparsed else "no hits")
+    elif vimgrep:
+        printing.show_for_vim(hits)
     else:
         for hit in hits:
-            _show_hit(hit)
+            printing.show_hit(hit, with_reading=len(hits.query.readings) > 1)
     return 0 if hits else NO_HITS
 
 
-def _show_hit(hit: "mathgrep.Hit") -> None:
-    room = 2 * shutil.get_terminal_size().columns - 2 if sys.stdout.isatty() else LONGEST_LINE
-    cell = hit.cell and f"cell {hit.cell}"
-    place = ":".join(str(part) for part in (hit.path, cell, hit.line) if part)
-    name = hit.document if hit.document != hit.path else ""
-    name = name.removeprefix(f"{hit.path}/")
-    title = hit.title if hit.title != name else None
-    elsewhere = (
-        f", and {counted(hit.count - 1, 'other place')}"
-        if hit.by == "formula" and hit.count > 1
-        else ""
-    )
-    heading = [
-        click.style(plain(place), fg="magenta") if place else "",
-        plain(name, 60),
-        click.style(plain(title, 60), italic=True) if title else "",
-        click.style(f"({hit.score:.2f}{elsewhere})", dim=True),
-    ]
-    show("  ".join(filter(None, heading)))
-    if hit.latex and (hit.by == "formula" or not hit.snippet):
-        show("  " + click.style(plain(hit.latex, room), bold=True))
-    if hit.bindings:
-        bindings = (f"?{name} = {latex}" for name, latex in hit.bindings.items())
-        show("  " + click.style(plain(",  ".join(bindings), room), dim=True))
-    meanings = [*hit.descriptions[:1], *(f"{name}: {what}" for name, what in hit.symbols.items())]
-    if hit.by != "formula" and hit.snippet:
-        show("  " + "".join(_styled(part) for part in hit.excerpt))
-    if meanings:
-        show("  " + click.style(plain("; ".join(meanings), room // 2), dim=True))
+@click.command("show")
+@click.argument("id")
+@click.option(
+    "--around",
+    type=click.IntRange(0),
+    default=0,
+    metavar="N",
+    help="Also print N passages on either side.",
+)
+@index_option
+@json_option
+def show_passage(id: str, around: int, location: str | None, as_json: bool) -> None:
+    """Print the whole passage that a hit's ID stands for.
 
-
-def _styled(part: "Fragment") -> str:
-    text = printable(str(part))
-    return click.style(text, fg="red", bold=True) if part.marked else text
+    \b
+    Example:
+      mathgrep show 'thesis/main.tex#p2' --around 1
+    """
+    shown = mathgrep.Index(location).show(id, around)
+    if as_json:
+        show_json(shown.as_json())
+    else:
+        printing.show_passages(shown)

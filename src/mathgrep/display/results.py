@@ -28,7 +28,8 @@ def fields_of(kind: type) -> dict[str, tuple[Any, str | None]]:
         return {one.name: (one.type, None) for one in dataclasses.fields(kind) if one.repr}
     if hasattr(kind, "_fields"):
         return {name: (kind.__annotations__[name], None) for name in kind._fields}
-    getters = {n: getattr(one, "fget", getattr(one, "func", None)) for n, one in vars(kind).items()}
+    members = {name: one for base in kind.__mro__ for name, one in vars(base).items()}
+    getters = {n: getattr(one, "fget", getattr(one, "func", None)) for n, one in members.items()}
     return {
         name: (getter.__annotations__["return"], getter.__doc__)
         for name, getter in getters.items()

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from mathgrep.documents.kinds import PassageKind
+from mathgrep.formula.tex.saved import SavedMacro as SavedMacro
 
 DocumentKind = Literal["file", "record", "formula"]
 Notation = Literal["latex", "mathml"]
@@ -104,6 +105,10 @@ class Passage(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False
         """The kind of its innermost block. A plain box has the kind of what it stands in."""
         return next((one.kind for one in reversed(self.blocks) if one.kind != "text"), "text")
 
+    @property
+    def formulas(self) -> list[Math]:
+        return [part for part in self.parts if isinstance(part, Math)]
+
 
 class Document(Struct, frozen=True, array_like=True, gc=False):
     """A file, or one of the many records, pages or members in a file."""
@@ -117,6 +122,8 @@ class Document(Struct, frozen=True, array_like=True, gc=False):
     """The line where the document begins, if its file holds many documents."""
     title: str | None = None
     url: str | None = None
+    macros: tuple[SavedMacro, ...] = ()
+    """The author's macros. One that changes its meaning midway is listed with each meaning."""
 
     def formulas(self) -> Iterator[tuple[int, Math]]:
         """Yields each formula with the index of its passage, in reading order."""

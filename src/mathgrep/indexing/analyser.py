@@ -10,18 +10,22 @@ from msgspec.structs import replace
 from mathgrep.documents.document import Document
 from mathgrep.documents.readers.text import passages_of
 from mathgrep.formula import Formula
+from mathgrep.formula.tex.saved import with_needs
 from mathgrep.matching import equivalence, mcat, terms
 from mathgrep.matching.forest import Forest
 from mathgrep.search.tuning import TUNING
+from mathgrep.store.rows import encode
 from mathgrep.store.terms import FormulaTerms
 from mathgrep.store.values import (
     MCAT,
     MCAT_FIELDS,
+    NAMED,
     AnalysedDocument,
     AnalysedOccurrence,
     Field,
     Occurrence,
     Place,
+    StoredMacro,
     StoredPassage,
     Tokens,
     document_key,
@@ -30,8 +34,13 @@ from mathgrep.store.values import (
 from mathgrep.text import context, words
 from mathgrep.text.bm25 import repeat_tokens
 from mathgrep.text.context import DocumentWords, Meaning, ParsedMath
+from mathgrep.text.naming import name_token, names_of
 
 _NO_MEANING = Meaning((), [])
+_MOST_NEEDS = 50
+"""A macro's meaning is told by its own definition, and those of so many macros that it uses."""
+_INSTRUCTION_WORDS = 60
+"""Each exercise of a group is found by the last so many words of the group's instruction."""
 
 
 def terms_of(codes: Sequence[bytes]) -> FormulaTerms:
@@ -55,7 +64,9 @@ def analyse_document(
         prose = DocumentWords(document, partial(words.tokens, language=language))
         meanings = context.meanings(document, formulas, language)
         texts = list(_occurrence_tokens(prose, formulas, meanings, language))
-        for index, text in enumerate(_passage_tokens(document, prose, formulas, language)):
+        names = [words.tokens(one, language) if one else [] for one in names_of(document.passages)]
+        tags += [NAMED] * any(names)
+        for index, text in enumerate(_passage_tokens(document, prose, names, formulas, language)):
             passages.append((StoredPassage(place(0), index, document.passages[index]), text))
 
     occurrences = []
@@ -84,10 +95,18 @@ def analyse_document(
             )
         )
     tags += [MCAT] * with_mcat
-    header = replace(document, passages=())
-    return AnalysedDocument(
-        file, document_key(file, document.name), digest, header, tuple(tags), passages, occurrences
-    )
+    header = replace(document, passages=(), macros=())
+    key, macros = document_key(file, document.name), list(_macros(place(0), document))
+    return AnalysedDocument(file, key, digest, header, tuple(tags), passages, occurrences, macros)
+
+
+def _macros(place: Place, document: Document) -> Iterator[tuple[StoredMacro, int]]:
+    table = {macro.name: macro for macro in document.macros}
+    for index, macro in enumerate(document.macros):
+        yield (
+            StoredMacro(place, macro, index),
+            key_of(encode(with_needs(macro, table, _MOST_NEEDS))),
+        )
 
 
 def _occurrence_tokens(
@@ -109,9 +128,13 @@ def _occurrence_tokens(
 
 
 def _passage_tokens(
-    document: Document, prose: DocumentWords, formulas: Sequence[ParsedMath], language: str
+    document: Document,
+    prose: DocumentWords,
+    names: Sequence[list[str]],
+    formulas: Sequence[ParsedMath],
+    language: str,
 ) -> Iterator[Tokens]:
-    """The title counts as a part of the first passage."""
+    """The title counts as a part of the first passage, and an instruction as one of an exercise."""
     title = Document(passages_of(document.title or ""))
     parts = chain.from_iterable(passage.parts for passage in title.passages)
     title_words = words.tokens(" ".join(part for part in parts if isinstance(part, str)), language)
@@ -125,9 +148,14 @@ def _passage_tokens(
     own_terms = dict(zip(distinct, map(str.split, terms_of(distinct).as_text()), strict=True))
     for index, own in enumerate(codes):
         stems = ([] if index else title_words) + prose.of_passage(index)
+        if (instruction := document.passages[index].instruction) is not None:
+            stems += prose.of_passage(instruction)[-_INSTRUCTION_WORDS:]
+        times, name = Counter(stems), dict.fromkeys(names[index])
+        further = [*repeat_tokens(times), *map(name_token, name)]
+        further += [stem for stem in name if stem not in times]
         counts = Counter(chain.from_iterable(map(own_terms.__getitem__, own)))
         fields = {
-            Field.WORDS: " ".join([*stems, *repeat_tokens(Counter(stems))]),
+            Field.WORDS: " ".join([*stems, *further]),
             Field.MATH: " ".join([*counts, *repeat_tokens(counts)]),
         }
         yield Tokens(fields, TUNING.length_norm.of(len(stems), counts.total()))

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from mathgrep.documents.document import Document
+from mathgrep.display.structure import structure_of
+from mathgrep.documents.document import Box, Document
+from mathgrep.documents.kinds import PassageKind
 from mathgrep.documents.readers import formats
 from mathgrep.indexing.files import existing, files_in, unfollowed
 from mathgrep.indexing.walk import Walk
@@ -28,6 +30,14 @@ class Extracted(NamedTuple):
     descriptions: list[str]
     inherited: list[str]
     """The descriptions of the formulas that it contains, the nearest first."""
+    kind: PassageKind
+    section: list[str]
+    name: str | None
+    label: str | None
+    number: str | None
+    display: bool | None
+    page: int | None
+    box: Box | None
 
 
 def extract(
@@ -78,4 +88,5 @@ def _formulas(names: Names, file: str, document: Document) -> Iterator[Extracted
             context=" ".join(prose.window(one)),
             descriptions=list(descriptions),
             inherited=list(dict.fromkeys(inherited)),
+            **structure_of(document.passages[one.passage], one.math)._asdict(),
         )

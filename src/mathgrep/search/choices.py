@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-By = Literal["formula", "passage", "document"]
+By = Literal["formula", "occurrence", "passage", "document"]
 Match = Literal["similar", "identical", "same-form", "equivalent", "contains"]
 Rank = Literal[
     "default",

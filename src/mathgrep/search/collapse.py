@@ -2,12 +2,14 @@
 
 import heapq
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
 from mathgrep.runtime.cancellation import checkpoint
+from mathgrep.search.choices import By
 from mathgrep.search.context import SearchContext
-from mathgrep.search.expansion import Loader
+from mathgrep.search.expansion import Loader, itself, occurrences_of
 from mathgrep.search.plans import Plan
 from mathgrep.search.ranking import Scored
 from mathgrep.store.protocol import Snapshot
@@ -23,6 +25,10 @@ class Found(NamedTuple):
     """Fetches the row to show for the hit. If it is None, a formula's first occurrence is shown."""
     first: Place | None = None
     """Where a formula first occurs."""
+    by: By | None = None
+    """What it is, if not what the search ranks."""
+    label: str | None = None
+    """The query, if that is its label."""
 
 
 def collapse(
@@ -41,6 +47,13 @@ def collapse(
         if found.key not in seen:
             seen.add(found.key)
             yield found
+
+
+def at_each_place(context: SearchContext, formula: Found) -> Iterator[Found]:
+    """A ranked formula's occurrences in reading order, each with the formula's score."""
+    assert isinstance(formula.key, int)
+    for one in occurrences_of(context, formula.key):
+        yield Found(formula.score, one.place, partial(itself, one), by="occurrence")
 
 
 def _passing(context: SearchContext) -> Iterator[Scored]:

@@ -7,7 +7,7 @@ from mathgrep.runtime.caches import cached_property
 from mathgrep.search.choices import By
 from mathgrep.search.filters import Filter, filter_for
 from mathgrep.search.options import Options
-from mathgrep.search.query import Query
+from mathgrep.search.query import Query, Reading
 from mathgrep.search.signals.shape import ShapeScorer
 from mathgrep.search.signals.weighting import Weighting
 from mathgrep.search.trees import QueryTree
@@ -22,15 +22,20 @@ class SearchContext:
     names: Names
     query: Query
     options: Options
+    reading: Reading | None = None
+    """Which reading of the query this is, if the query uses documents' macros."""
     tuning: Tuning = field(default_factory=lambda: TUNING)
     """It is looked up for each search, so that a benchmark can put another in its place."""
 
     @cached_property
     def by(self) -> By:
-        """What a hit is: `--by` if given, else a passage if the query has words, else a formula.
+        """What is ranked: `--by` if given, else a passage if the query has words, else a formula.
 
+        To list occurrences, their formulas are ranked.
         A query such as `log n` counts as a formula if `--match` or `--rank` needs a formula.
         """
+        if self.options.by == "occurrence":
+            return "formula"
         needs_formula = self.options.match != "similar" or self.measure is not None
         is_text = self.query.words and not (needs_formula and self.query.is_either)
         return self.options.by or ("passage" if is_text else "formula")

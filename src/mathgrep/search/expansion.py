@@ -16,11 +16,15 @@ Units = Iterator[tuple[Hashable, Loader]]
 
 
 def wherever_it_occurs(context: SearchContext, formula: int) -> Units:
+    return _units(context, formula, occurrences_of(context, formula))
+
+
+def occurrences_of(context: SearchContext, formula: int) -> Iterator[Occurrence]:
     """A formula can occur very often, so more occurrences are fetched only as more are read."""
     given, limit, total = 0, context.tuning.effort.first_occurrences, 1
     while given < total:
         occurrences, total = context.snapshot.occurrences(formula, limit)
-        yield from _units(context, formula, occurrences[given:])
+        yield from occurrences[given:]
         given, limit = limit, limit * context.tuning.effort.row_growth
 
 
@@ -43,8 +47,9 @@ def where_the_filter_passes(match: Filter, scorer: Scorer, formula: int) -> Unit
 def _units(context: SearchContext, formula: int, occurrences: Iterable[Occurrence]) -> Units:
     for one in occurrences:
         (key,) = keys_by(context.by, [one.place.document], [one.passage], [formula])
-        yield key, partial(_itself, one)
+        yield key, partial(itself, one)
 
 
-def _itself(occurrence: Occurrence) -> Occurrence:
-    return occurrence
+def itself(row: Occurrence | StoredPassage) -> Occurrence | StoredPassage:
+    """Loads a row that has been fetched already."""
+    return row

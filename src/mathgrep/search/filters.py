@@ -94,7 +94,7 @@ class Filter(ABC):
 
     def first_occurrence(self, unit: Hashable, formulas: Collection[int]) -> Occurrence:
         """Where one of these formulas first occurs in a passage or a document."""
-        found = self._snapshot.find(
+        found = self._snapshot.find_in_scope(
             OCCURRENCE, {**rows_around(self._by, [unit]), "formula": formulas}
         )
         if first := min(found, key=lambda one: one.place, default=None):

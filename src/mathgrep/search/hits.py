@@ -1,19 +1,20 @@
 """What a search returns. A hit fetches its text only when that is asked for."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from mathgrep.display.results import Result, json_field
-from mathgrep.documents.document import Document, Math
+from mathgrep.documents.document import Math
 from mathgrep.formula import Formula, Node, to_latex
 from mathgrep.formula.parts import Part
 from mathgrep.runtime.caches import cached_property
 from mathgrep.search import snippets
 from mathgrep.search.choices import By
-from mathgrep.search.collapse import Found
+from mathgrep.search.collapse import Found, at_each_place
 from mathgrep.search.context import SearchContext
 from mathgrep.search.explaining import Explanation, aligned, best_in, explain
-from mathgrep.search.query import Query
+from mathgrep.search.located import Located
+from mathgrep.search.query import Query, Reading
 from mathgrep.store.values import Occurrence as StoredOccurrence
 from mathgrep.store.values import StoredPassage, key_of
 from mathgrep.text.context import parse
@@ -32,7 +33,7 @@ class Occurrence(NamedTuple):
     cell: int | None
 
 
-class Hit(Result):
+class Hit(Located, Result):
     """A formula, a passage or a document that was found.
 
     A passage or a document has the fields of its best formula. They are empty if it has no formula.
@@ -40,6 +41,7 @@ class Hit(Result):
 
     def __init__(self, context: SearchContext, found: Found) -> None:
         self._context, self._found = context, found
+        self._snapshot, self._names, self._asked = context.snapshot, context.names, found.label
 
     def __repr__(self) -> str:
         return f"Hit(id={self.id!r}, score={self.score:.3f}, latex={self.latex!r})"
@@ -78,40 +80,6 @@ class Hit(Result):
     @json_field
     def mathml(self) -> str | None:
         return self.formula.mathml if self.formula else None
-
-    @property
-    @json_field
-    def document(self) -> str:
-        return self._context.names.document_id(self._row.place)
-
-    @property
-    @json_field
-    def title(self) -> str | None:
-        return self._header.title
-
-    @property
-    @json_field
-    def url(self) -> str | None:
-        return self._header.url
-
-    @property
-    @json_field
-    def path(self) -> str | None:
-        """The file. A record that was added directly has none."""
-        return self._context.names.shown(self._row.place.file)
-
-    @property
-    @json_field
-    def line(self) -> int | None:
-        row = self._occurrence or self._row
-        own = row.math.line if isinstance(row, StoredOccurrence) else row.passage.line
-        return own or row.place.start or None
-
-    @property
-    @json_field
-    def cell(self) -> int | None:
-        row = self._row
-        return row.cell if isinstance(row, StoredOccurrence) else row.passage.cell
 
     @property
     @json_field
@@ -158,8 +126,20 @@ class Hit(Result):
         return snippets.as_text(self.excerpt) or None
 
     @property
+    @json_field
+    def reading(self) -> Reading | None:
+        """If the query uses documents' macros, the reading of it that gave this hit its score."""
+        return self._context.reading
+
+    @property
     def by(self) -> By:
-        return self._context.by
+        return self._found.by or self._context.by
+
+    def everywhere(self) -> Iterator["Hit"]:
+        """A hit for each occurrence if this hit is a formula, and otherwise this hit alone."""
+        if self.by != "formula":
+            return iter([self])
+        return (Hit(self._context, one) for one in at_each_place(self._context, self._found))
 
     @cached_property
     def formula(self) -> Formula | None:
@@ -194,18 +174,14 @@ class Hit(Result):
     @cached_property
     def excerpt(self) -> list[snippets.Fragment]:
         """The snippet in parts."""
-        row, context, own = self._row, self._context, self._occurrence and self._occurrence.math
-        if row.place.kind == "formula":
+        context, own = self._context, self._math
+        if self._row.place.kind == "formula":
             return []
-        if isinstance(row, StoredOccurrence):
-            if not (found := context.snapshot.passages(row.place.document, row.passage)):
-                return []  # On a cluster, an update may have removed it since the search.
-            (row,) = found
 
         def is_marked(piece: str | Math) -> bool:
             return context.weighting.is_asked_for(piece) if isinstance(piece, str) else piece == own
 
-        return snippets.excerpt(row.passage, is_marked)
+        return snippets.excerpt(self._passage, is_marked)
 
     def ids(self, limit: int) -> list[str]:
         """The ids that a TREC run lists for this hit. A formula gives its first occurrences."""
@@ -224,7 +200,9 @@ class Hit(Result):
     def _occurrence(self) -> StoredOccurrence | None:
         """The formula that was found or, in a passage, the one most like the query."""
         row = self._row
-        return row if isinstance(row, StoredOccurrence) else best_in(self._context, row)
+        if isinstance(row, StoredOccurrence):
+            return row
+        return None if self._asked else best_in(self._context, row)
 
     @property
     def _code(self) -> bytes:
@@ -238,10 +216,6 @@ class Hit(Result):
     @cached_property
     def _occurrences(self) -> tuple[list[StoredOccurrence], int]:
         return self._context.snapshot.occurrences(self._formula_key, LISTED_OCCURRENCES)
-
-    @cached_property
-    def _header(self) -> Document:
-        return self._context.snapshot.header(self._row.place.document)
 
     def _locate(self, occurrence: StoredOccurrence) -> Occurrence:
         place, names = occurrence.place, self._context.names

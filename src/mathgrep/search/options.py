@@ -6,12 +6,15 @@ from typing import Annotated, Any, TypeVar, get_args
 import msgspec
 from msgspec import Meta, Struct
 
+from mathgrep.documents.kinds import PassageKind
 from mathgrep.runtime.errors import Error
 from mathgrep.search.choices import By, Match, Rank
+from mathgrep.store.values import Facets, facet
 
 Kind = TypeVar("Kind")
 
 _LONGEST_CAUSE = 200
+_CHOICES = {"by": By, "match": Match, "rank": Rank, "kind": PassageKind}
 
 
 class Options(Struct, frozen=True):
@@ -21,6 +24,13 @@ class Options(Struct, frozen=True):
     match: Match
     rank: Rank
     min: float | None
+    kind: PassageKind | tuple[PassageKind, ...] | None = None
+
+    @property
+    def facets(self) -> Facets:
+        """What a passage must be for it or its formulas to be found. Each filter adds one set."""
+        kinds = [self.kind] if isinstance(self.kind, str) else self.kind or ()
+        return tuple(filter(None, [frozenset(facet("kind", kind) for kind in kinds)]))
 
 
 def checked(kind: type[Kind], given: Mapping[str, Any], *, strict: bool = True) -> Kind:
@@ -29,9 +39,9 @@ def checked(kind: type[Kind], given: Mapping[str, Any], *, strict: bool = True) 
         return msgspec.convert(given, kind, strict=strict)
     except msgspec.ValidationError as problem:
         cause, _, name = str(problem).partition(" - at `$.")
-        name = name.removesuffix("`")
+        name = name.removesuffix("`").partition("[")[0]
         cause = cause.replace("Object missing required field", "missing parameter")
         cause = cause.replace("Object contains unknown field", "unknown parameter")
-        if choices := get_args({"by": By, "match": Match, "rank": Rank}.get(name)):
+        if choices := get_args(_CHOICES.get(name)):
             cause = f"must be one of {', '.join(choices)}"
         raise Error(f"{name}: {cause}" if name else cause[:_LONGEST_CAUSE]) from None

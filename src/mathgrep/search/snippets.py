@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
 from itertools import accumulate, compress, count, groupby, pairwise
 from typing import NamedTuple
 
-from mathgrep.documents.document import Math, Passage
-from mathgrep.text.context import parse
+from mathgrep.display.markdown import latex_of
+from mathgrep.documents.document import CELL_BREAK, LINE_BREAK, Math, Passage
 from mathgrep.text.words import WORD
 
 LENGTH = 240
@@ -22,7 +21,7 @@ class Fragment(NamedTuple):
     marked: bool = False
 
     def __str__(self) -> str:
-        return self.content if isinstance(self.content, str) else _delimited(self.content)
+        return self.content if isinstance(self.content, str) else f"${latex_of(self.content)}$"
 
 
 def excerpt(passage: Passage, is_marked: Callable[[str | Math], bool]) -> list[Fragment]:
@@ -55,12 +54,7 @@ def _pieces(parts: Iterable[str | Math]) -> Iterator[str | Math]:
         if isinstance(part, Math):
             yield from (" ", part) if isinstance(before, Math) else (part,)
         else:
-            yield from _PIECE.findall(part)
-
-
-@lru_cache(1024)
-def _delimited(math: Math) -> str:
-    return f"${' '.join(parse(math).latex.split())}$"
+            yield from _PIECE.findall(part.replace(LINE_BREAK, " ").replace(CELL_BREAK, " | "))
 
 
 def _length(piece: str | Math) -> int:

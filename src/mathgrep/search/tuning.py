@@ -36,6 +36,8 @@ class Text(NamedTuple):
     such as the term for a lone x, occur in most passages."""
     repeated_word: float = 0.8
     """What a word adds by recurring in a passage, beside 1 for being there."""
+    name: float = 1.5
+    """What a word adds by being in a statement's name or label, or in a term that is defined."""
     repeated_term: float = 0.5
     repeated_in_query: float = 0.8
     """A token that the query has n times weighs n to this power."""
@@ -100,6 +102,8 @@ class Tuning(NamedTuple):
     bands: tuple[float, ...] = 0.0, 0.75, 0.85, 0.9, 0.99
     """Where the band of scores of each `Fit` begins, and where the last one ends. A formula that
     only resembles the query thus never outranks one that contains it. An identical one scores 1."""
+    labelled: float = 2.0
+    """The score of what the query is the label of. Every other score is lower."""
     shape: Shape = Shape()
     credits: Credits = Credits(renamed=0.9, unlike=0.45, skipped=0.9, reordered=0.8)
     text: Text = Text()

@@ -107,12 +107,19 @@ class View:
 
 
 def view(snapshot: Snapshot, names: Names, id: str, path: str | None) -> View:
+    if place := place_of(snapshot, names, id, path):
+        return View(snapshot, names, place)
+    raise Error("the index has no such document")
+
+
+def place_of(snapshot: Snapshot, names: Names, id: str, path: str | None) -> Place | None:
+    """The place of the document that has this id and, if that is given, this path."""
     for key in _keys(snapshot, names, id):
         for first in snapshot.passages(key, 0) or snapshot.occurrences_in(key, 0):
             place = first.place
             if names.document_id(place) == id and path in (None, names.shown(place.file)):
-                return View(snapshot, names, place)
-    raise Error("the index has no such document")
+                return place
+    return None
 
 
 def _keys(snapshot: Snapshot, names: Names, id: str) -> Iterator[int]:

@@ -58,12 +58,11 @@ class Names:
     def passage_id(self, place: Place, index: int) -> str:
         return place.name if place.kind == "formula" else f"{self.document_id(place)}#p{index + 1}"
 
-    def scope(self, snapshot: Snapshot, given: str | os.PathLike[str]) -> Scope:
-        """The documents at or under a path, which may lead into an archive, or with this id."""
-        return self.scopes(snapshot, [given])[0]
-
     def scopes(self, snapshot: Snapshot, given: Iterable[str | os.PathLike[str]]) -> list[Scope]:
-        """The scope of each path or id. The index's files are gone through once for all of them."""
+        """The documents at or under each path, which may lead into an archive, or with each id.
+
+        The index's files are gone through once for all of them.
+        """
         homes = {self.spelt(file) + os.sep: file for file in snapshot.stamps}
         ordered = sorted(homes)
         return [self._scope(snapshot, one, homes, ordered) for one in given]

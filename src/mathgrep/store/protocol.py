@@ -18,6 +18,7 @@ from mathgrep.store.rows import (
     BARE,
     DOCUMENT,
     FILE,
+    MACRO,
     OCCURRENCE,
     PASSAGE,
     UNPARSED,
@@ -32,10 +33,12 @@ from mathgrep.store.values import (
     NOTE,
     PASSAGE_FIELDS,
     AnalysedDocument,
+    Facets,
     Field,
     Occurrence,
     Place,
     Scope,
+    StoredMacro,
     StoredPassage,
     Totals,
     Version,
@@ -54,11 +57,12 @@ UNFINISHED = b""
 class Snapshot(ABC):
     """The index as of one commit or, on a cluster, as of the latest."""
 
-    scope: Scope | None = None
-
     @abstractmethod
-    def within(self, scope: Scope) -> "Snapshot":
-        """The same index, in which searches find only what is in these files and documents."""
+    def within(self, scope: Scope | None, facets: Facets = ()) -> "Snapshot":
+        """The same index, in which searches find only the rows in this scope with these facets.
+
+        Below, a row is said to be in the scope if it meets both conditions.
+        """
 
     # Distinct formulas are known by the keys of their codes.
 
@@ -93,6 +97,10 @@ class Snapshot(ABC):
         """The values of the selected rows of one kind, whatever the scope."""
 
     @abstractmethod
+    def find_in_scope(self, kind: Kind[Value], selection: Selection) -> Iterable[Value]:
+        """The values of the selected rows of one kind that are in the scope."""
+
+    @abstractmethod
     def columns(self, selection: Selection, *names: str) -> list[list[int]]:
         """These columns of the selected rows that are in the scope."""
 
@@ -110,6 +118,10 @@ class Snapshot(ABC):
 
         Both include removed rows that the engine has not yet merged away.
         """
+
+    def possible(self, column: str, keywords: Collection[str]) -> Collection[str]:
+        """These keywords, less any that the engine can tell at no cost that no row has."""
+        return keywords
 
     def frequencies(self, field: Field, tokens: Sequence[str]) -> tuple[list[int], int]:
         """How many rows have each token, and how many rows there are of the field's kind."""
@@ -145,9 +157,19 @@ class Snapshot(ABC):
 
     def bare_occurrences(self, formula: int) -> list[Occurrence]:
         """A formula's occurrences that are whole records with no words, in reading order."""
-        found = self.find(OCCURRENCE, {"formula": [formula], "kind": [BARE]})
-        inside = (one for one in found if not self.scope or self.scope.holds(one.place))
-        return sorted(inside, key=attrgetter("place"))
+        found = self.find_in_scope(OCCURRENCE, {"formula": [formula], "kind": [BARE]})
+        return sorted(found, key=attrgetter("place"))
+
+    def labelled(self, label: str) -> list[StoredPassage]:
+        """The passages in the scope that a label leads to, in reading order."""
+        if not self.possible("label", [label]):
+            return []
+        found = self.find_in_scope(PASSAGE, {"label": [label]})
+        return sorted(found, key=attrgetter("place", "index"))
+
+    def macros(self, documents: Collection[int]) -> list[StoredMacro]:
+        """The macros of these documents, in the documents' order and then in their own."""
+        return sorted(self.find(MACRO, {"document": documents}), key=attrgetter("place", "index"))
 
     def occurrences_in(self, document: int, passage: int | None = None) -> list[Occurrence]:
         """The occurrences in a document or in one passage of it, in reading order."""
@@ -157,8 +179,13 @@ class Snapshot(ABC):
         """A document's passages in reading order, or just the one."""
         return sorted(self.find(PASSAGE, _at(document, passage)), key=attrgetter("index"))
 
+    def passages_in(self, document: int, indexes: Collection[int]) -> list[StoredPassage]:
+        """Those of these passages that the document has, in reading order."""
+        found = self.find(PASSAGE, {"document": [document], "passage": indexes})
+        return sorted(found, key=attrgetter("index"))
+
     def header(self, document: int) -> Document:
-        """A document without its passages."""
+        """A document without its passages and its macros."""
         (header,) = self.find(DOCUMENT, {"document": [document]})
         return header.document
 
@@ -169,7 +196,8 @@ class Snapshot(ABC):
             passages = [Passage((one.math,)) for one in self.occurrences_in(key)]
         else:
             passages = [stored.passage for stored in self.passages(key)]
-        return replace(header, passages=tuple(passages))
+        macros = tuple([stored.macro for stored in self.macros([key])])
+        return replace(header, passages=tuple(passages), macros=macros)
 
     def documents(self) -> Iterator[tuple[str, Document, Version]]:
         """Every document with its file and its version, in the order of their places."""
@@ -213,6 +241,12 @@ def selections_of(scope: Scope) -> list[Selection]:
     """A row is in the scope if it is in one of these selections."""
     documents = list(starmap(document_key, scope.documents))
     return [{"file": list(map(file_key, scope.files))}, {"document": documents}]
+
+
+def conditions_of(scope: Scope | None, facets: Facets) -> list[list[Selection]]:
+    """A row may be found if it is in some selection of each of these lists."""
+    conditions: list[list[Selection]] = [[{"facet": sorted(some)}] for some in facets]
+    return [selections_of(scope), *conditions] if scope else conditions
 
 
 def _at(document: int, passage: int | None) -> Selection:

@@ -1,28 +1,33 @@
 """The rows that every store keeps, and the columns that they are found by.
 
-| Kind       | Value           | Columns beside `kind`                                    |
-| ---------- | --------------- | -------------------------------------------------------- |
-| document   | `Header`        | `document`, `file`, `record`, `tag`                      |
-| passage    | `StoredPassage` | `document`, `file`, `passage`, `mentions` (its formulas) |
-| occurrence | `Occurrence`    | `document`, `file`, `passage`, `formula`                 |
-| file       | `FileStamp`     | `file`                                                   |
+| Kind       | Value           | Columns beside `kind` and `file`                                |
+| ---------- | --------------- | --------------------------------------------------------------- |
+| document   | `Header`        | `document`, `record`, `tag`                                     |
+| passage    | `StoredPassage` | `document`, `passage`, `facet`, `label`, `mentions` (formulas)  |
+| occurrence | `Occurrence`    | `document`, `passage`, `facet`, `formula`                       |
+| macro      | `StoredMacro`   | `document`, `macro` (its name), `meaning`                       |
+| file       | `FileStamp`     |                                                                 |
 
 Each engine keeps the distinct formulas in a way of its own.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
+from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec import msgpack
 
 from mathgrep.store.values import (
+    LONGEST_LABEL,
     AnalysedDocument,
     FileStamp,
     Header,
     Occurrence,
+    StoredMacro,
     StoredPassage,
     Tokens,
+    facet,
     record_key,
 )
 
@@ -44,6 +49,7 @@ class Kind(Generic[Value]):
 DOCUMENT = Kind("document", Header)
 PASSAGE = Kind("passage", StoredPassage, "mentions")
 OCCURRENCE = Kind("occurrence", Occurrence, "formula")
+MACRO = Kind("macro", StoredMacro)
 FILE = Kind("file", FileStamp)
 
 UNPARSED = "unparsed"
@@ -54,10 +60,11 @@ BARE = "bare"
 
 class Row(NamedTuple):
     kinds: list[str]
-    value: Header | StoredPassage | Occurrence
+    value: Header | StoredPassage | Occurrence | StoredMacro
     columns: Mapping[str, Collection[int]]
     tokens: Tokens | None = None
-    tags: Collection[str] = ()
+    keywords: Mapping[str, Collection[str]] = MappingProxyType({})
+    """The columns whose values are text."""
 
 
 def rows_of(document: AnalysedDocument, file: int) -> Iterator[Row]:
@@ -65,14 +72,33 @@ def rows_of(document: AnalysedDocument, file: int) -> Iterator[Row]:
     header, home = document.header, {"document": (document.key,), "file": (file,)}
     record = () if header.kind == "file" else (record_key(header.name),)
     value = Header(document.file, document.digest, header)
-    yield Row([DOCUMENT.name], value, {"record": record, **home}, tags=document.tags)
+    yield Row([DOCUMENT.name], value, {"record": record, **home}, keywords={"tag": document.tags})
+    for macro, meaning in document.macros:
+        names = {"macro": (macro.macro.name,)}
+        yield Row([MACRO.name], macro, {"meaning": (meaning,), **home}, keywords=names)
+    # A record that is a formula alone has no passage row, and counts as plain text.
+    passage_kinds = [stored.passage.kind for stored, _ in document.passages] or ["text"]
+    facets = [{"facet": (facet("kind", kind),)} for kind in passage_kinds]
     mentions = defaultdict[int, set[int]](set)
     for one in document.occurrences:
         passage = one.occurrence.passage
         mentions[passage].add(one.formula)
         kinds = [OCCURRENCE.name, *[UNPARSED] * (not one.parsed), *[BARE] * (not document.passages)]
-        columns = {"formula": (one.formula,), "passage": (passage,), **home}
-        yield Row(kinds, one.occurrence, columns, one.tokens)
+        columns: dict[str, Collection[int]] = {
+            "formula": (one.formula,),
+            "passage": (passage,),
+            **home,
+        }
+        yield Row(kinds, one.occurrence, columns, one.tokens, facets[passage])
     for stored, tokens in document.passages:
-        place = {"passage": (stored.index,), **home}
-        yield Row([PASSAGE.name], stored, {"mentions": mentions[stored.index], **place}, tokens)
+        columns = {"mentions": mentions[stored.index], "passage": (stored.index,), **home}
+        keywords = {"label": _labels(stored), **facets[stored.index]}
+        yield Row([PASSAGE.name], stored, columns, tokens, keywords)
+
+
+def _labels(stored: StoredPassage) -> set[str]:
+    """The labels that lead to a passage: its own, its formulas', and those of blocks it begins."""
+    passage = stored.passage
+    labels = [*passage.labels, *[math.label for math in passage.formulas]]
+    labels += [block.label for block in passage.blocks if block.first == stored.index]
+    return {label for label in labels if label and len(label) <= LONGEST_LABEL}

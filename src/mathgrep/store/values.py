@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from mathgrep.documents.document import Document, DocumentKind, Math, Passage
+from mathgrep.documents.document import Document, DocumentKind, Math, Passage, SavedMacro
 
 NO_FILE = ""
 """Stands for the file of a record that a program added directly."""
@@ -16,6 +16,20 @@ NOTE = "\0"
 
 MCAT = "mcat"
 """The tag of a document whose formulas have MCAT's fields."""
+
+NAMED = "named"
+"""The tag of a document in which some passage has the tokens of a name."""
+
+LONGEST_LABEL = 200
+"""A longer label cannot be searched for."""
+
+Facets = tuple[frozenset[str], ...]
+"""A filter on passages and occurrences. A row passes if it has some facet of each of these sets."""
+
+
+def facet(name: str, value: str) -> str:
+    """A fact about a passage and its formulas that a search can require, such as its kind."""
+    return f"{name}={value}"
 
 
 def key_of(content: bytes) -> int:
@@ -101,6 +115,14 @@ class StoredPassage(Struct, frozen=True, array_like=True, gc=False):
     passage: Passage
 
 
+class StoredMacro(Struct, frozen=True, array_like=True, gc=False):
+    """One of a document's macros, with its index among them."""
+
+    place: Place
+    macro: SavedMacro
+    index: int
+
+
 class Tokens(Struct, frozen=True, array_like=True, gc=False):
     """The tokens that a passage or an occurrence is found by."""
 
@@ -132,6 +154,8 @@ class AnalysedDocument(Struct, frozen=True, array_like=True, gc=False):
     """Facts that a search needs to know of the index, such as that it has text in French."""
     passages: list[tuple[StoredPassage, Tokens]]
     occurrences: list[AnalysedOccurrence]
+    macros: list[tuple[StoredMacro, int]] = []
+    """Each macro with a hash of its meaning, which includes that of the macros that it uses."""
 
 
 class Version(Struct, frozen=True, gc=False):
@@ -185,6 +209,11 @@ class Scope(NamedTuple):
     files: frozenset[str]
     documents: frozenset[tuple[str, str]]
     """Each of these is given as its file and its name."""
+
+    @staticmethod
+    def union(scopes: "list[Scope]") -> "Scope":
+        files, documents = zip(*scopes, strict=True)
+        return Scope(frozenset().union(*files), frozenset().union(*documents))
 
     def holds(self, place: Place) -> bool:
         return place.file in self.files or (place.file, place.name) in self.documents

@@ -8,14 +8,14 @@ from starlette.responses import Response
 
 import mathgrep
 from mathgrep.store.names import LiteralPath
-from mathgrep.web.parameters import Compare, Search, checked
+from mathgrep.web.parameters import Compare, Search, Show, checked, values_of
 
 Given = Mapping[str, Any]
 
 
 def hits_for(index: mathgrep.Index, asked: Search) -> mathgrep.Hits:
     options = msgspec.structs.asdict(asked)
-    options["in_"] = asked.in_ and LiteralPath(asked.in_)
+    options["in_"] = list(map(LiteralPath, values_of(options, "in_")))
     return index.search(options.pop("q"), **options)
 
 
@@ -26,6 +26,11 @@ def comparison_for(given: Given) -> mathgrep.Comparison:
 
 def search(index: mathgrep.Index, given: Given) -> Response:
     return as_json(hits_for(index, checked(Search, given)).as_json())
+
+
+def show(index: mathgrep.Index, given: Given) -> Response:
+    asked = checked(Show, given)
+    return as_json(index.show(asked.id, asked.around, path=asked.path).as_json())
 
 
 def compare(_index: mathgrep.Index, given: Given) -> Response:

@@ -25,6 +25,7 @@ Handler = Callable[[mathgrep.Index, api.Given], Response]
 
 _HANDLERS: dict[str, Handler] = {
     "/api/search": api.search,
+    "/api/show": api.show,
     "/api/compare": api.compare,
     "/api/info": api.info,
     "/openapi.json": lambda _index, _given: api.as_json(openapi.description()),

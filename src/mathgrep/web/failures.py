@@ -8,6 +8,7 @@ from starlette.exceptions import HTTPException
 
 import mathgrep
 from mathgrep.web.api import Given
+from mathgrep.web.parameters import values_of
 
 
 @contextmanager
@@ -17,7 +18,8 @@ def as_http(index: mathgrep.Index, given: Given) -> Iterator[None]:
     except mathgrep.Error as problem:
         # An error about the `in` parameter begins with its value, which may contain the index's
         # path.
-        own_words = str(problem).removeprefix(f"{given.get('in')}: ")
+        paths = values_of(given, "in")
+        own_words = min((str(problem).removeprefix(f"{one}: ") for one in ["", *paths]), key=len)
         if str(index.location) not in own_words and _is_readable(index):
             raise HTTPException(400, str(problem)) from None
         logging.getLogger("mathgrep").error("%s", problem)

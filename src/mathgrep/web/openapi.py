@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.metadata import version
 from types import UnionType
-from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
 
 import msgspec
 from msgspec import Meta
@@ -11,8 +11,9 @@ from msgspec import Meta
 from mathgrep import Comparison, Hits
 from mathgrep.display.results import fields_of
 from mathgrep.formula import Formula
+from mathgrep.search.showing import Shown
 from mathgrep.store.values import Totals
-from mathgrep.web.parameters import Compare, Parameters, Search
+from mathgrep.web.parameters import Compare, Parameters, Search, Show
 
 _REFERENCE = "#/components/schemas/{name}"
 
@@ -25,6 +26,7 @@ class Failure(NamedTuple):
 
 OPERATIONS: dict[str, tuple[str, type[Parameters] | None, type]] = {
     "search": ("Search the index", Search, Hits),
+    "show": ("Show a hit's passage", Show, Shown),
     "compare": ("Compare two formulas", Compare, Comparison),
     "info": ("Report what the index holds", None, Totals),
 }
@@ -59,7 +61,7 @@ def json_type(kind: Any) -> Any:
     """The type that a value of this type has in JSON, in a form that msgspec can describe."""
     if kind is Formula:
         return str
-    if origin := get_origin(kind):
+    if (origin := get_origin(kind)) and origin is not Literal:
         arguments = tuple(map(json_type, get_args(kind)))
         return (Union if origin is UnionType else origin)[arguments]
     if not (fields := fields_of(kind) if isinstance(kind, type) else {}):

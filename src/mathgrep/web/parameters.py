@@ -1,5 +1,6 @@
 """What a request may ask for, and how much of it."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, TypeVar
 from urllib.parse import parse_qs
@@ -9,6 +10,7 @@ from msgspec import Meta, Struct, field
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
+from mathgrep.documents.kinds import PassageKind
 from mathgrep.search import options
 from mathgrep.search.choices import By, Match, Rank
 
@@ -17,6 +19,7 @@ LONGEST_TEXT = 50_000
 MOST_HITS = 1000
 DEEPEST_OFFSET = 10_000
 _MOST_FIELDS = 2000
+_REPEATABLE = "in", "kind"
 _SCORES = Meta(ge=-1e9, le=1e9)
 _FORM = "application/x-www-form-urlencoded"
 
@@ -32,13 +35,22 @@ class Search(Parameters, frozen=True):
     q: Annotated[Text, Meta(description="Words and formulas.")]
     k: Annotated[int, Meta(ge=1, le=MOST_HITS, description="How many hits.")] = 10
     offset: Annotated[int, Meta(ge=0, le=DEEPEST_OFFSET, description="Hits to pass over.")] = 0
-    in_: Annotated[Name | None, Meta(description="Only documents at or under this path.")] = field(
-        default=None, name="in"
-    )
+    in_: Annotated[
+        Name | list[Name] | None, Meta(description="Only documents at or under these paths.")
+    ] = field(default=None, name="in")
+    kind: Annotated[
+        PassageKind | list[PassageKind] | None, Meta(description="Only passages of these kinds.")
+    ] = None
     by: Annotated[By | None, Meta(description="What a hit is.")] = None
     match: Annotated[Match, Meta(description="The relation of hits to the query.")] = "similar"
     rank: Annotated[Rank, Meta(description="The measure to rank by.")] = "default"
     min: Annotated[Annotated[float, _SCORES] | None, Meta(description="The least score.")] = None
+
+
+class Show(Parameters, frozen=True):
+    id: Annotated[Name, Meta(description="A hit's id.")]
+    around: Annotated[int, Meta(ge=0, le=MOST_HITS, description="Passages on either side.")] = 0
+    path: Annotated[Name | None, Meta(description="The hit's path, if ids repeat.")] = None
 
 
 class Compare(Parameters, frozen=True):
@@ -87,7 +99,18 @@ def known(given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def checked(kind: type[Kind], given: Mapping[str, Any]) -> Kind:
-    return options.checked(kind, given, strict=False)
+    lists = {
+        name: values_of(given, name) for name in _REPEATABLE if isinstance(given.get(name), str)
+    }
+    return options.checked(kind, {**given, **lists}, strict=False)
+
+
+def values_of(given: Mapping[str, Any], name: str) -> list[Any]:
+    """The values of a parameter that may be repeated. A form gives them as lines."""
+    value = given.get(name)
+    if isinstance(value, str):
+        return re.split(r"\r?\n", value)
+    return value if isinstance(value, list) else []
 
 
 def _fields(encoded: bytes) -> dict[str, str]:

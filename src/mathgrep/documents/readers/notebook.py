@@ -7,7 +7,6 @@ from pathlib import Path
 
 import msgspec
 
-from mathgrep.documents.document import Document
 from mathgrep.documents.readers.decoding import read_text
 from mathgrep.documents.readers.delimiters import formulas_in
 from mathgrep.documents.readers.html import read_page
@@ -69,7 +68,7 @@ def read(path: Path, root: Path) -> Reading:
     for number, cell in enumerate(cells, 1):
         passages.cell = number
         _add_cell(cell, markdown, warnings)
-    return Reading([Document(passages.finish(), title=title or markdown.title)], warnings=warnings)
+    return Reading([passages.document(title or markdown.title)], warnings=warnings)
 
 
 def _add_cell(cell: _Cell, markdown: Markdown, warnings: list[str]) -> None:

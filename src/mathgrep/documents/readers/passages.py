@@ -6,7 +6,15 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from mathgrep.documents.document import CELL_BREAK, Item, Math, Notation, Passage, SpanRole
+from mathgrep.documents.document import (
+    CELL_BREAK,
+    Document,
+    Item,
+    Math,
+    Notation,
+    Passage,
+    SpanRole,
+)
 from mathgrep.documents.kinds import PassageKind
 from mathgrep.documents.readers.alignments import annotated_rows
 from mathgrep.documents.readers.delimiters import formulas_in
@@ -21,6 +29,7 @@ from mathgrep.documents.readers.structure.drafts import (
 )
 from mathgrep.documents.readers.structure.titles import title_of
 from mathgrep.formula.tex import Macros, RunawayError
+from mathgrep.formula.tex.saved import saved
 
 _BLANK_LINES = re.compile(r"\n\s*\n")
 _HAS_ROWS_OR_LABELS = re.compile(r"\\(?:begin|label|no(?:number|tag)|tag)")
@@ -182,6 +191,10 @@ class Passages:
             self.close()
         self._end()
         return passages_from(self._drafts)
+
+    def document(self, title: str | None = None, url: str | None = None) -> Document:
+        """Finishes the passages, and gives them with the author's macros."""
+        return Document(self.finish(), title=title, url=url, macros=saved(self.macros))
 
     # Headings and blocks.
 

@@ -10,7 +10,7 @@ import msgspec
 from mathgrep.documents.document import Document, Math, Passage
 from mathgrep.documents.readers.decoding import chunks
 from mathgrep.documents.readers.piece import Piece, Reading
-from mathgrep.documents.readers.text import passages_of
+from mathgrep.documents.readers.text import passages_of, read_prose
 from mathgrep.runtime.errors import Error
 
 
@@ -47,7 +47,8 @@ def document_of(fields: Mapping[str, object] | object, line: int | None = None) 
     if not contents or len(contents) - contents.count("") > 1:
         raise Error(f"record {name!r} needs exactly one of `latex`, `mathml` and `text`")
     if record.text:
-        return Document(passages_of(record.text), name, "record", line, title, record.url)
+        text = read_prose(record.text)
+        return Document(text.passages, name, "record", line, title, record.url, text.macros)
     math = Math(record.mathml.strip(), "mathml") if record.mathml else _latex(record.latex or "")
     return Document((Passage((math,)),), name, "formula", line, title, record.url)
 

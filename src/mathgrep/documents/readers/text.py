@@ -9,10 +9,14 @@ from mathgrep.documents.readers.piece import Reading
 
 
 def read(path: Path, root: Path) -> Reading:
-    return Reading([Document(passages_of(read_text(path), 1))])
+    return Reading([read_prose(read_text(path), 1)])
+
+
+def read_prose(text: str, line: int | None = None) -> Document:
+    passages = Passages()
+    passages.prose(text, line, whole_lines=line is not None)
+    return passages.document()
 
 
 def passages_of(text: str, line: int | None = None) -> tuple[Passage, ...]:
-    passages = Passages()
-    passages.prose(text, line, whole_lines=line is not None)
-    return passages.finish()
+    return read_prose(text, line).passages

@@ -44,6 +44,8 @@ class Macros:
         self.known: dict[str, Macro] = dict(known or {})
         self.history: list[tuple[str, Macro | None]] = []
         """The name in each definition so far, in order, with the meaning that it replaced."""
+        self.used: dict[tuple[str, Macro], None] = {}
+        """Each macro that a formula has used, with its name."""
         self.is_outside = False
         """Whether definitions now come from a file outside the folder that the user gave."""
         self._calls: dict[str, list[_Call]] = {}
@@ -198,6 +200,7 @@ class Macros:
         return joined(output).strip()
 
     def _write(self, name: str, macro: Macro, source: Source, output: list[str]) -> None:
+        self.used[name, macro] = None
         if macro.final and macro.body not in _BUILT_IN:
             self._spend([macro.body])
             output.append(macro.body)

@@ -99,3 +99,24 @@ def _literal(text: str, source: Source) -> None:
     expected = Source(text)
     while (token := expected.token()) and source.accept(token):
         pass
+
+
+KINDS: dict[str, Callable[..., str | None]] = {
+    "argument": Source.argument,
+    "optional": _optional,
+    "flag": _flag,
+    "marked": _marked,
+    "until": _up_to,
+    "verbatim": _verbatim,
+    "literal": _literal,
+    "size": star_and_size,
+}
+"""Every kind of parameter, under the name by which an index stores it."""
+_KIND_NAMES = {function: name for name, function in KINDS.items()}
+
+
+def spelt(parameter: Parameter) -> tuple[str, ...]:
+    """The name of a parameter's kind, and the settings that the kind's function takes first."""
+    if isinstance(parameter, partial):
+        return _KIND_NAMES[parameter.func], *parameter.args
+    return (_KIND_NAMES[parameter],)

@@ -12,9 +12,10 @@ from mathgrep.search.tuning import Tuning
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.queries import TextQuery
 from mathgrep.store.terms import as_text
-from mathgrep.store.values import Field
+from mathgrep.store.values import NAMED, Field
 from mathgrep.text import words
 from mathgrep.text.bm25 import idf, repeat_token
+from mathgrep.text.naming import name_token
 
 WeightedTokens = list[tuple[Field, str, float]]
 
@@ -43,15 +44,21 @@ class Weighting:
 
     def for_passages(self, trees: Sequence[QueryTree]) -> WeightedQuery:
         tuning, tokens = self._tuning, WeightedTokens()
+        stems = self._weighted_stems([Field.WORDS])
         weighted = [
-            (Field.WORDS, self._weighted_stems([Field.WORDS]), tuning.repeated_word),
+            (Field.WORDS, stems, tuning.repeated_word),
             (Field.MATH, self._weighted_terms(trees), tuning.repeated_term),
         ]
         for field, weights, repeated in weighted:
             for token, weight in weights:
                 tokens += (field, token, weight), (field, repeat_token(token), weight * repeated)
         usual = self._length_norm.of(tuning.usual_words, tuning.usual_terms)
-        return self.query_of(tokens, Field.WORDS, usual)
+        query = self.query_of(tokens, Field.WORDS, usual)
+        if NAMED not in self._snapshot.tags():
+            return query
+        # Names leave the scale alone, so that they change the score of no other passage.
+        names = _rounded([(Field.WORDS, name_token(one), w * tuning.name) for one, w in stems])
+        return query._replace(whole=query.whole._replace(tokens=[*query.whole.tokens, *names]))
 
     def for_occurrences(self, fields: Mapping[Field, float]) -> WeightedQuery:
         return self.query_of(self.words_in(fields), Field.CONTEXT, None)
@@ -65,7 +72,7 @@ class Weighting:
         self, tokens: WeightedTokens, phrase_field: Field, usual_norm: float | None
     ) -> WeightedQuery:
         """`usual_norm` is the length norm of a usual row, or None if lengths are not to count."""
-        rounded = [(f, one, math.ceil(w * _STEPS) / _STEPS) for f, one, w in tokens if w > 0]
+        rounded = _rounded(tokens)
         spellings = ([words.tokens(p, one) for one in self._languages] for p in self.query.phrases)
         phrases = [(phrase_field, ways) for ways in spellings if all(ways)]
         full = (usual_norm or 1) * sum(weight for *_, weight in rounded)
@@ -137,6 +144,10 @@ class Weighting:
                 kept.append((term, weight))
                 missing -= weight
         return kept
+
+
+def _rounded(tokens: WeightedTokens) -> WeightedTokens:
+    return [(f, one, math.ceil(w * _STEPS) / _STEPS) for f, one, w in tokens if w > 0]
 
 
 def heaviest(weights: dict[str, float], count: int) -> list[tuple[str, float]]:

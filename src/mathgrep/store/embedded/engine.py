@@ -35,11 +35,11 @@ def _schema() -> tantivy.Schema:
     for field in Field:
         detail = "position" if field in PHRASE_FIELDS else "basic"
         builder.add_text_field(field, tokenizer_name="whitespace", index_option=detail)
-    for name in "kind", "tag":
+    for name in "kind", "tag", "facet", "label", "macro":
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
     builder.add_text_field("order", fast=True, tokenizer_name=_UNSEARCHED, index_option="basic")
     builder.add_float_field("length_norm", fast=True)
-    for name in "document", "passage", "formula":
+    for name in "document", "passage", "formula", "meaning":
         builder.add_unsigned_field(name, indexed=True, fast=True)
     for name in "mentions", "file", "record":
         builder.add_unsigned_field(name, indexed=True)
@@ -121,6 +121,6 @@ def values(searcher: Searcher, kind: Kind[Value], found: Found) -> list[Value]:
     return [decode(fetch(address).get_first("value")) for _, address in found]
 
 
-def find(searcher: Searcher, kind: Kind[Value], selection: Selection) -> list[Value]:
-    query = all_of(*clauses(selection), having("kind", kind.name))
+def find(searcher: Searcher, kind: Kind[Value], selection: Selection, *more: Query) -> list[Value]:
+    query = all_of(*clauses(selection), *more, having("kind", kind.name))
     return values(searcher, kind, every(searcher, query))

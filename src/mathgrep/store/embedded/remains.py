@@ -10,7 +10,7 @@ import tantivy
 from msgspec import ValidationError
 from msgspec.structs import replace
 
-from mathgrep.documents.document import Document, Passage
+from mathgrep.documents.document import Document, Passage, SavedMacro
 from mathgrep.store.embedded import engine
 from mathgrep.store.embedded.checksums import checksum
 from mathgrep.store.embedded.commit import (
@@ -24,8 +24,8 @@ from mathgrep.store.embedded.commit import (
     write_meta,
 )
 from mathgrep.store.embedded.disk import lend
-from mathgrep.store.rows import DOCUMENT, FILE, OCCURRENCE, PASSAGE
-from mathgrep.store.values import FileStamp, Header, Occurrence, Place, StoredPassage
+from mathgrep.store.rows import DOCUMENT, FILE, MACRO, OCCURRENCE, PASSAGE
+from mathgrep.store.values import FileStamp, Header, Occurrence, Place, StoredMacro, StoredPassage
 
 _IRREPLACEABLE = ".store", ".del"
 """A segment's rows, and its marks on the removed ones. Its other files only serve to find rows."""
@@ -46,6 +46,7 @@ class Remains:
         """How many documents had no file, if that is known."""
         self._headers: list[Header] = []
         self._passages = defaultdict[tuple[str, str], dict[int, Passage]](dict)
+        self._macros = defaultdict[tuple[str, str], dict[int, SavedMacro]](dict)
         if commit:
             sound = {name: files[crc] for name, crc in commit.checksums.items() if crc in files}
             self._read(self._open(commit.meta, sound, bench))
@@ -53,8 +54,12 @@ class Remains:
     def documents(self) -> Iterator[tuple[Header, Document]]:
         """In the order of places. Unless the remains are whole, a document may lack passages."""
         for header in sorted(self._headers, key=attrgetter("place")):
-            own = self._passages[header.file, header.document.name]
-            yield header, replace(header.document, passages=tuple(own[at] for at in sorted(own)))
+            key = header.file, header.document.name
+            passages, macros = (
+                tuple(own[at] for at in sorted(own))
+                for own in (self._passages[key], self._macros[key])
+            )
+            yield header, replace(header.document, passages=passages, macros=macros)
 
     def _open(self, meta: Meta, sound: Mapping[str, Path], bench: Path) -> tantivy.Searcher:
         """If a file that serves to find rows is lost, an empty segment's stand in for all such."""
@@ -82,13 +87,15 @@ class Remains:
                     self._passages[place.file, place.name][index] = passage
                 case Occurrence(Place(kind="formula") as place, math):  # It may have no passage.
                     self._passages[place.file, place.name].setdefault(0, Passage((math,)))
+                case StoredMacro(place, macro, index):
+                    self._macros[place.file, place.name][index] = macro
                 case FileStamp(file, stamp):
                     self.stamps[file] = stamp
 
 
 def _decoded(value: object) -> object:
     """A row's kind is kept in a file that may be lost, but no two kinds of value have one shape."""
-    for kind in OCCURRENCE, PASSAGE, DOCUMENT, FILE:
+    for kind in OCCURRENCE, PASSAGE, MACRO, DOCUMENT, FILE:
         with suppress(ValidationError):
             return kind.decode(value)
     return None

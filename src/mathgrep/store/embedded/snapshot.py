@@ -16,49 +16,44 @@ from mathgrep.store.embedded.engine import SCHEMA, all_of, any_of, clauses, havi
 from mathgrep.store.embedded.failures import explained
 from mathgrep.store.embedded.formulas.files import SegmentFiles, open_segments
 from mathgrep.store.embedded.formulas.reader import FormulaReader
-from mathgrep.store.protocol import Snapshot, selections_of
+from mathgrep.store.embedded.inside import Inside
+from mathgrep.store.protocol import Snapshot, conditions_of
 from mathgrep.store.queries import FormulaMatches, FormulaQuery, RowMatches, Terms, TextQuery
 from mathgrep.store.rows import DOCUMENT, OCCURRENCE, Kind, Selection, Value
-from mathgrep.store.values import Field, Occurrence, Place, Scope
+from mathgrep.store.values import Facets, Field, Occurrence, Place, Scope
 
 
 class EmbeddedSnapshot(Snapshot):
     def __init__(self, folder: Path, searcher: Searcher, files: SegmentFiles) -> None:
         self.folder, self._searcher = folder, searcher
         self.formulas = FormulaReader(open_segments(searcher, files))
-        self._scoped: tuple[Scope, EmbeddedSnapshot] | None = None
-        # Only a snapshot with a scope has the following.
+        self._scoped: tuple[tuple[Scope | None, Facets], EmbeddedSnapshot] | None = None
+        self._inside: Inside | None = None
         self._in_scope: list[Query] = []
-        self._formulas_in_scope: NDArray[np.bool_] | None = None
-        self._occurrences_in_scope: dict[int, engine.Found] = {}
 
-    def within(self, scope: Scope) -> "EmbeddedSnapshot":
-        """The last scoped snapshot is cached, because making one reads all its occurrences."""
+    def within(self, scope: Scope | None, facets: Facets = ()) -> "EmbeddedSnapshot":
+        """The last scoped snapshot is cached, because it may have read all its occurrences."""
         latest = self._scoped
-        if latest is None or latest[0] != scope:
-            latest = self._scoped = scope, self._narrowed(scope)
+        if latest is None or latest[0] != (scope, facets):
+            latest = self._scoped = (scope, facets), self._narrowed(scope, facets)
         return latest[1]
 
     @explained()
-    def _narrowed(self, scope: Scope) -> "EmbeddedSnapshot":
-        inside = any_of(*(all_of(*clauses(one)) for one in selections_of(scope)))
-        searcher, scoped = self._searcher, copy(self)
+    def _narrowed(self, scope: Scope | None, facets: Facets) -> "EmbeddedSnapshot":
+        scoped = copy(self)
         scoped._scoped = None
-        _, documents = engine.some(searcher, all_of(inside, having("kind", DOCUMENT.name)), 1)
-        if documents == self.count_kind(DOCUMENT.name):
-            return scoped
-        found = engine.every(searcher, all_of(inside, having("kind", OCCURRENCE.name)))
-        occurrences: dict[int, engine.Found] = {}
-        for formula, one in zip(engine.column(searcher, "formula", found), found, strict=True):
-            occurrences.setdefault(formula, []).append(one)
-        scoped.scope, scoped._in_scope = scope, [inside]
-        scoped._occurrences_in_scope = occurrences
-        scoped._formulas_in_scope = self.formulas.flags(occurrences)
+        if scope:
+            documents = all_of(*_queries(scope, ()), having("kind", DOCUMENT.name))
+            if engine.some(self._searcher, documents, 1)[1] == self.count_kind(DOCUMENT.name):
+                scope = None
+        if scope or facets:
+            scoped._in_scope = _queries(scope, facets)
+            scoped._inside = Inside(self._searcher, self.formulas, scoped._in_scope, scope, facets)
         return scoped
 
     @explained()
     def matching_formulas(self, query: FormulaQuery, expected: int) -> Iterator[FormulaMatches]:
-        return self.formulas.matching(query, expected, self._formulas_in_scope)
+        return self.formulas.matching(query, expected, self._inside.flags if self._inside else None)
 
     @explained()
     def codes(self, formulas: Sequence[int]) -> list[bytes]:
@@ -67,8 +62,8 @@ class EmbeddedSnapshot(Snapshot):
     @explained()
     def first_places(self, formulas: Sequence[int]) -> dict[int, Place]:
         places = self.formulas.first_places(formulas)
-        if scope := self.scope:
-            for key in [key for key, place in places.items() if not scope.holds(place)]:
+        if inside := self._inside:
+            for key in [key for key, place in places.items() if not inside.surely_holds(place)]:
                 del places[key]
                 for first in self.occurrences(key, 1)[0]:
                     places[key] = first.place
@@ -77,8 +72,8 @@ class EmbeddedSnapshot(Snapshot):
     @explained()
     def occurrences(self, formula: int, limit: int) -> tuple[list[Occurrence], int]:
         searcher, query = self._searcher, having("formula", formula)
-        if self.scope:
-            total = len(found := self._occurrences_in_scope.get(formula, []))
+        if self._inside:
+            total = len(found := self._inside.occurrences(formula))
         else:
             found, total = engine.some(searcher, query)
         if total > max(limit, engine.FEW):  # Sorting by a column is slow to set up.
@@ -124,6 +119,14 @@ class EmbeddedSnapshot(Snapshot):
         return engine.find(self._searcher, kind, selection)
 
     @explained()
+    def find_in_scope(self, kind: Kind[Value], selection: Selection) -> list[Value]:
+        return engine.find(self._searcher, kind, selection, *self._in_scope)
+
+    @explained()
+    def possible(self, column: str, keywords: Collection[str]) -> list[str]:
+        return [keyword for keyword in keywords if self._searcher.doc_freq(column, keyword)]
+
+    @explained()
     def columns(self, selection: Selection, *names: str) -> list[list[int]]:
         found = engine.every(self._searcher, all_of(*clauses(selection), *self._in_scope))
         return [engine.column(self._searcher, name, found) for name in names]
@@ -150,6 +153,11 @@ class EmbeddedSnapshot(Snapshot):
     @explained()
     def header(self, document: int) -> Document:
         return super().header(document)
+
+
+def _queries(scope: Scope | None, facets: Facets) -> list[Query]:
+    conditions = conditions_of(scope, facets)
+    return [any_of(*(all_of(*clauses(one)) for one in some)) for some in conditions]
 
 
 def _phrase(field: Field, tokens: Sequence[str]) -> Query:

@@ -107,8 +107,9 @@ def _for_tantivy(row: Row) -> tantivy.Document:
     for column, values in row.columns.items():
         for value in values:
             written.add_unsigned(column, value)
-    for tag in row.tags:
-        written.add_text("tag", tag)
+    for column, keywords in row.keywords.items():
+        for keyword in keywords:
+            written.add_text(column, keyword)
     if isinstance(row.value, Occurrence):
         written.add_text("order", row.value.place.order)
     if row.tokens:

@@ -65,12 +65,16 @@ SETTINGS = {
 }
 _FIELDS = {
     "value": {"type": "binary", "doc_values": True},
-    "kind": {"type": "keyword", "doc_values": False},
+    **{
+        name: {"type": "keyword", "doc_values": False}
+        for name in ("kind", "facet", "label", "macro")
+    },
     "tag": {"type": "keyword"},
     "order": {"type": "keyword", "index": False},
     "length_norm": {"type": "float", "index": False},
     "size": {"type": "integer", "index": False},
     **{name: {"type": "long"} for name in ("key", "document", "file", "formula", "passage")},
+    "meaning": {"type": "long", "index": False},
     **{name: {"type": "long", "doc_values": False} for name in ("mentions", "record")},
     **{
         str(field): {
@@ -215,6 +219,6 @@ def binary(value: str) -> bytes:
     return b64decode(value + "==")
 
 
-def find(cluster: Cluster, kind: Kind[Value], selection: Selection) -> Iterator[Value]:
-    search = select(all_of(having("kind", kind.name), *clauses(selection)), "value")
+def find(cluster: Cluster, kind: Kind[Value], selection: Selection, *more: Json) -> Iterator[Value]:
+    search = select(all_of(having("kind", kind.name), *clauses(selection), *more), "value")
     return (value_of(kind, hit) for hit in scan(cluster, search))

@@ -28,13 +28,14 @@ from mathgrep.store.opensearch.engine import (
 )
 from mathgrep.store.opensearch.occurrences import Occurrences
 from mathgrep.store.opensearch.statistics import Statistics
-from mathgrep.store.protocol import UNFINISHED, Snapshot, selections_of
+from mathgrep.store.protocol import UNFINISHED, Snapshot, conditions_of
 from mathgrep.store.queries import FormulaMatches, FormulaQuery, RowMatches, Terms, TextQuery
 from mathgrep.store.rows import DOCUMENT, Kind, Selection, Value
 from mathgrep.store.terms import as_text
 from mathgrep.store.values import (
     HALF_WRITTEN,
     NO_FILE,
+    Facets,
     Occurrence,
     Place,
     Scope,
@@ -49,18 +50,20 @@ _SEARCHES_AT_ONCE = 500
 
 
 class OpenSearchSnapshot(Snapshot):
-    def __init__(self, cluster: Cluster, routes: Sequence[str], scope: Scope | None = None) -> None:
-        self._cluster, self._routes, self.scope = cluster, routes, scope
-        selections = [all_of(*clauses(one)) for one in selections_of(scope)] if scope else []
-        self._in_scope = [any_of(*selections)] if scope else []
+    def __init__(
+        self, cluster: Cluster, routes: Sequence[str], in_scope: Sequence[Json] = ()
+    ) -> None:
+        self._cluster, self._routes, self._in_scope = cluster, routes, in_scope
         self._occurrences = Occurrences(cluster, self._in_scope)
         self._statistics = Statistics(cluster, routes)
         self._codes: dict[int, bytes] = {}
         self._headers: dict[int, Document] = {}
         self._matched_documents: dict[int, None] = {}
 
-    def within(self, scope: Scope) -> "OpenSearchSnapshot":
-        return OpenSearchSnapshot(self._cluster, self._routes, scope)
+    def within(self, scope: Scope | None, facets: Facets = ()) -> "OpenSearchSnapshot":
+        conditions = conditions_of(scope, facets)
+        in_scope = [any_of(*(all_of(*clauses(one)) for one in some)) for some in conditions]
+        return OpenSearchSnapshot(self._cluster, self._routes, in_scope)
 
     def matching_formulas(self, query: FormulaQuery, expected: int) -> Iterator[FormulaMatches]:
         search = select(formulas.scored(query, self._formulas_in_scope), "value", first="_score")
@@ -71,8 +74,9 @@ class OpenSearchSnapshot(Snapshot):
 
     @cached_property
     def _formulas_in_scope(self) -> list[Json]:
-        tallies = (engine.tally(self._cluster, one, "formula") for one in self._in_scope)
-        return [having_any("key", keys) for keys in tallies]
+        if not self._in_scope:
+            return []
+        return [having_any("key", engine.tally(self._cluster, all_of(*self._in_scope), "formula"))]
 
     def codes(self, formulas: Sequence[int]) -> list[bytes]:
         if unknown := [key for key in formulas if key not in self._codes]:
@@ -129,6 +133,9 @@ class OpenSearchSnapshot(Snapshot):
 
     def find(self, kind: Kind[Value], selection: Selection) -> Iterable[Value]:
         return engine.find(self._cluster, kind, selection)
+
+    def find_in_scope(self, kind: Kind[Value], selection: Selection) -> Iterable[Value]:
+        return engine.find(self._cluster, kind, selection, *self._in_scope)
 
     def columns(self, selection: Selection, *names: str) -> list[list[int]]:
         search = select(all_of(*clauses(selection), *self._in_scope), *names)

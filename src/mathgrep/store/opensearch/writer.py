@@ -33,7 +33,7 @@ from mathgrep.store.opensearch.expunging import expunge, reminder
 from mathgrep.store.opensearch.snapshot import OpenSearchSnapshot
 from mathgrep.store.opensearch.sweeping import sweep
 from mathgrep.store.protocol import UNFINISHED
-from mathgrep.store.rows import DOCUMENT, FILE, OCCURRENCE, PASSAGE, rows_of
+from mathgrep.store.rows import DOCUMENT, FILE, MACRO, OCCURRENCE, PASSAGE, rows_of
 from mathgrep.store.terms import Analyser, as_text
 from mathgrep.store.values import (
     NO_FILE,
@@ -41,6 +41,7 @@ from mathgrep.store.values import (
     FileStamp,
     Occurrence,
     Place,
+    StoredMacro,
     StoredPassage,
     file_key,
     key_of,
@@ -167,7 +168,7 @@ def _stamping(file: str, stamp: bytes | None) -> bytes:
 
 def _writings(document: AnalysedDocument) -> Iterator[bytes]:
     for row in rows_of(document, file_key(document.file)):
-        fields: Json = {"kind": row.kinds, "tag": row.tags, **row.columns}
+        fields: Json = {"kind": row.kinds, **row.keywords, **row.columns}
         if row.tokens:
             fields["length_norm"] = row.tokens.length_norm
             fields |= {field.value: tokens for field, tokens in row.tokens.fields.items()}
@@ -181,6 +182,10 @@ def _writings(document: AnalysedDocument) -> Iterator[bytes]:
             case StoredPassage(_, index):
                 key = _key(PASSAGE.name, document.key, index)
                 yield engine.writing(PASSAGE, key, row.value, fields)
+            case StoredMacro(index=index):
+                yield engine.writing(
+                    MACRO, _key(MACRO.name, document.key, index), row.value, fields
+                )
             case header:
                 yield engine.writing(DOCUMENT, document.key, header, fields)
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from mathgrep.documents.document import Document
 from mathgrep.documents.readers.html.attributes import tex_in_attribute
 from mathgrep.documents.readers.html.config import definitions_in
 from mathgrep.documents.readers.html.elements import Visit, classes_of
@@ -38,9 +37,7 @@ def read_tree(tree: Tree, vocabulary: Vocabulary) -> Reading:
             flow.passages.define(definition)
     walk = _Walk(tree, vocabulary, flow)
     walk.run()
-    document = Document(
-        flow.passages.finish(), title=_title(tree.root, vocabulary), url=_url(tree.root)
-    )
+    document = flow.passages.document(_title(tree.root, vocabulary), _url(tree.root))
     warning = f"formulas left out, since neither their TeX nor their MathML is given: {walk.lost}"
     return Reading([document], warnings=[warning] if walk.lost else ())
 

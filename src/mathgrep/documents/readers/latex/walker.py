@@ -18,6 +18,7 @@ from mathgrep.documents.readers.structure.titles import as_title
 from mathgrep.formula.tex import CLOSERS, COMMAND, RunawayError, Source
 from mathgrep.formula.tex.letters import ACCENTS, LETTERS
 from mathgrep.formula.tex.primitives import CHOICES
+from mathgrep.formula.tex.saved import saved
 
 _STEP = re.compile(
     r"""( (?: [^\\${}%~&`'\n-]++ | -(?!-) | '(?!') | \n(?![ \t]*+\n) )*+ )
@@ -71,7 +72,8 @@ class Walker:
         self._read()
         self._loader.read_text = None
         title = self._plain(self._titles[min(self._titles)]) if self._titles else None
-        return Document(self._finish(), title=title or None)
+        macros = saved(self._loader.macros)
+        return Document(self._finish(), title=title or None, macros=macros)
 
     def _finish(self) -> tuple[Passage, ...]:
         """Also lets go of all that is large, which the handlers' reference cycles would keep."""

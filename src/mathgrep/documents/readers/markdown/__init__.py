@@ -6,7 +6,6 @@ Markdown. What remains is parsed (`syntax`), and `walker` puts back those that s
 
 from pathlib import Path
 
-from mathgrep.documents.document import Document
 from mathgrep.documents.readers.decoding import read_text
 from mathgrep.documents.readers.markdown.front_matter import front_matter_of
 from mathgrep.documents.readers.markdown.masking import Masked
@@ -22,7 +21,7 @@ def read(path: Path, root: Path) -> Reading:
     markdown = Markdown(Passages())
     runs_code = not _WITH_INLINE_CODE.isdisjoint(map(str.lower, path.suffixes))
     markdown.add(read_text(path), runs_code=runs_code)
-    return Reading([Document(markdown.passages.finish(), title=markdown.title)])
+    return Reading([markdown.passages.document(markdown.title)])
 
 
 class Markdown:

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from mathgrep.documents.document import Document
 from mathgrep.documents.readers.decoding import read_text
 from mathgrep.documents.readers.piece import Reading
 from mathgrep.documents.readers.rst.blocks import parse
@@ -19,4 +18,4 @@ def read(path: Path, root: Path) -> Reading:
         walk.blocks(tree)
     except RecursionError:
         raise Error("its blocks are nested too deeply") from None
-    return Reading([Document(walk.passages.finish(), title=walk.title or None)])
+    return Reading([walk.passages.document(walk.title or None)])

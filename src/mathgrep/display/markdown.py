@@ -1,0 +1,84 @@
+"""Writes passages as Markdown, with their formulas as LaTeX between dollars."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from mathgrep.documents.document import CELL_BREAK, LINE_BREAK, Math, Passage, Span
+from mathgrep.documents.readers.delimiters import formulas_in
+from mathgrep.text.context import parse
+
+_MARKS = {"title": "**", "strong": "**", "term": "**", "emphasis": "*", "code": "`"}
+_SPECIAL = re.compile(r"[\\`*\[\]<$|~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_OPENS_A_BLOCK = re.compile(
+    r"^ *(?:\d{1,9}(?=[.)](?:\s|$))|(?=[#>]|[-+=](?:[-= ]|$)))", re.MULTILINE
+)
+_TAG_OR_LINK = re.compile(r"<(?=[a-zA-Z/!?][^<>]*+>)|\](?=\([^()\s]*[:/][^()\s]*\))")
+_FORMULA = "\ufffc"
+
+
+@lru_cache(4096)
+def latex_of(math: Math) -> str:
+    """A formula's LaTeX on one line."""
+    return " ".join(parse(math).latex.split())
+
+
+def markdown(passages: Iterable[Passage]) -> str:
+    return "\n\n".join(map(_passage, passages))
+
+
+def with_latex(title: str) -> str:
+    """A heading or a name, with any MathML in it written as LaTeX between dollars."""
+    for span in reversed([*formulas_in(title)]) if "<" in title else ():
+        if span.notation == "mathml":
+            latex = latex_of(Math(span.source, "mathml"))
+            title = f"{title[: span.start]}${latex}${title[span.end :]}"
+    return title
+
+
+def _passage(passage: Passage) -> str:
+    parts = (
+        one.replace(_FORMULA, "\ufffd") if isinstance(one, str) else _FORMULA
+        for one in passage.parts
+    )
+    flat, pieces, end = "".join(parts), list[str](), 0
+    for span in _markable(flat, passage.spans):
+        inner, mark = flat[span.start : span.end], _MARKS[span.role]
+        pieces += (
+            _escaped(flat[end : span.start]),
+            mark,
+            inner if mark == "`" else _escaped(inner),
+            mark,
+        )
+        end = span.end
+    text = _OPENS_A_BLOCK.sub(r"\g<0>\\", "".join([*pieces, _escaped(flat[end:])]))
+    text = text.replace(LINE_BREAK, "\n\n").replace(CELL_BREAK, " | ")
+    formulas = map(_delimited, passage.formulas)
+    # Two formulas in a row need a space, or their dollars would open a display.
+    return re.sub(
+        f"{_FORMULA}(?=({_FORMULA})?)", lambda at: next(formulas) + " " * bool(at[1]), text
+    )
+
+
+def _markable(flat: str, spans: Iterable[Span]) -> Iterator[Span]:
+    """The outermost spans that Markdown can mark. Its marks do not work within a word."""
+    end = -1
+    for span in spans:
+        inner, after = flat[span.start : span.end], flat[span.end : span.end + 1]
+        if span.role not in _MARKS or span.start <= end or not inner or inner != inner.strip():
+            continue
+        stands_apart = flat[span.start - 1 : span.start] in " \n\t(" and after in " \n\t.,;:!?)"
+        unfit = (LINE_BREAK, CELL_BREAK, *(("`", _FORMULA) if span.role == "code" else ()))
+        if stands_apart and not any(one in inner for one in unfit):
+            end = span.end
+            yield span
+
+
+def _escaped(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", text)
+
+
+def _delimited(math: Math) -> str:
+    """A space changes no formula, but keeps a reader without mathematics from seeing markup."""
+    latex, dollars = _TAG_OR_LINK.sub(r"\g<0> ", latex_of(math)), "$$" if math.display else "$"
+    return f"{dollars}{latex}{dollars}" if latex else ""
