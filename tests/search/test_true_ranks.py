@@ -218,3 +218,54 @@ def test_an_index_ranks_as_if_what_was_removed_had_never_been_there():
     for query in "variance kurtosis", "la variance $m_4$", "m_4+s^2":
         for by in "formula", "passage", "document":
             assert listed(updated, query, by=by) == listed(fresh, query, by=by)
+
+
+KINDS = {"": "text", "**Theorem.** ": "theorem", "**Definition.** ": "definition"}
+
+
+@pytest.fixture(scope="module")
+def books(tmp_path_factory):
+    """Files whose passages are of several kinds."""
+    random, folder = Random(3), tmp_path_factory.mktemp("books")
+    passages = [f"The {name} is ${latex}$." for name, latex in TEXTBOOK.items()]
+    for n in range(24):
+        some = (random.choice([*KINDS]) + one for one in random.sample(passages, 12))
+        (folder / f"{n}.md").write_text("\n\n# Next\n\n".join(some), "utf-8")
+    index = mathgrep.Index(":memory:")
+    index.add(folder, mcat=True)
+    return index, folder
+
+
+@pytest.mark.parametrize("match", ["similar", "contains", "equivalent"])
+@pytest.mark.parametrize(
+    ("query", "rank"),
+    [
+        ("x^2", "default"),
+        ("x^2", "overlap"),
+        ("$x^2$ $r^2$", "default"),
+        ("equation $x^2$", "default"),
+        ("equation $x^2$", "mcat-all-text"),
+    ],
+)
+def test_kinds_and_paths_keep_the_ranks_of_what_passes(books, query, rank, match):
+    index, folder = books
+    files, kinds = [folder / f"{n}.md" for n in range(0, 24, 2)], ["theorem", "definition"]
+
+    def passes(hit):
+        return hit.kind in kinds and Path(hit.path).resolve() in files
+
+    def search(by, k=EVERY, **filters):
+        return index.search(query, by=by, k=k, rank=rank, match=match, **filters)
+
+    for by in "formula", "occurrence", "passage", "document":
+        hits = search(by, kind=kinds, in_=files)
+        assert all(map(passes, hits))
+        assert hits.total == (None if match == "similar" else len(hits))
+        assert [one.id for one in search(by, 3, kind=kinds, in_=files)] == [
+            one.id for one in hits[:3]
+        ]
+        # With words, a formula scores as its best occurrence does, which may not pass.
+        if by == "passage" or (by == "occurrence" and not hits.query.words):
+            expected = {hit.id: hit.score for hit in search(by) if passes(hit)}
+            assert {hit.id: hit.score for hit in hits} == expected
+            assert expected or match == "equivalent"

@@ -25,6 +25,7 @@ from mathgrep.store.values import (
     Totals,
     Version,
     document_key,
+    facet,
     key_of,
 )
 
@@ -218,6 +219,48 @@ def test_a_scope_hides_all_else(store):
     assert snapshot.occurrences(key("a"), 9)[1] == 1
     query = TextQuery([(Field.WORDS, "word", 1)])
     assert snapshot.matching(PASSAGE, query, 9).documents == [entries[3].key]
+
+
+BOOK = r"""\newtheorem{lemma}{Lemma} \newcommand{\sq}[1]{#1^2}
+\section{Squares}
+A square is $\sq{x}$.
+\begin{lemma}[Signs]\label{lem:sign} A square $\sq{x}$ is never $-1$. \end{lemma}
+"""
+
+
+def test_facets_hide_the_passages_and_occurrences_that_lack_them(either, write):
+    either.add(write("a.tex", BOOK), write("b.tex", BOOK), {"id": "bare", "latex": "x^2"})
+    whole, theorems = either._store.snapshot(), frozenset({facet("kind", "theorem")})
+    (square,) = whole.columns({"kind": [BARE]}, "formula")[0]
+    scope = either._names.scopes(whole, ["b.tex"])[0]
+    for snapshot, count in (
+        (whole.within(None, (theorems,)), 2),
+        (whole.within(scope, (theorems,)), 1),
+    ):
+        found, total = snapshot.occurrences(square, 9)
+        assert ([one.place.number for one in found], total) == ([2] * count, count)
+        assert snapshot.first_places([square]) == {square: found[0].place}
+        assert snapshot.bare_occurrences(square) == []
+        query = TextQuery([(Field.WORDS, "squar", 1)])
+        assert list(snapshot.matching(PASSAGE, query, 9).passages) == [2] * count
+        assert [one.index for one in snapshot.labelled("lem:sign")] == [2] * count
+        assert sum(len(page.keys) for page in snapshot.matching_formulas(FormulaQuery(), 9)) == 2
+    neither = whole.within(None, (theorems, frozenset({facet("kind", "text")})))
+    assert neither.occurrences(square, 9) == ([], 0)
+
+
+def test_labels_and_macros_come_and_go_with_their_document(either, write):
+    either.add(write("a.tex", BOOK), {"id": "r", "latex": "y^2"})
+    ((_, document, _),) = (one for one in either._store.snapshot().documents() if one[0])
+    assert [(macro.name, macro.body) for macro in document.macros] == [(r"\sq", "#1^2")]
+    assert either.search(r"\sq{y}", match="identical")[0].id == "r"
+    assert (
+        either.show(either.search("lem:sign")[0].id, around=1).before[0].text
+        == "A square is $x^2$."
+    )
+    either.remove("a.tex")
+    assert either._store.snapshot().labelled("lem:sign") == []
+    assert either.search(r"\sq{y}").query.readings == ()
 
 
 def test_long_lists_are_complete(store):

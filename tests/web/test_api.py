@@ -3,6 +3,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from urllib.parse import urlencode
 
 import msgspec
 import pytest
@@ -31,10 +32,32 @@ def test_a_comparison_answers_as_the_command_does(server, command):
     assert server.get("/api/compare", a="x+1", b="y+2z").json != expected
 
 
+def test_in_and_kind_may_be_repeated(server, command, monkeypatch):
+    monkeypatch.chdir(server.folder)
+    record = server.get("/api/search", q="x", k=100).json["hits"]
+    record = next(hit["document"] for hit in record if not hit["path"])
+    given = {"q": "x", "k": 100, "in": ["notes", record], "kind": ["text", "heading"]}
+    flags = [f"--{name}={one}" for name in ("in", "kind") for one in given[name]]
+    expected = command("search", "x", "-k", 100, "--json", *flags).json
+    assert {hit["path"] and "notes" for hit in expected["hits"]} == {"notes", None}
+    assert server.send("GET", f"/api/search?{urlencode(given, doseq=True)}").json == expected
+    assert server.send("POST", "/api/search", json.dumps(given)).json == expected
+    assert "theorem" in server.get("/api/search", q="x", kind="lemma").json["error"]
+
+
+def test_a_passage_is_shown_as_the_command_shows_it(server, command, monkeypatch):
+    monkeypatch.chdir(server.folder)
+    expected = command("show", "notes/triangles.md#p2", "--around", 1, "--json").json
+    assert expected["section"] == ["Triangles"]
+    assert server.get("/api/show", id="notes/triangles.md#p2", around=1).json == expected
+    assert server.get("/api/show", id="notes/triangles.md#p99").status == 400
+
+
 def test_the_description_fits_the_answers(server):
     described = server.get("/openapi.json").json
     answers = {
         "search": server.get("/api/search", q="a^2+b^2=c^2").json,
+        "show": server.get("/api/show", id="notes/triangles.md#1", around=1).json,
         "compare": server.get("/api/compare", a="x", b="y").json,
         "info": server.get("/api/info").json,
     }
@@ -44,7 +67,7 @@ def test_the_description_fits_the_answers(server):
         assert json.loads(msgspec.json.encode(msgspec.convert(answer, kind))) == answer
         assert described["components"]["schemas"][kind.__name__]["required"] == list(answer)
     parameters = described["paths"]["/api/search"]["get"]["parameters"]
-    assert " ".join(one["name"] for one in parameters) == "q k offset in by match rank min"
+    assert " ".join(one["name"] for one in parameters) == "q k offset in kind by match rank min"
 
 
 @pytest.mark.parametrize(

@@ -46,6 +46,9 @@ def readings_of(
             found.setdefault(_identity(query), (query, reading))
         if len(found) == MOST_READINGS:
             break
+    # A definition that leaves a command unknown, as one for running text may, is a last resort.
+    sound = {key: one for key, one in found.items() if all(f.parsed for f in one[0].formulas)}
+    found = sound or found
     if found.keys() <= {_identity(plain)}:
         return [(plain, None)]
     readings = tuple(reading for _, reading in found.values())

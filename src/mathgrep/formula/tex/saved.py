@@ -28,6 +28,12 @@ class SavedMacro(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fa
         spelt = tuple(map(parameters.spelt, macro.parameters))
         return SavedMacro(name, macro.body, spelt, macro.final)
 
+    @property
+    def needs(self) -> list[str]:
+        """The commands in its body and in the defaults of its parameters."""
+        defaults = (text for _, *settings in self.parameters for text in settings)
+        return [] if self.final else names_in(" ".join([self.body, *defaults]))
+
     def restored(self) -> Macro:
         readers = (partial(parameters.KINDS[kind], *rest) for kind, *rest in self.parameters)
         return Macro(self.body, tuple(readers), self.final)
@@ -38,10 +44,17 @@ def saved(macros: Macros) -> tuple[SavedMacro, ...]:
 
     An unused macro from outside the user's folder is left out, since no text may come from there.
     """
-    names = (name for name, _ in macros.history if _TYPED_NAME.fullmatch(name))
-    own = [(name, one) for name in names if (one := macros.known.get(name)) and not one.is_outside]
-    pairs = dict.fromkeys([*own, *macros.used])
-    kept = (SavedMacro.of(name, macro) for name, macro in pairs if len(name) <= _LONGEST_NAME)
+    if not (macros.history or macros.used):
+        return ()
+    inside = {name: macro for name, macro in macros.known.items() if not macro.is_outside}
+    own = (name for name, _ in macros.history if name in inside and _TYPED_NAME.fullmatch(name))
+    pairs = dict.fromkeys([*((name, inside[name]) for name in own), *macros.used])
+    kept = [SavedMacro.of(name, macro) for name, macro in pairs if len(name) <= _LONGEST_NAME]
+    seen = {one.name for one in kept}
+    for one in kept:  # A query may take a branch of a macro that the document never took.
+        needed = [name for name in one.needs if name in inside and name not in seen]
+        kept += (SavedMacro.of(name, inside[name]) for name in needed if len(name) <= _LONGEST_NAME)
+        seen.update(needed)
     return tuple(dict.fromkeys(kept))
 
 
@@ -58,8 +71,7 @@ def with_needs(
     for one in found:
         if most and len(found) >= most:
             break
-        defaults = (text for _, *settings in one.parameters for text in settings)
-        for name in () if one.final else names_in(" ".join([one.body, *defaults])):
+        for name in one.needs:
             if name in table and name not in seen:
                 seen.add(name)
                 found.append(table[name])
