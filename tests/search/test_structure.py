@@ -85,6 +85,13 @@ def test_what_a_word_names_comes_before_what_mentions_it(book, query, label):
     assert book.search(query)[0].label == label
 
 
+def test_a_whole_term_and_a_heading_tell_definitions_apart(index, write):
+    sections = [("Maps", "locally free"), ("Maps", "free"), ("Groups", "free")]
+    text = r"\section{%s}\begin{definition}It is \emph{%s} if groups act.\end{definition}"
+    index.add(write("a.tex", "\n".join(text % one for one in sections)))
+    assert [hit.line for hit in index.search("free group", kind="definition")] == [3, 2, 1]
+
+
 def test_an_exercise_is_found_by_its_instruction(index, write):
     index.add(write("sheet.md", SHEET))
     hits = index.search("solve", kind="exercise")

@@ -1,7 +1,7 @@
 """Analyses a document: what is stored of it, and the tokens and terms that it is found by."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import chain
 
@@ -34,7 +34,7 @@ from mathgrep.store.values import (
 from mathgrep.text import context, words
 from mathgrep.text.bm25 import repeat_tokens
 from mathgrep.text.context import DocumentWords, Meaning, ParsedMath
-from mathgrep.text.naming import name_token, names_of
+from mathgrep.text.naming import Naming, namings_of
 
 _NO_MEANING = Meaning((), [])
 _MOST_NEEDS = 50
@@ -64,9 +64,9 @@ def analyse_document(
         prose = DocumentWords(document, partial(words.tokens, language=language))
         meanings = context.meanings(document, formulas, language)
         texts = list(_occurrence_tokens(prose, formulas, meanings, language))
-        names = [words.tokens(one, language) if one else [] for one in names_of(document.passages)]
-        tags += [NAMED] * any(names)
-        for index, text in enumerate(_passage_tokens(document, prose, names, formulas, language)):
+        namings = namings_of(document.passages)
+        tags += [NAMED] * bool(namings)
+        for index, text in enumerate(_passage_tokens(document, prose, namings, formulas, language)):
             passages.append((StoredPassage(place(0), index, document.passages[index]), text))
 
     occurrences = []
@@ -130,7 +130,7 @@ def _occurrence_tokens(
 def _passage_tokens(
     document: Document,
     prose: DocumentWords,
-    names: Sequence[list[str]],
+    namings: Mapping[int, Naming],
     formulas: Sequence[ParsedMath],
     language: str,
 ) -> Iterator[Tokens]:
@@ -150,9 +150,11 @@ def _passage_tokens(
         stems = ([] if index else title_words) + prose.of_passage(index)
         if (instruction := document.passages[index].instruction) is not None:
             stems += prose.of_passage(instruction)[-_INSTRUCTION_WORDS:]
-        times, name = Counter(stems), dict.fromkeys(names[index])
-        further = [*repeat_tokens(times), *map(name_token, name)]
-        further += [stem for stem in name if stem not in times]
+        times = Counter(stems)
+        further = repeat_tokens(times)
+        if naming := namings.get(index):
+            plain, marked = naming.tokens(partial(words.tokens, language=language))
+            further += [stem for stem in plain if stem not in times] + marked
         counts = Counter(chain.from_iterable(map(own_terms.__getitem__, own)))
         fields = {
             Field.WORDS: " ".join([*stems, *further]),

@@ -37,7 +37,12 @@ class Text(NamedTuple):
     repeated_word: float = 0.8
     """What a word adds by recurring in a passage, beside 1 for being there."""
     name: float = 1.5
-    """What a word adds by being in a statement's name or label, or in a term that is defined."""
+    """What a word adds by being in a statement's name, or in a term that is defined."""
+    whole_name: float = 1.0
+    """What it adds to that by being the whole name, so that "flat" beats "faithfully flat"."""
+    topic: float = 0.75
+    """What it adds by being in a statement's label, or in the heading above it."""
+    most_name_words: int = 20
     repeated_term: float = 0.5
     repeated_in_query: float = 0.8
     """A token that the query has n times weighs n to this power."""

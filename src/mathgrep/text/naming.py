@@ -1,9 +1,14 @@
 """Finds the words that name a passage: a statement's name, its label, and the terms it defines."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from mathgrep.documents.document import Passage
+
+NAME, WHOLE_NAME, TOPIC = "×name", "×whole", "×topic"
+"""These follow a stem in the further tokens that a passage has for a word: one of a name, one that
+is a whole name, and one of a label or of the heading above."""
 
 _LABEL_WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[^\W\d_][^\W\d_A-Z]+")
 """A label's words are parted by signs or by capitals, as in `thm:EckmannHilton`."""
@@ -11,24 +16,53 @@ _GENERATED = re.compile(r"\d{4}")
 _FORMULA = re.compile(r"\$[^$]*\$|<math.*?</math>", re.DOTALL)
 
 
-def names_of(passages: Sequence[Passage]) -> list[str]:
-    """The words that name each passage.
+class Naming(NamedTuple):
+    """The text that names a passage, or that tells what it is about."""
 
-    A block's first passage stands for it, and so has the terms of all its passages. A passage that
-    defines a term stands for it too.
+    names: list[str]
+    """The title of its statement, and the terms that it defines."""
+    labels: list[str]
+    """The words of its labels."""
+    heading: str
+
+    def tokens(self, stems_of: Callable[[str], list[str]]) -> tuple[list[str], list[str]]:
+        """The stems that count as the passage's own words, and its marked tokens."""
+        names, labels = list(map(stems_of, self.names)), stems_of(" ".join(self.labels))
+        named = [stem for name in names for stem in name]
+        marked = [
+            *(stem + NAME for stem in named),
+            *(name[0] + WHOLE_NAME for name in names if len(name) == 1),
+            *(stem + TOPIC for stem in labels + stems_of(self.heading)),
+        ]
+        return list(dict.fromkeys(named + labels)), list(dict.fromkeys(marked))
+
+
+def namings_of(passages: Sequence[Passage]) -> dict[int, Naming]:
+    """By their indexes, the namings of the passages that have any.
+
+    A statement's first passage stands for it, and so has the terms of all its passages. Any passage
+    of it that defines a term stands for it too.
     """
-    names: list[list[str]] = [[] for _ in passages]
+    found: dict[int, Naming] = {}
     for index, passage in enumerate(passages):
+        if passage.kind == "heading":
+            continue
         terms = _terms(passage)
-        names[index] += terms
-        for block in passage.blocks:
-            if block.first == index:
-                names[index] += _FORMULA.sub(" ", block.name or ""), _words_of(block.label)
-        if terms and passage.blocks and (block := passage.blocks[-1]).first != index:
-            names[block.first] += terms
-            names[index] += block.word or "", _words_of(block.label)
-        names[index] += [_words_of(math.label) for math in passage.formulas if math.label]
-    return [" ".join(some) for some in names]
+        blocks = [block for block in passage.blocks if block.first == index]
+        names = terms + [_without_formulas(block.name) for block in blocks if block.name]
+        labels = [_words_of(one.label) for one in blocks]
+        labels += [_words_of(one.label) for one in passage.formulas if one.label]
+        if terms and passage.blocks and not blocks:
+            inner = passage.blocks[-1]
+            labels += inner.word or "", _words_of(inner.label)
+            found.setdefault(inner.first, Naming([], [], "")).names.extend(terms)
+        if names or any(labels):
+            found[index] = Naming(names, labels, _without_formulas("".join(passage.section[-1:])))
+    return found
+
+
+def _without_formulas(title: str) -> str:
+    return _FORMULA.sub(" ", title)
 
 
 def _terms(passage: Passage) -> list[str]:
@@ -42,8 +76,3 @@ def _terms(passage: Passage) -> list[str]:
 def _words_of(label: str | None) -> str:
     """A label that a program made up has none."""
     return " ".join(_LABEL_WORD.findall(label)) if label and not _GENERATED.search(label) else ""
-
-
-def name_token(stem: str) -> str:
-    """The further token that a passage has for each word that names it."""
-    return stem + "×name"

@@ -15,7 +15,7 @@ from mathgrep.store.terms import as_text
 from mathgrep.store.values import NAMED, Field
 from mathgrep.text import words
 from mathgrep.text.bm25 import idf, repeat_token
-from mathgrep.text.naming import name_token
+from mathgrep.text.naming import NAME, TOPIC, WHOLE_NAME
 
 WeightedTokens = list[tuple[Field, str, float]]
 
@@ -57,7 +57,9 @@ class Weighting:
         if NAMED not in self._snapshot.tags():
             return query
         # Names leave the scale alone, so that they change the score of no other passage.
-        names = _rounded([(Field.WORDS, name_token(one), w * tuning.name) for one, w in stems])
+        marks = {NAME: tuning.name, WHOLE_NAME: tuning.whole_name, TOPIC: tuning.topic}
+        rarest = stems[: tuning.most_name_words]
+        names = _rounded([(Field.WORDS, one + m, w * marks[m]) for one, w in rarest for m in marks])
         return query._replace(whole=query.whole._replace(tokens=[*query.whole.tokens, *names]))
 
     def for_occurrences(self, fields: Mapping[Field, float]) -> WeightedQuery:
