@@ -16,6 +16,7 @@ class Reason(StrEnum):
     LINK = "link"
     BROKEN_LINK = "broken link"
     LOCK_FILE = "lock file"
+    BESIDE_SOURCE = "PDF beside its source"
     NO_SUFFIX = "no suffix"
 
 

@@ -1,7 +1,7 @@
 """Finds the files to index, and tells whether they have changed."""
 
 import os
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,14 +40,33 @@ def existing(path: str | os.PathLike[str]) -> Path:
         raise Error(f"{path}: {cause_of(problem)}") from None
 
 
-def files_in(roots: Iterable[Path], walk: Walk) -> Iterator[File]:
-    """The files to read at or under these paths. The others are counted in `walk.passed_over`."""
-    named = set(roots)
+def files_in(
+    roots: Iterable[Path], walk: Walk, was_named: Callable[[Path], bool] = lambda _: False
+) -> Iterator[File]:
+    """The files to read at or under these paths. The others are counted in `walk.passed_over`.
+
+    A PDF that is or was named stays a source of its own, so that no file beside it displaces it.
+    """
+    named, pdfs = set(roots), []
+    # Whoever removes a source does not want its PDF to take its place.
+    sources = [path for path in walk.removed if os.path.lexists(path)]
     for path, root in walk.paths(named):
         if path not in named and (reason := _reason_to_pass_over(path)):
             walk.passed_over[reason] += 1
-        else:
+        elif not formats.is_pdf(path):
+            sources.append(path)
             yield File(path, path == root and not os.path.isdir(path), root)  # noqa: PTH112
+        elif path in named or was_named(path):
+            yield File(path, path == root, path)
+        else:
+            pdfs.append(File(path, False, root))
+    names = set(map(formats.without_suffix, filter(formats.is_printable, sources if pdfs else ())))
+    for pdf in pdfs:
+        if formats.without_suffix(pdf.path) in names:
+            walk.passed_over[Reason.BESIDE_SOURCE] += 1
+            walk.printed.append(pdf.path)
+        else:
+            yield pdf
 
 
 def files_at(path: Path) -> Iterator[File]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from mathgrep.documents.readers.formats import is_pdf
 from mathgrep.indexing.changes import Changes, Problem
 from mathgrep.indexing.files import File, Stamp
 from mathgrep.indexing.notes import Notes
@@ -24,6 +25,8 @@ class Ledger:
         """A file that was once read as a part of a wider folder keeps the macros from there."""
         stamp = self.stamps.get(file)
         if not (stamp and stamp.origin) or stamp.origin == self._names.stored(found.widest):
+            return found
+        if is_pdf(found.path) and found.widest == found.path:
             return found
         origin = self._names.path(stamp.origin)
         return found._replace(widest=origin) if origin in found.widest.parents else found

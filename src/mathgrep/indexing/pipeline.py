@@ -1,8 +1,10 @@
 """Analyses documents in batches, in worker processes if there are enough to pay for them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
+from pathlib import Path
 
+from mathgrep.documents.readers.formats import is_pdf
 from mathgrep.indexing import jobs
 from mathgrep.indexing.jobs import Filed
 from mathgrep.runtime.compiled import compile_missing
@@ -11,9 +13,19 @@ from mathgrep.store.values import AnalysedDocument
 
 _WORTH_A_POOL = 300_000
 """So many bytes of input take about as long to index as the worker processes take to start."""
+_PDF_BYTES_PER_BYTE = 8
 _BATCH_BYTES = 1 << 17
 _BYTES_PER_ITEM = 100
 """The usual size of a formula or a short record."""
+
+
+def work_in(sizes: Mapping[Path, int]) -> int:
+    """How many bytes of input the workers would get from files of these sizes.
+
+    A PDF is mostly fonts and pictures. It is read in sandboxes, and then analysed as one job.
+    """
+    pdfs = sorted(size for path, size in sizes.items() if is_pdf(path))
+    return sum(sizes.values()) - sum(pdfs) + sum(pdfs[:-1]) // _PDF_BYTES_PER_BYTE
 
 
 def workers_for(input_bytes: int) -> Workers:

@@ -34,13 +34,16 @@ def survey(
         removed={names.path(name) for name, part in removals.values.items() if not part},
         is_indexed=lambda path: names.stored(path) in stamps,
     )
-    files = {names.stored(file.path): file for file in files_in(roots, walk)}
+    named_before = {file for file, stamp in stamps.items() if stamp.origin == file}
+    found_now = files_in(roots, walk, lambda path: names.stored(path) in named_before)
+    files = {names.stored(file.path): file for file in found_now}
     if follow:
         files |= _dead_links(stamps.keys() - files.keys(), roots, names)
     gone = set(_gone(stamps, files, roots, held.keys(), names))
     paths = (file.path for file in files.values())
     if away := unmounted(ledger.notes.mounts, names, roots, paths, map(names.path, gone)):
         gone = {file for file in gone if away.keys().isdisjoint(names.path(file).parents)}
+    gone |= stamps.keys() & map(names.stored, walk.printed)
     ledger.drop([Scope(frozenset(gone), frozenset())])
     dropped = {path for file in gone for path in (names.path(file), *names.path(file).parents)}
     ledger.changes.warnings += [*held.values(), *away.values(), *unfollowed(walk, dropped)]

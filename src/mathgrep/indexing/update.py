@@ -23,7 +23,7 @@ from mathgrep.indexing.ledger import Ledger
 from mathgrep.indexing.survey import survey
 from mathgrep.runtime.errors import Error, cause_of
 from mathgrep.runtime.progress import Progress
-from mathgrep.runtime.workers import Workers
+from mathgrep.runtime.workers import Waiting, Workers
 from mathgrep.store.names import Names, shown
 from mathgrep.store.protocol import Store
 from mathgrep.store.values import MCAT, NO_FILE, Version
@@ -93,11 +93,16 @@ class _Update:
         self._ledger, self._names, self._files, self._progress = ledger, names, files, progress
         # Signatures are taken first, so the next update notices a change made during reading.
         self._signatures = {file: signature(found.path) for file, found in files.items()}
-        readable = (file for file, found in files.items() if formats.is_readable(found.path))
-        self._done, self._total = 0, sum((self._signatures[file] or [0])[0] for file in readable)
+        sizes = {
+            found.path: (self._signatures[file] or [0])[0]
+            for file, found in files.items()
+            if formats.is_readable(found.path)
+        }
+        self._done, self._total = 0, sum(sizes.values())
+        self._work = pipeline.work_in(sizes)
 
     def run(self, records: list[Packed], *, can_undo: bool) -> None:
-        with pipeline.workers_for(self._total + sum(len(one[-1]) for one in records)) as workers:
+        with pipeline.workers_for(self._work + sum(len(one[-1]) for one in records)) as workers:
             if not can_undo:  # Without a transaction, a bad line must be found before writing.
                 named = [file for file, found in self._files.items() if _is_required(found)]
                 for _, readings in self._readings(workers, named):
@@ -132,7 +137,8 @@ class _Update:
             try:
                 file.encode()
                 for read, end in formats.pieces(found.path, found.root):
-                    yield (file, end), partial(jobs.read, read)
+                    kind = Waiting if isinstance(read, Waiting) else partial
+                    yield (file, end), kind(jobs.read, read)
             except UnicodeEncodeError:
                 failure = "its name is not valid text; rename it"
             except Exception as problem:  # One bad file must not stop the others.

@@ -43,7 +43,9 @@ class Walk:
         self.passed_over = Counter[str]()
         self.links: list[Path] = []
         """The links that only `follow` would follow."""
-        self._follow, self._removed, self._is_indexed = follow, removed, is_indexed
+        self.printed: list[Path] = []
+        """The PDFs that were passed over for their sources."""
+        self._follow, self.removed, self._is_indexed = follow, removed, is_indexed
         self._roots: set[Path] = set()
         self._visited: set[Path] = set()
         self._waiting = deque[_Entry]()
@@ -98,7 +100,7 @@ class Walk:
     def _reason(self, entry: _Entry, *, is_folder: bool) -> Reason | None:
         if entry.path.name.startswith("."):
             return Reason.HIDDEN
-        if entry.path in self._removed or entry.target in self._removed:
+        if entry.path in self.removed or entry.target in self.removed:
             return Reason.REMOVED
         return Reason.IGNORED if entry.ignores.hides(entry.path, is_folder=is_folder) else None
 
@@ -110,7 +112,7 @@ class Walk:
         path, target = link.path, link.target
         if target in self._visited:
             return
-        if any(one in self._removed for one in (target, *target.parents)):
+        if any(one in self.removed for one in (target, *target.parents)):
             self.passed_over[Reason.REMOVED] += 1
         elif link.root.is_relative_to(target):  # It would take in all the root's neighbours.
             self.passed_over[Reason.LINK] += 1

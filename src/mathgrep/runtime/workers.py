@@ -9,14 +9,16 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import starmap
 from multiprocessing import resource_tracker
 from typing import Any, Self, TypeVar, cast
 
+from mathgrep.runtime.cancellation import Cancellation
 from mathgrep.runtime.interrupts import interrupts_held
+from mathgrep.runtime.threads import cores
 
 Tag = TypeVar("Tag")
 Result = TypeVar("Result")
@@ -24,6 +26,10 @@ Result = TypeVar("Result")
 _JOBS_PER_WORKER = 4
 _MOST_WORKERS = 12
 """More workers than this would only wait for the one process that writes the index."""
+
+
+class Waiting(partial[Result]):
+    """A job that only waits for processes of its own, so that a thread is enough to run it."""
 
 
 class Workers:
@@ -42,6 +48,7 @@ class Workers:
     ) -> None:
         """Start `count` workers, or one for each core. Each of them calls `prepare` first."""
         self._new_pool, self._pool = partial(_new_pool, prepare, count=count), None
+        self._threads, self._waiting = ThreadPoolExecutor(cores() + 1), Cancellation()
         if in_other_processes:
             with suppress(OSError, NotImplementedError):  # Some hosts have no semaphores.
                 self._pool = self._new_pool()
@@ -50,6 +57,8 @@ class Workers:
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        self._waiting.cancel()
+        self._threads.shutdown(cancel_futures=True)
         if self._pool:
             self._pool.shutdown(kill_workers=failure is not None)
 
@@ -57,20 +66,19 @@ class Workers:
         self, jobs: Iterable[tuple[Tag, Callable[[], Result]]]
     ) -> Iterator[tuple[Tag, Result | None]]:
         """Yield each job's tag and result, in order. A job that kills its worker gives None."""
-        if self._pool is None:
-            yield from ((tag, job()) for tag, job in jobs)
-            return
-        ahead = _JOBS_PER_WORKER * _worker_count()
-        running: deque[tuple[Tag, Callable[[], Result], Future[Result]]] = deque()
+        ahead = _JOBS_PER_WORKER * (_worker_count() if self._pool else cores())
+        running: deque[tuple[Tag, Callable[[], Result], Future[Result] | None]] = deque()
         for tag, job in jobs:
             running.append((tag, job, self._submit(job)))
-            if len(running) > ahead:
+            while running and (len(running) > ahead or running[0][2] is None):
                 yield self._outcome(*running.popleft())
         yield from starmap(self._outcome, running)
 
     def _outcome(
-        self, tag: Tag, job: Callable[[], Result], future: Future[Result]
+        self, tag: Tag, job: Callable[[], Result], future: Future[Result] | None
     ) -> tuple[Tag, Result | None]:
+        if future is None:
+            return tag, job()
         with suppress(BrokenExecutor):
             return tag, future.result()
         # A worker's death fails every job in the pool. Running this one alone shows if it was why.
@@ -78,8 +86,12 @@ class Workers:
             return tag, _submit_to(pool, job).result()
         return tag, None
 
-    def _submit(self, job: Callable[[], Result]) -> Future[Result]:
-        assert self._pool is not None
+    def _submit(self, job: Callable[[], Result]) -> Future[Result] | None:
+        """Returns None for a job that this thread must do itself."""
+        if isinstance(job, Waiting):
+            return self._threads.submit(self._waiting.run, job)
+        if self._pool is None:
+            return None
         try:
             return _submit_to(self._pool, job)
         except BrokenExecutor:

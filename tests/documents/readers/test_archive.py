@@ -75,7 +75,7 @@ def test_a_paper_of_one_file_needs_no_archive(write, tmp_path):
     [
         (packed(PAPER)[:-40], "damaged"),
         (b"no\0archive", "damaged"),
-        (packed({"figure.pdf": ""}), "no LaTeX file"),
+        (packed({"figure.png": ""}), "no LaTeX file"),
         (zipped(PAPER)[:-40], "damaged"),
         (zipped({"a.tex": " " * 100_000}), "limit"),
         (gzip.compress(b"a log"), "no LaTeX file"),
@@ -101,8 +101,9 @@ def test_each_paper_in_a_tar_of_papers_has_its_own_macros_and_its_own_faults(wri
         ("2101/2101.00001.gz/main.tex", "2"),
         ("2101/hep-th9901001.gz/a.tex", None),
     ]
-    [warning] = reading.warnings
-    assert warning.startswith("2101/2101.00002.gz: damaged")
+    first, second = reading.warnings
+    assert first.startswith("2101/2101.00002.gz: damaged")
+    assert second.startswith("2101/2101.00004.pdf: a damaged PDF")
 
 
 @pytest.mark.parametrize("name", ["data.csv.gz", "ls.1.gz", "syslog.2.gz"])

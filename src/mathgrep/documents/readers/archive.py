@@ -1,7 +1,8 @@
 """Reads LaTeX sources from a tar or zip archive, or from arXiv's `.gz`, without unpacking to disk.
 
 arXiv serves a paper as a `.gz` that holds either one file or a tar, and many papers as a tar of
-such `.gz` files. Each paper within an archive is a piece of its own.
+such `.gz` files. Each paper within an archive is a piece of its own, and so is each PDF. A PDF in
+or under a folder that holds LaTeX is a figure or the printed paper, and is not read.
 """
 
 import io
@@ -11,7 +12,7 @@ import tarfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from msgspec.structs import replace
@@ -21,9 +22,11 @@ from mathgrep.documents.readers.decoding import decode, unpacked, within_limit
 from mathgrep.documents.readers.formats import is_archive
 from mathgrep.documents.readers.latex.files import Members, is_document, is_tex
 from mathgrep.documents.readers.latex.project import Project
+from mathgrep.documents.readers.pdf.ranges import read_isolated
 from mathgrep.documents.readers.piece import Piece, Reading
 from mathgrep.documents.readers.zips import zip_in
 from mathgrep.runtime.errors import Error
+from mathgrep.runtime.workers import Waiting
 
 _SIGNATURES = {b"\x1f\x8b": ".gz", b"BZh": ".bz2", b"\xfd7zXZ": ".xz"}
 _TAR_MARK = slice(257, 262)
@@ -42,18 +45,44 @@ class _Member(NamedTuple):
 
 def pieces(path: Path, root: Path) -> Iterator[Piece]:
     contents: dict[str, bytes] = {}
-    has_papers = False
+    has_papers = has_pdfs = False
     with path.open("rb") as file:
         for member in _members(file):
             if is_archive(Path(member.name)):
                 has_papers = True
                 yield Piece(partial(_inner_paper, member.name, member.read()), file.tell())
+            elif _is_pdf(member.name):
+                has_pdfs = True
             else:
                 _keep(member, contents)
-    if any(is_document(Path(name)) for name in contents):
-        yield Piece(partial(_paper, contents), path.stat().st_size)
-    elif not has_papers:
+    size = path.stat().st_size
+    if projects := {PurePosixPath(name).parent for name in contents if is_document(Path(name))}:
+        yield Piece(partial(_paper, contents), size)
+    elif not (has_papers or has_pdfs):
         raise Error(_NO_LATEX)
+    if has_pdfs and PurePosixPath() not in projects:
+        with path.open("rb") as file:
+            for name, _, read in _members(file):
+                if _is_pdf(name) and projects.isdisjoint(PurePosixPath(name).parents):
+                    yield Piece(Waiting(_pdf, name, read()), size)
+
+
+def _is_pdf(name: str) -> bool:
+    return name.lower().endswith(".pdf")
+
+
+def _is_handed_on(name: str) -> bool:
+    """Whether a member is a piece of its own, which is not kept and has its own limit."""
+    return is_archive(Path(name)) or _is_pdf(name)
+
+
+def _pdf(name: str, data: bytes) -> Reading:
+    try:
+        documents, _, warnings = read_isolated(data)
+    except Error as problem:
+        return Reading([], warnings=[f"{name}: {problem}"])
+    named = [replace(document, name=name) for document in documents]
+    return Reading(named, warnings=[f"{name}: {warning}" for warning in warnings])
 
 
 def _inner_paper(name: str, data: bytes) -> Reading:
@@ -105,9 +134,11 @@ def _members(file: io.BufferedReader) -> Iterator[_Member]:
 
 
 def _unpacked_members(data: bytes) -> Iterator[_Member]:
-    if data.startswith((b"%PDF", b"%!PS")):
-        raise Error("holds a PDF or PostScript file, and no LaTeX")
-    if "\0" in decode(data[: tarfile.BLOCKSIZE]):
+    if data.startswith(b"%!PS"):
+        raise Error("holds a PostScript file, and no LaTeX")
+    if data.startswith(b"%PDF"):
+        yield _Member("main.pdf", len(data), lambda: data)
+    elif "\0" in decode(data[: tarfile.BLOCKSIZE]):
         yield from _tar_members(io.BytesIO(data))
     elif _TEX.search(decode(data)):
         yield _Member("main.tex", len(data), lambda: data)
@@ -115,7 +146,7 @@ def _unpacked_members(data: bytes) -> Iterator[_Member]:
 
 def _zip_members(file: IO[bytes]) -> Iterator[_Member]:
     with zip_in(file) as archive:
-        if any(is_document(Path(name)) or is_archive(Path(name)) for name in archive.names):
+        if any(is_document(one) or _is_handed_on(one.name) for one in map(Path, archive.names)):
             for name in archive.names:
                 yield _Member(name, archive.size(name), partial(archive.read, name))
 
@@ -127,8 +158,7 @@ def _tar_members(file: IO[bytes]) -> Iterator[_Member]:
         nonlocal taken
         with _damage_reported():
             data = within_limit(archive.extractfile(member) or io.BytesIO(), taken)
-        # An inner archive is handed on at once, and has a limit of its own.
-        taken += 0 if is_archive(Path(member.name)) and not member.issparse() else len(data)
+        taken += 0 if _is_handed_on(member.name) and not member.issparse() else len(data)
         return data
 
     with _damage_reported(), tarfile.open(fileobj=file, mode="r:", errors="replace") as archive:

@@ -50,6 +50,20 @@ def is_archive(path: Path) -> bool:
     return _READERS.get(_suffix(path)) == "archive"
 
 
+def is_pdf(path: Path) -> bool:
+    return _READERS.get(_suffix(path)) == "pdf"
+
+
+def is_printable(path: Path) -> bool:
+    """Whether a PDF of the same name is likely to have been made from this file."""
+    return _READERS.get(_suffix(path)) not in (None, "pdf", "text", "records", "archive")
+
+
+def without_suffix(path: Path) -> tuple[Path, str]:
+    """The folder, and the name without the suffixes of its format and its compression."""
+    return path.parent, Path(path.stem if path.suffix.lower() in UNPACKERS else path.name).stem
+
+
 def is_document(path: Path) -> bool:
     """Whether indexing the file's folder should read the file, or report why it cannot."""
     return is_readable(path) or _suffix(path) in _REFUSALS

@@ -7,6 +7,7 @@ import pytest
 
 from mathgrep.documents.readers import pdf
 from mathgrep.documents.readers.pdf.pdfium import opened
+from mathgrep.documents.readers.pdf.reading import read_pages
 from mathgrep.formula import parse
 from mathgrep.runtime.errors import Error
 
@@ -102,10 +103,10 @@ def test_a_formula_has_its_page_and_a_box_around_its_glyphs():
 
 def test_pages_are_read_the_same_in_any_ranges():
     with opened(SAMPLES / "dvips.pdf") as file:
-        whole = pdf.read_pages(file, range(3))
+        whole = read_pages(file, range(3))
     with opened(SAMPLES / "dvips.pdf") as file:
-        last = pdf.read_pages(file, range(2, 3))
-        assert pdf.read_pages(file, range(2)) + last == whole
+        last = read_pages(file, range(2, 3))
+        assert read_pages(file, range(2)) + last == whole
 
 
 def test_a_page_in_a_form_that_is_turned_and_shown_upright_is_read_the_same(tmp_path):

@@ -14,23 +14,24 @@ Each page is read by itself, in these steps:
     paragraphs   words and formulas in reading order
 
 `assembly` then does what needs the whole document: running heads (`furniture`), `headings`,
-hyphens and the title.
+hyphens and the title. Around these steps, `ranges` spreads the pages over sandboxes, in which
+`reading` holds a file to the `limits`, `gaps` tells what cannot be read, and `scans` reads OCR.
 """
 
+from collections.abc import Iterator
 from pathlib import Path
 
-from mathgrep.documents.readers.pdf.assembly import document_of
-from mathgrep.documents.readers.pdf.paragraphs import Paragraph, paragraphs_of
-from mathgrep.documents.readers.pdf.pdfium import File, opened
-from mathgrep.documents.readers.piece import Reading
+from mathgrep.documents.readers.pdf.ranges import read_isolated
+from mathgrep.documents.readers.piece import Piece, Reading
+from mathgrep.runtime.workers import Waiting
+
+
+def pieces(path: Path, root: Path) -> Iterator[Piece]:
+    yield Piece(Waiting(read_isolated, path), path.stat().st_size)
 
 
 def read(path: Path, root: Path) -> Reading:
-    with opened(path) as file:
-        paragraphs, title = read_pages(file, range(file.page_count)), file.title
-    return Reading([document_of(paragraphs, title)])
+    """Reads a trusted PDF in this process, where a test or a profiler can watch."""
+    from mathgrep.documents.readers.pdf.reading import read_whole
 
-
-def read_pages(file: File, indexes: range) -> list[Paragraph]:
-    """The paragraphs of some pages, which are the same however the pages are divided."""
-    return [one for index in indexes for one in paragraphs_of(file.page(index), index + 1)]
+    return read_whole(path)

@@ -31,3 +31,5 @@ class Page(NamedTuple):
     is_path: NDArray[np.bool_]
     lost: list[tuple[Font, list[float]]]
     """The font and the box of each glyph that has ink but the code of a space."""
+    is_invisible: bool = False
+    """Whether most of the glyphs leave no ink, as those that OCR lays over a scan."""

@@ -11,6 +11,7 @@ import numpy as np
 import pypdfium2
 from pypdfium2 import raw
 
+from mathgrep.documents.readers.pdf import limits
 from mathgrep.documents.readers.pdf.fonts import Font, font_of
 from mathgrep.documents.readers.pdf.glyphs import Floats, Page
 from mathgrep.runtime.bulk_calls import Words, addresses, call_for_each
@@ -22,6 +23,12 @@ _DEEPEST_FORM = 8
 _SPACE = 32
 _LOWEST_LOST_GLYPH = 17
 _ITALIC_FLAG = 64
+
+
+class LostPageError(Error):
+    def __init__(self, *, is_crowded: bool) -> None:
+        super().__init__("a page has too many glyphs" if is_crowded else "a page is damaged")
+        self.is_crowded = is_crowded
 
 
 class File:
@@ -39,9 +46,11 @@ class File:
     def page(self, index: int) -> Page:
         page = raw.FPDF_LoadPage(self._document.raw, index)
         if not page:
-            raise Error(f"page {index + 1} is damaged")
+            raise LostPageError(is_crowded=False)
         text = raw.FPDFText_LoadPage(page)
         try:
+            if raw.FPDFText_CountChars(text) > limits.MOST_GLYPHS_ON_A_PAGE:
+                raise LostPageError(is_crowded=True)
             return self._read(page, text)
         finally:
             raw.FPDFText_ClosePage(text)
@@ -85,6 +94,7 @@ class File:
             bounds[is_drawing],
             types[is_drawing] == raw.FPDF_PAGEOBJ_PATH,
             lost,
+            is_invisible=_is_invisible(owners[kept]),
         )
 
     def _lost(
@@ -124,7 +134,7 @@ class File:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[File]:
+def opened(path: Path | bytes) -> Iterator[File]:
     with _LOCK:
         try:
             document = pypdfium2.PdfDocument(path)
@@ -136,6 +146,11 @@ def opened(path: Path) -> Iterator[File]:
             yield File(document)
         finally:
             document.close()
+
+
+def _is_invisible(owners: Words) -> bool:
+    modes = call_for_each(raw.FPDFTextObj_GetTextRenderMode, len(owners), owners).astype(np.int32)
+    return bool(2 * (modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE).sum() > len(owners))
 
 
 def _address(handle: Any) -> int:

@@ -1,0 +1,118 @@
+"""Reads a PDF, or a range of its pages, in this process and within the `limits`."""
+
+import mmap
+import pickle
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from mathgrep.documents.readers.pdf import gaps, limits
+from mathgrep.documents.readers.pdf.assembly import document_of
+from mathgrep.documents.readers.pdf.gaps import Gap
+from mathgrep.documents.readers.pdf.paragraphs import Paragraph, paragraphs_of
+from mathgrep.documents.readers.pdf.pdfium import File, LostPageError, opened
+from mathgrep.documents.readers.pdf.ranges import FEWEST_PAGES, Part, Source, check_glyphs
+from mathgrep.documents.readers.pdf.scans import words_of
+from mathgrep.documents.readers.piece import Reading
+from mathgrep.runtime.errors import Error
+from mathgrep.runtime.sandbox import allow
+
+_HEADER_BYTES = 1_028
+"""Other bytes may come before `%PDF`, but no more than pdfium allows."""
+_SMALLEST_PAPER = 580
+"""A lone page whose sides are both shorter than this many points is a figure."""
+_PAGES_JOINED_IN_A_SECOND = 20
+
+
+class ReadPage(NamedTuple):
+    paragraphs: list[Paragraph]
+    gap: Gap | None
+    glyphs: int
+
+
+def read_whole(source: Source) -> Reading:
+    with _opened(source) as file:
+        return _reading(read_pages(file, range(file.page_count)), file.title)
+
+
+def read_if_short(source: Source) -> Reading | tuple[int, str]:
+    """Of a long PDF, this returns only the number of pages and the stated title."""
+    with _opened(source) as file:
+        if file.page_count > FEWEST_PAGES:
+            return file.page_count, file.title
+        return _reading(read_pages(file, range(file.page_count)), file.title)
+
+
+def read_part(source: Source, indexes: range) -> Part:
+    with _opened(source) as file:
+        pages = read_pages(file, indexes)
+    return Part(sum(page.glyphs for page in pages), pickle.dumps(pages))
+
+
+def join(parts: list[bytes], title: str) -> Reading:
+    return _reading([page for part in parts for page in pickle.loads(part)], title)
+
+
+def read_pages(file: File, indexes: range) -> list[ReadPage]:
+    """Some pages, which are read the same however the pages are divided."""
+    pages, glyphs = [], 0
+    for index in indexes:
+        allow(limits.SECONDS_FOR_A_PAGE)
+        pages.append(_read_page(file, index))
+        check_glyphs(glyphs := glyphs + pages[-1].glyphs)
+    return pages
+
+
+def _read_page(file: File, index: int) -> ReadPage:
+    try:
+        page = file.page(index)
+    except LostPageError as lost:
+        return ReadPage([], Gap.CROWDED if lost.is_crowded else Gap.DAMAGED, 0)
+    gap = gaps.gap_in(page)
+    if gap in (Gap.OCR, Gap.FONTS):
+        return ReadPage(words_of(page, index + 1), gap, len(page.code))
+    paragraphs = paragraphs_of(page, index + 1)
+    if file.page_count == 1 and max(page.width, page.height) < _SMALLEST_PAPER:
+        gap = None
+    return ReadPage(paragraphs, gap or gaps.gap_in_formulas(paragraphs), len(page.code))
+
+
+def _reading(pages: list[ReadPage], title: str) -> Reading:
+    allow(limits.SECONDS_FOR_A_PAGE + len(pages) / _PAGES_JOINED_IN_A_SECOND)
+    warnings = gaps.reports([page.gap for page in pages])
+    document = document_of([one for page in pages for one in page.paragraphs], title)
+    if warnings and not document.passages:
+        raise Error(". ".join(warnings))
+    return Reading([document], warnings=warnings)
+
+
+@contextmanager
+def _opened(source: Source) -> Iterator[File]:
+    allow(limits.SECONDS_FOR_A_PAGE)
+    if isinstance(source, Path):
+        _check_file(source)
+    else:
+        _check_content(source)
+    with opened(source) as file:
+        if file.page_count > limits.MOST_PAGES:
+            raise Error(f"more than the limit of {limits.MOST_PAGES:,} pages; split it")
+        yield file
+
+
+def _check_file(path: Path) -> None:
+    if (size := path.stat().st_size) > limits.MOST_BYTES:
+        raise Error(f"larger than the limit of {limits.MOST_BYTES >> 30} GB; split it")
+    if not size:
+        raise Error("empty, and so not a PDF")
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        _check_content(data)
+
+
+def _check_content(data: bytes | mmap.mmap) -> None:
+    """pdfium would open many a file that is cut short, and show its lost pages as blank."""
+    if b"%PDF" not in data[:_HEADER_BYTES]:
+        raise Error("not a PDF")
+    end = data.rfind(b"startxref")
+    if end < 0 or data.find(b"endobj", end) >= 0:
+        raise Error("a damaged PDF, whose end is missing; download or copy it again")
