@@ -32,7 +32,8 @@ def extracted(records: list[dict]) -> Iterator[dict]:
     for record in records:
         document = Document(passages_of(record["text"]))
         for (_, math), found in zip(document.formulas(), describe(document.passages), strict=True):
-            yield {"document": record["id"], "source": math.source, "descriptions": found}
+            texts = [one.text for one in found]
+            yield {"document": record["id"], "source": math.source, "descriptions": texts}
 
 
 def parser_features(paragraph: Paragraph, parse: list[list]) -> Iterator[list[int]]:

@@ -14,7 +14,7 @@ _R = "<math><mi>R</mi></math>"
 
 def described(text: str) -> list[str]:
     """The best description of each formula, or nothing."""
-    return ["".join(found[:1]) for found in describe(passages_of(text))]
+    return [found[0].text if found else "" for found in describe(passages_of(text))]
 
 
 @pytest.mark.parametrize(
@@ -61,13 +61,14 @@ def test_what_is_only_nearby_is_no_description(text):
 
 def test_a_formula_may_be_described_on_both_sides():
     (found,) = describe(passages_of("Let the state space $S$ be a finite set."))
-    assert set(found) == {"state space", "finite set"}
+    assert {one.text for one in found} == {"state space", "finite set"}
 
 
-@pytest.mark.parametrize("ring", [Math(_R, "mathml"), Math(r"\ring", "mathml", expanded=_R)])
-def test_mathml_within_a_description_is_shown_as_latex(ring):
+@pytest.mark.parametrize("ring", [Math(_R, "mathml"), Math(r"\ring", "mathml", expanded=_R), Math(r"\ring", expanded="R")])
+def test_a_formula_within_a_description_is_shown_as_plain_latex(ring):
     passage = Passage(("Let ", Math("M"), " be a finite ", ring, "-module."))
-    assert describe([passage]) == [("finite $R$-module",), ()]
+    (module,), nothing = describe([passage])
+    assert (module.text, nothing) == ("finite $R$-module", ())
 
 
 def test_a_long_document_is_described_as_its_passages_are():
@@ -94,7 +95,7 @@ _PASSAGES = st.builds(Passage, st.lists(_WORDS | _TEXT | _MATH, max_size=20).map
 def test_every_formula_has_an_answer(passages):
     found = describe(passages)
     assert len(found) == sum(isinstance(part, Math) for one in passages for part in one.parts)
-    assert all(text and text == text.strip() for texts in found for text in texts)
+    assert all(text and text == text.strip() for own in found for text, _ in own)
 
 
 def test_the_weights_are_small():

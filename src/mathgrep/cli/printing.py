@@ -34,7 +34,8 @@ def show_hit(hit: "Hit", *, with_reading: bool) -> None:
     if hit.bindings:
         bindings = (f"?{name} = {latex}" for name, latex in hit.bindings.items())
         show("  " + click.style(plain(",  ".join(bindings), room), dim=True))
-    meanings = [*hit.descriptions[:1], *(f"{name}: {what}" for name, what in hit.symbols.items())]
+    meanings = [hit.gloss] if hit.gloss else []
+    meanings += (f"{name}: {what}" for name, what in hit.symbols.items())
     if hit.by != "formula" and hit.snippet:
         if instruction := hit.instruction:
             show("  " + click.style(plain(instruction, room // 2), italic=True))

@@ -85,10 +85,10 @@ def analyse_document(
             found_by = Tokens(
                 paths.fields | (found_by.fields if found_by else {}), paths.length_norm
             )
-        descriptions, children = meanings[at]
-        defined_at = tuple([(formulas[child].passage, child + 1) for child in children])
+        descriptions, _, gloss, legend = meanings[at]
+        defined_at = tuple([(formulas[child].passage, child + 1) for child in legend])
         cell = document.passages[passage].cell
-        occurrence = Occurrence(place(at + 1), math, passage, descriptions, defined_at, cell)
+        occurrence = Occurrence(place(at + 1), math, passage, descriptions, defined_at, cell, gloss)
         occurrences.append(
             AnalysedOccurrence(
                 occurrence, key, formula.code, fingerprints, formula.parsed, found_by
@@ -118,7 +118,7 @@ def _occurrence_tokens(
         return " ".join(words.tokens(" ".join(" ".join(descriptions).split("$")[::2]), language))
 
     own = [stems(one.descriptions) for one in meanings]
-    for one, (_, children), described in zip(formulas, meanings, own, strict=True):
+    for one, (_, children, *_), described in zip(formulas, meanings, own, strict=True):
         fields = {Field.CONTEXT: " ".join(prose.window(one))}
         if described:
             fields[Field.DESCRIPTIONS] = described

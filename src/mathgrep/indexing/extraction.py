@@ -72,7 +72,7 @@ def _formulas(names: Names, file: str, document: Document) -> Iterator[Extracted
     formulas = context.parsed_formulas(document)
     meanings = context.meanings(document, formulas, context.language_of(document))
     prose = context.DocumentWords(document, words.as_written)
-    for number, (one, (descriptions, children)) in enumerate(
+    for number, (one, (descriptions, children, *_)) in enumerate(
         zip(formulas, meanings, strict=True), 1
     ):
         place = Place.of(file, document, number)

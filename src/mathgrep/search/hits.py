@@ -18,7 +18,7 @@ from mathgrep.search.query import Query, Reading
 from mathgrep.store.values import Occurrence as StoredOccurrence
 from mathgrep.store.values import StoredPassage, key_of
 from mathgrep.text.context import parse
-from mathgrep.text.graph import is_seen_in, subject
+from mathgrep.text.glosses import legend
 
 LISTED_OCCURRENCES = 5
 
@@ -116,7 +116,7 @@ class Hit(Located, Result):
     @property
     @json_field
     def symbols(self) -> dict[str, str]:
-        """What the formula's symbols stand for, by the nearest descriptions in its document."""
+        """What the formula's symbols stand for, where the text near it clearly says so."""
         return {to_latex(symbol.layout): meaning for symbol, meaning in self.meanings}
 
     @property
@@ -162,14 +162,22 @@ class Hit(Located, Result):
         """The part of the formula that fits the query or, if none does, those that align."""
         return self.explanation.parts or aligned(self._context, self.formula)
 
+    @property
+    def gloss(self) -> str | None:
+        """The one of the descriptions that is shown, if any is confident enough."""
+        return self._occurrence.gloss if self._occurrence else None
+
     @cached_property
     def meanings(self) -> list[tuple[Node, str]]:
-        own, found = self._occurrence, dict[Node, str]()
-        for passage, number in own.children if own else ():
-            there = self._context.snapshot.occurrences_in(self._row.place.document, passage)
-            for child in (one for one in there if one.place.number == number and one.descriptions):
-                found.setdefault(subject(parse(child.math).tree), child.descriptions[0])
-        return [(one, meaning) for one, meaning in found.items() if is_seen_in(one, self._code)]
+        if not (self._occurrence and self.formula):
+            return []
+        defined = (
+            (parse(one.math), one.gloss)
+            for passage, number in self._occurrence.legend
+            for one in self._context.snapshot.occurrences_in(self._row.place.document, passage)
+            if one.place.number == number and one.gloss
+        )
+        return legend(self.formula, defined)
 
     @cached_property
     def excerpt(self) -> list[snippets.Fragment]:

@@ -26,7 +26,7 @@ class Entry(NamedTuple):
     id: str
     passage: int
     formula: Formula
-    descriptions: tuple[str, ...]
+    gloss: str | None
 
 
 class Block(NamedTuple):
@@ -58,7 +58,7 @@ class View:
                     parts.append(part)
                 elif (formula := parse(part)).code:  # An empty one has no occurrence.
                     one = next(occurrences)
-                    entry = Entry(names.formula_id(one.place), index, formula, one.descriptions)
+                    entry = Entry(names.formula_id(one.place), index, formula, one.gloss)
                     self.entries.append(entry)
                     parts.append(entry)
             self.blocks.append(Block(names.passage_id(place, index), parts))

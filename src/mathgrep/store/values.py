@@ -102,9 +102,11 @@ class Occurrence(Struct, frozen=True, array_like=True, gc=False):
     math: Math
     passage: int = 0
     descriptions: tuple[str, ...] = ()
-    children: tuple[tuple[int, int], ...] = ()
-    """The passage and number of each formula whose descriptions it inherits, the nearest first."""
+    legend: tuple[tuple[int, int], ...] = ()
+    """The passage and number of each formula that glosses one of its symbols, the nearest first."""
     cell: int | None = None
+    gloss: str | None = None
+    """The description that is shown, if any is confident enough."""
 
 
 class StoredPassage(Struct, frozen=True, array_like=True, gc=False):

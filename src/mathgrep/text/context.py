@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mathgrep.documents.document import Document, Math
 from mathgrep.formula import Formula, reading
-from mathgrep.text import words
+from mathgrep.text import glosses, words
 from mathgrep.text.graph import Graph, paragraph_numbers
 
 WINDOW = 10
@@ -34,6 +34,10 @@ class Meaning(NamedTuple):
     descriptions: tuple[str, ...]
     children: list[int]
     """The indexes of the described formulas that this one contains, the nearest first."""
+    gloss: str | None = None
+    """The description that is shown, if any is confident enough."""
+    legend: tuple[int, ...] = ()
+    """The children whose glosses still hold for their symbols at this formula."""
 
 
 def parse(math: Math) -> Formula:
@@ -74,7 +78,21 @@ def meanings(document: Document, formulas: Sequence[ParsedMath], language: str) 
     graph = Graph(
         [one.formula for one in formulas], described, [numbers[one.passage] for one in formulas]
     )
-    return [Meaning(own, graph.children(at)) for at, own in enumerate(descriptions)]
+    shown = {at: glosses.gloss(formulas[at].formula, descriptions[at]) for at in described}
+
+    def holds(child: int, at: int) -> bool:
+        gloss = shown[child]
+        if gloss is None or not gloss.names_symbol:
+            return False
+        return glosses.is_in_scope(document.passages, formulas[child].passage, formulas[at].passage)
+
+    found = []
+    for at, own in enumerate(descriptions):
+        children, gloss = graph.children(at), shown.get(at)
+        legend = tuple([child for child in children if holds(child, at)])
+        texts = tuple([one.text for one in own])
+        found.append(Meaning(texts, children, gloss.text if gloss else None, legend))
+    return found
 
 
 class DocumentWords:

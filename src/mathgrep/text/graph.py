@@ -29,17 +29,6 @@ def subject(tree: Node) -> Node:
     return tree
 
 
-def is_seen_in(symbol: Node, code: bytes) -> bool:
-    """Whether a symbol with a script appears with such a script in the formula with this code.
-
-    An edge leads from `m` to `m_1` too, but only a formula with `m_i` or the like shows that
-    symbol.
-    """
-    if symbol.label not in ("_", "^") or not symbol.children:
-        return True
-    return (MARKS[symbol.kind] + symbol.label + symbol.children[0].code).encode() in code
-
-
 def paragraph_numbers(passages: Iterable[Passage]) -> list[int]:
     """Numbers the paragraphs. A passage that opens with a formula or lower case continues one."""
     openings = (next(iter(passage.parts), "") for passage in passages)

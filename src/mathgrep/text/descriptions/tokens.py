@@ -86,9 +86,11 @@ class Tokens(NamedTuple):
         words = self.written[first : last + 1]
         for at in range(first, last + 1):
             math = self.formulas.get(at)
-            # MathML is shown as LaTeX, which people can read.
-            if math and math.notation == "mathml":
-                latex = reading.parse(math.expanded or math.source, math.notation).latex
+            # People can read LaTeX, but not MathML or the author's macros.
+            if math and (math.notation == "mathml" or math.expanded):
+                latex = math.expanded or math.source
+                if math.notation == "mathml":
+                    latex = reading.parse(latex, math.notation).latex
                 words[at - first] = words[at - first].replace(math.source, latex)
         return "".join(words).lstrip()
 

@@ -88,6 +88,31 @@ CLOSED = {word: tag for tag, words in _WORDS.items() for word in words.split()}
 ORDINAL_ENDINGS = frozenset(("th", "st", "nd", "rd"))
 
 
+def _listed(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+EMPTY_NOUNS = _listed(
+    "answer case choice condition definition equation example expression fact form formula "
+    "identity inequality notation part problem property quantity result side statement symbol "
+    "term thing value variable way"
+)
+"""Alone, these nouns fit nearly any formula."""
+RELATIONAL_NOUNS = _listed(
+    "amount change choice collection combination component end kind member multiple number pair "
+    "part piece power product rate ratio set sum type unit value"
+)
+"""These nouns mislead without the "of" phrase that follows them."""
+PREDICATES = _listed(
+    "adjacent arbitrary certain different distinct equal equivalent even finite fixed general "
+    "given large largest negative new nonzero odd opposite particular positive single small "
+    "smallest specific suitable true unique zero"
+)
+"""The tagger can take these for nouns, as in "a unique $x$"."""
+POINTING_WORDS = _listed("above below following former latter other previous same such these this")
+"""A phrase with one of these words cannot be understood away from its sentence."""
+
+
 def _set(*tags: Tag) -> int:
     """Returns a set of tags as a bit mask, which compiled code tests with `tags >> tag & 1`."""
     return sum(1 << tag for tag in tags)
