@@ -64,7 +64,10 @@ def test_a_formula_may_be_described_on_both_sides():
     assert {one.text for one in found} == {"state space", "finite set"}
 
 
-@pytest.mark.parametrize("ring", [Math(_R, "mathml"), Math(r"\ring", "mathml", expanded=_R), Math(r"\ring", expanded="R")])
+@pytest.mark.parametrize(
+    "ring",
+    [Math(_R, "mathml"), Math(r"\ring", "mathml", expanded=_R), Math(r"\ring", expanded="R")],
+)
 def test_a_formula_within_a_description_is_shown_as_plain_latex(ring):
     passage = Passage(("Let ", Math("M"), " be a finite ", ring, "-module."))
     (module,), nothing = describe([passage])
