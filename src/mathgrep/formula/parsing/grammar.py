@@ -353,13 +353,15 @@ class _Reader:
 
     def is_called(self) -> bool:
         """Whether the word that comes next is a name before a bracket."""
-        return self.boxes[self.past_scripts(self.at + 1)].text == "()"
+        return self.boxes[self.past_scripts(self.at + 1)].text in ("()", "[]", "{}")
 
     def call(self) -> Node:
         """Reads a function or a large operator, and its argument."""
         start = self.at
         name = self.row[start]
-        head = self.suffixes(self.sign(SYMBOL))
+        # An author's own name is one leaf, whether or not it was declared as an operator.
+        is_standard = name.role == Role.LARGE or name.text in symbols.FUNCTIONS
+        head = self.suffixes(self.sign(SYMBOL if is_standard else TEXT))
         following = self.boxes[self.at]
         large = name.role == Role.LARGE and (len(name.text) == 1 or bool(head.children))
         if following.level and not (large and following.role == Role.SIGN):

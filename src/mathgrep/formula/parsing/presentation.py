@@ -42,6 +42,8 @@ def joined(children: Sequence[Sequence[Box]]) -> list[Box]:
 
 def scripted(base: list[Box], below: list[Box], above: list[Box]) -> list[Box]:
     """A base followed by its scripts. Scripts on nothing are taken for prescripts."""
+    if not (base or below) and all(box.key == "′" for box in above):
+        return above  # The prime of f{}' is that of what precedes it.
     sub, sup = (Role.SUB, Role.SUP) if base else (Role.PRE_SUB, Role.PRE_SUP)
     if below and (row := finish(below)):
         if len(base) == 1 and base[0].text in _LARGE and any(one.text in ("=", "∈") for one in row):
@@ -168,6 +170,8 @@ def table(children: Children, attributes: Attributes) -> list[Box]:
     lines = [cells for cells in lines if any(cells)]
     if _is_alignment(lines, attributes) or (len(lines) == 1 and sum(map(bool, lines[0])) == 1):
         return aligned(lines)
+    while lines and not any(cells[0] for cells in lines):  # An empty first column prints nothing.
+        lines = [cells[1:] for cells in lines]
     finished = tuple([box for box in map(_table_row, lines) if box.rows])
     return [compound(Role.TABLE, "", finished)] if finished else []
 

@@ -66,6 +66,9 @@ _RESPELLINGS: list[tuple[str, str, Rewrite]] = [
     ("{,}", _NUMBER, lambda match: without_braced_commas(match[0])),
     # The period of a repeating decimal may follow its comma at once.
     ("{,}", r"(?<=\d)\{,\}(?=\(\d++\)|\\(?:overline|bar|dot)[ {]\d)", "."),
+    # mhchem hangs the scripts that follow an element on an invisible A.
+    (r"\vphantom", r"\{\\vphantom\s*+\{A\}\}(?=[_^](?!\{\\(?:hphantom|smash\S*\{\\vphantom)))", ""),
+    (r"\smash", r"\\smash\s*+\[\{?[tb]*+\}?\]", r"\\smash "),
     ("matrix*", r"(?<=matrix\*\})\s*+\[[lcr]\]", ""),
     (
         r"\begin",
@@ -95,7 +98,7 @@ _RESPELLINGS: list[tuple[str, str, Rewrite]] = [
 
 _ANY_RESPELLING = re.compile(
     rf"[%&*]|\{{,|\\(?:[\\\n/]|begin|{_REFERENCE}|l?eqno|[a-z]*color|require|[hv]space|cline|bbox"
-    r"|operatorname|root|(?:math)?frak|(?:left|right|[bB]ig[glrm]*)\s*+[<>]"
+    r"|operatorname|root|smash|vphantom|(?:math)?frak|(?:left|right|[bB]ig[glrm]*)\s*+[<>]"
     r"|[bB]ig[glrm]*\s*+[.\]]|(?:boldsymbol|bm|pmb)\s*+\{\s*+\\math)"
 )
 """A quick test: it matches every formula that `_RESPELLINGS` changes, and few others."""

@@ -27,6 +27,7 @@ from mathgrep.formula.parsing.numbers import joined_at_comma, joined_digits, joi
 from mathgrep.formula.parsing.tokens import (
     APART,
     APPLY,
+    IDEOGRAPHS,
     NEW_LINE,
     as_function,
     negated,
@@ -92,7 +93,7 @@ def _two_word_name(names: list[Box]) -> Sequence[Box]:
     return (token(_text(names)),) if _text(names) in symbols.LIMITS else names
 
 
-_OPERAND = f"a-zA-Z{OPERANDS}"
+_OPERAND = f"a-zA-Z{IDEOGRAPHS}{OPERANDS}"
 _RULES: dict[str, Rule] = {
     r"[.…]{2,}|⋅⋅⋅+": lambda _: (token("…"),),
     r"0(?:[.␣]?0)+\^?|(?<![a-zA-Z.α_^)0])\.0+": joined_digits,
@@ -100,6 +101,7 @@ _RULES: dict[str, Rule] = {
     r"(?<![(,.0])0,0(?![,.0)␣])": joined_at_comma,
     r"0(?:,0)+(?![.0␣])": joined_thousands,
     "[a-zA-Z]{3,}|ln": _name,
+    IDEOGRAPHS + "{2,}": lambda boxes: (token(_text(boxes)),),
     rf"(?:(?<![^=×±(,])|(?<=^\|)|(?<=[=×±(,]\|))<[{_OPERAND}][^<>=]*+>(?![{_OPERAND}])": _angled,
     "|".join(symbols.LIGATURES): lambda boxes: (token(symbols.LIGATURES[_text(boxes)]),),
     f"(?<!{NOT}){NOT}++[a-zA-Zα∞×|=<>∀]": lambda boxes: (negated(boxes[-1].text),),
@@ -108,7 +110,7 @@ _RULES: dict[str, Rule] = {
     "[ƒ∑]∑": _two_word_name,
     # Scripts without a base belong to what follows, unless nothing follows or they continue other
     # scripts, as in R^a{}_b.
-    f"(?<=[_^])[⌞⌜]++(?![A-Z])|(?<=[{_OPERAND})])[⌞⌜]++(?![{_OPERAND}(ƒ∑])": attached,
+    f"(?<=[_^])[⌞⌜]++(?![A-Z])|(?<=[{_OPERAND})|])[⌞⌜]++(?![{_OPERAND}(ƒ∑])": attached,
     r"(?<![^(])[_^]+": _detached,
     r"(?<!\^)\^++_[_^]*": lambda scripts: sorted(scripts, key=lambda box: box.role == Role.SUP),
     f'"[_^]*{APPLY}': lambda boxes: (as_function(boxes[0]), *boxes[1:-1]),
@@ -121,7 +123,7 @@ _ANY_RULE = re.compile("|".join(f"({pattern})" for pattern in _RULES))
 _ACTIONS = list(_RULES.values())
 _NEEDS_RULES = re.compile(
     rf"[ ↵·.′°@▤{NOT}⌞⌜{APPLY}]|0,?0|[ƒ∑]∑|[:=<>⋅…/]{{2}}|\^_|(?:^|\()[_^]|[a-zA-Z]{{3}}|ln"
-    "|(?<![^×±(,|])<"
+    f"|(?<![^×±(,|])<|{IDEOGRAPHS}{{2}}"
 )
 """A quick test: it matches every row that a rule could change, far faster than the rules do."""
 _BRACKET = re.compile(r"[()|]")

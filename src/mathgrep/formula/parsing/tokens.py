@@ -14,6 +14,8 @@ CACHE_SIZE = 1 << 14
 """The size of each parsing cache. It has room for all common spellings, and bounds memory."""
 
 NEGATION = "\N{COMBINING LONG SOLIDUS OVERLAY}"
+IDEOGRAPHS = "字"
+"""The key of Chinese or Japanese characters, which make one word when they stand together."""
 APPLY = "\N{FUNCTION APPLICATION}"
 WILDCARD_MARK = "\ufdd0"
 """A Unicode noncharacter that encloses a wildcard's name, which is written in hexadecimal."""
@@ -40,6 +42,7 @@ _LEVELS = {sign: level for level, signs in symbols.INFIX.items() for sign in sig
 _LEVELS["mod"] = Level.MODULO
 _ROLE_LEVELS = {Role.SIGN: Level.SUM, Role.QUANTIFIER: Level.LIST, Role.CONNECTIVE: Level.LIST}
 _OWN_KEYS = frozenset(".,:=<>/′°⋅…" + APPLY + NOT)
+_IDEOGRAPHS = re.compile("[\u3041-\u3096\u30a1-\u30fa\u30fc\u4e00-\u9fff]+")
 _DIFFERENTIAL = re.compile("d[rstuvxyz]")
 _GREEK = re.compile("[Α-ω]")
 
@@ -60,6 +63,8 @@ def token(text: str) -> Box:
     level = _LEVELS[without_negation(text)] if role == Role.INFIX else _ROLE_LEVELS.get(role, 0)
     if text in _OWN_KEYS or (role == Role.LETTER and text.isascii()):
         return Box(role, text, text, level=level)
+    if _IDEOGRAPHS.fullmatch(text):
+        return Box(role, IDEOGRAPHS, text, level=level)
     return Box(role, "∫" if text in symbols.INTEGRALS else role, text, level=level)
 
 
@@ -99,6 +104,7 @@ def tokens(text: str, variant: str = "", *, prose: bool = False) -> Row:
     """The boxes of a text in the font `variant`.
 
     Several letters in Greek or in a mathematical font are a product, unless the text is `prose`.
+    A lone name in such a font is a product even then, since `\\texttt` prints as `\\mathtt` does.
     """
     boxes: list[Box] = []
     for match in _PART.finditer(text.translate(_RESPELL)):
@@ -144,7 +150,8 @@ def _words(text: str, variant: str, prose: bool) -> Row:
     words = "".join(split_font(letter)[0] for letter in text).translate(_RESPELL).split()
     if "".join(words) in symbols.LIMITS:
         return (token("".join(words)),)
-    product = not prose and (styled or _GREEK.search("".join(words)))
+    is_name = len(words) == 1 and words[0].isascii() and token(words[0]).role == Role.WORD
+    product = styled and is_name if prose else styled or _GREEK.search("".join(words))
     if product or _DIFFERENTIAL.fullmatch(words[0]):
         return _letter_by_letter(text, variant)
     if len(words) == 2 and token(words[0]).role not in (Role.WORD, Role.CONNECTIVE):
