@@ -2,24 +2,25 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-
-from msgspec.structs import replace
 
 from mathgrep.documents.document import CELL_BREAK, Document, Math
 from mathgrep.documents.readers.passages import Passages
+from mathgrep.documents.readers.pdf.flow import in_flow
 from mathgrep.documents.readers.pdf.furniture import without_furniture
 from mathgrep.documents.readers.pdf.headings import (
-    LARGER,
     SECTION_NUMBER,
     is_heading,
     level_of,
+    run_in_heading,
+    title_block,
     title_of,
 )
 from mathgrep.documents.readers.pdf.paragraphs import LINE_END, Paragraph, Words
 
 _HYPHENATED = re.compile(r"\b(\w++)[-‐]\n(\w+)")
 _BETWEEN_IDEOGRAPHS = re.compile("(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff])")
+_UNDER_ALL = 100
+"""The level of the title, which is no section and so holds none."""
 
 
 def document_of(paragraphs: list[Paragraph], stated_title: str) -> Document:
@@ -27,7 +28,7 @@ def document_of(paragraphs: list[Paragraph], stated_title: str) -> Document:
     for one in paragraphs:
         sizes[one.size] += len(one.text)
     body = max(sizes, key=sizes.__getitem__, default=0)
-    paragraphs = list(_joined(without_furniture(paragraphs, LARGER * body)))
+    paragraphs = list(in_flow(without_furniture(paragraphs, body), body))
     compounds = {
         word.strip(".,;:()").lower()
         for one in paragraphs
@@ -35,8 +36,9 @@ def document_of(paragraphs: list[Paragraph], stated_title: str) -> Document:
         for word in text.split()
         if "-" in word
     }
+    title, byline = title_block(paragraphs, body)
     passages, is_in_table = Passages(), False
-    for one in paragraphs:
+    for at, one in enumerate(paragraphs):
         passages.page = one.page
         parts = [_mended(part, compounds) for part in one.parts]
         is_row = CELL_BREAK in one.text
@@ -46,40 +48,19 @@ def document_of(paragraphs: list[Paragraph], stated_title: str) -> Document:
             passages.open("table")
         if is_in_table := is_row:
             _add_row(passages, parts)
-        elif is_heading(one, body):
-            _add_heading(passages, one, parts)
+        elif at not in byline and is_heading(one, body):
+            _add_heading(passages, one, parts, at in title)
         elif all(isinstance(part, Words) and part.style == "code" for part in parts):
             passages.omitted("code")
         else:
+            if count := run_in_heading(one):
+                _add_heading(passages, one, parts[:count], False)
+                parts = parts[count:]
             passages.item(one.marker, 1 if one.marker else 0)
             _add(passages, parts)
             passages.end()
-    return Document(passages.finish(), title=title_of(paragraphs, body, stated_title))
-
-
-def _joined(paragraphs: list[Paragraph]) -> Iterator[Paragraph]:
-    """Joins a paragraph that goes on in the next column or page. Footnotes then follow it."""
-    held: list[Paragraph] = []
-    for one in paragraphs:
-        if held and held[0].is_open:
-            first = held[0]
-            if one.size < 0.95 * first.size and one.page == first.page and one.top > first.top:
-                held.append(one)
-                continue
-            is_elsewhere = one.page > first.page or one.top < first.bottom
-            opening = one.parts[0]
-            goes_on = isinstance(opening, Words) and opening.text[:1].islower()
-            if is_elsewhere and goes_on and one.size == first.size and not one.marker:
-                if isinstance(ending := first.parts[-1], Words) and isinstance(opening, Words):
-                    seam = [Words(ending.text + LINE_END + opening.text, ending.style)]
-                    first.parts[-1:] = [*seam, *one.parts[1:]]
-                else:
-                    first.parts.extend([Words(" ", ""), *one.parts])
-                held[0] = replace(first, is_open=one.is_open, lines=first.lines + one.lines)
-                continue
-        yield from held
-        held = [one]
-    yield from held
+    printed = [paragraphs[at] for at in title]
+    return Document(passages.finish(), title=title_of(printed, stated_title))
 
 
 def _mended(part: Words | Math, compounds: set[str]) -> Words | Math:
@@ -97,14 +78,18 @@ def _mended(part: Words | Math, compounds: set[str]) -> Words | Math:
     return Words(text.replace(LINE_END, " "), part.style)
 
 
-def _add_heading(passages: Passages, one: Paragraph, parts: list[Words | Math]) -> None:
+def _add_heading(
+    passages: Passages, one: Paragraph, parts: list[Words | Math], is_title: bool
+) -> None:
     number = one.marker.strip("().") if one.marker[-1:] in (".", ")") else None
-    if isinstance(first := parts[0], Words) and (found := SECTION_NUMBER.match(first.text)):
+    if isinstance(first := parts[0], Words) and (found := SECTION_NUMBER.match(first.text + " ")):
         number, parts = found[1], [Words(first.text[found.end() :], ""), *parts[1:]]
+    if isinstance(last := parts[-1], Words):
+        parts = [*parts[:-1], Words(last.text.rstrip(". "), "")]
     passages.item("", 0)
     passages.begin_heading(number=number)
     _add(passages, [Words(p.text, "") if isinstance(p, Words) else p for p in parts])
-    passages.end_heading(level_of(one, number))
+    passages.end_heading(_UNDER_ALL if is_title else level_of(one, number))
 
 
 def _add_row(passages: Passages, parts: list[Words | Math]) -> None:

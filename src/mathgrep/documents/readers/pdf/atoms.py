@@ -106,7 +106,7 @@ def _attach_limits(atoms: list[Atom], others: list[Symbol]) -> list[Symbol]:
         over = [
             one for one in others if one.bottom < nucleus.top + slack and one.axis < nucleus.axis
         ]
-        atom.under, atom.over = _centred(under, nucleus), _centred(over, nucleus)
+        atom.under, atom.over = centred_on(under, nucleus), centred_on(over, nucleus)
         if limits := {*atom.under, *atom.over}:
             others = [one for one in others if one not in limits]
             atom.left = min(atom.left, *[one.left for one in limits])
@@ -114,7 +114,7 @@ def _attach_limits(atoms: list[Atom], others: list[Symbol]) -> list[Symbol]:
     return others
 
 
-def _centred(candidates: list[Symbol], nucleus: Symbol) -> list[Symbol]:
+def centred_on(candidates: list[Symbol], nucleus: Symbol) -> list[Symbol]:
     """The longest stretch of the candidates that has no wide gap and is centred on the nucleus."""
     size, middle = nucleus.size, nucleus.middle
     groups: list[list[Symbol]] = []

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from mathgrep.documents.readers.pdf.atoms import reference_of
 from mathgrep.documents.readers.pdf.latex import latex_of
+from mathgrep.documents.readers.pdf.marks import BRACES
 from mathgrep.documents.readers.pdf.sheet import ABOVE, BELOW, Rule, Sheet, fit_of, nearest
 from mathgrep.documents.readers.pdf.symbols import (
     AXIS,
@@ -20,6 +21,7 @@ _MARGIN = 0.07
 
 def read_rule(sheet: Sheet, rule: Rule) -> None:
     near = sheet.within(rule.left, rule.right, rule.y)
+    near = [one for one in near if one.text not in BRACES or one.kind is Kind.COMPOUND]
     for one in sheet.near(rule.left - 2, rule.left + 1, rule.y):
         is_joined = abs(one.top - rule.y) < 0.2 * one.size and one.left < rule.left
         if one.kind == Kind.RADICAL and is_joined:

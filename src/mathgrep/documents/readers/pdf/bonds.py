@@ -5,13 +5,14 @@ a space that is the same along a line.
 """
 
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from mathgrep.documents.readers.pdf.atoms import Atom
 from mathgrep.documents.readers.pdf.evidence import MATH, TEXT, WORD, Evidence
-from mathgrep.documents.readers.pdf.latex import WORD_SPACE, gap_between
+from mathgrep.documents.readers.pdf.latex import QUAD, WORD_SPACE, gap_between
 from mathgrep.documents.readers.pdf.spelling import is_operator_name
 from mathgrep.documents.readers.pdf.symbols import OPERATORS, Kind
+from mathgrep.formula.notation.symbols import CONNECTIVES
 
 TOUCHING = 0.1
 """A narrower gap than this, in ems, is no space at all."""
@@ -19,6 +20,8 @@ _THIN = 0.19
 _LINE_END = 99.0
 _WIDEST_GAP = 1.4
 _ARGUMENTS = Kind.OPEN, Kind.VARIABLE, Kind.COMPOUND
+_PRECISION = 0.007
+"""Two gaps that were set equal differ by fewer ems than this."""
 
 
 class Bonds:
@@ -39,11 +42,39 @@ class Bonds:
                 for at in range(start + 1, start + len(line))
                 if evidence[at] is WORD
                 and self.gaps[at] > TOUCHING
+                and not self.nuclei[at].font.is_bold  # A bold label has wider spaces of its own.
                 and (evidence[at - 1] is WORD or self.nuclei[at].is_prose)
             ]
             self._spaces += [statistics.median_low(spaces) if spaces else 0] * len(line)
+        self._rigid = set(self._rigid_gaps(self._spaces[-1])) if self._spaces[-1] else set()
         self.gaps.append(_LINE_END)
         self._spaces.append(0)
+
+    def _rigid_gaps(self, natural: float) -> Iterator[int]:
+        """Yields the spaces at words that were not stretched with the others of their line.
+
+        TeX stretches the spaces of a line, but not those of a formula's `\\text` or `\\quad`.
+        `natural` is the width of a space in the paragraph's last line.
+        """
+        gaps, evidence, least = self.gaps, self.evidence, natural - _PRECISION
+        for at, (gap, space) in enumerate(zip(gaps, self._spaces, strict=True)):
+            if -0.015 < gap - space < 0.015 or not (space and least < gap < _WIDEST_GAP):
+                continue
+            if self.nuclei[at - 1].text == "." or WORD not in evidence[at - 1 : at + 1]:
+                continue
+            is_natural = gap < natural + _PRECISION and _ends_exactly(self.atoms[at - 1])
+            if is_natural or gap < min(natural + 0.06, space - 0.1):
+                yield at
+                is_word = evidence[at - 1] is WORD and least < gaps[at - 1] < _WIDEST_GAP
+                if is_word and evidence[at - 2] > WORD and self.nuclei[at - 2].text != ".":
+                    yield at - 1
+            elif gap > max(QUAD, 2 * space) and self._is_connective(at):
+                yield from (at, at + 1)
+
+    def _is_connective(self, at: int) -> bool:
+        """Whether an atom is a word such as "for" between two parts of formulas."""
+        around = self.evidence[at - 1 : at + 2 : 2]
+        return self.nuclei[at].text in CONNECTIVES and len(around) == 2 and min(around) > WORD
 
     def is_operator(self, at: int) -> bool:
         one = self.nuclei[at]
@@ -56,6 +87,8 @@ class Bonds:
         widest = max(_WIDEST_GAP, 3 * self._spaces[at])
         if before is TEXT or after is TEXT or widest < gap < _LINE_END:
             return False
+        if at in self._rigid:
+            return True
         if gap == _LINE_END:
             goes_on = self.is_operator(at - 1) or (self.nuclei[at - 1].text, before) == (",", MATH)
             if goes_on:
@@ -145,7 +178,7 @@ class Bonds:
         """Whether a word stands at an operator with the operator's own spacing."""
         one, beyond = self.nuclei[word], 2 * operator - word
         own, other = max(word, operator), max(operator, beyond)
-        if len(one.text) == 1:
+        if len(one.text) == 1 or (one.font.is_bold and not one.is_prose and word > operator):
             return True
         if not 0 <= beyond < len(self.atoms):
             return False
@@ -154,3 +187,11 @@ class Bonds:
         if self.nuclei[operator].kind is Kind.BINARY and self.evidence[beyond] is MATH:
             return self.nuclei[beyond].kind not in OPERATORS
         return abs(self.gaps[own] - self.gaps[other]) < 0.05 and not self._is_space(own)
+
+
+def _ends_exactly(atom: Atom) -> bool:
+    """Whether the gap after an atom is sure to hold no italic correction."""
+    last = atom.scripts[-1] if atom.scripts else atom.nucleus
+    return last.kind in (Kind.WORD, Kind.NUMBER, Kind.CLOSE) and not (
+        last.font.is_italic or (atom.scripts and last.kind is not Kind.NUMBER)
+    )

@@ -19,7 +19,6 @@ _MARKER = re.compile(r"\(?(?:\d{1,3}|[^\W\d_]|[ivx]{1,4})[.)]|\[\w{1,8}\]")
 _LONGEST_NUMBER = 9
 _FEWEST_WORDS = 4
 """A line with this many words shows where the margins are."""
-_END_OF_PROOF = frozenset("□■∎◻")
 _NEIGHBOURS = 8
 _INDENT = 2.6
 """A paragraph is indented by fewer ems than this."""
@@ -36,10 +35,6 @@ def mark_displays(lines: list[Line], width: float) -> list[Line]:
             _take_marker(line)
         if has_math and not line.marker:
             line.is_display = bool(line.number) or _is_display(line, lines[at - 1] if at else None)
-        is_last = line.is_display and line.atoms[-1].nucleus.text in _END_OF_PROOF
-        if is_last and len(line.atoms) > 1 and gap_between(*line.atoms[-2:]) > 1:
-            line.after = line.atoms[-1:]
-            line.keep(slice(-1))
     for line, below in pairwise(lines):
         # The first row of a long display may begin at the margin.
         if below.is_display and not (line.words or line.marker or line.is_row):
@@ -130,7 +125,8 @@ def _gives_number(line: Line, neighbours: list[Line]) -> bool:
 def _take_marker(line: Line) -> None:
     atoms = line.atoms
     for count in range(1, min(4, len(atoms))):
-        if (gap := gap_between(atoms[count - 1], atoms[count])) > 0.2:
+        gap = gap_between(atoms[count - 1], atoms[count])
+        if gap > 0.2 or (count == 3 and _changes_font_after_a_number(atoms)):
             text = _text(atoms[:count])
             is_apart = gap > 0.4 or line.words < _FEWEST_WORDS
             is_plain = not any(one.nucleus.kind is Kind.VARIABLE for one in atoms[:count])
@@ -142,6 +138,14 @@ def _take_marker(line: Line) -> None:
                 line.marker = text
                 line.keep(slice(count, None))
             return
+
+
+def _changes_font_after_a_number(atoms: list[Atom]) -> bool:
+    """A word processor sets no space after an item's number, unless the author types one."""
+    opening, number, _, following = [atom.nucleus for atom in atoms[:4]]
+    is_number = opening.text == "(" and number.kind is Kind.NUMBER and not opening.font.is_math
+    begins = following.kind in (Kind.VARIABLE, Kind.NUMBER, Kind.IDEOGRAPHS)
+    return is_number and begins and following.font is not opening.font and not atoms[2].scripts
 
 
 def _is_display(line: Line, above: Line | None) -> bool:

@@ -10,6 +10,7 @@ from mathgrep.documents.readers.pdf.usage import Usage
 SHARED_KINDS = frozenset({Kind.NUMBER, Kind.OPEN, Kind.CLOSE, Kind.PUNCTUATION, Kind.BAR})
 """The kinds that are common both in words and in formulas."""
 _SHARED_MARKS = frozenset("/…*'%")
+_TICKS = frozenset("✓✔✗✘∎■")
 _ONE_LETTER_WORDS = frozenset("aAIàyeoé")
 _LONGEST_BASE = 3
 """A raised number after a longer number, such as a year, refers to a note."""
@@ -36,11 +37,13 @@ def evidence_of(atom: Atom, usage: Usage) -> Evidence:
         return WORD if kind is Kind.NUMBER else TEXT
     if kind in SHARED_KINDS:
         if kind is Kind.NUMBER and atom.scripts:
+            if is_ordinal(atom):
+                return WORD
             return MATH if len(one.text) <= _LONGEST_BASE or not _has_a_note(atom) else EITHER
         return MATH if font.is_math or font in usage.formulas else EITHER
     if kind in (Kind.MARK, Kind.ACCENT, Kind.IDEOGRAPHS):
         return EITHER if one.text in _SHARED_MARKS else TEXT
-    return MATH
+    return TEXT if one.text in _TICKS else MATH
 
 
 def _of_a_word(atom: Atom, usage: Usage) -> Evidence:
@@ -56,6 +59,10 @@ def _of_a_word(atom: Atom, usage: Usage) -> Evidence:
     if one.is_variable:
         return EITHER if font in usage.prose and text in _ONE_LETTER_WORDS else MATH
     return EITHER if font.is_bold else WORD
+
+
+def is_ordinal(atom: Atom) -> bool:
+    return len(atom.scripts) == 1 and atom.scripts[0].text in ("st", "nd", "rd", "th")
 
 
 def _has_a_note(atom: Atom) -> bool:

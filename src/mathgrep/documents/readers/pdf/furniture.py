@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 
+from mathgrep.documents.readers.pdf.headings import LARGER
 from mathgrep.documents.readers.pdf.paragraphs import Paragraph
 
 _EDGE = 0.13
@@ -12,8 +13,8 @@ _NUMBER_AT_AN_END = re.compile(r"^(\d+)\s|\s(\d+)$")
 _VARYING = re.compile(r"[\d\s]+")
 
 
-def without_furniture(paragraphs: list[Paragraph], largest: float) -> list[Paragraph]:
-    """What is printed in a size above `largest` is a heading, even if it recurs as on slides."""
+def without_furniture(paragraphs: list[Paragraph], body: float) -> list[Paragraph]:
+    """What is printed larger than the `body` is a heading, even if it recurs as on slides."""
     extents: dict[int, tuple[float, float]] = {}
     for one in paragraphs:
         top, bottom = extents.get(one.page, (1, 0))
@@ -22,12 +23,15 @@ def without_furniture(paragraphs: list[Paragraph], largest: float) -> list[Parag
     dropped = set()
     for one in paragraphs:
         (top, bottom), text = extents[one.page], one.text
-        if one.lines > 2 or one.size > largest or not text.strip(".,; "):
+        if one.lines > 2 or one.size > LARGER * body or not text.strip(".,; "):
             continue
         is_outermost = one.top < top or one.bottom > bottom
         is_at_edge = one.bottom < _EDGE or one.top > 1 - _EDGE
         number = _NUMBER_AT_AN_END.search(text) if is_outermost else None
-        is_own_number = is_at_edge and number and number[2] == str(one.page) and one.lines == 1
+        # A number at the start may be a footnote's or a section's, but not in small print on top.
+        is_head = one.bottom < _EDGE and one.size < 0.95 * body
+        own = number and (number[2] or (is_head and number[1]))
+        is_own_number = is_at_edge and own == str(one.page) and one.lines == 1
         if is_own_number or (is_outermost and len(one.parts) == 1 and _PAGE_NUMBER.fullmatch(text)):
             dropped.add(id(one))
         if is_at_edge or number:

@@ -1,11 +1,12 @@
 """Recognises the title and the headings by their size and weight."""
 
 import re
-from itertools import dropwhile, takewhile
+from itertools import takewhile
 
-from mathgrep.documents.document import Math
+from mathgrep.documents.document import CELL_BREAK, Math
 from mathgrep.documents.kinds import KIND_OF_WORD
 from mathgrep.documents.readers.pdf.paragraphs import Paragraph, Words
+from mathgrep.documents.readers.pdf.tables.signs import BULLETS
 
 LARGER = 1.12
 """Print that is this many times the size of the text stands out from it."""
@@ -15,20 +16,70 @@ _MOST_LINES = 3
 _FILE_NAME = re.compile(r"\.\w{2,4}$|^untitled", re.IGNORECASE)
 
 
-def title_of(paragraphs: list[Paragraph], body: float, stated: str) -> str | None:
-    """The largest words on the first page if they stand out, or else the title that is stated."""
-    first_page = takewhile(lambda one: one.page == paragraphs[0].page, paragraphs)
-    worded = [one for one in first_page if len(one.text.strip()) > 3 and one.lines <= _MOST_LINES]
-    size = max((one.size for one in worded), default=0)
-    from_largest = dropwhile(lambda one: one.size < size, worded)
-    largest = list(takewhile(lambda one: one.size == size, from_largest))[:_MOST_LINES]
-    if not largest or size < LARGER * body or SECTION_NUMBER.match(largest[0].text):
+def title_block(paragraphs: list[Paragraph], body: float) -> tuple[range, range]:
+    """The indexes of the title's paragraphs, and of those under it that name the authors.
+
+    The title is the largest words on the first page if they stand out, or else a bold opening.
+    """
+    page = list(takewhile(lambda one: one.page == paragraphs[0].page, paragraphs))
+    sizes = [one.size if _may_be_a_title(one) else 0 for one in page]
+    if not any(sizes):
+        return range(0), range(0)
+    start = sizes.index(max(sizes))
+    if sizes[start] < LARGER * body:
+        start = 0
+        if not (sizes[0] and page[0].is_mid_page and _is_bold(page[0])):
+            return range(0), range(0)
+    if page[start].marker or SECTION_NUMBER.match(page[start].text):
+        return range(0), range(0)
+    alike = takewhile(lambda one: _is_like(one, page[start]), page[start : start + _MOST_LINES])
+    end = start + len(list(alike))
+    byline = takewhile(lambda one: one.is_mid_page and not _is_numbered(one), page[end:])
+    count = len(list(takewhile(lambda one: not _is_bold(one), byline)))
+    return range(start, end), range(end, end + count)
+
+
+def title_of(printed: list[Paragraph], stated: str) -> str | None:
+    """The title that is printed, or else the one that the file states."""
+    if not printed:
         return stated if stated and not _FILE_NAME.search(stated) else None
     lines = (
         "".join(part.text if isinstance(part, Words) else f"${part.source}$" for part in one.parts)
-        for one in largest
+        for one in printed
     )
     return " ".join(" ".join(lines).split())
+
+
+def _may_be_a_title(one: Paragraph) -> bool:
+    return len(text := one.text.strip()) > 3 and one.lines <= _MOST_LINES and "©" not in text
+
+
+def _is_like(one: Paragraph, other: Paragraph) -> bool:
+    return one.size == other.size and _is_bold(one) == _is_bold(other)
+
+
+def _is_bold(one: Paragraph) -> bool:
+    words = [part for part in one.parts if isinstance(part, Words)]
+    return all(part.style == "strong" for part in words if any(map(str.isalpha, part.text)))
+
+
+def _is_numbered(one: Paragraph) -> bool:
+    return bool(SECTION_NUMBER.match(f"{one.marker} " if one.marker else one.text))
+
+
+def run_in_heading(one: Paragraph) -> int:
+    """How many of a paragraph's parts are a heading such as "2.1. **Name.**" that opens it."""
+    number = one.parts[0]
+    found = isinstance(number, Words) and SECTION_NUMBER.match(number.text + " ")
+    if not found or "." not in found[1] or one.marker:
+        return 0
+    for at, part in enumerate(one.parts):
+        if isinstance(part, Words) and any(map(str.isalpha, part.text)):
+            if part.style != "strong" or part.text.split()[0].strip(".").lower() in KIND_OF_WORD:
+                break
+            if part.text.rstrip().endswith("."):
+                return at + 1
+    return 0
 
 
 def is_heading(one: Paragraph, body: float) -> bool:
@@ -40,11 +91,13 @@ def is_heading(one: Paragraph, body: float) -> bool:
         return False
     if one.size > LARGER * body:
         return one.lines == 1 or not text.endswith((".", ","))
-    words = [part for part in one.parts if isinstance(part, Words)]
-    is_bold = all(part.style == "strong" for part in words if any(map(str.isalpha, part.text)))
+    if one.size < 0.95 * body or (one.marker and one.marker[0] in "([") or one.marker in BULLETS:
+        return False
+    if one.is_centred and one.lines == 1 and _is_numbered(one) and not text.endswith("."):
+        return CELL_BREAK not in text  # It may be in small capitals, as in the journals of the AMS.
     is_statement = text.split()[0].rstrip(".:").lower() in KIND_OF_WORD
     is_sentence = text.endswith((".", ":")) and not (one.marker or SECTION_NUMBER.match(text))
-    return is_bold and one.size > 0.95 * body and not (is_statement or is_sentence)
+    return _is_bold(one) and not (is_statement or is_sentence)
 
 
 def level_of(heading: Paragraph, number: str | None) -> int:

@@ -68,7 +68,7 @@ def _closing(bonds: Bonds, opening: int, start: int) -> int | None:
 
 def _trimmed(bonds: Bonds, start: int, stop: int) -> tuple[int, int]:
     """Leaves out the sentence's own punctuation and brackets."""
-    kinds = [one.kind for one in bonds.nuclei[start:stop]]
+    kinds = [one.kind for one in bonds.nuclei[start:stop] if one.text not in ("⟨", "⟩")]
     excess = kinds.count(Kind.OPEN) - kinds.count(Kind.CLOSE)
     while start < stop:
         first, last = bonds.nuclei[start], bonds.nuclei[stop - 1]
@@ -79,6 +79,8 @@ def _trimmed(bonds: Bonds, start: int, stop: int) -> tuple[int, int]:
             stop, excess = stop - 1, excess + 1
         elif first.kind is Kind.PUNCTUATION and not _opens_a_definition(bonds, start, stop):
             start += 1
+        elif first.text == ")" and bonds.evidence[start] is not MATH:
+            start, excess = start + 1, excess + 1
         elif first.text == "(" and bonds.evidence[start] is not MATH and excess > 0:
             start, excess = start + 1, excess - 1
         elif first.text == "(" and may_be_text and _is_aside(bonds, start, stop):

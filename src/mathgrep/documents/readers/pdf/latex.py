@@ -10,7 +10,7 @@ from mathgrep.documents.readers.pdf.symbols import OPERATORS, Kind, Symbol
 
 WORD_SPACE = 0.2
 """A gap of more ems than this is wider than TeX's thin space."""
-_QUAD = 0.9
+QUAD = 0.9
 _PRIMES = re.compile(r"(?:\\prime ?)+")
 _OPERANDS = Kind.VARIABLE, Kind.NUMBER, Kind.WORD, Kind.COMPOUND, Kind.SIGN
 
@@ -50,7 +50,7 @@ def _parts(atoms: Sequence[Atom]) -> Iterator[str]:
     while at < len(atoms):
         first, atom = at, atoms[at]
         gap = gap_between(atoms[at - 1], atom) if at else 0
-        if gap > _QUAD and not {atom.nucleus.kind, atoms[at - 1].nucleus.kind} & {*OPERATORS}:
+        if gap > QUAD and not {atom.nucleus.kind, atoms[at - 1].nucleus.kind} & {*OPERATORS}:
             yield r"\quad "
         elif gap > 0.12 and atom.nucleus.kind == atoms[at - 1].nucleus.kind == Kind.NUMBER:
             yield r"\,"
@@ -100,7 +100,7 @@ def _is_word(symbol: Symbol) -> bool:
 def _continues_text(last: Atom, atom: Atom, first: Symbol) -> bool:
     """Whether an atom goes on with the phrase that began with `first`."""
     one, gap = atom.nucleus, gap_between(last, atom)
-    if last.scripts or last.under or atom.before or gap > _QUAD or one.font is not first.font:
+    if last.scripts or last.under or atom.before or gap > QUAD or one.font is not first.font:
         return False
     if one.text in ("-", "’", "."):
         return gap < 0.1 and len(first.text) + (one.text == ".") > 1
@@ -122,7 +122,13 @@ def _words(atoms: Sequence[Atom], first: int, last: int) -> str:
     before = gap_between(atoms[first - 1], atoms[first]) if first else 0
     following = atoms[last + 1] if last + 1 < len(atoms) else None
     after = gap_between(atoms[last], following) if following else 0
-    if first == last and (len(text) == 1 or is_operator_name(text) or after < WORD_SPACE):
+    is_close = after < WORD_SPACE + (0.06 if atoms[last].scripts else 0)
+    is_spaced = WORD_SPACE < before < QUAD and atoms[first - 1].nucleus.kind not in OPERATORS
+    if is_spaced and not (
+        following or atoms[last].scripts or one.font.is_bold or one.font.alphabet == "sans-serif"
+    ):
+        is_close = False  # A last word keeps the space before it.
+    if first == last and (len(text) == 1 or is_operator_name(text) or is_close):
         is_applied = following and after > 0.1 and following.nucleus.kind in _OPERANDS
         is_new = len(text) > 1 and not (is_operator_name(text) or one.latex)
         if is_new and (is_applied or atoms[last].under):
@@ -130,7 +136,6 @@ def _words(atoms: Sequence[Atom], first: int, last: int) -> str:
         return _symbol(one)
     if first == last and following and following.nucleus.kind in OPERATORS:
         return _symbol(one)
-    is_spaced = WORD_SPACE < before < _QUAD and atoms[first - 1].nucleus.kind not in OPERATORS
     text = " " * is_spaced + text + " " * (after > WORD_SPACE)
     return f"\\text{{{escaped(text)}}}"
 
@@ -138,9 +143,9 @@ def _words(atoms: Sequence[Atom], first: int, last: int) -> str:
 def _scripted(nucleus: str, atom: Atom) -> str:
     one = atom.nucleus
     if atom.under or atom.over:
-        under, over = _limit(atom.under), _limit(atom.over)
+        under, over = limit_of(atom.under), limit_of(atom.over)
         if one.kind == Kind.LARGE or is_operator_name(one.text) or one.text in ("⏟", "⏞"):
-            nucleus += _script("_", under) + _script("^", over)
+            nucleus += script("_", under) + script("^", over)
         else:
             nucleus = f"\\underset{{{under}}}{{{nucleus}}}" if under else nucleus
             nucleus = f"\\overset{{{over}}}{{{nucleus}}}" if over else nucleus
@@ -148,7 +153,7 @@ def _scripted(nucleus: str, atom: Atom) -> str:
     return nucleus + _scripts(*lower_and_upper(atom.scripts, one)) if atom.scripts else nucleus
 
 
-def _limit(symbols: Sequence[Symbol]) -> str:
+def limit_of(symbols: Sequence[Symbol]) -> str:
     rows = [latex_of(row) for row in rows_of(symbols)]
     return "\\substack{" + r" \\ ".join(rows) + "}" if len(rows) > 1 else "".join(rows)
 
@@ -156,11 +161,11 @@ def _limit(symbols: Sequence[Symbol]) -> str:
 def _scripts(lower: list[Symbol], upper: list[Symbol]) -> str:
     above = latex_of(upper)
     if _PRIMES.fullmatch(above):
-        return "'" * above.count("\\") + _script("_", latex_of(lower))
-    return _script("_", latex_of(lower)) + _script("^", above)
+        return "'" * above.count("\\") + script("_", latex_of(lower))
+    return script("_", latex_of(lower)) + script("^", above)
 
 
-def _script(mark: str, latex: str) -> str:
+def script(mark: str, latex: str) -> str:
     latex = re.sub(r" ?([=<>]) ?", r"\1", latex) if " " in latex else latex
     return latex and (mark + latex if len(latex) == 1 and latex.isalnum() else f"{mark}{{{latex}}}")
 

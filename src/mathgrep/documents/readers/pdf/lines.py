@@ -1,6 +1,7 @@
 """A line of a page, as a row of atoms."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass
 from itertools import pairwise
 
 from mathgrep.documents.document import Box
@@ -12,6 +13,8 @@ from mathgrep.documents.readers.pdf.symbols import Kind, Symbol
 from mathgrep.documents.readers.pdf.usage import Usage
 
 _CELL_GAP = 0.8
+_MOST_WORDS_IN_A_ROW = 4
+_NUMBER = re.compile(r"[-−+]?\d[\d.,]*%?")
 
 
 @dataclass(eq=False, slots=True)
@@ -32,8 +35,8 @@ class Line:
     """Whether it is a row of a table."""
     margins: tuple[float, float] = (0, 0)
     """The left and right ends of the text around it."""
-    after: list[Atom] = field(default_factory=list)
-    """The sign that ends a proof, if that follows a display."""
+    ends_a_proof: bool = False
+    """Whether the sign that ends a proof stood at its end."""
 
     @property
     def left(self) -> float:
@@ -56,6 +59,14 @@ class Line:
             cells[-1].append(atom)
         return cells
 
+    def is_of_numbers(self) -> bool:
+        """Whether it is mostly numbers in cells of their own, as a row of a table is."""
+        if self.words > _MOST_WORDS_IN_A_ROW or self.atoms[-1].nucleus.kind is not Kind.NUMBER:
+            return False
+        cells = ["".join([atom.nucleus.text for atom in cell]) for cell in self.cells()]
+        numbers = len([cell for cell in cells if _NUMBER.fullmatch(cell)])
+        return numbers > max(1, len(cells) / 2)
+
     def keep(self, part: slice) -> None:
         self.atoms, self.evidence = self.atoms[part], self.evidence[part]
 
@@ -63,7 +74,14 @@ class Line:
         return self.atoms[-1].nucleus.kind in (Kind.RELATION, Kind.BINARY)
 
     def ends_a_sentence(self) -> bool:
-        return self.atoms[-1].nucleus.text[-1] in ".:?!。：□■∎"
+        return self.atoms[-1].nucleus.text[-1] in ".:?!。："
+
+    def is_centred(self, margins: tuple[float, float]) -> bool:
+        """Whether it stands in the middle between the margins, if its marker counts as well."""
+        indent, rest = self.left - margins[0], margins[1] - self.right
+        return (
+            rest > 2 * self.size and abs(indent - rest) < (2.5 if self.marker else 0.5) * self.size
+        )
 
     def is_full(self) -> bool:
         return self.right > self.margins[1] - 1.5 * self.size

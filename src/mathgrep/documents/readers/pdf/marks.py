@@ -1,12 +1,15 @@
 """Puts accents, arrows and horizontal braces on the symbols that they mark."""
 
-from mathgrep.documents.readers.pdf.atoms import reference_of
+from mathgrep.documents.readers.pdf.atoms import centred_on, reference_of
+from mathgrep.documents.readers.pdf.latex import limit_of, script
 from mathgrep.documents.readers.pdf.sheet import ABOVE, BELOW, Rule, Sheet, fit_of, nearest
-from mathgrep.documents.readers.pdf.symbols import SCRIPT, Kind, Symbol, box_of
+from mathgrep.documents.readers.pdf.symbols import SCRIPT, Kind, Symbol, box_of, by_left
 from mathgrep.documents.readers.pdf.tables import signs
 
 BRACES = {"⏟": ("underbrace", BELOW), "⏞": ("overbrace", ABOVE)}
 ARROWS = {"→": "overrightarrow", "⟶": "overrightarrow", "⟵": "overleftarrow"}
+_WIDEST_LABEL = 10
+"""How far a label may reach beyond each end of its brace, in ems."""
 
 
 def is_wide(accent: Symbol) -> bool:
@@ -59,4 +62,32 @@ def read_brace(sheet: Sheet, brace: Symbol) -> None:
     y = (brace.top + brace.bottom) / 2
     near = [one for one in sheet.near(brace.left, brace.right, y) if one is not brace]
     if members := nearest([o for o in near if brace.left < o.middle < brace.right], y, -side):
-        sheet.wrap(command, members, brace).text = brace.text
+        label = _label(sheet, brace, side)
+        whole = sheet.wrap(command, members, brace)
+        whole.text = brace.text
+        if label:
+            whole.latex += script("_" if side == BELOW else "^", limit_of(label))
+            for one in label:
+                whole.cover(one)
+            sheet.replace([whole, *label], whole)
+
+
+def _label(sheet: Sheet, brace: Symbol, side: int) -> list[Symbol]:
+    """The small print at a brace's tip. Among lines of text, it may be nearer to the next line."""
+    size, tip = brace.size, brace.bottom if side == BELOW else brace.top
+    near = sheet.near(brace.left - _WIDEST_LABEL * size, brace.right + _WIDEST_LABEL * size, tip)
+    small = [
+        one
+        for one in near
+        if one is not brace
+        and (one.size < SCRIPT * size or one.is_centred)
+        and one.text not in BRACES
+    ]
+    at_tip = [one for one in small if brace.left < one.right and one.left < brace.right]
+    if not (at_tip := nearest(at_tip, tip, side)):
+        return []
+    _, top, _, bottom = box_of(at_tip)
+    if max(top - tip, tip - bottom) > 0.6 * size:
+        return []
+    level = [one for one in small if top <= (one.top + one.bottom) / 2 <= bottom]
+    return centred_on(sorted(level, key=by_left), brace)

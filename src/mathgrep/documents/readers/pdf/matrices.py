@@ -57,13 +57,18 @@ def _read(
     if len(brackets) == 1:
         inside = _up_to_the_axis(inside, first, is_leftwards=not opening)
     rows = rows_of(inside) if inside else []
-    if len(rows) < 2:
+    sides = "".join([one.text for one in brackets])
+    if len(rows) < (1 if sides in ("()", "[]") else 2):
         return symbols
     cells = _cells(rows)
+    if len(rows) == 1 and not _is_row_vector(cells[0]):
+        return symbols
     body = r" \\ ".join(" & ".join(map(write, row)).rstrip("& ") for row in cells)
-    sides = "".join([one.text for one in brackets])
     if sides == "()" and _is_binomial(cells, first):
         latex = f"\\binom{{{write(cells[0][0])}}}{{{write(cells[1][0])}}}"
+    elif sides in ("{}", "⟨⟩") and _is_binomial(cells, first):  # Stirling's and Euler's numbers.
+        pair = f"{{{write(cells[0][0])} \\atop {write(cells[1][0])}}}"
+        latex = f"\\left{write(brackets[:1])}{pair}\\right{write(brackets[1:])}"
     elif name := "cases" if sides == "{" else MATRICES.get(sides):
         latex = f"\\begin{{{name}}} {body} \\end{{{name}}}"
     else:
@@ -117,6 +122,12 @@ def _cells(rows: list[list[Symbol]]) -> list[list[list[Symbol]]]:
         for one in row:
             its_cells[bisect(cuts, one.left)].append(one)
     return cells
+
+
+def _is_row_vector(cells: list[list[Symbol]]) -> bool:
+    """Whether only wide gaps part the things between two brackets."""
+    apart = Kind.PUNCTUATION, Kind.RELATION, Kind.WORD
+    return len(cells) > 1 and not any(one.kind in apart for cell in cells for one in cell)
 
 
 def _is_binomial(cells: list[list[list[Symbol]]], bracket: Symbol) -> bool:

@@ -13,11 +13,12 @@ from mathgrep.documents.readers.pdf.bands import bands_of
 from mathgrep.documents.readers.pdf.composing import composed
 from mathgrep.documents.readers.pdf.displays import is_broken, mark_displays
 from mathgrep.documents.readers.pdf.drawings import Drawings, rules_in
-from mathgrep.documents.readers.pdf.evidence import WORD
+from mathgrep.documents.readers.pdf.evidence import WORD, is_ordinal
 from mathgrep.documents.readers.pdf.glyphs import Page
 from mathgrep.documents.readers.pdf.inline import formulas_in
 from mathgrep.documents.readers.pdf.latex import written
 from mathgrep.documents.readers.pdf.lines import Line, line_of
+from mathgrep.documents.readers.pdf.proofs import END_OF_PROOF, with_ends_of_proofs
 from mathgrep.documents.readers.pdf.runs import symbols_of
 from mathgrep.documents.readers.pdf.structures import with_structures
 from mathgrep.documents.readers.pdf.symbols import Kind, Symbol, box_of
@@ -47,6 +48,10 @@ class Paragraph(Struct, frozen=True, array_like=True, gc=False):
     marker: str
     is_open: bool
     """Whether its last line is full, so that it may go on in the next column or page."""
+    is_centred: bool = False
+    """Whether its first line is short and in the middle of its column."""
+    is_mid_page: bool = False
+    """Whether its first line is in the middle of the page."""
 
     @property
     def text(self) -> str:
@@ -61,16 +66,23 @@ def paragraphs_of(page: Page, number: int) -> list[Paragraph]:
     lines, drawings = [line_of(line, usage) for line in bands_of(symbols)], Drawings(page, rules)
     lines = [line for line in lines if not _is_label(line, drawings)]
     for line in lines:
-        line.is_row = drawings.is_in_table(line.box, line.size) and len(line.cells()) > 1
-    lines = mark_displays(lines, page.width)
+        is_ruled = drawings.is_in_table(line.box, line.size) and len(line.cells()) > 1
+        line.is_row = is_ruled or line.is_of_numbers()
+    lines = mark_displays(with_ends_of_proofs(lines, rules), page.width)
     paragraphs = []
-    for group in _groups(lines):
+    groups = list(_groups(lines))
+    for group, following in zip(groups, [*groups[1:], *groups[-1:]], strict=True):
         first, last = group[0], group[-1]
-        parts = _display(group, number) if first.is_display else _prose(group, number)
+        parts = list(_display(group, number) if first.is_display else _prose(group, number))
+        if last.ends_a_proof:
+            parts.append(Words(" " + END_OF_PROOF, ""))
         sizes = Counter(round(line.size, 1) for line in group)
         place = first.top / page.height, last.bottom / page.height, sizes.most_common(1)[0][0]
-        is_open = not (last.is_display or last.is_row) and last.is_full()
-        paragraphs.append(Paragraph(list(parts), number, *place, len(group), first.marker, is_open))
+        is_open = not (last.is_display or last.is_row or last.ends_a_proof) and last.is_full()
+        # A wide abstract hides the margins of the column under it, which the next lines show.
+        is_centred = first.is_centred(first.margins) or first.is_centred(following[-1].margins)
+        shape = len(group), first.marker, is_open, is_centred, first.is_centred((0, page.width))
+        paragraphs.append(Paragraph(parts, number, *place, *shape))
     return paragraphs
 
 
@@ -101,6 +113,10 @@ def _continues(group: list[Line], line: Line) -> bool:
     last = group[-1]
     if line.is_display != last.is_display or line.marker or line.is_row or last.is_row:
         return False
+    first = line.atoms[0]
+    is_note = first.before and first.nucleus.kind is Kind.WORD and not line.is_display
+    if last.ends_a_proof or (is_note and last.ends_a_sentence()):
+        return False
     step = (line.baseline - last.baseline) / line.size
     if line.is_display:
         return 0 < step < 4 and is_broken(last, line)
@@ -108,6 +124,9 @@ def _continues(group: list[Line], line: Line) -> bool:
         return True
     if step < 0 or abs(line.size - last.size) > 0.12 * line.size:
         return False
+    leaves_code = last.atoms[0].nucleus.font.is_monospace > first.nucleus.font.is_monospace
+    if leaves_code and all(atom.nucleus.font.is_monospace for atom in last.atoms):
+        return step < 1.4
     is_wide = step > 1.6 and line.top - last.bottom > 0.75 * line.size
     is_bolder = line.atoms[0].nucleus.font.is_bold - last.atoms[-1].nucleus.font.is_bold
     room = (last.margins[1] - last.right - (line.atoms[0].right - line.left)) / line.size
@@ -126,7 +145,7 @@ def _display(rows: list[Line], page: int) -> Iterator[Words | Math]:
     ending = atoms.pop().nucleus.text if len(atoms) > 1 and atoms[-1].nucleus.text in ".,;" else ""
     number = next(filter(None, [row.number for row in rows]), None)
     yield Math(written(atoms), display=True, number=number, page=page, box=_box(atoms))
-    if ending := ending + "".join([" " + atom.nucleus.text for atom in rows[-1].after]):
+    if ending:
         yield Words(ending, "")
 
 
@@ -168,6 +187,7 @@ def _prose(lines: list[Line], page: int) -> Iterator[Words | Math]:
             words += space, one.text.replace(UNKNOWN, "")
             if atom.scripts or atom.over or atom.under:  # Of these, only a note's mark is left out.
                 others = (*atom.over, *atom.under, *atom.scripts)
+                words += [other.text for other in atom.scripts if is_ordinal(atom)]
                 words += [f" {other.text}" for other in others if len(other.text) > 3]
             at += 1
         right = atoms[at - 1].right

@@ -108,6 +108,7 @@ def _extent(
 ) -> list[Draft]:
     """A statement takes in the lists that follow it. A proof goes on to its closing sign.
 
+    A theorem in italics goes on as long as they do.
     Under a heading, it takes in everything up to the next heading or statement.
     """
     opening, following = drafts[at], list[Draft]()
@@ -124,10 +125,19 @@ def _extent(
         return members[: members.index(last) + 1]
     depth, count = opening.item.depth if opening.item else 0, 1 + is_all_title
     for draft in islice(members, count, None):
-        if not (draft.item and draft.item.depth > depth):
+        is_listed = draft.item and draft.item.depth > depth
+        if not (is_listed or (kind == "theorem" and _is_italic(opening) and _is_italic(draft))):
             break
         count += 1
     return members[:count]
+
+
+def _is_italic(draft: Draft) -> bool:
+    """Whether most of the letters after its title are stressed."""
+    text = draft.text
+    start = max([span.end for span in draft.spans if span.role == "title"], default=0)
+    stressed = "".join([text[s.start : s.end] for s in draft.spans if s.role == "emphasis"])
+    return sum(map(str.isalpha, stressed)) > 0.7 * sum(map(str.isalpha, text[start:]))
 
 
 def _ends_a_proof(draft: Draft) -> bool:

@@ -1,4 +1,4 @@
-"""Makes the sample PDFs from article.tex. It needs TeX Live and Ghostscript."""
+"""Makes the sample PDFs from article.tex and paper.tex. It needs TeX Live and Ghostscript."""
 
 import os
 import shutil
@@ -13,17 +13,18 @@ SAMPLES = {
     "times-columns": ("pdflatex", "twocolumn", r"\usepackage[T1]{fontenc}\usepackage{txfonts}"),
     "dvips": ("latex", "10pt", AMS + r"\usepackage{mathpazo}"),
     "xetex": ("xelatex", "12pt", r"\usepackage{unicode-math}"),
+    "paper": ("pdflatex", "10pt", r"\usepackage{microtype}", "paper"),
     "luatex": ("lualatex", "10pt", r"\usepackage{unicode-math}"),
 }
 
 
-def make(name: str, engine: str, options: str, setup: str) -> None:
+def make(name: str, engine: str, options: str, setup: str, source: str = "article") -> None:
     commands = [[engine, "-interaction=batchmode", "-halt-on-error", "main.tex"]]
     if engine == "latex":
         commands += ["dvips", "-q", "main.dvi"], ["ps2pdf", "main.ps"]
     with tempfile.TemporaryDirectory() as folder:
-        main = Path(shutil.copy(HERE / "article.tex", folder)).with_name("main.tex")
-        main.write_text(rf"\def\options{{{options}}}\def\setup{{{setup}}}\input{{article}}")
+        main = Path(shutil.copy(HERE / f"{source}.tex", folder)).with_name("main.tex")
+        main.write_text(rf"\def\options{{{options}}}\def\setup{{{setup}}}\input{{{source}}}")
         for command in commands:
             environment = {**os.environ, "SOURCE_DATE_EPOCH": "0"}
             subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
