@@ -71,8 +71,10 @@ class File:
             raw.FPDFText_GetMatrix, len(first), _address(text), first, addresses(matrices)
         )
         along = (matrices[:, :2] @ view[:2]) * sizes[:, None]
-        # The height tells the size, since microtype widens and narrows the glyphs of each line.
+        # microtype changes the width of each line's glyphs a little, and LibreOffice stretches the
+        # height of brackets a lot. What is left unchanged tells the size.
         heights = np.abs((matrices[:, 2:4] @ view[:2])[:, 1] * sizes)
+        sizes = np.where(np.abs(heights - along[:, 0]) < 0.05 * heights, heights, along[:, 0])
         is_upright = (np.abs(along[:, 1]) < 0.05 * along[:, 0]) & (distinct != 0)
         handles, font = np.unique(
             call_for_each(raw.FPDFTextObj_GetFont, len(distinct), distinct), return_inverse=True
@@ -92,7 +94,7 @@ class File:
             font[owner][kept],
             np.where(unmapped, -1 - codes, codes)[kept],
             np.roll(is_blank, 1)[kept],
-            np.column_stack([origins, ends, heights[owner], ink])[kept],
+            np.column_stack([origins, ends, sizes[owner], ink])[kept],
             bounds[is_drawing],
             types[is_drawing] == raw.FPDF_PAGEOBJ_PATH,
             lost,
