@@ -10,6 +10,8 @@ from mathgrep import Index
 FORMATS = Path(__file__).with_name("formats")
 REQUESTS = json.loads(lzma.decompress((FORMATS / "1-notes-opensearch.json.xz").read_bytes()))
 DOCUMENTS = 10
+_STRUCTURE = "column", "section", "display", "text", "kind", "name"
+"""Format 1 knew no structure, so these fields are complete only once the files are read again."""
 _SEARCHES = [
     ("x^2 + y^2", {"by": "passage"}),
     ("$?a$", {"match": "contains"}),
@@ -36,7 +38,10 @@ def fresh(location=":memory:"):
 
 
 def seen_in(index):
-    """The totals and all fields of many hits. The notes of the machine `east` count as ours."""
+    """The totals and the fields of many hits. The notes of the machine `east` count as ours."""
     hits = [[hit.as_json() for hit in index.search(query, k=99, **how)] for query, how in _SEARCHES]
     assert all(hits)
+    hits = [
+        [{k: v for k, v in hit.items() if k not in _STRUCTURE} for hit in some] for some in hits
+    ]
     return index.info(), json.loads(json.dumps(hits).replace("east:/srv/", ""))

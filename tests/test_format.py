@@ -30,6 +30,14 @@ def test_it_gives_the_same_hits_as_a_fresh_index():
     assert upgraded == seen_in(fresh())
 
 
+def test_its_files_gain_their_structure_at_the_next_update():
+    index, new = Index(unpacked()), fresh()
+    index.add("notes")
+    hits, expected = (one.search("circle $x^2$", in_="notes").as_json() for one in (index, new))
+    assert hits == expected
+    assert ["The circle"] in [hit["section"] for hit in hits["hits"]]
+
+
 @pytest.mark.parametrize(
     "words",
     [["search", "x^2"], ["info"], ["index"], ["index", "notes", "--mcat"], ["remove", "cube"]],

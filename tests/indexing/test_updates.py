@@ -111,7 +111,7 @@ def test_a_chapter_is_read_again_when_its_macros_change(index, write):
     write("thesis/other.tex", "And $y$.")
     index.add(write("thesis/main.tex", main % "x^2").parent)
     changes = index.add(write("thesis/main.tex", main % "x^3").parent)
-    assert (changes.updated, changes.unchanged) == (1, 2)
+    assert (changes.updated, changes.unchanged) == (2, 1)  # The main file keeps its macros too.
     assert [hit.latex for hit in index.search("x^2")] == ["x^3"]
 
 

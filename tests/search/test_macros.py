@@ -3,8 +3,8 @@
 import pytest
 
 import mathgrep
+from mathgrep.documents.macros import restored, saved
 from mathgrep.formula.tex import Macros
-from mathgrep.formula.tex.saved import restored, saved
 
 
 def found(index, query, **options):

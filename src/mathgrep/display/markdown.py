@@ -52,7 +52,7 @@ def _passage(passage: Passage) -> str:
         )
         end = span.end
     text = _OPENS_A_BLOCK.sub(r"\g<0>\\", "".join([*pieces, _escaped(flat[end:])]))
-    text = text.replace(LINE_BREAK, "\n\n").replace(CELL_BREAK, " | ")
+    text = text.strip().replace(LINE_BREAK, "\n\n").replace(CELL_BREAK, " | ")
     formulas = map(_delimited, passage.formulas)
     # Two formulas in a row need a space, or their dollars would open a display.
     return re.sub(

@@ -6,7 +6,6 @@ from typing import Literal
 from msgspec import Struct
 
 from mathgrep.documents.kinds import PassageKind
-from mathgrep.formula.tex.saved import SavedMacro as SavedMacro
 
 DocumentKind = Literal["file", "record", "formula"]
 Notation = Literal["latex", "mathml"]
@@ -108,6 +107,17 @@ class Passage(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False
     @property
     def formulas(self) -> list[Math]:
         return [part for part in self.parts if isinstance(part, Math)]
+
+
+class SavedMacro(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """An author's macro, as it is kept for queries."""
+
+    name: str
+    body: str
+    parameters: tuple[tuple[str, ...], ...] = ()
+    """For each parameter, the name of its kind and then that kind's settings."""
+    final: bool = False
+    """Whether the body is a command with its original meaning, even if redefined since."""
 
 
 class Document(Struct, frozen=True, array_like=True, gc=False):

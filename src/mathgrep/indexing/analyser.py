@@ -8,9 +8,9 @@ from itertools import chain
 from msgspec.structs import replace
 
 from mathgrep.documents.document import Document
+from mathgrep.documents.macros import with_needs
 from mathgrep.documents.readers.text import passages_of
 from mathgrep.formula import Formula
-from mathgrep.formula.tex.saved import with_needs
 from mathgrep.matching import equivalence, mcat, terms
 from mathgrep.matching.forest import Forest
 from mathgrep.search.tuning import TUNING

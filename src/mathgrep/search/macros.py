@@ -8,7 +8,8 @@ from itertools import groupby
 from operator import attrgetter
 
 from mathgrep import formula
-from mathgrep.formula.tex.saved import SavedMacro, names_in, restored, with_needs
+from mathgrep.documents.document import SavedMacro
+from mathgrep.documents.macros import names_in, restored, with_needs
 from mathgrep.runtime.errors import Error
 from mathgrep.search.query import Query, Reading, read_query
 from mathgrep.store.names import Names

@@ -34,7 +34,7 @@ class Text(NamedTuple):
     kept_weight: float = 0.92
     """Only the heaviest terms, which make up this share of the weight, are asked for. The rest,
     such as the term for a lone x, occur in most passages."""
-    repeated_word: float = 0.8
+    repeated_word: float = 1.0
     """What a word adds by recurring in a passage, beside 1 for being there."""
     name: float = 1.5
     """What a word adds by being in a statement's name, or in a term that is defined."""
@@ -54,7 +54,7 @@ class Text(NamedTuple):
     """What the query's phrases add to a score. It is at least 1, so that they always come first."""
     best_passages: int = 3
     """A document is scored by so many of its passages."""
-    next_passage: float = 0.4
+    next_passage: float = 0.5
     """In a document's score, each passage weighs this many times as much as the next better one."""
     descriptions: float = 2.0
     """The weight of a word in a formula's descriptions, beside 1 in its context window."""

@@ -16,6 +16,7 @@ from mathgrep.documents.document import (
     SpanRole,
 )
 from mathgrep.documents.kinds import PassageKind
+from mathgrep.documents.macros import saved
 from mathgrep.documents.readers.alignments import annotated_rows
 from mathgrep.documents.readers.delimiters import formulas_in
 from mathgrep.documents.readers.structure import passages_from
@@ -29,7 +30,6 @@ from mathgrep.documents.readers.structure.drafts import (
 )
 from mathgrep.documents.readers.structure.titles import title_of
 from mathgrep.formula.tex import Macros, RunawayError
-from mathgrep.formula.tex.saved import saved
 
 _BLANK_LINES = re.compile(r"\n\s*\n")
 _HAS_ROWS_OR_LABELS = re.compile(r"\\(?:begin|label|no(?:number|tag)|tag)")

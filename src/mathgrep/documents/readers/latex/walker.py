@@ -5,6 +5,7 @@ import unicodedata
 from contextlib import suppress
 
 from mathgrep.documents.document import Document, Passage
+from mathgrep.documents.macros import saved
 from mathgrep.documents.readers.latex import commands
 from mathgrep.documents.readers.latex.cursor import Cursor, Handlers
 from mathgrep.documents.readers.latex.environments import Environments
@@ -18,7 +19,6 @@ from mathgrep.documents.readers.structure.titles import as_title
 from mathgrep.formula.tex import CLOSERS, COMMAND, RunawayError, Source
 from mathgrep.formula.tex.letters import ACCENTS, LETTERS
 from mathgrep.formula.tex.primitives import CHOICES
-from mathgrep.formula.tex.saved import saved
 
 _STEP = re.compile(
     r"""( (?: [^\\${}%~&`'\n-]++ | -(?!-) | '(?!') | \n(?![ \t]*+\n) )*+ )

@@ -1,11 +1,10 @@
-"""Macros as plain data, which an index can store and a query can use."""
+"""Turns macros into plain data, which an index can store and a query can use."""
 
 import re
 from collections.abc import Iterable, Mapping
 from functools import partial
 
-from msgspec import Struct
-
+from mathgrep.documents.document import SavedMacro
 from mathgrep.formula.tex import parameters
 from mathgrep.formula.tex.definitions import Macro
 from mathgrep.formula.tex.macros import Macros
@@ -14,29 +13,6 @@ from mathgrep.formula.tex.source import COMMAND
 _NAME = re.compile(rf"\\(?:begin|end)\{{[^{{}}\\]*+\}}|{COMMAND.pattern}")
 _TYPED_NAME = re.compile(r"\\[a-zA-Z]+")
 _LONGEST_NAME = 200
-
-
-class SavedMacro(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
-    name: str
-    body: str
-    parameters: tuple[tuple[str, ...], ...] = ()
-    """For each parameter, the name of its kind and then that kind's settings."""
-    final: bool = False
-
-    @staticmethod
-    def of(name: str, macro: Macro) -> "SavedMacro":
-        spelt = tuple(map(parameters.spelt, macro.parameters))
-        return SavedMacro(name, macro.body, spelt, macro.final)
-
-    @property
-    def needs(self) -> list[str]:
-        """The commands in its body and in the defaults of its parameters."""
-        defaults = (text for _, *settings in self.parameters for text in settings)
-        return [] if self.final else names_in(" ".join([self.body, *defaults]))
-
-    def restored(self) -> Macro:
-        readers = (partial(parameters.KINDS[kind], *rest) for kind, *rest in self.parameters)
-        return Macro(self.body, tuple(readers), self.final)
 
 
 def saved(macros: Macros) -> tuple[SavedMacro, ...]:
@@ -49,11 +25,11 @@ def saved(macros: Macros) -> tuple[SavedMacro, ...]:
     inside = {name: macro for name, macro in macros.known.items() if not macro.is_outside}
     own = (name for name, _ in macros.history if name in inside and _TYPED_NAME.fullmatch(name))
     pairs = dict.fromkeys([*((name, inside[name]) for name in own), *macros.used])
-    kept = [SavedMacro.of(name, macro) for name, macro in pairs if len(name) <= _LONGEST_NAME]
+    kept = [_saved(name, macro) for name, macro in pairs if len(name) <= _LONGEST_NAME]
     seen = {one.name for one in kept}
     for one in kept:  # A query may take a branch of a macro that the document never took.
-        needed = [name for name in one.needs if name in inside and name not in seen]
-        kept += (SavedMacro.of(name, inside[name]) for name in needed if len(name) <= _LONGEST_NAME)
+        needed = [name for name in _needs(one) if name in inside and name not in seen]
+        kept += (_saved(name, inside[name]) for name in needed if len(name) <= _LONGEST_NAME)
         seen.update(needed)
     return tuple(dict.fromkeys(kept))
 
@@ -71,7 +47,7 @@ def with_needs(
     for one in found:
         if most and len(found) >= most:
             break
-        for name in one.needs:
+        for name in _needs(one):
             if name in table and name not in seen:
                 seen.add(name)
                 found.append(table[name])
@@ -80,4 +56,19 @@ def with_needs(
 
 def restored(macros: Iterable[SavedMacro]) -> Macros:
     """Of several macros with one name, the last counts."""
-    return Macros({one.name: one.restored() for one in macros})
+    return Macros({one.name: _restored(one) for one in macros})
+
+
+def _saved(name: str, macro: Macro) -> SavedMacro:
+    return SavedMacro(name, macro.body, tuple(map(parameters.spelt, macro.parameters)), macro.final)
+
+
+def _restored(macro: SavedMacro) -> Macro:
+    readers = (partial(parameters.KINDS[kind], *settings) for kind, *settings in macro.parameters)
+    return Macro(macro.body, tuple(readers), macro.final)
+
+
+def _needs(macro: SavedMacro) -> list[str]:
+    """The commands in a macro's body and in the defaults of its parameters."""
+    defaults = (text for _, *settings in macro.parameters for text in settings)
+    return [] if macro.final else names_in(" ".join([macro.body, *defaults]))
