@@ -6,8 +6,7 @@ import pypdfium2
 import pytest
 
 from mathgrep.documents.readers import pdf
-from mathgrep.documents.readers.pdf.pdfium import opened
-from mathgrep.documents.readers.pdf.reading import read_pages
+from mathgrep.documents.readers.pdf import reading
 from mathgrep.formula import parse
 from mathgrep.runtime.errors import Error
 
@@ -102,11 +101,9 @@ def test_a_formula_has_its_page_and_a_box_around_its_glyphs():
 
 
 def test_pages_are_read_the_same_in_any_ranges():
-    with opened(SAMPLES / "dvips.pdf") as file:
-        whole = read_pages(file, range(3))
-    with opened(SAMPLES / "dvips.pdf") as file:
-        last = read_pages(file, range(2, 3))
-        assert read_pages(file, range(2)) + last == whole
+    path = SAMPLES / "dvips.pdf"
+    parts = [reading.read_part(path, one).content for one in (range(1), range(1, 3))]
+    assert reading.join(parts, "").documents == [read(path)]
 
 
 def test_a_page_in_a_form_that_is_turned_and_shown_upright_is_read_the_same(tmp_path):

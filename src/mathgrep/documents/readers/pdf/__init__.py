@@ -16,6 +16,7 @@ Each page is read by itself, in these steps:
 `assembly` then does what needs the whole document: running heads (`furniture`), `headings`,
 hyphens and the title. Around these steps, `ranges` spreads the pages over sandboxes, in which
 `reading` holds a file to the `limits`, `gaps` tells what cannot be read, and `scans` reads OCR.
+`tagged` takes a formula's MathML or TeX from the file, if it is there.
 """
 
 from collections.abc import Iterator

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathgrep.documents.readers.pdf.fonts import Font
+from mathgrep.documents.readers.pdf.tagged.marked import Marked
 
 Floats = NDArray[np.float64]
 
@@ -31,5 +32,6 @@ class Page(NamedTuple):
     is_path: NDArray[np.bool_]
     lost: list[tuple[Font, list[float]]]
     """The font and the box of each glyph that has ink but the code of a space."""
+    marked: Marked | None = None
     is_invisible: bool = False
     """Whether most of the glyphs leave no ink, as those that OCR lays over a scan."""

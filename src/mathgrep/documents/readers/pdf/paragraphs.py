@@ -59,8 +59,8 @@ class Paragraph(Struct, frozen=True, array_like=True, gc=False):
         return "".join([part.text for part in self.parts if isinstance(part, Words)])
 
 
-def paragraphs_of(page: Page, number: int) -> list[Paragraph]:
-    symbols = composed(symbols_of(page))
+def paragraphs_of(page: Page, number: int, given: list[Symbol] | None = None) -> list[Paragraph]:
+    symbols = composed(symbols_of(page) if given is None else given)
     usage = usage_of(symbols)
     symbols, rules = with_structures(symbols, rules_in(page.drawings))
     lines, drawings = [line_of(line, usage) for line in bands_of(symbols)], Drawings(page, rules)

@@ -1,6 +1,7 @@
-"""Gets the glyphs and the drawings of each page from pdfium. No other module calls pdfium."""
+"""Gets the glyphs and the drawings of each page from pdfium."""
 
 import ctypes
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,7 @@ from pypdfium2 import raw
 from mathgrep.documents.readers.pdf import limits
 from mathgrep.documents.readers.pdf.fonts import Font, font_of
 from mathgrep.documents.readers.pdf.glyphs import Floats, Page
+from mathgrep.documents.readers.pdf.tagged.marked import marked_in
 from mathgrep.runtime.bulk_calls import Words, addresses, call_for_each
 from mathgrep.runtime.errors import Error
 
@@ -42,6 +44,13 @@ class File:
     @property
     def title(self) -> str:
         return " ".join(self._document.get_metadata_value("Title").split())
+
+    def decrypted(self) -> bytes | None:
+        """A copy without encryption, if the file has any."""
+        if raw.FPDF_GetSecurityHandlerRevision(self._document.raw) < 0:
+            return None
+        self._document.save(copy := io.BytesIO(), flags=raw.FPDF_REMOVE_SECURITY)
+        return copy.getvalue()
 
     def page(self, index: int) -> Page:
         page = raw.FPDF_LoadPage(self._document.raw, index)
@@ -87,6 +96,7 @@ class File:
         if any(one.encoding == "extension" for one in fonts):
             is_text = types == raw.FPDF_PAGEOBJ_TEXT
             lost = self._lost(objects[is_text], bounds[is_text], owners[kept], ink[kept])
+        own = slice(raw.FPDFPage_CountObjects(page))
         return Page(
             raw.FPDF_GetPageWidthF(page),
             raw.FPDF_GetPageHeightF(page),
@@ -99,6 +109,7 @@ class File:
             types[is_drawing] == raw.FPDF_PAGEOBJ_PATH,
             lost,
             is_invisible=_is_invisible(owners[kept]),
+            marked=marked_in(objects[own], bounds[own], owners, np.where(unmapped, 0xFFFD, codes)),
         )
 
     def _lost(

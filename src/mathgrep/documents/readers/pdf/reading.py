@@ -4,16 +4,17 @@ import mmap
 import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import NamedTuple
 
 from mathgrep.documents.readers.pdf import gaps, limits
 from mathgrep.documents.readers.pdf.assembly import document_of
 from mathgrep.documents.readers.pdf.gaps import Gap
-from mathgrep.documents.readers.pdf.paragraphs import Paragraph, paragraphs_of
+from mathgrep.documents.readers.pdf.paragraphs import Paragraph
 from mathgrep.documents.readers.pdf.pdfium import File, LostPageError, opened
 from mathgrep.documents.readers.pdf.ranges import FEWEST_PAGES, Part, Source, check_glyphs
 from mathgrep.documents.readers.pdf.scans import words_of
+from mathgrep.documents.readers.pdf.tagged.placing import read_page
+from mathgrep.documents.readers.pdf.tagged.tree import Data, Tree
 from mathgrep.documents.readers.piece import Reading
 from mathgrep.runtime.errors import Error
 from mathgrep.runtime.sandbox import allow
@@ -22,7 +23,7 @@ _HEADER_BYTES = 1_028
 """Other bytes may come before `%PDF`, but no more than pdfium allows."""
 _SMALLEST_PAPER = 580
 """A lone page whose sides are both shorter than this many points is a figure."""
-_PAGES_JOINED_IN_A_SECOND = 20
+_PAGES_IN_A_SECOND = 20
 
 
 class ReadPage(NamedTuple):
@@ -32,21 +33,21 @@ class ReadPage(NamedTuple):
 
 
 def read_whole(source: Source) -> Reading:
-    with _opened(source) as file:
-        return _reading(read_pages(file, range(file.page_count)), file.title)
+    with _opened(source) as (file, tree):
+        return _reading(_read_pages(file, tree, range(file.page_count)), file.title)
 
 
 def read_if_short(source: Source) -> Reading | tuple[int, str]:
     """Of a long PDF, this returns only the number of pages and the stated title."""
-    with _opened(source) as file:
+    with _opened(source) as (file, tree):
         if file.page_count > FEWEST_PAGES:
             return file.page_count, file.title
-        return _reading(read_pages(file, range(file.page_count)), file.title)
+        return _reading(_read_pages(file, tree, range(file.page_count)), file.title)
 
 
 def read_part(source: Source, indexes: range) -> Part:
-    with _opened(source) as file:
-        pages = read_pages(file, indexes)
+    with _opened(source) as (file, tree):
+        pages = _read_pages(file, tree, indexes)
     return Part(sum(page.glyphs for page in pages), pickle.dumps(pages))
 
 
@@ -54,17 +55,17 @@ def join(parts: list[bytes], title: str) -> Reading:
     return _reading([page for part in parts for page in pickle.loads(part)], title)
 
 
-def read_pages(file: File, indexes: range) -> list[ReadPage]:
+def _read_pages(file: File, tree: Tree, indexes: range) -> list[ReadPage]:
     """Some pages, which are read the same however the pages are divided."""
     pages, glyphs = [], 0
     for index in indexes:
         allow(limits.SECONDS_FOR_A_PAGE)
-        pages.append(_read_page(file, index))
+        pages.append(_read_page(file, tree, index))
         check_glyphs(glyphs := glyphs + pages[-1].glyphs)
     return pages
 
 
-def _read_page(file: File, index: int) -> ReadPage:
+def _read_page(file: File, tree: Tree, index: int) -> ReadPage:
     try:
         page = file.page(index)
     except LostPageError as lost:
@@ -72,14 +73,14 @@ def _read_page(file: File, index: int) -> ReadPage:
     gap = gaps.gap_in(page)
     if gap in (Gap.OCR, Gap.FONTS):
         return ReadPage(words_of(page, index + 1), gap, len(page.code))
-    paragraphs = paragraphs_of(page, index + 1)
+    paragraphs = read_page(page, index + 1, tree)
     if file.page_count == 1 and max(page.width, page.height) < _SMALLEST_PAPER:
         gap = None
     return ReadPage(paragraphs, gap or gaps.gap_in_formulas(paragraphs), len(page.code))
 
 
 def _reading(pages: list[ReadPage], title: str) -> Reading:
-    allow(limits.SECONDS_FOR_A_PAGE + len(pages) / _PAGES_JOINED_IN_A_SECOND)
+    _allow_for_all(len(pages))
     warnings = gaps.reports([page.gap for page in pages])
     document = document_of([one for page in pages for one in page.paragraphs], title)
     if warnings and not document.passages:
@@ -88,29 +89,39 @@ def _reading(pages: list[ReadPage], title: str) -> Reading:
 
 
 @contextmanager
-def _opened(source: Source) -> Iterator[File]:
+def _opened(source: Source) -> Iterator[tuple[File, Tree]]:
     allow(limits.SECONDS_FOR_A_PAGE)
-    if isinstance(source, Path):
-        _check_file(source)
-    else:
-        _check_content(source)
-    with opened(source) as file:
-        if file.page_count > limits.MOST_PAGES:
-            raise Error(f"more than the limit of {limits.MOST_PAGES:,} pages; split it")
-        yield file
+    with _content(source) as data:
+        _check(data)
+        with opened(source) as file:
+            if file.page_count > limits.MOST_PAGES:
+                raise Error(f"more than the limit of {limits.MOST_PAGES:,} pages; split it")
+
+            def for_the_tree() -> Data:
+                _allow_for_all(file.page_count)
+                return file.decrypted() or data
+
+            yield file, Tree(for_the_tree)
 
 
-def _check_file(path: Path) -> None:
-    if (size := path.stat().st_size) > limits.MOST_BYTES:
-        raise Error(f"larger than the limit of {limits.MOST_BYTES >> 30} GB; split it")
-    if not size:
-        raise Error("empty, and so not a PDF")
-    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        _check_content(data)
+@contextmanager
+def _content(source: Source) -> Iterator[Data]:
+    if isinstance(source, bytes) or not source.stat().st_size:  # An empty file cannot be mapped.
+        yield source if isinstance(source, bytes) else b""
+        return
+    with source.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        yield data
 
 
-def _check_content(data: bytes | mmap.mmap) -> None:
+def _allow_for_all(pages: int) -> None:
+    """Gives time for a step that looks briefly at every page."""
+    allow(limits.SECONDS_FOR_A_PAGE + pages / _PAGES_IN_A_SECOND)
+
+
+def _check(data: Data) -> None:
     """pdfium would open many a file that is cut short, and show its lost pages as blank."""
+    if len(data) > limits.MOST_BYTES:
+        raise Error(f"larger than the limit of {limits.MOST_BYTES >> 30} GB; split it")
     if b"%PDF" not in data[:_HEADER_BYTES]:
         raise Error("not a PDF")
     end = data.rfind(b"startxref")
