@@ -12,10 +12,12 @@ from functools import cache, partial
 from pathlib import Path
 from typing import get_args
 
+from fuzzing_pdfs import mutated, strewn
 from lxml import etree
 
 import mathgrep
 from mathgrep.documents.readers import formats
+from mathgrep.documents.readers.pdf.reading import read_whole
 from mathgrep.formula import parse
 from mathgrep.indexing import jobs
 from mathgrep.search.choices import By, Match
@@ -98,8 +100,18 @@ def file(name, content_of, text, folder):
         path.write_bytes(content)
     with suppress(mathgrep.Error):
         for read, _ in formats.pieces(path, folder):
-            packed = [(name, jobs.pack(document)) for document in read().documents]
-            assert len(jobs.decode_analysed(jobs.analyse(packed, True))) == len(packed)
+            indexable(name, read())
+
+
+def pdf(content_of, text, _folder):
+    """It is read in this process, because a sandbox would turn a fault of ours into a refusal."""
+    with suppress(mathgrep.Error):
+        indexable("a.pdf", read_whole(content_of(text)))
+
+
+def indexable(name, reading):
+    packed = [(name, jobs.pack(document)) for document in reading.documents]
+    assert len(jobs.decode_analysed(jobs.analyse(packed, True))) == len(packed)
 
 
 def notebook(text):
@@ -183,6 +195,7 @@ KINDS = {
     "word": readers({"a.docx": word}, "word"),
     "powerpoint": readers({"a.pptx": slides}, "powerpoint", "word"),
     "opendocument": readers({"a.odt": opendocument, "a.fodt": flat_opendocument}, "opendocument"),
+    "pdf": ([partial(pdf, strewn), partial(pdf, mutated)], ["documents/readers/pdf/*.py"]),
     "rst": readers({"a.rst": str.encode}, "rst"),
     "mediawiki": readers({"a.xml": dump}, "mediawiki"),
 }

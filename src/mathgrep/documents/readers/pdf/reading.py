@@ -13,7 +13,7 @@ from mathgrep.documents.readers.pdf.paragraphs import Paragraph
 from mathgrep.documents.readers.pdf.pdfium import File, LostPageError, opened
 from mathgrep.documents.readers.pdf.ranges import FEWEST_PAGES, Part, Source, check_glyphs
 from mathgrep.documents.readers.pdf.scans import words_of
-from mathgrep.documents.readers.pdf.tagged.placing import read_page
+from mathgrep.documents.readers.pdf.tagged.placing import given_on, read_page
 from mathgrep.documents.readers.pdf.tagged.tree import Data, Tree
 from mathgrep.documents.readers.piece import Reading
 from mathgrep.runtime.errors import Error
@@ -73,17 +73,24 @@ def _read_page(file: File, tree: Tree, index: int) -> ReadPage:
     gap = gaps.gap_in(page)
     if gap in (Gap.OCR, Gap.FONTS):
         return ReadPage(words_of(page, index + 1), gap, len(page.code))
-    paragraphs = read_page(page, index + 1, tree)
-    if file.page_count == 1 and max(page.width, page.height) < _SMALLEST_PAPER:
+    given = list(given_on(page, index + 1, tree))
+    paragraphs = read_page(page, index + 1, given)
+    is_figure = file.page_count == 1 and max(page.width, page.height) < _SMALLEST_PAPER
+    if is_figure or (given and gap is Gap.OUTLINED_FORMULAS):
         gap = None
     return ReadPage(paragraphs, gap or gaps.gap_in_formulas(paragraphs), len(page.code))
+
+
+def _has_content(page: ReadPage) -> bool:
+    """A stamp in the margin of a scan is none."""
+    return bool(page.paragraphs) and page.gap not in (Gap.SCAN, Gap.OUTLINES)
 
 
 def _reading(pages: list[ReadPage], title: str) -> Reading:
     _allow_for_all(len(pages))
     warnings = gaps.reports([page.gap for page in pages])
     document = document_of([one for page in pages for one in page.paragraphs], title)
-    if warnings and not document.passages:
+    if warnings and not (document.passages and any(map(_has_content, pages))):
         raise Error(". ".join(warnings))
     return Reading([document], warnings=warnings)
 

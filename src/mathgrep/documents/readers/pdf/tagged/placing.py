@@ -35,9 +35,9 @@ class Given(NamedTuple):
     """The boxes of the objects that print it."""
 
 
-def read_page(page: Page, number: int, tree: Tree) -> list[Paragraph]:
+def read_page(page: Page, number: int, given: list[Given]) -> list[Paragraph]:
     printed = paragraphs_of(page, number)
-    if not (given := list(_given(page, number, tree))):
+    if not given:
         return printed
     symbols, drawings = symbols_of(page), page.drawings.copy()
     places = np.array([(one.left, one.top, one.right, one.bottom) for one in symbols]).reshape(
@@ -65,7 +65,7 @@ def read_page(page: Page, number: int, tree: Tree) -> list[Paragraph]:
     return [one for one in restored if one.parts]
 
 
-def _given(page: Page, number: int, tree: Tree) -> Iterator[Given]:
+def given_on(page: Page, number: int, tree: Tree) -> Iterator[Given]:
     if not (marked := page.marked):
         return
     is_taken = np.zeros(len(marked.boxes), bool)
@@ -105,7 +105,7 @@ def _first_line(boxes: Floats, size: float) -> Box:
 
 def _position(box: Box, prose: dict[int, Symbol]) -> int:
     """The index of the symbol that a picture follows: the last one left of it, or above it."""
-    left, top, right, bottom = box
+    left, top, _, bottom = box
     before = [
         (min(one.baseline, top), one.left, at)
         for at, one in prose.items()
