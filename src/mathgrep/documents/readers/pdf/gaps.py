@@ -36,6 +36,7 @@ class Gap(Enum):
     FONTS = f"the fonts do not say which characters they show; {_SOURCE}, or {_OCR}"
     SIGNS = f"many formulas have signs that their fonts do not name; {_SOURCE}"
     DAMAGED = "damaged, and left out; download or copy the file again"
+    TANGLED = f"mathgrep failed on the layout, and left it out; {_SOURCE}"
     CROWDED = f"more than the limit of {MOST_GLYPHS_ON_A_PAGE:,} glyphs on a page, so left out"
 
 

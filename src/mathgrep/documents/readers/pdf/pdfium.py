@@ -22,6 +22,7 @@ from mathgrep.runtime.errors import Error
 _LOCK = Lock()
 """pdfium is not thread-safe."""
 _DEEPEST_FORM = 8
+_FARTHEST = 1e6
 _SPACE = 32
 _LOWEST_LOST_GLYPH = 17
 _ITALIC_FLAG = 64
@@ -220,9 +221,9 @@ def _view(page: Any) -> Floats:
 
 
 def _moved(points: Any, view: Floats) -> Floats:
-    x, y = points.T
+    x, y = np.fmin(np.fmax(points, -_FARTHEST), _FARTHEST).T  # These two also replace NaN.
     moved: Floats = np.column_stack([x * a + y * b + c for a, b, c in view.T.tolist()])
-    return moved
+    return moved.clip(-_FARTHEST, _FARTHEST)
 
 
 def _moved_boxes(boxes: Any, view: Floats) -> Floats:

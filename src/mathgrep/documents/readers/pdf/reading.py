@@ -33,8 +33,10 @@ class ReadPage(NamedTuple):
 
 
 def read_whole(source: Source) -> Reading:
+    """This is for tests, so a fault of the reader's own is raised, and not forgiven."""
     with _opened(source) as (file, tree):
-        return _reading(_read_pages(file, tree, range(file.page_count)), file.title)
+        pages = _read_pages(file, tree, range(file.page_count), forgiven=())
+        return _reading(pages, file.title)
 
 
 def read_if_short(source: Source) -> Reading | tuple[int, str]:
@@ -55,21 +57,25 @@ def join(parts: list[bytes], title: str) -> Reading:
     return _reading([page for part in parts for page in pickle.loads(part)], title)
 
 
-def _read_pages(file: File, tree: Tree, indexes: range) -> list[ReadPage]:
+def _read_pages(
+    file: File, tree: Tree, indexes: range, forgiven: tuple[type[Exception], ...] = (Exception,)
+) -> list[ReadPage]:
     """Some pages, which are read the same however the pages are divided."""
     pages, glyphs = [], 0
     for index in indexes:
         allow(limits.SECONDS_FOR_A_PAGE)
-        pages.append(_read_page(file, tree, index))
+        try:
+            pages.append(_read_page(file, tree, index))
+        except LostPageError as lost:
+            pages.append(ReadPage([], Gap.CROWDED if lost.is_crowded else Gap.DAMAGED, 0))
+        except (RecursionError, *forgiven):  # One page must not cost a book.
+            pages.append(ReadPage([], Gap.TANGLED, 0))
         check_glyphs(glyphs := glyphs + pages[-1].glyphs)
     return pages
 
 
 def _read_page(file: File, tree: Tree, index: int) -> ReadPage:
-    try:
-        page = file.page(index)
-    except LostPageError as lost:
-        return ReadPage([], Gap.CROWDED if lost.is_crowded else Gap.DAMAGED, 0)
+    page = file.page(index)
     gap = gaps.gap_in(page)
     if gap in (Gap.OCR, Gap.FONTS):
         return ReadPage(words_of(page, index + 1), gap, len(page.code))

@@ -42,7 +42,7 @@ def _lines(symbols: list[Symbol]) -> list[list[Symbol]]:
 
 def _paragraphs(lines: list[list[Symbol]], size: float) -> Iterator[list[list[Symbol]]]:
     steps = [b[0].baseline - a[0].baseline for a, b in pairwise(lines)]
-    widest, start = _WIDEST_LEADING * median(steps or [0]), 0
+    widest, start = _WIDEST_LEADING * min(median(steps or [0]), 3 * size), 0
     for at, step in enumerate(steps, 1):
         if not 0 < step <= widest or lines[at][0].left > lines[at - 1][0].left + size:
             yield lines[start:at]
