@@ -216,19 +216,14 @@ class Corpus:
         overlapping = fit(known[rows], self.overlapping[rows], 2 * size, OVERLAP_COST)
         return whole((EXACT_SHARE * exact + (1 - EXACT_SHARE) * overlapping)[:, :size])
 
-    def held_out_scores(self, columns: np.ndarray) -> np.ndarray:
-        """Each pair's score, by weights that were trained without its paper."""
+    def cross_validate(self, columns: np.ndarray) -> tuple[int, float, float]:
+        """The best threshold for papers that were not trained on, and both F1s with it."""
         scores = np.zeros(len(columns))
         real = self.papers != EXAMPLES
         for train, test in GroupKFold(FOLDS).split(columns[real], groups=self.papers[real]):
             # The examples come last, so a real pair has the same place with or without them.
             weights = self.train(columns, np.r_[train, np.flatnonzero(~real)])
             scores[test] = linear.scores(np.ascontiguousarray(columns[test]), weights)[:, 0]
-        return scores
-
-    def cross_validate(self, columns: np.ndarray) -> tuple[int, float, float]:
-        """The best threshold for papers that were not trained on, and both F1s with it."""
-        scores = self.held_out_scores(columns)
         tried = [(one, *self.f1(scores - one)) for one in THRESHOLDS]
         return max(tried, key=lambda row: row[1] + row[2])
 

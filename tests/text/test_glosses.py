@@ -27,6 +27,7 @@ def hit(index, write):
         ("Here $c$ is the speed of light.", "c", "speed of light"),
         ("Here $y=ax+b$ is the regression line.", "y=ax+b", "regression line"),
         ("Let $q$ be odd.", "q", None),
+        ("Here $v$ is a constant known as the viscosity.", "v", None),
         ("There is a unique $q$ with this property.", "q", None),
         ("Let $E$ be an expression.", "E", None),
         ("Choose the same point $p$ again.", "p", None),

@@ -105,8 +105,8 @@ RELATIONAL_NOUNS = _listed(
 """These nouns mislead without the "of" phrase that follows them."""
 PREDICATES = _listed(
     "adjacent arbitrary certain different distinct equal equivalent even finite fixed general "
-    "given large largest negative new nonzero odd opposite particular positive single small "
-    "smallest specific suitable true unique zero"
+    "given known large largest negative new nonzero odd opposite particular positive single "
+    "small smallest specific suitable true unique zero"
 )
 """The tagger can take these for nouns, as in "a unique $x$"."""
 POINTING_WORDS = _listed("above below following former latter other previous same such these this")
