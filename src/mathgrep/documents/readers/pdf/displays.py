@@ -77,8 +77,8 @@ def _set_margins(lines: list[Line], width: float) -> None:
         left, right, middle = line.left, line.right, bisect(places, at)
         near = spans[max(0, middle - _NEIGHBOURS) : middle + _NEIGHBOURS]
         if around := [span for span in near if span[0] < right and left < span[1]]:
-            lefts, rights, _ = map(sorted, zip(*around, strict=True))
-            line.margins = lefts[len(around) // 5], rights[-1 - len(around) // 5]
+            rights, outliers = sorted([span[1] for span in around]), len(around) // 5
+            line.margins = sorted(around)[outliers][0], rights[-1 - outliers]
         else:
             line.margins = start, max(right, width - start)
 

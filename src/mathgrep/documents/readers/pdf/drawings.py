@@ -31,9 +31,13 @@ class Drawings:
         left, top, right, bottom = page.drawings.T
         width, height = right - left, bottom - top
         self._uprights = page.drawings[(width < _THICKEST_RULE) & (height > 5)]
+        tops, bottoms = self._uprights[:, 1].tolist(), self._uprights[:, 3].tolist()
+        self._upright_span = min(tops, default=0), max(bottoms, default=0)
         paths = page.drawings[page.is_path & (np.minimum(width, height) > _THICKEST_RULE)]
         is_drawn = np.array([font.is_drawing for font in page.fonts], bool)[page.font]
-        self._shapes = np.unique(np.vstack([paths, page.place[is_drawn, 4:]]).round(), axis=0)
+        shapes = np.vstack([paths, page.place[is_drawn, 4:]]).round()
+        self._shapes = np.array(list(set(map(tuple, shapes.tolist()))))
+        self.has_figures = len(self._shapes) >= _FEWEST_SHAPES
         heights = defaultdict(list)
         for rule in rules:
             if rule.right - rule.left > _SHORTEST_TABLE_RULE:
@@ -50,7 +54,7 @@ class Drawings:
 
     def is_in_figure(self, box: Box, size: float) -> bool:
         """Whether several shapes stand close to a box, other than frames around it."""
-        if len(self._shapes) < _FEWEST_SHAPES:
+        if not self.has_figures:
             return False
         left, top, right, bottom = self._shapes.T
         across = np.maximum(left - box[2], box[0] - right)
@@ -60,10 +64,12 @@ class Drawings:
 
     def is_in_table(self, box: Box, size: float) -> bool:
         middle = (box[1] + box[3]) / 2
-        if len(self._uprights):
+        if self._upright_span[0] < middle < self._upright_span[1]:
             left, top, _, bottom = self._uprights.T
             crossing = (box[0] < left) & (left < box[2]) & (top < middle) & (middle < bottom)
             for x in left[crossing][:2]:  # The side of a box around a formula is shorter.
                 if (bottom - top)[np.abs(left - x) < 0.5].sum() > box[3] - box[1] + 1.1 * size:
                     return True
-        return any(t[0] - 1 < box[0] < t[2] and t[1] < middle < t[3] for t in self._tables)
+        return bool(self._tables) and any(
+            t[1] < middle < t[3] and t[0] - 1 < box[0] < t[2] for t in self._tables
+        )

@@ -34,7 +34,8 @@ def written(atoms: Sequence[Atom]) -> str:
 def gap_between(first: Atom, second: Atom) -> float:
     """The gap in ems."""
     one = first.nucleus
-    gap = (second.left - first.right) / max(one.size, second.nucleus.size)
+    size, other = one.size, second.nucleus.size
+    gap = (second.left - first.right) / (size if size > other else other)
     if (
         one.text[-1] == "f"
         and len(one.text) > 1
@@ -46,7 +47,7 @@ def gap_between(first: Atom, second: Atom) -> float:
 
 
 def _parts(atoms: Sequence[Atom]) -> Iterator[str]:
-    at, sizes = 0, _sizing(atoms)
+    at, sizes = 0, _sizing(atoms) if len(atoms) > 1 else {}
     while at < len(atoms):
         first, atom = at, atoms[at]
         gap = gap_between(atoms[at - 1], atom) if at else 0
@@ -66,7 +67,8 @@ def _parts(atoms: Sequence[Atom]) -> Iterator[str]:
             nucleus = sizes.get(at, "") + _symbol(atom.nucleus)
         if atom.before:
             yield "{}" + _scripts(*lower_and_upper(atom.before, atom.nucleus))
-        latex = _scripted(nucleus, atoms[at])
+        last = atoms[at]
+        latex = _scripted(nucleus, last) if last.scripts or last.under or last.over else nucleus
         yield f" {latex} " if atom.nucleus.kind == Kind.RELATION else latex
         at += 1
 
@@ -159,6 +161,8 @@ def limit_of(symbols: Sequence[Symbol]) -> str:
 
 
 def _scripts(lower: list[Symbol], upper: list[Symbol]) -> str:
+    if not upper:
+        return script("_", latex_of(lower))
     above = latex_of(upper)
     if _PRIMES.fullmatch(above):
         return "'" * above.count("\\") + script("_", latex_of(lower))

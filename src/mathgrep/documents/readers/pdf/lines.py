@@ -9,7 +9,7 @@ from mathgrep.documents.readers.pdf.atoms import Atom, atoms_of, reference_of
 from mathgrep.documents.readers.pdf.evidence import WORD, Evidence, evidence_of
 from mathgrep.documents.readers.pdf.latex import latex_of
 from mathgrep.documents.readers.pdf.matrices import with_matrices
-from mathgrep.documents.readers.pdf.symbols import Kind, Symbol
+from mathgrep.documents.readers.pdf.symbols import Kind, Symbol, box_of
 from mathgrep.documents.readers.pdf.usage import Usage
 
 _CELL_GAP = 0.8
@@ -91,10 +91,9 @@ def line_of(symbols: list[Symbol], usage: Usage) -> Line:
     whole = with_matrices(symbols, latex_of)
     atoms, reference = atoms_of(whole), reference_of(whole)
     evidence = [evidence_of(atom, usage) for atom in atoms]
-    words = sum(
-        1 if one.kind is Kind.WORD else len(one.text) // 2
-        for atom, own in zip(atoms, evidence, strict=True)
-        if own <= WORD and len((one := atom.nucleus).text) > 1
-    )
-    top, bottom = min([one.top for one in whole]), max([one.bottom for one in whole])
+    words = 0
+    for atom, own in zip(atoms, evidence, strict=True):
+        if own <= WORD and len((one := atom.nucleus).text) > 1:
+            words += 1 if one.kind is Kind.WORD else len(one.text) // 2
+    _, top, _, bottom = box_of(whole)
     return Line(atoms, evidence, top, bottom, reference.baseline, reference.size, words)

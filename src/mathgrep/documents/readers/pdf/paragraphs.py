@@ -64,7 +64,8 @@ def paragraphs_of(page: Page, number: int, given: list[Symbol] | None = None) ->
     usage = usage_of(symbols)
     symbols, rules = with_structures(symbols, rules_in(page.drawings))
     lines, drawings = [line_of(line, usage) for line in bands_of(symbols)], Drawings(page, rules)
-    lines = [line for line in lines if not _is_label(line, drawings)]
+    if drawings.has_figures:
+        lines = [line for line in lines if not _is_label(line, drawings)]
     for line in lines:
         is_ruled = drawings.is_in_table(line.box, line.size) and len(line.cells()) > 1
         line.is_row = is_ruled or line.is_of_numbers()
@@ -163,7 +164,7 @@ def _prose(lines: list[Line], page: int) -> Iterator[Words | Math]:
     firsts = {row[0] for row in rows}
     words: list[str] = []
     style: Style = ""
-    at, right = 0, 0.0
+    at, right, font = 0, 0.0, None
     while at < len(atoms):
         atom = atoms[at]
         one = atom.nucleus
@@ -179,11 +180,12 @@ def _prose(lines: list[Line], page: int) -> Iterator[Words | Math]:
             yield Math(written(own), page=page, box=_box(own))
             at += len(own)
         else:
-            its_style = _style(one)
-            if its_style != style and (one.kind != Kind.PUNCTUATION or space):
-                if words:
-                    yield Words("".join(words), style)
-                words, style = [], its_style
+            if one.font is not font and (one.kind is not Kind.PUNCTUATION or space):
+                font = one.font
+                if (its_style := _style(one)) != style:
+                    if words:
+                        yield Words("".join(words), style)
+                    words, style = [], its_style
             words += space, one.text.replace(UNKNOWN, "")
             if atom.scripts or atom.over or atom.under:  # Of these, only a note's mark is left out.
                 others = (*atom.over, *atom.under, *atom.scripts)
@@ -203,5 +205,9 @@ def _style(one: Symbol) -> Style:
 
 
 def _box(atoms: Sequence[Atom]) -> Box:
-    left, top, right, bottom = box_of([one for atom in atoms for one in atom.symbols()])
+    symbols = [atom.nucleus for atom in atoms]
+    for atom in atoms:
+        if atom.scripts or atom.before or atom.under or atom.over:
+            symbols += atom.symbols()
+    left, top, right, bottom = box_of(symbols)
     return round(left, 1), round(top, 1), round(right, 1), round(bottom, 1)

@@ -45,7 +45,8 @@ class Sheet:
         return [
             one
             for one in self.near(left, right, y, reach)
-            if min(one.right, right) - max(one.left, left) > 0.6 * min(one.right - one.left, 5)
+            if left <= one.left < one.right <= right
+            or min(one.right, right) - max(one.left, left) > 0.6 * min(one.right - one.left, 5)
         ]
 
     def replace(self, members: list[Symbol], whole: Symbol) -> None:

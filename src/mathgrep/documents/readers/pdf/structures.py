@@ -23,7 +23,8 @@ _MARKS = {*BRACES, *ARROWS}
 
 def with_structures(symbols: list[Symbol], rules: list[Rule]) -> tuple[list[Symbol], list[Rule]]:
     """Returns the symbols with compounds in place of their members, and the unused rules."""
-    marks = [one for one in symbols if one.kind == Kind.ACCENT or one.text in _MARKS]
+    accent = Kind.ACCENT
+    marks = [one for one in symbols if one.kind is accent or one.text in _MARKS]
     if not (symbols and (marks or rules)):
         return symbols, rules
     sheet = Sheet(symbols, rules)

@@ -88,7 +88,7 @@ class Symbol(Struct, eq=False, gc=False):
 
     def body(self) -> tuple[float, float]:
         """The top and bottom of the part that overlaps its scripts, and never another line."""
-        if self.is_centred or self.kind == Kind.COMPOUND:
+        if self.is_centred or (self.latex and self.kind is Kind.COMPOUND):
             inset = 0.15 * self.size
             top, bottom = self.top + inset, self.bottom - inset
             return min(top, self.baseline - 0.55 * self.size), max(bottom, self.baseline)
@@ -105,12 +105,18 @@ def compound(latex: str, members: Sequence[Symbol], baseline: float, size: float
 
 
 def box_of(symbols: Sequence[Symbol]) -> tuple[float, float, float, float]:
-    return (
-        min([one.left for one in symbols]),
-        min([one.top for one in symbols]),
-        max([one.right for one in symbols]),
-        max([one.bottom for one in symbols]),
-    )
+    first = symbols[0]
+    left, top, right, bottom = first.left, first.top, first.right, first.bottom
+    for one in symbols:  # One plain loop is several times as fast as four calls of min and max.
+        if one.left < left:
+            left = one.left
+        if one.top < top:
+            top = one.top
+        if one.right > right:
+            right = one.right
+        if one.bottom > bottom:
+            bottom = one.bottom
+    return left, top, right, bottom
 
 
 _BY_ROLE = {
