@@ -30,16 +30,23 @@ def openings(paper, kind):
         r"f(n) \le 2^n \text{ for } n > 3",
         "g(n) = 0",
         "n < 0",
+        r"\mathbf{K}",
         r"a_n = 1 \quad\text{and}\quad b_n = 2",
         r"x^n = \underbrace{x \cdots x}_{n \text{ factors}}",
         r"\operatorname{cl}_X M",
         r"\left\{{n \atop k}\right\} \le k^n",
         r"v = \begin{pmatrix} a & -b & c \end{pmatrix}",
         r"y = \underbrace{\frac{b-a}{n}}_{\text{the width of one step}} + 1",
+        r"\int f(x) \ \mathrm{d}x",
     ],
 )
 def test_a_formula_is_read_whole(paper, latex):
     assert parse(latex).code in {parse(math.source).code for _, math in paper.formulas()}
+
+
+def test_cases_of_three_columns_are_an_array_since_latex_allows_cases_only_two(paper):
+    (source,) = [math.source for _, math in paper.formulas() if math.source.startswith("s =")]
+    assert source.startswith(r"s = \left\{ \begin{array}{lll} 1 &")
 
 
 def test_headings_make_the_sections_and_the_title_makes_none(paper):
@@ -56,6 +63,12 @@ def test_headings_make_the_sections_and_the_title_makes_none(paper):
 
 def test_a_theorem_lasts_as_long_as_its_italics(paper):
     assert openings(paper, "theorem") == ["Theorem", "Moreover,"]
+
+
+def test_a_title_on_its_own_line_is_one_passage_with_its_statement(paper):
+    (example,) = [one for one in paper.passages if one.kind == "example"]
+    assert example.blocks[-1].name == "Pairs"
+    assert words_of(example) == "Example 2 (Pairs) A set of two things has two partitions."
 
 
 def test_a_proof_lasts_up_to_its_drawn_square(paper):

@@ -20,6 +20,8 @@ _THIN = 0.19
 _LINE_END = 99.0
 _WIDEST_GAP = 1.4
 _ARGUMENTS = Kind.OPEN, Kind.VARIABLE, Kind.COMPOUND
+_STRETCH = 0.025
+"""A gap is told from the spaces of its line if it differs from them by this many ems."""
 _PRECISION = 0.007
 """Two gaps that were set equal differ by fewer ems than this."""
 
@@ -58,7 +60,7 @@ class Bonds:
         """
         gaps, evidence, least = self.gaps, self.evidence, natural - _PRECISION
         for at, (gap, space) in enumerate(zip(gaps, self._spaces, strict=True)):
-            if -0.015 < gap - space < 0.015 or not (space and least < gap < _WIDEST_GAP):
+            if -_STRETCH < gap - space < _STRETCH or not (space and least < gap < _WIDEST_GAP):
                 continue
             if self.nuclei[at - 1].text == "." or WORD not in evidence[at - 1 : at + 1]:
                 continue
@@ -138,7 +140,8 @@ class Bonds:
                 (before is MATH or follows_dots or is_thin) and after > WORD and first.text != "."
             )
         if WORD in (before, after):
-            return False
+            is_differential = second.text == "d" and self.gaps[at + 1] < TOUCHING
+            return is_differential and before > WORD and self.evidence[at + 1] is MATH
         if second.kind is Kind.OPEN and self.nuclei[min(at + 1, len(self.atoms) - 1)].text == "mod":
             return True
         if second.is_centred and self.gaps[at] < 0.3:  # TeX sets a thin space before `\left`.

@@ -61,6 +61,22 @@ def _of_a_word(atom: Atom, usage: Usage) -> Evidence:
     return EITHER if font.is_bold else WORD
 
 
+def mark_bold_letters(atoms: list[Atom], evidence: list[Evidence]) -> None:
+    """A bold letter after a word that is not bold is a vector or a matrix, unless it is a label."""
+    for at in [at for at, own in enumerate(evidence) if own is EITHER]:
+        one = atoms[at].nucleus
+        if one.font.is_bold and at and len(one.text) == 1 and one.kind is Kind.WORD:
+            before, *after = [atom.nucleus for atom in atoms[at - 1 : at + 2 : 2]]
+            is_alone = not any(other.font.is_bold for other in (before, *after))
+            if (
+                is_alone
+                and one.follows_space
+                and before.kind is Kind.WORD
+                and before.text.islower()
+            ):
+                evidence[at] = MATH
+
+
 def is_ordinal(atom: Atom) -> bool:
     return len(atom.scripts) == 1 and atom.scripts[0].text in ("st", "nd", "rd", "th")
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from mathgrep.documents.document import CELL_BREAK, Math
 from mathgrep.documents.kinds import KIND_OF_WORD
-from mathgrep.documents.readers.pdf.headings import is_heading
+from mathgrep.documents.readers.pdf.headings import is_heading, is_statement_title
 from mathgrep.documents.readers.pdf.paragraphs import LINE_END, Paragraph, Words
 
 _MOST_ASIDES = 40
@@ -19,6 +19,9 @@ def in_flow(paragraphs: list[Paragraph], body: float) -> Iterator[Paragraph]:
     last: Paragraph | None = None
     asides: list[Paragraph] = []
     for one in paragraphs:
+        if last and is_statement_title(last, body) and _is_prose(one, body):
+            last = _joined(last, one)
+            continue
         if last and not _ends_a_sentence(last):
             if len(asides) < _MOST_ASIDES and _is_aside(one, last):
                 asides.append(one)
@@ -38,6 +41,13 @@ def in_flow(paragraphs: list[Paragraph], body: float) -> Iterator[Paragraph]:
     if last:
         yield last
     yield from asides
+
+
+def _is_prose(one: Paragraph, body: float) -> bool:
+    opening = one.parts[0]
+    is_bold = isinstance(opening, Words) and opening.style == "strong"
+    is_apart = one.marker or is_bold or _is_display(opening) or CELL_BREAK in one.text
+    return not is_apart and abs(one.size - body) < 0.05 * body
 
 
 def _is_display(part: Words | Math) -> bool:
@@ -78,7 +88,7 @@ def _goes_on(last: Paragraph, one: Paragraph, body: float) -> bool:
 
 def _joined(first: Paragraph, second: Paragraph) -> Paragraph:
     ending, opening = first.parts[-1], second.parts[0]
-    if isinstance(ending, Words) and isinstance(opening, Words):
+    if isinstance(ending, Words) and isinstance(opening, Words) and ending.style == opening.style:
         seam = Words(ending.text + LINE_END + opening.text, ending.style)
         first.parts[-1:] = [seam, *second.parts[1:]]
     else:

@@ -1,7 +1,7 @@
 """Recognises the title and the headings by their size and weight."""
 
 import re
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from mathgrep.documents.document import CELL_BREAK, Math
 from mathgrep.documents.kinds import KIND_OF_WORD
@@ -28,15 +28,20 @@ def title_block(paragraphs: list[Paragraph], body: float) -> tuple[range, range]
     start = sizes.index(max(sizes))
     if sizes[start] < LARGER * body:
         start = 0
-        if not (sizes[0] and page[0].is_mid_page and _is_bold(page[0])):
+        if not (sizes[0] and abs(page[0].middle - 0.5) < 0.06 and _is_bold(page[0])):
             return range(0), range(0)
     if page[start].marker or SECTION_NUMBER.match(page[start].text):
         return range(0), range(0)
     alike = takewhile(lambda one: _is_like(one, page[start]), page[start : start + _MOST_LINES])
     end = start + len(list(alike))
-    byline = takewhile(lambda one: one.is_mid_page and not _is_numbered(one), page[end:])
-    count = len(list(takewhile(lambda one: not _is_bold(one), byline)))
-    return range(start, end), range(end, end + count)
+    byline = takewhile(lambda pair: _is_in_byline(*pair, page[start], body), pairwise(page[end:]))
+    return range(start, end), range(end, end + len(list(byline)))
+
+
+def _is_in_byline(one: Paragraph, following: Paragraph, title: Paragraph, body: float) -> bool:
+    """The authors are centred under the title. A heading may be too, but is bold and over text."""
+    heads_text = _is_bold(one) and not is_heading(following, body)
+    return abs(one.middle - title.middle) < 0.015 and not (_is_numbered(one) or heads_text)
 
 
 def title_of(printed: list[Paragraph], stated: str) -> str | None:
@@ -85,7 +90,7 @@ def run_in_heading(one: Paragraph) -> int:
 def is_heading(one: Paragraph, body: float) -> bool:
     text = one.text.strip()
     is_short = one.lines <= _MOST_LINES and 1 < len(text) < _LONGEST_HEADING
-    if not (is_short and any(map(str.isalpha, text))):
+    if not (is_short and any(map(str.isalpha, text))) or text[0] + text[-1] == "()":
         return False
     if any(isinstance(part, Math) and part.display for part in one.parts):
         return False
@@ -95,9 +100,19 @@ def is_heading(one: Paragraph, body: float) -> bool:
         return False
     if one.is_centred and one.lines == 1 and _is_numbered(one) and not text.endswith("."):
         return CELL_BREAK not in text  # It may be in small capitals, as in the journals of the AMS.
-    is_statement = text.split()[0].rstrip(".:").lower() in KIND_OF_WORD
     is_sentence = text.endswith((".", ":")) and not (one.marker or SECTION_NUMBER.match(text))
-    return _is_bold(one) and not (is_statement or is_sentence)
+    return _is_bold(one) and not (_opens_a_statement(one) or is_sentence)
+
+
+def is_statement_title(one: Paragraph, body: float) -> bool:
+    """Whether it is only a title such as "Theorem 2 (Name)", on the line above its statement."""
+    first = one.parts[0]
+    is_bold = isinstance(first, Words) and first.style == "strong" and _is_bold(one)
+    return one.lines == 1 and is_bold and _opens_a_statement(one) and not is_heading(one, body)
+
+
+def _opens_a_statement(one: Paragraph) -> bool:
+    return one.text.strip().partition(" ")[0].rstrip(".:").lower() in KIND_OF_WORD
 
 
 def level_of(heading: Paragraph, number: str | None) -> int:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from mathgrep.documents.document import Box
 from mathgrep.documents.readers.pdf.atoms import Atom, atoms_of, reference_of
-from mathgrep.documents.readers.pdf.evidence import WORD, Evidence, evidence_of
+from mathgrep.documents.readers.pdf.evidence import WORD, Evidence, evidence_of, mark_bold_letters
 from mathgrep.documents.readers.pdf.latex import latex_of
 from mathgrep.documents.readers.pdf.matrices import with_matrices
 from mathgrep.documents.readers.pdf.symbols import Kind, Symbol, box_of
@@ -91,6 +91,7 @@ def line_of(symbols: list[Symbol], usage: Usage) -> Line:
     whole = with_matrices(symbols, latex_of)
     atoms, reference = atoms_of(whole), reference_of(whole)
     evidence = [evidence_of(atom, usage) for atom in atoms]
+    mark_bold_letters(atoms, evidence)
     words = 0
     for atom, own in zip(atoms, evidence, strict=True):
         if own <= WORD and len((one := atom.nucleus).text) > 1:

@@ -13,6 +13,8 @@ _COLUMN_GAP = 0.72
 """The narrowest gap between two columns, in ems."""
 FAR = 2.6
 """What stands beyond a gap of this many ems is no column of the cases before it."""
+_MOST_COLUMNS = {"cases": 2, "matrix": 10}
+"""LaTeX refuses more columns than these, except in an `array`."""
 _BRACKETS = Kind.OPEN, Kind.CLOSE, Kind.BAR
 
 
@@ -64,16 +66,18 @@ def _read(
     if len(rows) == 1 and not _is_row_vector(cells[0]):
         return symbols
     body = r" \\ ".join(" & ".join(map(write, row)).rstrip("& ") for row in cells)
+    name, columns = "cases" if sides == "{" else MATRICES.get(sides), len(cells[0])
     if sides == "()" and _is_binomial(cells, first):
         latex = f"\\binom{{{write(cells[0][0])}}}{{{write(cells[1][0])}}}"
     elif sides in ("{}", "⟨⟩") and _is_binomial(cells, first):  # Stirling's and Euler's numbers.
         pair = f"{{{write(cells[0][0])} \\atop {write(cells[1][0])}}}"
         latex = f"\\left{write(brackets[:1])}{pair}\\right{write(brackets[1:])}"
-    elif name := "cases" if sides == "{" else MATRICES.get(sides):
+    elif name and columns <= _MOST_COLUMNS.get(name, _MOST_COLUMNS["matrix"]):
         latex = f"\\begin{{{name}}} {body} \\end{{{name}}}"
     else:
         before, after = (write([one]) if one else "." for one in (opening, closing))
-        latex = f"\\left{before} \\begin{{matrix}} {body} \\end{{matrix}} \\right{after}"
+        array = f"\\begin{{array}}{{{('l' if sides == '{' else 'c') * columns}}}"
+        latex = f"\\left{before} {array} {body} \\end{{array}} \\right{after}"
     members = {*inside, *brackets}
     whole = compound(latex, [*brackets, *inside], first.axis + AXIS * first.size, first.size)
     whole.is_centred = True
@@ -109,19 +113,29 @@ def _up_to_the_axis(inside: list[Symbol], brace: Symbol, is_leftwards: bool) -> 
 
 
 def _cells(rows: list[list[Symbol]]) -> list[list[list[Symbol]]]:
-    ordered = sorted([one for row in rows for one in row], key=by_left)
-    gap = _COLUMN_GAP * max([one.size for one in ordered])
-    cuts: list[float] = []
-    reached = ordered[0].right
+    everything = [one for row in rows for one in row]
+    gap = _COLUMN_GAP * max([one.size for one in everything])
+    shared, own = _cuts(everything, gap), [_cuts(row, gap) for row in rows]
+    # Columns may overlap, where a wide cell stands under a narrow one.
+    are_alike = len({len(cuts) for cuts in own}) == 1 and len(own[0]) > len(shared)
+    are_alike &= not any(one.kind in (Kind.PUNCTUATION, Kind.RELATION) for one in everything)
+    cells = []
+    for row, cuts in zip(rows, own if are_alike else [shared] * len(rows), strict=True):
+        cells.append(its_cells := [list[Symbol]() for _ in range(len(cuts) + 1)])
+        for one in row:
+            its_cells[bisect(cuts, one.left)].append(one)
+    return cells
+
+
+def _cuts(symbols: list[Symbol], gap: float) -> list[float]:
+    """Where a symbol begins after a gap."""
+    ordered = sorted(symbols, key=by_left)
+    cuts, reached = [], ordered[0].right
     for one in ordered:
         if one.left > reached + gap:
             cuts.append(one.left)
         reached = max(reached, one.right)
-    cells: list[list[list[Symbol]]] = [[[] for _ in range(len(cuts) + 1)] for _ in rows]
-    for row, its_cells in zip(rows, cells, strict=True):
-        for one in row:
-            its_cells[bisect(cuts, one.left)].append(one)
-    return cells
+    return cuts
 
 
 def _is_row_vector(cells: list[list[Symbol]]) -> bool:

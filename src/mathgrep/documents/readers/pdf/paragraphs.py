@@ -17,6 +17,7 @@ from mathgrep.documents.readers.pdf.evidence import WORD, is_ordinal
 from mathgrep.documents.readers.pdf.glyphs import Page
 from mathgrep.documents.readers.pdf.inline import formulas_in
 from mathgrep.documents.readers.pdf.latex import written
+from mathgrep.documents.readers.pdf.line_numbers import without_line_numbers
 from mathgrep.documents.readers.pdf.lines import Line, line_of
 from mathgrep.documents.readers.pdf.proofs import END_OF_PROOF, with_ends_of_proofs
 from mathgrep.documents.readers.pdf.runs import symbols_of
@@ -50,8 +51,8 @@ class Paragraph(Struct, frozen=True, array_like=True, gc=False):
     """Whether its last line is full, so that it may go on in the next column or page."""
     is_centred: bool = False
     """Whether its first line is short and in the middle of its column."""
-    is_mid_page: bool = False
-    """Whether its first line is in the middle of the page."""
+    middle: float = 0
+    """The middle of its first line, as a share of the page's width."""
 
     @property
     def text(self) -> str:
@@ -60,7 +61,7 @@ class Paragraph(Struct, frozen=True, array_like=True, gc=False):
 
 
 def paragraphs_of(page: Page, number: int, given: list[Symbol] | None = None) -> list[Paragraph]:
-    symbols = composed(symbols_of(page) if given is None else given)
+    symbols = composed(without_line_numbers(symbols_of(page) if given is None else given))
     usage = usage_of(symbols)
     symbols, rules = with_structures(symbols, rules_in(page.drawings))
     lines, drawings = [line_of(line, usage) for line in bands_of(symbols)], Drawings(page, rules)
@@ -82,7 +83,13 @@ def paragraphs_of(page: Page, number: int, given: list[Symbol] | None = None) ->
         is_open = not (last.is_display or last.is_row or last.ends_a_proof) and last.is_full()
         # A wide abstract hides the margins of the column under it, which the next lines show.
         is_centred = first.is_centred(first.margins) or first.is_centred(following[-1].margins)
-        shape = len(group), first.marker, is_open, is_centred, first.is_centred((0, page.width))
+        shape = (
+            len(group),
+            first.marker,
+            is_open,
+            is_centred,
+            (first.left + first.right) / 2 / page.width,
+        )
         paragraphs.append(Paragraph(parts, number, *place, *shape))
     return paragraphs
 
