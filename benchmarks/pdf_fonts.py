@@ -79,7 +79,9 @@ def write_source(book: Path, chapter: str, setup: str, folder: Path) -> None:
         preamble = preamble.replace(r"\usepackage{hyperref}", r"\usepackage{amssymb}" + setup)
     body = text[start : end.start() if end else text.rindex(r"\section")]
     body = _UNBRACED_ALPHABET.sub(r"{\g<0>}", body).replace("{narrowmultline", "{equation")
-    whole = f"\\RequirePackage{{luatex85}}\n{preamble}\\begin{{document}}\n{body}\\end{{document}}\n"
+    whole = (
+        f"\\RequirePackage{{luatex85}}\n{preamble}\\begin{{document}}\n{body}\\end{{document}}\n"
+    )
     (folder / "document.tex").write_text(whole, encoding="utf-8")
 
 

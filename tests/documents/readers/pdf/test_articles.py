@@ -46,7 +46,9 @@ def words_of(passage):
     return "".join(part for part in passage.parts if isinstance(part, str))
 
 
-@pytest.fixture(scope="module", params=["pdftex", "times-columns", "dvips", "xetex", "luatex"])
+@pytest.fixture(
+    scope="module", params=["pdftex", "times-columns", "dvips", "bitmaps", "xetex", "luatex"]
+)
 def article(request):
     return read(SAMPLES / f"{request.param}.pdf")
 

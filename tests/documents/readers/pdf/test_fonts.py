@@ -6,7 +6,7 @@ from mathgrep.documents.readers.pdf.fonts import font_of
 from mathgrep.documents.readers.pdf.programs import glyph_names
 from mathgrep.documents.readers.pdf.spelling import spelled
 from mathgrep.documents.readers.pdf.symbols import kind_of
-from mathgrep.documents.readers.pdf.tables.encodings import ENCODINGS
+from mathgrep.documents.readers.pdf.tables.encodings import ENCODINGS, TEXT_ENCODINGS
 from mathgrep.documents.readers.pdf.tables.signs import LATEX
 from mathgrep.formula import parse
 
@@ -34,6 +34,15 @@ def unmapped(code):
         ("CambriaMath", ord("𝐯"), r"\mathbf{v}"),
         ("Fourier-Math-Cal", ord("C"), r"\mathcal{C}"),
         ("NewTXMI7", ord("x"), "x"),
+        ("NewTXMI", ord("★"), r"\star"),
+        ("KaTeX_AMS-Regular", ord("R"), r"\mathbb{R}"),
+        ("ArevSans-Oblique", 0xEBF8, "x"),
+        ("AdvP4C4E74", ord("¼"), "="),
+        ("AdvP4C4E74", ord("2"), r"\in"),
+        ("MathematicalPi-One", ord("5"), "="),
+        ("MathematicalPi-Six", ord("5"), r"\unknownglyph"),
+        ("MT-Extra", 0xF04C, r"\cdots"),
+        ("OpenSymbol", ord("¿"), r"\unknownglyph"),
         ("SymbolMT", 0xF0A5, r"\infty"),
         ("SymbolMT", 0xF0F2, r"\int"),
     ],
@@ -54,6 +63,7 @@ def test_an_unknown_glyph_makes_a_formula_unparsed():
 
 def test_each_encoding_has_all_its_codes():
     assert {len(table) for table in ENCODINGS.values()} == {128}
+    assert [len(table) for table in TEXT_ENCODINGS.values()] == [128, 256]
 
 
 def test_each_command_is_known_to_the_grammar():

@@ -2,7 +2,9 @@
 
 Each page is read by itself, in these steps:
 
-    pdfium       the glyphs and drawings, with what `fonts` knows of each font
+    pdfium       the glyphs and drawings, with what `fonts` knows of each font (and its
+                 `programs` and `differences`), nameless fonts by their `faces`, and what
+                 `browsers` draw in place of glyphs
     runs         words, numbers and signs, which are all symbols
     line_numbers those of a draft, which are dropped
     composing    signs that are printed as several glyphs

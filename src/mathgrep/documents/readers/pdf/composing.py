@@ -2,6 +2,8 @@
 
 import unicodedata
 
+import numpy as np
+
 from mathgrep.documents.readers.pdf.symbols import Kind, Symbol, kind_of
 from mathgrep.documents.readers.pdf.tables import signs
 from mathgrep.documents.readers.pdf.tables.encodings import MAPS_FROM, STROKE, UNKNOWN
@@ -10,6 +12,10 @@ _STRETCHY = Kind.OPEN, Kind.CLOSE, Kind.BAR
 _MAY_BE_CENTRED = frozenset({*_STRETCHY, Kind.LARGE, Kind.RADICAL, Kind.SIGN})
 _TALL = 1.15
 """A bracket that is taller than this many ems has been stretched."""
+_ONE_ROW = 1.75
+"""A bracket that is lower than this many ems holds no fraction and no rows."""
+_MOST_SCALED = 2000
+_PRIMES = frozenset("′″‴")
 _BRACE_TIPS = frozenset("".join(signs.BRACES))
 _STACKING = signs.PARTS | {"|", "‖"}
 _JOINING = {STROKE, *_BRACE_TIPS, *[pair[0] for pair in signs.JOINED]}
@@ -38,7 +44,32 @@ def composed(symbols: list[Symbol]) -> list[Symbol]:
     for one in kept:
         if one.kind in _MAY_BE_CENTRED and _is_centred(one):
             one.centre()
+        elif one.text in _PRIMES and one.baseline - one.bottom > 0.3 * one.size:
+            # This prime is drawn raised, unlike TeX's, and so is set on the line at full size.
+            one.baseline, one.size = one.baseline - 0.4 * one.size, 0.7 * one.size
+    if scaled := [one for one in kept if one.font.is_scaled and Kind.LARGE <= one.kind <= Kind.BAR]:
+        _fit(scaled[:_MOST_SCALED], kept)
     return kept
+
+
+def _fit(scaled: list[Symbol], symbols: list[Symbol]) -> None:
+    """Gives brackets and operators that were scaled the size of what they stand beside."""
+    others = [one for one in symbols if one.kind <= Kind.BINARY]
+    rows = [(one.middle, one.axis, one.baseline, one.size) for one in others]
+    middle, axis, baseline, size = np.array(rows).reshape(-1, 4).T
+    for sign in scaled:
+        distance, height = np.abs(middle - sign.middle), sign.bottom - sign.top
+        beside = np.flatnonzero(
+            (sign.top < axis) & (baseline < sign.bottom) & (distance < 3 * size)
+        )
+        if not len(beside):
+            continue
+        other = others[beside[np.lexsort((distance[beside], -size[beside].round()))[0]]]
+        if sign.is_centred or other.size < 0.6 * sign.size:
+            sign.size = min(other.size, height)
+            sign.centre()
+            if sign.kind in _STRETCHY and other.size <= height < _ONE_ROW * other.size:
+                sign.is_centred, sign.baseline = False, other.baseline
 
 
 def _is_centred(one: Symbol) -> bool:

@@ -51,7 +51,7 @@ def _of_a_word(atom: Atom, usage: Usage) -> Evidence:
     font, text = one.font, one.text
     if font.is_math or font in usage.formulas:
         return EITHER if font in usage.prose and len(text) > 1 else MATH
-    is_name = one.is_variable or is_operator_name(text)
+    is_name = one.is_variable or is_operator_name(text) or font.alphabet == "sans-serif"
     if atom.scripts and (is_name or len(text) < 3 or not _has_a_note(atom)):
         return MATH
     if len(text) > 1:

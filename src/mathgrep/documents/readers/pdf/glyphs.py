@@ -32,6 +32,8 @@ class Page(NamedTuple):
     is_path: NDArray[np.bool_]
     lost: list[tuple[Font, list[float]]]
     """The font and the box of each glyph that has ink but the code of a space."""
+    cut: dict[tuple[float, ...], float]
+    """The box that is shown of each object that is larger than the page, and its whole width."""
     marked: Marked | None = None
     is_invisible: bool = False
     """Whether most of the glyphs leave no ink, as those that OCR lays over a scan."""

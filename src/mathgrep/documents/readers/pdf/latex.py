@@ -119,7 +119,7 @@ def _words(atoms: Sequence[Atom], first: int, last: int) -> str:
         " " * (gap_between(atoms[at - 1], atoms[at]) > 0.1) + atoms[at].nucleus.text
         for at in range(first + 1, last + 1)
     )
-    if one.font.is_monospace and " " not in text:
+    if (one.font.is_monospace or one.font.alphabet == "sans-serif") and " " not in text:
         return spelled(text, Kind.WORD, one.font, False)
     before = gap_between(atoms[first - 1], atoms[first]) if first else 0
     following = atoms[last + 1] if last + 1 < len(atoms) else None

@@ -65,6 +65,8 @@ def paragraphs_of(page: Page, number: int, given: list[Symbol] | None = None) ->
     usage = usage_of(symbols)
     symbols, rules = with_structures(symbols, rules_in(page.drawings))
     lines, drawings = [line_of(line, usage) for line in bands_of(symbols)], Drawings(page, rules)
+    if usage.is_from_a_browser:
+        lines = _in_their_places(lines)
     if drawings.has_figures:
         lines = [line for line in lines if not _is_label(line, drawings)]
     for line in lines:
@@ -92,6 +94,19 @@ def paragraphs_of(page: Page, number: int, given: list[Symbol] | None = None) ->
         )
         paragraphs.append(Paragraph(parts, number, *place, *shape))
     return paragraphs
+
+
+def _in_their_places(lines: list[Line]) -> list[Line]:
+    """Moves each line without words before the first line that stands under it."""
+    placed = [line for line in lines if line.words]
+    for line in [line for line in lines if not line.words]:
+        under = (
+            at
+            for at, other in enumerate(placed)
+            if other.top > line.top and other.left < line.right and line.left < other.right
+        )
+        placed.insert(next(under, len(placed)), line)
+    return placed
 
 
 def _is_label(line: Line, drawings: Drawings) -> bool:

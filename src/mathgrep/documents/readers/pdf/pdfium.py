@@ -2,8 +2,9 @@
 
 import ctypes
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache, partial
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -13,6 +14,9 @@ import pypdfium2
 from pypdfium2 import raw
 
 from mathgrep.documents.readers.pdf import limits
+from mathgrep.documents.readers.pdf.browsers import with_drawn_signs
+from mathgrep.documents.readers.pdf.differences import differences_in
+from mathgrep.documents.readers.pdf.faces import with_faces
 from mathgrep.documents.readers.pdf.fonts import Font, font_of
 from mathgrep.documents.readers.pdf.glyphs import Floats, Page
 from mathgrep.documents.readers.pdf.tagged.marked import marked_in
@@ -26,6 +30,7 @@ _FARTHEST = 1e6
 _SPACE = 32
 _LOWEST_LOST_GLYPH = 17
 _ITALIC_FLAG = 64
+_MOST_CUT = 200
 
 
 class LostPageError(Error):
@@ -40,6 +45,7 @@ class File:
     def __init__(self, document: Any) -> None:
         self._document = document
         self._fonts: dict[tuple[bytes, int], Font] = {}
+        self._differences: Callable[[], dict[str, dict[int, str]]] = dict
         self.page_count: int = len(document)
 
     @property
@@ -61,7 +67,8 @@ class File:
         try:
             if raw.FPDFText_CountChars(text) > limits.MOST_GLYPHS_ON_A_PAGE:
                 raise LostPageError(is_crowded=True)
-            return self._read(page, text)
+            self._differences = cache(partial(_differences, self._document, index))
+            return with_drawn_signs(with_faces(self._read(page, text)))
         finally:
             raw.FPDFText_ClosePage(text)
             raw.FPDF_ClosePage(page)
@@ -93,7 +100,13 @@ class File:
         kept = is_upright[owner] & ~is_blank
         is_drawing = (types == raw.FPDF_PAGEOBJ_PATH) | (types == raw.FPDF_PAGEOBJ_IMAGE)
         fonts = [self._font(handle) for handle in handles.tolist()]
-        lost = []
+        lost, cut = [], {}
+        longest = 2 * max(raw.FPDF_GetPageWidthF(page), raw.FPDF_GetPageHeightF(page))
+        is_huge = (bounds[:, 2:] - bounds[:, :2]).max(axis=1) > longest
+        for at in np.flatnonzero(is_huge)[:_MOST_CUT]:
+            width, shown = bounds[at, 2] - bounds[at, 0], _shown(int(objects[at]), bounds[at], view)
+            ink[owners == objects[at]] = bounds[at] = shown
+            cut[tuple(shown.tolist())] = float(width)
         if any(one.encoding == "extension" for one in fonts):
             is_text = types == raw.FPDF_PAGEOBJ_TEXT
             lost = self._lost(objects[is_text], bounds[is_text], owners[kept], ink[kept])
@@ -109,6 +122,7 @@ class File:
             bounds[is_drawing],
             types[is_drawing] == raw.FPDF_PAGEOBJ_PATH,
             lost,
+            cut,
             is_invisible=_is_invisible(owners[kept]),
             marked=marked_in(objects[own], bounds[own], owners, np.where(unmapped, 0xFFFD, codes)),
         )
@@ -145,6 +159,7 @@ class File:
                 name.value.decode("latin-1"),
                 bytes(program),
                 is_italic=bool(flags & _ITALIC_FLAG),
+                differences=lambda known: self._differences().get(known, {}),
             )
         return self._fonts[key]
 
@@ -167,6 +182,34 @@ def opened(path: Path | bytes) -> Iterator[File]:
 def _is_invisible(owners: Words) -> bool:
     modes = call_for_each(raw.FPDFTextObj_GetTextRenderMode, len(owners), owners).astype(np.int32)
     return bool(2 * (modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE).sum() > len(owners))
+
+
+def _shown(address: int, box: Floats, view: Floats) -> Floats:
+    """The part of an object's box that lies within the boxes of its clipping paths."""
+    clip = raw.FPDFPageObj_GetClipPath(ctypes.cast(address, raw.FPDF_PAGEOBJECT))
+    shown, x, y = box.copy(), ctypes.c_float(), ctypes.c_float()
+    for path in range(raw.FPDFClipPath_CountPaths(clip) if clip else 0):
+        corners = []
+        for at in range(min(raw.FPDFClipPath_CountPathSegments(clip, path), _MOST_CUT)):
+            raw.FPDFPathSegment_GetPoint(raw.FPDFClipPath_GetPathSegment(clip, path, at), x, y)
+            corners.append((x.value, y.value))
+        if corners:
+            moved = _moved(np.array(corners), view)
+            shown = shown.clip(np.tile(moved.min(axis=0), 2), np.tile(moved.max(axis=0), 2))
+    return shown
+
+
+def _differences(document: Any, index: int) -> dict[str, dict[int, str]]:
+    """pdfium shows the dictionaries of a page's fonts only in a copy that it saves."""
+    saved, copy = io.BytesIO(), pypdfium2.PdfDocument.new()
+    try:
+        copy.import_pages(document, [index])
+        copy.save(saved)
+    except pypdfium2.PdfiumError:
+        return {}
+    finally:
+        copy.close()
+    return differences_in(saved.getvalue())
 
 
 def _address(handle: Any) -> int:

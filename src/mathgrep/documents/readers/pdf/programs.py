@@ -15,9 +15,13 @@ _ASCII_STRINGS = range(1, 96)
 _MINUS_STRING = 166
 
 
+def is_type_1(program: bytes) -> bool:
+    return program.startswith((b"%!", b"\x80\x01"))
+
+
 def glyph_names(program: bytes) -> dict[int, str]:
     """Maps codes to names by the program's own encoding. An ASCII character may be its own name."""
-    if program.startswith((b"%!", b"\x80\x01")):
+    if is_type_1(program):
         entries = _TYPE_1_ENTRY.findall(program, 0, _TYPE_1_HEADER)
         return {int(code): name.decode() for code, name in entries}
     try:

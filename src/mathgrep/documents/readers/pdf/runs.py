@@ -10,13 +10,15 @@ from numpy.typing import NDArray
 
 from mathgrep.documents.readers.pdf.fonts import Font
 from mathgrep.documents.readers.pdf.glyphs import Floats, Page
-from mathgrep.documents.readers.pdf.symbols import Kind, Symbol, kind_of
+from mathgrep.documents.readers.pdf.symbols import SCRIPT, Kind, Symbol, kind_of
+from mathgrep.documents.readers.pdf.tables.encodings import UNKNOWN
 from mathgrep.documents.readers.pdf.tables.signs import COMBINING
 
 _LETTER_GAP = 0.12
 """The widest gap within a word, in ems."""
 _CODE_BITS = 34
 _SMALLEST = 0.5
+_TALLEST_LETTER = 1.05
 _NEAR_AN_ACCENT = 1, -1, -2, -3, -4, -5, 2
 """Where an accent's letter may be in the order of drawing, the likeliest place first."""
 _KINDS = list(Kind)
@@ -25,7 +27,10 @@ _BIGGEST_BRACKET = 3.0
 
 
 def symbols_of(page: Page) -> list[Symbol]:
-    glyphs = _with_accents(_glyphs(page))
+    glyphs = _glyphs(page)
+    if hiding := [index for index, font in enumerate(page.fonts) if font.hides_variants]:
+        _mark_variants(glyphs, np.flatnonzero(np.isin(glyphs.font, hiding)))
+    glyphs = _with_accents(glyphs)
     symbols = _runs(glyphs, page.fonts) if len(glyphs.texts) else []
     for font, box in page.lost:
         if font.encoding == "extension":
@@ -57,6 +62,21 @@ def _glyphs(page: Page) -> _Glyphs:
     is_shown = (texts != "")[which] & (page.place[:, 3] > _SMALLEST)
     columns = texts[which], kinds[which], page.font, page.place, page.follows_space
     return _Glyphs(*columns, np.zeros(len(which), bool)).chosen(is_shown)
+
+
+def _mark_variants(glyphs: _Glyphs, own: NDArray[np.intp]) -> None:
+    """Makes unknown the glyphs of a font that were given ASCII characters for want of their own.
+
+    They are tall, or they are smaller than the last variable and stand beside no variable.
+    """
+    _, y, _, size, _, top, _, bottom = glyphs.place[own].T
+    is_ascii = np.array([text <= "ÿ" or text in "∼∖" for text in glyphs.texts[own]], bool)
+    is_variable = glyphs.kinds[own] == Kind.VARIABLE
+    last = np.maximum.accumulate(np.where(is_variable, np.arange(len(own)), 0))
+    levels = y.round() + 1j * size.round()
+    is_script = (size < SCRIPT * size[last]) & ~np.isin(levels, levels[is_variable])
+    hidden = own[is_ascii & (is_script | (bottom - top > _TALLEST_LETTER * size))]
+    glyphs.texts[hidden], glyphs.kinds[hidden] = UNKNOWN, Kind.SIGN
 
 
 def _with_accents(glyphs: _Glyphs) -> _Glyphs:

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import pairwise
+from statistics import median_low
 from typing import NamedTuple
 
 from mathgrep.documents.readers.pdf.fonts import Font
@@ -13,6 +14,9 @@ from mathgrep.documents.readers.pdf.tables.families import SPACES_ITS_FACTORS
 
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 _FEWEST_WIDTHS = 4
+_RARE = 0.1
+"""A font with less than this share of the main font's phrases may be an alphabet of formulas."""
+_LARGEST_FORMULA = 1.12
 _LONGEST_PRODUCT = 3
 """In a font that also prints prose, a longer run of letters is a word and not a product."""
 
@@ -22,6 +26,8 @@ class Usage(NamedTuple):
     """The fonts in which words follow one another."""
     formulas: frozenset[Font]
     """The text fonts that print the signs of formulas and no prose."""
+    is_from_a_browser: bool = False
+    """Whether a browser set the formulas. It draws them after all the words."""
 
 
 def usage_of(symbols: list[Symbol]) -> Usage:
@@ -35,6 +41,7 @@ def usage_of(symbols: list[Symbol]) -> Usage:
         and first.kind is second.kind is Kind.WORD
         and first.font is second.font
         and len(first.text) > 1 < len(second.text)
+        and second.left - first.right < 1.5 * first.size
         and not is_operator_name(first.text)
     ]
     prose = Counter([first.font for first, _ in phrases])
@@ -52,16 +59,17 @@ def usage_of(symbols: list[Symbol]) -> Usage:
             ):
                 longest = 1 if has_names else _LONGEST_PRODUCT if one.font in prose else 99
                 one.is_variable = len(one.text) <= longest
+    is_from_a_browser = _shrink_formulas(symbols, prose)
     if not prose:
-        return Usage(frozenset(), frozenset())
-    body = prose.most_common(1)[0][0]
+        return Usage(frozenset(), frozenset(), is_from_a_browser)
+    body, count = prose.most_common(1)[0]
     if not body.is_sans_serif:
-        _mark_sans_serif(words, fonts - prose.keys())
+        _mark_sans_serif(words, {one for one in fonts if prose[one] < _RARE * count})
     signs = {one.font for one in symbols if one.text in ("=", "+")} - prose.keys()
     apart = {_family(one) for one in signs if not (one.is_monospace or one.is_bold)}
     apart.discard(_family(body))
     formulas = {one for one in fonts - prose.keys() if _family(one) in apart}
-    return Usage(frozenset(prose), frozenset(formulas))
+    return Usage(frozenset(prose), frozenset(formulas), is_from_a_browser)
 
 
 def _is_math_italic(one: Symbol) -> bool:
@@ -71,19 +79,52 @@ def _is_math_italic(one: Symbol) -> bool:
 
 def _mark_monospace(symbols: list[Symbol], words: list[Symbol]) -> None:
     """Recognises a typewriter font whose name does not tell, by the even width of its letters."""
-    widths: dict[Font, dict[str, float]] = defaultdict(dict)
+    widths: dict[str | Font, dict[str, float]] = defaultdict(dict)
     for one in words:
-        if len(one.text) > 2 and len(known := widths[one.font]) < 2 * _FEWEST_WIDTHS:
+        if (
+            len(one.text) > 2
+            and len(known := widths[one.font.name or one.font]) < 2 * _FEWEST_WIDTHS
+        ):
             known[one.text] = (one.right - one.left) / len(one.text) / one.size
+    even = {
+        key
+        for key, known in widths.items()
+        if len(known) >= _FEWEST_WIDTHS and max(known.values()) - min(known.values()) < 0.012
+    }
+    stems = {key.partition("-")[0] for key in even if isinstance(key, str)}
     fixed = {
         font: replace(font, is_monospace=True)
-        for font, known in widths.items()
-        if len(known) >= _FEWEST_WIDTHS
-        and max(known.values()) - min(known.values()) < 0.012
-        and not font.is_monospace
+        for font in ({one.font for one in symbols} if even else ())
+        if (font in even or font.name.partition("-")[0] in stems) and not font.is_monospace
     }
     for one in symbols if fixed else ():
         one.font = fixed.get(one.font, one.font)
+
+
+def _shrink_formulas(symbols: list[Symbol], prose: Counter[Font]) -> bool:
+    """Browsers set formulas so much larger than words that the words would pass for scripts.
+
+    Returns whether the formulas were that large.
+    """
+    sizes = {
+        round(one.baseline): one.size
+        for one in symbols
+        if one.is_prose or one.kind is Kind.IDEOGRAPHS
+    }
+    ratios = [
+        (one.size / size, one.size)
+        for one in symbols
+        if (one.kind is Kind.VARIABLE or (one.kind is Kind.NUMBER and not one.font.name))
+        and (size := sizes.get(round(one.baseline)))
+    ]
+    ratio, size = median_low(ratios) if ratios else (1, 0)
+    if _LARGEST_FORMULA < ratio < 1.5:
+        fonts = {one.font for one in symbols if one.font.is_math or one.size == size} - prose.keys()
+        for one in symbols:
+            if one.font in fonts and one.kind is not Kind.IDEOGRAPHS:
+                one.size *= _LARGEST_FORMULA / ratio
+        return True
+    return False
 
 
 def _mark_greek(words: list[Symbol]) -> None:

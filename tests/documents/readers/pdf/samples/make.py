@@ -12,6 +12,7 @@ SAMPLES = {
     "pdftex": ("pdflatex", "11pt", AMS),
     "times-columns": ("pdflatex", "twocolumn", r"\usepackage[T1]{fontenc}\usepackage{txfonts}"),
     "dvips": ("latex", "10pt", AMS + r"\usepackage{mathpazo}"),
+    "bitmaps": ("pdflatex", "10pt", AMS + r"\pdfmapfile{}\pdfmapline{eufm10 EUFM10 <eufm10.pfb}"),
     "xetex": ("xelatex", "12pt", r"\usepackage{unicode-math}"),
     "paper": ("pdflatex", "10pt", r"\usepackage{microtype}", "paper"),
     "luatex": ("lualatex", "10pt", r"\usepackage{unicode-math}"),

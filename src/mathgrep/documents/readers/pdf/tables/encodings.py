@@ -12,6 +12,12 @@ DOUBLE_BAR_PART = "║"
 
 _CAPITALS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
+
+def pairs(table: str) -> dict[str, str]:
+    """Reads a table in which each key is followed by its value."""
+    return dict(zip(table.split()[::2], table.split()[1::2], strict=True))
+
+
 ENCODINGS = {
     "letters": (
         "ΓΔΘΛΞΠΣΥΦΨΩαβγδϵζηθικλμνξπρστυϕχψωεϑϖϱςφ↼↽⇀⇁"
@@ -37,6 +43,20 @@ ENCODINGS = {
 }
 """The character at each code from 0 to 127."""
 
+_ASCII = "".join(map(chr, range(128)))
+TEXT_ENCODINGS = {
+    "text": (
+        f"ΓΔΘΛΞΠΣΥΦΨΩﬀﬁﬂﬃﬄıȷ`´ˇ˘¯˚¸ßæœøÆŒØ{UNKNOWN}!”#$%&’{_ASCII[40:60]}¡=¿?@{_CAPITALS}"
+        f"[“]ˆ˙‘{_CAPITALS.lower()}–—˝˜¨"
+    ),
+    "cork": (
+        f'`´ˆ˜¨˝˚ˇ˘¯˙¸˛‚‹›“”„«»–—{UNKNOWN * 2}ıȷﬀﬁﬂﬃﬄ␣!"#$%&’{_ASCII[40:96]}‘{_ASCII[97:127]}-'
+        "ĂĄĆČĎĚĘĞĹĽŁŃŇŊŐŔŘŚŠŞŤŢŰŮŸŹŽŻĲİđ§ăąćčďěęğĺľłńňŋőŕřśšşťţűůÿźžżĳ¡¿£"
+        f"ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÐÑÒÓÔÕÖŒØÙÚÛÜÝÞ{UNKNOWN}àáâãäåæçèéêëìíîïðñòóôõöœøùúûüýþß"
+    ),
+}
+"""TeX's encodings for text, OT1 and T1."""
+
 _NAMES = """
     parenleft ( parenright ) bracketleft [ bracketright ] braceleft { braceright } floorleft ⌊
     floorright ⌋ ceilingleft ⌈ ceilingright ⌉ angbracketleft ⟨ angbracketright ⟩ slash /
@@ -45,7 +65,7 @@ _NAMES = """
     circlemultiply ⨂ hat ˆ tilde ˜ iint ∬ iiint ∭ iinteg ∬ iiinteg ∭ ointeg ∮
     dblbracketleft ⟦ dblbracketright ⟧
 """
-SIZED_NAMES = dict(zip(_NAMES.split()[::2], _NAMES.split()[1::2], strict=True))
+SIZED_NAMES = pairs(_NAMES)
 """The names that are followed by one of `SIZES`."""
 SIZES = "big|Big|bigg|Bigg|BIG|text|display|wide|wider|widest"
 
@@ -64,7 +84,7 @@ _NAMES = f"""
     notequivalence ≢ mapsfrom ↤ leadsto ⇝ mapstochar {MAPS_FROM} radicallow √
     dblbracketleft ⟦ dblbracketright ⟧
 """
-GLYPH_NAMES = dict(zip(_NAMES.split()[::2], _NAMES.split()[1::2], strict=True))
+GLYPH_NAMES = pairs(_NAMES)
 
 PRIVATE_USE = dict(zip(map(chr, range(0xF8EB, 0xF8FF)), "⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭", strict=True))
 """Adobe's code points for the parts of tall signs."""
@@ -78,7 +98,14 @@ ADOBE_SYMBOL = (
 )
 """The font Symbol from code 32 on. Windows puts it at U+F020."""
 
-STIX_CALLIGRAPHIC = {chr(0xE22D + at): letter for at, letter in enumerate(_CAPITALS)}
+OWN_CODE_POINTS = {
+    "^STIX.*Cal": {chr(0xE22D + at): letter for at, letter in enumerate(_CAPITALS)},
+    "^Arev": {"ƒ": "𝑓", "\uebc9": "𝐼", **{chr(0xEB80 + ord(one)): one for one in "ailuvwx"}},
+    r"MI\d*$|MathItalic": {"★": "⋆"},
+    "^(KaTeX|MathJax)_Main": {"\ue020": STROKE},
+    "^(Open|Star)Symbol": {"¿": UNKNOWN, "❑": UNKNOWN},  # These mark an error in the formula.
+}
+"""What the fonts whose names match a pattern show at code points that they use in their own way."""
 
 RESPELLED = {
     "\x02": "-",  # This is how pdfium gives a hyphen at the end of a line.

@@ -5,6 +5,7 @@ from mathgrep.documents.readers.pdf.tables.encodings import (
     HOOK,
     MAPS_FROM,
     ROOT_PART,
+    pairs,
 )
 from mathgrep.formula.notation.tables import words
 
@@ -128,7 +129,7 @@ _LATEX = r"""
     ♯ \sharp ⨀ \bigodot ⨁ \bigoplus ⨂ \bigotimes ⨄ \biguplus ⨆ \bigsqcup ⨿ \amalg ⪯ \preceq
     ⪰ \succeq % \% & \& # \# $ \$
 """
-LATEX = dict(zip(_LATEX.split()[::2], _LATEX.split()[1::2], strict=True))
+LATEX = pairs(_LATEX)
 """Any other sign is written as its character, which the grammar reads as well."""
 UNKNOWN_COMMAND = r"\unknownglyph"
 """No parser knows this command, so a formula that has it counts as unparsed."""
