@@ -82,7 +82,7 @@ class _Pool:
     def __init__(self) -> None:
         self.threads = ThreadPoolExecutor(cores(), "mathgrep-sandbox")
         self._idle: dict[_Sandbox, threading.Timer] = {}
-        atexit.register(lambda: [self._retire(one) for one in list(self._idle)])
+        atexit.register(self._retire_all)
 
     def take(self) -> _Sandbox:
         try:
@@ -96,6 +96,10 @@ class _Pool:
         timer = threading.Timer(_IDLE_SECONDS, self._retire, [one])
         one.is_used, timer.daemon, self._idle[one] = True, True, timer
         timer.start()
+
+    def _retire_all(self) -> None:
+        for one in list(self._idle):
+            self._retire(one)
 
     def _retire(self, one: _Sandbox) -> None:
         if self._idle.pop(one, None):

@@ -103,6 +103,7 @@ def _read_root(sheet: Sheet, sign: Symbol, rule: Rule, near: list[Symbol]) -> No
         for one in sheet.near(sign.left - 2 * sign.size, sign.right, sign.top, height)
         if one.size < 0.8 * sign.size
         and one.right < sign.right
+        and one not in members
         and sign.top - 0.1 * sign.size < one.baseline < sign.bottom - 0.3 * height
     ]
     index.sort(key=lambda one: -one.right)

@@ -7,7 +7,7 @@ from contextlib import closing
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from mathgrep.documents.readers.decoding import UNPACKERS, read_bytes
 from mathgrep.documents.readers.pdf import limits
@@ -47,9 +47,8 @@ def read_isolated(source: Source) -> Reading:
         for part in parts:
             check_glyphs(glyphs := glyphs + part.glyphs)
             contents.append(part.content)
-    reading: Reading
     (reading,) = isolated([partial(_call, "join", contents, title)])
-    return reading
+    return cast(Reading, reading)
 
 
 def check_glyphs(count: int) -> None:

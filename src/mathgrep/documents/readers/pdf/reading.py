@@ -35,7 +35,7 @@ class ReadPage(NamedTuple):
 def read_whole(source: Source) -> Reading:
     """This is for tests, so a fault of the reader's own is raised, and not forgiven."""
     with _opened(source) as (file, tree):
-        pages = _read_pages(file, tree, range(file.page_count), forgiven=())
+        pages = _read_pages(file, tree, range(file.page_count), forgiven=RecursionError)
         return _reading(pages, file.title)
 
 
@@ -58,7 +58,7 @@ def join(parts: list[bytes], title: str) -> Reading:
 
 
 def _read_pages(
-    file: File, tree: Tree, indexes: range, forgiven: tuple[type[Exception], ...] = (Exception,)
+    file: File, tree: Tree, indexes: range, forgiven: type[Exception] = Exception
 ) -> list[ReadPage]:
     """Some pages, which are read the same however the pages are divided."""
     pages, glyphs = [], 0
@@ -68,7 +68,7 @@ def _read_pages(
             pages.append(_read_page(file, tree, index))
         except LostPageError as lost:
             pages.append(ReadPage([], Gap.CROWDED if lost.is_crowded else Gap.DAMAGED, 0))
-        except (RecursionError, *forgiven):  # One page must not cost a book.
+        except forgiven:  # One page must not cost a book.
             pages.append(ReadPage([], Gap.TANGLED, 0))
         check_glyphs(glyphs := glyphs + pages[-1].glyphs)
     return pages

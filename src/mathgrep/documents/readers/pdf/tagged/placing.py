@@ -57,7 +57,9 @@ def read_page(page: Page, number: int, given: list[Given]) -> list[Paragraph]:
             is_display = formulas[-1][0].display
             box = _around(boxes) if is_display else _first_line(boxes, size)
             at = own[0] if own else _position(box, prose) + 0.5
-            beside = [prose.get(at - 1), prose.get(own[-1] + 1)] if own else [prose.get(int(at))]
+            beside = (
+                [prose.get(own[0] - 1), prose.get(own[-1] + 1)] if own else [prose.get(int(at))]
+            )
             order.append((at, _stand_in(len(formulas) - 1, box, beside, size)))
     order.sort(key=lambda pair: pair[0])
     paragraphs = paragraphs_of(page._replace(drawings=drawings), number, [one for _, one in order])
@@ -83,12 +85,11 @@ def given_on(page: Page, number: int, tree: Tree) -> Iterator[Given]:
 
 def _are_inside(places: Floats, boxes: Floats) -> NDArray[np.bool_]:
     """Whether the middle of each place lies in one of the boxes."""
-    middles = (places[:, :2] + places[:, 2:]) / 2
-    whole = _around(boxes)
-    (near,) = ((middles >= whole[:2]) & (middles <= whole[2:])).all(axis=1).nonzero()
-    inside, candidates = np.zeros(len(places), bool), middles[near]
-    for box in boxes:
-        inside[near] |= ((candidates >= box[:2]) & (candidates <= box[2:])).all(axis=1)
+    x, y = (places[:, 0] + places[:, 2]) / 2, (places[:, 1] + places[:, 3]) / 2
+    near = np.flatnonzero((y >= boxes[:, 1].min()) & (y <= boxes[:, 3].max()))
+    inside, x, y = np.zeros(len(places), bool), x[near], y[near]
+    for left, top, right, bottom in boxes.tolist():
+        inside[near] |= (left <= x) & (x <= right) & (top <= y) & (y <= bottom)
     return inside
 
 
