@@ -68,6 +68,7 @@ def test_an_ocr_layer_gives_words_and_no_formulas():
 
 def test_backgrounds_blank_pages_and_figures_are_no_gaps():
     assert read_whole(pdf_of(SCAN + equation(), "", equation() + outlines(60))).warnings == []
+    assert read_whole(pdf_of(SCAN + shown("The title of a slide", y=740, size=30))).warnings == []
     assert read_whole(pdf_of(outlines(40, y=100), size=(400, 300))).warnings == []
 
 

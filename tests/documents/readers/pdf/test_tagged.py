@@ -43,7 +43,7 @@ def document(data):
 def assert_reads(data, latex):
     (passage,) = document(data).passages
     before, math, after = passage.parts
-    assert (before, after, math.page) == ("We know that ", " holds here.", 1)
+    assert (before, after, math.page, math.display) == ("We know that ", " holds here.", 1, False)
     assert parse(math.source, math.notation).code == parse(latex).code
 
 

@@ -19,12 +19,16 @@ _SOURCE = "index the source, if you have it"
 _MOST_RANGES = 6
 _MARGIN = 0.1
 """A library's stamp on a scan stands within this share of the page's top or bottom."""
+_LARGEST_STAMP = 0.025
+"""Print that is larger than this share of the page's height is a slide's title."""
 _FEWEST_GLYPHS = 10
 _SMALLEST_SCAN = 0.4
 """The share of its page that a scanned image covers."""
 _FEWEST_OUTLINES = 15
 """Text in outlines has shapes of at least this many sizes. The marks of a plot have few."""
 _MOST_COMPARED = 2_000
+_NEAR = 3.5
+"""A shape belongs to a line within this many ems of one of its glyphs."""
 _FEWEST_UNKNOWN = 3
 
 
@@ -49,8 +53,9 @@ def gap_in(page: Page) -> Gap | None:
     if 2 * _unknown_glyphs(page) > len(page.code) >= _FEWEST_GLYPHS:
         return Gap.FONTS
     is_small = page.is_path & (height > 3) & (height < 20) & (width > 1) & (width < 2 * height)
-    shapes, y = page.drawings[is_small], page.place[:, 1]
-    if ((y > _MARGIN * page.height) & (y < (1 - _MARGIN) * page.height)).sum() >= _FEWEST_GLYPHS:
+    shapes, (y, size) = page.drawings[is_small], page.place[:, [1, 3]].T
+    is_in_margin = (y < _MARGIN * page.height) | (y > (1 - _MARGIN) * page.height)
+    if (~is_in_margin | (size > _LARGEST_STAMP * page.height)).sum() >= _FEWEST_GLYPHS:
         return Gap.OUTLINED_FORMULAS if _are_letters(_in_lines(shapes, page)) else None
     return Gap.OUTLINES if _are_letters(shapes) else Gap.SCAN if is_picture else None
 
@@ -99,18 +104,17 @@ def _unknown_glyphs(page: Page) -> int:
 
 
 def _in_lines(shapes: Floats, page: Page) -> Floats:
-    """The shapes that stand on a line of text, beside one of its glyphs."""
+    """The shapes that stand on a line of text, beside its glyphs and not on them."""
     if len(shapes) < _FEWEST_OUTLINES:
         return shapes
     x, y, end, size = page.place[:, :4].T
-    return shapes[:_MOST_COMPARED][
-        [
-            (
-                (abs(y - bottom) < 0.15 * size) & (left < end + 3 * size) & (x < right + 3 * size)
-            ).any()
-            for left, _, right, bottom in shapes[:_MOST_COMPARED].tolist()
-        ]
-    ]
+    found = []
+    for at, (left, _, right, bottom) in enumerate(shapes[:_MOST_COMPARED].tolist()):
+        level, middle = np.flatnonzero(abs(y - bottom) < 0.15 * size), (left + right) / 2
+        distances = np.maximum(x[level] - middle, middle - end[level]) / size[level]
+        if 0 < distances.min(initial=np.inf) < _NEAR:
+            found.append(at)
+    return shapes[found]
 
 
 def _are_letters(shapes: Floats) -> bool:

@@ -52,10 +52,12 @@ def read_page(page: Page, number: int, given: list[Given]) -> list[Paragraph]:
     formulas: list[list[Math]] = []
     for (rows, boxes), own in zip(given, members, strict=True):
         drawings[_are_inside(page.drawings, boxes)] = 0
-        formulas.append(_placed(rows, _around(boxes), displays, number))
+        whole = _around(boxes)
+        follows_a_word = bool(own) and _is_just_before(prose.get(own[0] - 1), whole)
+        formulas.append(_placed(rows, whole, [] if follows_a_word else displays, number))
         if rows:
             is_display = formulas[-1][0].display
-            box = _around(boxes) if is_display else _first_line(boxes, size)
+            box = whole if is_display else _first_line(boxes, size)
             at = own[0] if own else _position(box, prose) + 0.5
             beside = (
                 [prose.get(own[0] - 1), prose.get(own[-1] + 1)] if own else [prose.get(int(at))]
@@ -102,6 +104,13 @@ def _first_line(boxes: Floats, size: float) -> Box:
     """A formula goes on in the next line where an object stands lower and left of its start."""
     is_back = (boxes[1:, 2] < boxes[:-1, 0] - 10 * size) & (boxes[1:, 1] > boxes[:-1, 1])
     return _around(boxes[: int(is_back.argmax()) + 1] if is_back.any() else boxes)
+
+
+def _is_just_before(one: Symbol | None, box: Box) -> bool:
+    left, top, _, bottom = box
+    if not one or one.kind is not Kind.WORD:
+        return False
+    return top < one.baseline < bottom + 1 and 0 < left - one.right < one.size
 
 
 def _position(box: Box, prose: dict[int, Symbol]) -> int:
