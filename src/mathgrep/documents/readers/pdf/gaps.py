@@ -55,7 +55,7 @@ def gap_in(page: Page) -> Gap | None:
     is_small = page.is_path & (height > 3) & (height < 20) & (width > 1) & (width < 2 * height)
     shapes, (y, size) = page.drawings[is_small], page.place[:, [1, 3]].T
     is_in_margin = (y < _MARGIN * page.height) | (y > (1 - _MARGIN) * page.height)
-    if (~is_in_margin | (size > _LARGEST_STAMP * page.height)).sum() >= _FEWEST_GLYPHS:
+    if (~is_in_margin).sum() >= _FEWEST_GLYPHS or (size > _LARGEST_STAMP * page.height).any():
         return Gap.OUTLINED_FORMULAS if _are_letters(_in_lines(shapes, page)) else None
     return Gap.OUTLINES if _are_letters(shapes) else Gap.SCAN if is_picture else None
 
