@@ -48,7 +48,8 @@ class Bonds:
                 and (evidence[at - 1] is WORD or self.nuclei[at].is_prose)
             ]
             self._spaces += [statistics.median_low(spaces) if spaces else 0] * len(line)
-        self._rigid = set(self._rigid_gaps(self._spaces[-1])) if self._spaces[-1] else set()
+        natural = next(filter(None, reversed(self._spaces)), 0)
+        self._rigid = set(self._rigid_gaps(natural) if natural else ())
         self.gaps.append(_LINE_END)
         self._spaces.append(0)
 
@@ -60,17 +61,17 @@ class Bonds:
         """
         gaps, evidence, least = self.gaps, self.evidence, natural - _PRECISION
         for at, (gap, space) in enumerate(zip(gaps, self._spaces, strict=True)):
-            if -_STRETCH < gap - space < _STRETCH or not (space and least < gap < _WIDEST_GAP):
+            if -_STRETCH < gap - space < _STRETCH or not (space and 0.2 < gap < _WIDEST_GAP):
                 continue
             if self.nuclei[at - 1].text == "." or WORD not in evidence[at - 1 : at + 1]:
                 continue
             is_natural = gap < natural + _PRECISION and _ends_exactly(self.atoms[at - 1])
-            if is_natural or gap < min(natural + 0.06, space - 0.1):
+            if gap > least and (is_natural or gap < min(natural + 0.06, space - 0.1)):
                 yield at
                 is_word = evidence[at - 1] is WORD and least < gaps[at - 1] < _WIDEST_GAP
                 if is_word and evidence[at - 2] > WORD and self.nuclei[at - 2].text != ".":
                     yield at - 1
-            elif gap > max(QUAD, 2 * space) and self._is_connective(at):
+            elif gap > max(QUAD, 1.5 * space) and self._is_connective(at):
                 yield from (at, at + 1)
 
     def _is_connective(self, at: int) -> bool:
@@ -119,7 +120,8 @@ class Bonds:
             if gap < TOUCHING:
                 is_letters = second.font.is_bold or second.font.is_monospace or len(second.text) < 2
                 is_enclosed = at + 1 < len(self.atoms) and self.evidence[at + 1] is MATH
-                is_name = second.text.isupper() or self._is_applied(at)
+                is_ratio = first.text == "/" and self.evidence[at - 2] is WORD  # As in km/h.
+                is_name = second.text.isupper() or is_ratio or self._is_applied(at)
                 return is_letters or is_name or (is_enclosed and self._is_close(at + 1))
             is_short = len(second.text) < 2 or first.kind in (Kind.NUMBER, Kind.PUNCTUATION)
             is_unit = 0.14 < gap < WORD_SPACE and is_short

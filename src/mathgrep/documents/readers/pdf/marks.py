@@ -38,11 +38,29 @@ def read_accent(sheet: Sheet, accent: Symbol) -> None:
         covered = [one for one in covered if one is not accent]
         members = nearest(covered, accent.bottom - 0.2 * size, BELOW) or members
         name = signs.WIDE_ACCENTS.get(name, name)
+    elif name != "vec":  # Its ink is not centred, so its place tells nothing.
+        members = _with_scripts(sheet, members[0], accent)
     left, _, right, _ = box_of(members)
     whole = sheet.wrap(name, members, accent)
     whole.left, whole.right = left, right
     if len(members) == 1 and members[0].kind in (Kind.RELATION, Kind.BINARY):
         whole.kind = members[0].kind
+
+
+def _with_scripts(sheet: Sheet, base: Symbol, accent: Symbol) -> list[Symbol]:
+    """The base, and its scripts too if the accent is centred over the whole."""
+    size, members, right = base.size, [base], base.right
+    # An accent over one letter is moved to the right as far as the letter's top leans.
+    lean = 0.24 if base.bottom - base.top > 0.6 * size else 0.13
+    if base.kind > Kind.VARIABLE or accent.middle < base.middle + lean * size:
+        return members
+    for one in sorted(sheet.near(right, right + 3 * size, base.axis, 0.7 * size), key=by_left):
+        is_script = one.size < SCRIPT * size and one.kind is not Kind.ACCENT
+        if is_script and base.middle < one.left < right + 0.15 * size:
+            members.append(one)
+            right = max(right, one.right)
+    is_whole = -0.04 * size < accent.middle - (base.left + right) / 2 < 0.12 * size
+    return members if is_whole else [base]
 
 
 def read_arrow(sheet: Sheet, arrow: Symbol) -> None:
