@@ -51,8 +51,8 @@ _CHARACTERS = 20_000
 _HOTT = r"""\documentclass{book}
 \usepackage{amssymb,amsmath,amsthm,enumitem,mathtools,xspace,xcolor}
 \usepackage{booktabs,array,aliascnt,braket,tikz,etoolbox,comment}
-\usepackage[all,2cell,cmtip]{xy}
-%s
+\usepackage[all,2cell,cmtip]{xy}\usetikzlibrary{decorations.pathmorphing,arrows}
+%s\providecommand{\mathscr}{\mathcal}
 \usepackage{hyperref}\usepackage[capitalize]{cleveref}
 \input{macros}
 \newcommand{\narrowequation}[1]{$#1$}\newcommand{\narrowbreak}{}\newcommand{\narrowamp}{}
@@ -119,12 +119,14 @@ def main() -> None:
     options = parser.parse_args()
     with scratch() as folder:
         paths = list(compiled(options.data, options.part, options.keep or folder))
-        index = mathgrep.Index(":memory:")
-        index.add(paths)
         rows = []
-        for path in paths:
-            name, _, exact, precision, _ = measure(path, options.misses)
-            rows.append((name, exact, share_first(index, path), precision))
+        for is_pdftex in True, False:  # One index would hold each chapter twice.
+            own = [path for path in paths if ("pdflatex" in path.parent.name) == is_pdftex]
+            index = mathgrep.Index(":memory:")
+            index.add(own)
+            for path in own:
+                name, _, exact, precision, _ = measure(path, options.misses)
+                rows.append((name, exact, share_first(index, path), precision))
     means = []
     for book in "stacks", "hott", "":
         figures = zip(*[row[1:] for row in rows if row[0].startswith(book)], strict=True)
