@@ -22,6 +22,8 @@ _WIDEST_GAP = 1.4
 _ARGUMENTS = Kind.OPEN, Kind.VARIABLE, Kind.COMPOUND
 _STRETCH = 0.025
 """A gap is told from the spaces of its line if it differs from them by this many ems."""
+_PADDING = 0.08
+"""A padded font sets up to this many ems beside a glyph."""
 _PRECISION = 0.007
 """Two gaps that were set equal differ by fewer ems than this."""
 
@@ -64,6 +66,10 @@ class Bonds:
             if -_STRETCH < gap - space < _STRETCH or not (space and 0.2 < gap < _WIDEST_GAP):
                 continue
             if self.nuclei[at - 1].text == "." or WORD not in evidence[at - 1 : at + 1]:
+                continue
+            if space < gap < space + _PADDING and any(
+                one.font.is_padded for one in self.nuclei[at - 1 : at + 1]
+            ):
                 continue
             is_natural = gap < natural + _PRECISION and _ends_exactly(self.atoms[at - 1])
             if gap > least and (is_natural or gap < min(natural + 0.06, space - 0.1)):

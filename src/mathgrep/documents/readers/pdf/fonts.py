@@ -38,6 +38,8 @@ class Font:
     """Whether the PDF gives arbitrary characters for the glyphs of scripts and tall signs."""
     is_scaled: bool = False
     """Whether its brackets and large operators are made taller by scaling them."""
+    is_padded: bool = False
+    """Whether formulas set some room beside its glyphs, which widens the spaces at them."""
 
     def character(self, code: int) -> str:
         """The text of a glyph, whose code is as in `Page.code`. It may be empty or `UNKNOWN`."""
@@ -115,6 +117,7 @@ def font_of(
         next((own for key, own in encodings.OWN_CODE_POINTS.items() if is_named(key)), {}),
         is_named(families.HAS_VARIANTS) and program.startswith(_APPLE_SUBSET),
         is_named(families.SCALED),
+        is_named(families.PADDED),
     )
 
 

@@ -55,6 +55,8 @@ HAS_VARIANTS = r"Cambria.?Math"
 """The fonts that have glyphs without a character for scripts and for tall signs."""
 SCALED = r"^(open|star|euclid.?)?symbol|^MathematicalPi|MathPi"
 """The fonts whose brackets and large operators are made taller by scaling them."""
+PADDED = r"^(new|n)?[tp]x|LibertineMath|^Pazo|^Fourier|^Erewhon-?Math|^Utopia-Italic|PalladioL-Ital"
+"""The fonts beside whose glyphs their packages set some room in formulas."""
 SPACES_ITS_FACTORS = r"^(open|star)symbol"
 """Where formulas have signs of these fonts, italic letters without a gap are one name."""
 
