@@ -47,7 +47,7 @@ def check_machine_code(codes: Mapping[Kernel, bytes]) -> None:
 
 def _bytecode_size(kernel: Kernel) -> int:
     """Estimate how long a kernel takes to compile."""
-    return sum(len(one.__code__.co_code) for one in (kernel.function, *kernel.steps.values()))
+    return sum(len(one.__code__.co_code) for one in (kernel.function, *kernel.steps))
 
 
 def _compile(kernel: Kernel, symbol: str) -> bytes:

@@ -21,17 +21,29 @@ class Kernel:
     parameters: list[Parameter]
 
     @property
-    def steps(self) -> dict[str, Callable[..., Any]]:
-        """The steps that the kernel's module defines or imports, by name."""
-        names = self.function.__globals__.items()
-        return {name: one for name, one in names if getattr(one, "is_step", None) is True}
+    def namespaces(self) -> dict[str, dict[str, Any]]:
+        """The globals of the kernel's module, and of each module whose steps it can reach."""
+        found, functions = {}, [self.function]
+        for function in functions:
+            if function.__module__ not in found:
+                found[function.__module__] = function.__globals__
+                functions += _steps_in(function.__globals__).values()
+        return found
+
+    @property
+    def steps(self) -> set[Callable[..., Any]]:
+        return {one for names in self.namespaces.values() for one in _steps_in(names).values()}
 
     def jitted(self, jit: Callable[[FunctionType], Any]) -> Any:
         """Return a copy of the kernel in which it and its steps are decorated with `jit`."""
-        namespace = dict(self.function.__globals__)
-        for name, one in self.steps.items():
-            namespace[name] = jit(FunctionType(one.__code__, namespace))
-        return jit(FunctionType(self.function.__code__, namespace))
+        namespaces = {module: dict(names) for module, names in self.namespaces.items()}
+        copies = {
+            one: jit(FunctionType(one.__code__, namespaces[one.__module__]))
+            for one in (self.function, *self.steps)
+        }
+        for names in namespaces.values():
+            names |= {name: copies[one] for name, one in _steps_in(names).items()}
+        return copies[self.function]
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the kernel by name, so that a worker process finds its own copy."""
@@ -49,9 +61,13 @@ def register(function: Callable[..., None]) -> Kernel:
 
 
 def step(function: Function) -> Function:
-    """Mark a function that only kernels call. If other modules import it, it may use no globals."""
+    """Mark a function that only kernels call."""
     function.is_step = True  # type: ignore[attr-defined]
     return function
+
+
+def _steps_in(names: dict[str, Any]) -> dict[str, Callable[..., Any]]:
+    return {name: one for name, one in names.items() if getattr(one, "is_step", None) is True}
 
 
 def _find(module: str, name: str) -> Kernel:

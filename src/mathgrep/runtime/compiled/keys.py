@@ -25,11 +25,12 @@ def symbol_of(kernel: Kernel) -> str:
     function = kernel.function
     constants: list[object] = [
         list(value.__members__.items()) if isinstance(value, EnumType) else value
-        for value in function.__globals__.values()
+        for names in kernel.namespaces.values()
+        for value in names.values()
         if isinstance(value, int | float | EnumType)
     ]
     parameters = [(one, fields_of(one)) for one in kernel.parameters]
-    sources = {Path(one.__code__.co_filename) for one in (function, *kernel.steps.values())}
+    sources = {Path(one.__code__.co_filename) for one in (function, *kernel.steps)}
     facts = function.__name__, constants, parameters, processor(), _versions()
     return f"{function.__name__.strip('_')}_{_digest(facts, sorted(sources) + _COMPILER_SOURCES)}"
 
