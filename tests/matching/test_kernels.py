@@ -42,6 +42,8 @@ def test_shared_terms_are_the_intersection_of_two_bags():
         assert terms.shared(first, np.ones(len(first.hashes)), second).tolist() == [common]
         own, others = (set(one.distinct().tolist()) for one in (first, second))
         assert len(own & others) == common
+        united = Counter(terms.united(first, second).hashes.tolist())
+        assert united == Counter(first.hashes.tolist()) | Counter(second.hashes.tolist())
 
 
 @pytest.mark.parametrize(

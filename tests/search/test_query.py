@@ -47,6 +47,8 @@ from mathgrep.search.query import LONGEST_QUERY, read_query
         ("cosx", "cosx", [r"\cos x"]),
         ("log t-test", "log t test", []),
         ("pi", "pi", [r"\pi"]),
+        ("qvB", "qvB", ["qvB"]),
+        ("LSTM", "LSTM", []),
         ("log n", "log n", [r"\log n"]),
     ],
 )

@@ -21,7 +21,18 @@ LINES = Path(__file__).with_name("textbook.txt").read_text("utf-8").splitlines()
 TEXTBOOK = dict(line.split(" | ") for line in LINES)
 EVERYDAY = ["x", "2", "x^2", "t^2", "x+1", "1+x", "b+a", "q_k", r"\sin u", "n!", "f(x)", "xd", "2r"]
 PATTERNS = ["?a", "?a^2", "?a+?a", r"\frac{?a}{?b}", "?a^2+?b^2", "?a y", r"\sqrt{?a}", "t^{?n}"]
-QUERIES = [*EVERYDAY, *PATTERNS, *list(TEXTBOOK.values())[::3]]
+RESPELT = [
+    r"\vec F=m\vec a",
+    "F_x=ma_x",
+    "y'",
+    "dy/dx",
+    r"\exp(x)",
+    "x^{1/2}",
+    "ab^{-1}",
+    "1/2",
+    "d",
+]
+QUERIES = [*EVERYDAY, *PATTERNS, *RESPELT, *list(TEXTBOOK.values())[::3]]
 FREEDOMS = {"identical": Freedom.NONE, "same-form": Freedom.RENAME, "contains": Freedom.SURROUND}
 EVERY = 10**6
 
@@ -135,14 +146,40 @@ def test_a_unit_is_scored_by_its_best_formula_and_shown_by_its_best_that_passes(
         ("x^2+y^3", "y^3+x^2", 0.85),
         ("a_0+b_1", "b_1+a_0", 0.85),
         ("a+b+c", "c+b+a", 0.85),
+        ("a=c", "a=b=c", 0.85),
+        ("x^2=f(x)", "f(x):=x^2", 0.85),
+        ("F=ma", r"\vec F_{\text{net}}=m\vec a", 0.85),
+        ("F_x=ma_x", "F=ma", 0.85),
+        ("y'=ky", r"\frac{dy}{dx}=ky", 0.85),
+        ("dy/dx=ky", "y'=ky", 0.85),
+        (r"\ddot x=-kx", "x''=-kx", 0.85),
+        ("d_{ij}=d_{ik}+d_{kj}", "d[i][j]=d[i][k]+d[k][j]", 0.85),
+        ("E=-dP/dt", r"V=-\frac{dP_m}{dt}", 0.75),
         ("a^2+b^3", "y^3+x^2", 0.75),
         ("x+xy", "y+yx", 0.75),
     ],
 )
-def test_another_order_or_other_names_get_their_band(query, other, least):
+def test_another_order_notation_or_other_names_get_their_band(query, other, least):
     index = mathgrep.Index(":memory:")
     index.add({"id": "other", "latex": other})
     assert least <= index.search(f"${query}$")[0].score < least + 0.1
+
+
+@pytest.mark.parametrize(
+    ("query", "other"),
+    [("x_i^2", "x^2"), ("x_iy_i", "ab"), ("u_t=ku_{xx}", "u_x=ku_{tt}+u_y"), ("v=x", "v=dx/dt")],
+)
+def test_subscripts_and_derivatives_that_matter_keep_formulas_apart(query, other):
+    index = mathgrep.Index(":memory:")
+    index.add({"id": "other", "latex": other})
+    assert not index.search(f"${query}$", min=0.75)
+
+
+def test_a_formula_that_contains_the_query_as_written_keeps_its_band():
+    index = mathgrep.Index(":memory:")
+    index.add({"id": latex, "latex": latex} for latex in ("x^{1/2}", r"\sqrt x"))
+    assert [hit.id for hit in index.search("$1/2$", min=0.9)] == ["x^{1/2}"]
+    assert [hit.id for hit in index.search("$x^{1/2}$", match="identical")] == ["x^{1/2}"]
 
 
 def test_the_renamed_quadratic_comes_before_the_cubic(corpus):

@@ -13,6 +13,7 @@ from mathgrep.documents.readers.text import passages_of
 from mathgrep.formula import Formula
 from mathgrep.matching import equivalence, mcat, terms
 from mathgrep.matching.forest import Forest
+from mathgrep.matching.plain import spelt_plainly
 from mathgrep.search.tuning import TUNING
 from mathgrep.store.rows import encode
 from mathgrep.store.terms import FormulaTerms
@@ -45,7 +46,7 @@ _INSTRUCTION_WORDS = 60
 
 def terms_of(codes: Sequence[bytes]) -> FormulaTerms:
     forest = Forest.decode(codes)
-    found = terms.extract(forest)
+    found = terms.united(terms.extract(spelt_plainly(forest)), terms.extract(forest))
     return FormulaTerms(found.distinct(), found.starts, forest.sizes)
 
 

@@ -288,6 +288,6 @@ def _check_names(
             first, last = min(first, other["position"]), max(last, other["position"])
         if i and other["position"] != node["position"] + (first if node["parent"] == 0 else 0):
             fit = min(fit, Fit.REORDERED.value)
-    if last - first >= query[0]["arity"] > 0:
-        fit = Fit.PARTLY.value
+    if last - first >= query[0]["arity"] > 0:  # Other operands stand between the query's.
+        fit = min(fit, Fit.REORDERED.value) if query[0]["kind"] == Kind.BAG else Fit.PARTLY.value
     return earned / expected, fit

@@ -33,7 +33,7 @@ _FIRST_PRINTABLE = 0x20
 _END_OF_TREE = 0x1F
 _SEPARATOR = bytes([_END_OF_TREE])
 _FNV_OFFSET, _FNV_PRIME = 0x4BF29CE484222325, 0x100000001B3
-_ARITHMETIC = ord("+"), "·".encode()[-1]
+_FNV_INVERSE = pow(_FNV_PRIME, -1, 2**64) - 2**64
 
 
 class Forest(NamedTuple):
@@ -65,6 +65,36 @@ def label_of(kind: Kind, text: str) -> int:
 
 
 @step
+def _times(first: int, second: int) -> int:
+    """A product that wraps around. The compiler assumes that one of signed numbers never does."""
+    return int(np.int64(np.uint64(first) * np.uint64(second)))
+
+
+@step
+def extended(label: int, byte: int) -> int:
+    """The label of a text that is one byte longer."""
+    return _times(label ^ byte, _FNV_PRIME)
+
+
+SUBSCRIPT = label_of(Kind.FIXED, "_")
+_SUM, _PRODUCT = label_of(Kind.BAG, "+"), label_of(Kind.BAG, "·")
+
+
+@step
+def ascii_of(label: int) -> int:
+    """If a leaf's text is one character of ASCII, its code, or else 0."""
+    byte = _times(label, _FNV_INVERSE) ^ _FNV_OFFSET
+    return byte if 0 < byte < 128 else 0
+
+
+@step
+def kin_of(kind: int, label: int) -> int:
+    if kind == Kind.FIXED or label in (_SUM, _PRODUCT):
+        return label | 16  # It then differs from every kind.
+    return Kind.VARIABLE.value if kind <= Kind.TEXT else min(kind, Kind.CHAIN.value)
+
+
+@step
 def mix(first: int, second: int) -> int:
     """One hash from two."""
     mixed = (first * 0x2545F4914F6CDD1D + second) * 0x5851F42D4C957F2D
@@ -80,10 +110,9 @@ def _decode(text: Bytes, nodes: Nodes, starts: Indices) -> None:
     for byte in text:
         if byte >= _FIRST_PRINTABLE:
             if count > root:
-                nodes[count - 1]["label"] = (nodes[count - 1]["label"] ^ byte) * _FNV_PRIME
                 last = nodes[count - 1]
-                if last["kind"] == Kind.FIXED or (last["kind"] == Kind.BAG and byte in _ARITHMETIC):
-                    last["kin"] = last["label"] | 16
+                last["label"] = extended(last["label"], byte)
+                last["kin"] = kin_of(last["kind"], last["label"])
         elif byte in (CLOSE, _END_OF_TREE):
             while branch >= 0:
                 node = nodes[root + branch]
@@ -104,7 +133,7 @@ def _decode(text: Bytes, nodes: Nodes, starts: Indices) -> None:
             # A branch never has the label of a leaf with the same sign.
             node["label"] = _FNV_OFFSET + (byte >= Kind.FIXED)
             node["kind"], node["parent"], node["size"] = byte, branch, 1
-            node["kin"] = Kind.VARIABLE.value if byte <= Kind.TEXT else min(byte, Kind.CHAIN.value)
+            node["kin"] = kin_of(byte, node["label"])
             node["arity"] = node["position"] = 0
             if branch >= 0:
                 node["position"] = nodes[root + branch]["arity"]

@@ -8,6 +8,7 @@ from mathgrep.matching.alignment import Credits, Fit, align
 from mathgrep.matching.forest import Forest
 from mathgrep.matching.overlap import overlaps
 from mathgrep.matching.patterns import Freedom, fitting
+from mathgrep.matching.plain import spelt_plainly
 from mathgrep.runtime.compiled import known_answer
 
 
@@ -25,6 +26,19 @@ def decoded_trees() -> object:
 def hashed_terms() -> object:
     found = terms.extract(_forest("x+x", "2"))
     return found.starts.tolist(), sum(found.distinct().tolist())
+
+
+@known_answer([0, 12, 14])
+def united_terms() -> object:
+    first, second = (terms.extract(_forest(one, "2")) for one in ("x+x", "x"))
+    return terms.united(first, second).starts.tolist()
+
+
+@known_answer(True)
+def plain_spellings() -> object:
+    written = _forest(r"\vec{\mathbf a}b^{-1/2}", r"\exp(\dot x)", "relu(x)")
+    plain = _forest(r"\frac{a}{\sqrt b}", "e^{dx/dt}", r"\mathrm{relu}(x)")
+    return spelt_plainly(written).nodes.tolist() == spelt_plainly(plain).nodes.tolist()
 
 
 @known_answer([5.5, 3.0, 0.5, 0.0])

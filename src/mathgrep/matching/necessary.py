@@ -6,7 +6,7 @@ The inverted index finds the trees that have them, and only those need to be loo
 import numpy as np
 
 from mathgrep.formula.tree import Kind
-from mathgrep.matching.forest import Flags, Forest, Indices
+from mathgrep.matching.forest import SUBSCRIPT, Flags, Forest, Indices
 from mathgrep.matching.terms import Family, Terms
 
 _OF_NODES = Family.SYMBOL, Family.PATH, Family.BRANCH_PATH
@@ -26,6 +26,11 @@ def to_contain_renamed(query: Forest, terms: Terms, freest: Kind) -> Terms:
     return terms.where(_survive_renaming(query, terms, freest) & _hold_inside(query, terms))
 
 
+def despite_subscripts(terms: Terms) -> Terms:
+    """Those of the terms that a tree keeps when its letters get subscripts."""
+    return terms.where(_in(terms, *_OF_NODES, Family.GENERAL_PATH))
+
+
 def for_same_form(query: Forest, terms: Terms) -> Terms:
     return terms.where(_survive_renaming(query, terms, Kind.NUMBER))
 
@@ -39,18 +44,20 @@ def for_common_nodes(query: Forest, terms: Terms) -> Terms:
     """One term for each query node, which a tree has if it shares that node and the node's parent.
 
     The term is the path from the node to its parent. The tree overlapping paper's measures treat
-    all functions as equal, so a call and its children have no such term.
+    all functions as equal, so a call and its children have no such term. Nor has what bears a
+    subscript, since its paths pass over its parent.
     """
     nodes, families = query.nodes, terms.families
     owners = nodes[_owners(query, terms)]
     is_call = (owners["kind"] == Kind.CALL) | (nodes["kind"][owners["parent"]] == Kind.CALL)
+    is_base = (nodes["label"][owners["parent"]] == SUBSCRIPT) & (owners["position"] == 0)
     # A node's paths follow its symbol, the shortest first. Each general one follows the exact one.
     steps = 1 + (owners["kind"] <= Kind.NUMBER)
     is_shortest = families[np.maximum(0, np.arange(len(families)) - steps)] == Family.SYMBOL
     is_path = np.where(
         steps == 1, _in(terms, Family.PATH, Family.BRANCH_PATH), _in(terms, Family.GENERAL_PATH)
     )
-    return terms.where(is_path & is_shortest & ~is_call)
+    return terms.where(is_path & is_shortest & ~is_call & ~is_base)
 
 
 def _in(terms: Terms, *families: Family) -> Flags:

@@ -1,7 +1,8 @@
 """What the inverted index knows of a tree: hashes of its symbols, paths and subtrees.
 
 Most terms come in two versions: an exact one, and a general one in which all variables are
-alike and all numbers are alike.
+alike and all numbers are alike. A path passes over a subscript's node, so that Φ has the same paths
+in dΦ and in dΦₘ.
 """
 
 from enum import IntEnum
@@ -10,7 +11,16 @@ from typing import NamedTuple
 import numpy as np
 
 from mathgrep.formula.tree import Kind
-from mathgrep.matching.forest import Flags, Forest, IndexRows, Indices, Nodes, Scores, mix
+from mathgrep.matching.forest import (
+    SUBSCRIPT,
+    Flags,
+    Forest,
+    IndexRows,
+    Indices,
+    Nodes,
+    Scores,
+    mix,
+)
 from mathgrep.runtime.compiled import kernel, step
 
 
@@ -39,6 +49,7 @@ LARGEST_SUBTREE = 12
 _FAMILY_BITS = 3
 _MOST_PER_NODE = 2 * PATH_EDGES + 3
 _TERM_MASK = (1 << 36) - 1
+_NO_NODE = -1
 _OPEN = 0
 """Stands in place of the hash of a subtree that holds a wildcard."""
 
@@ -51,7 +62,7 @@ class Terms(NamedTuple):
 
     @property
     def longest(self) -> int:
-        return int((self.starts[1:] - self.starts[:-1]).max())
+        return int((self.starts[1:] - self.starts[:-1]).max(initial=0))
 
     @property
     def families(self) -> Indices:
@@ -78,8 +89,16 @@ def extract(forest: Forest) -> Terms:
     """Find the terms of each tree."""
     hashes = np.empty(len(forest.nodes) * _MOST_PER_NODE, np.int64)
     starts = np.zeros(len(forest.starts), np.int64)
-    scratch = np.empty((5, len(forest.nodes)), np.int64)
+    scratch = np.empty((6, len(forest.nodes)), np.int64)
     _extract(forest.nodes, forest.starts, hashes, starts, scratch)
+    return Terms(hashes[: starts[-1]], starts)
+
+
+def united(first: Terms, second: Terms) -> Terms:
+    """For each tree, its terms in `first`, and then those that it has more often in `second`."""
+    hashes = np.empty(len(first.hashes) + len(second.hashes), np.int64)
+    starts = np.zeros_like(first.starts)
+    _unite(*first, *second, hashes, starts, _table(3 * first.longest))
     return Terms(hashes[: starts[-1]], starts)
 
 
@@ -118,7 +137,7 @@ def _extract(
     nodes: Nodes, tree_starts: Indices, hashes: Indices, starts: Indices, scratch: IndexRows
 ) -> None:
     edge, exact, general = scratch[0], scratch[1], scratch[2]
-    seen_label, seen_edge = scratch[3], scratch[4]
+    seen_label, seen_edge, upper = scratch[3], scratch[4], scratch[5]
     count = 0
     for tree in range(len(tree_starts) - 1):
         root, end = tree_starts[tree], tree_starts[tree + 1]
@@ -126,11 +145,13 @@ def _extract(
         for at in range(root, end):
             node = nodes[at]
             kind, label = node["kind"], node["label"]
-            edge[at] = 0
+            edge[at], upper[at] = 0, _NO_NODE
             if at > root:
                 parent = nodes[root + node["parent"]]
                 role = node["position"] if parent["kind"] < Kind.CHAIN else -1
-                edge[at] = mix(parent["label"], role)
+                edge[at], upper[at] = mix(parent["label"], role), root + node["parent"]
+                if parent["label"] == SUBSCRIPT and role == 0:
+                    edge[at], upper[at] = edge[at - 1], upper[at - 1]
             if kind == Kind.WILDCARD:
                 continue
             count = _put(hashes, count, Family.SYMBOL, mix(label, 0))
@@ -138,7 +159,9 @@ def _extract(
             for _ in range(1 if kind >= Kind.FIXED else PATH_EDGES):
                 # A wildcard that opens a product may take a minus sign that stands above it.
                 opens = nodes[above]["kind"] == Kind.BAG and above + 1 < end
-                if above == root or (opens and nodes[above + 1]["kind"] == Kind.WILDCARD):
+                if upper[above] == _NO_NODE or (
+                    opens and nodes[above + 1]["kind"] == Kind.WILDCARD
+                ):
                     break
                 path = mix(path, edge[above])
                 family = Family.BRANCH_PATH if kind >= Kind.FIXED else Family.PATH
@@ -146,9 +169,9 @@ def _extract(
                 if kind <= Kind.NUMBER:
                     general_path = mix(general_path, edge[above])
                     count = _put(hashes, count, Family.GENERAL_PATH, general_path)
-                above = root + nodes[above]["parent"]
-            if kind == Kind.VARIABLE and at > root:
-                place = mix(edge[at], edge[root + node["parent"]])
+                above = upper[above]
+            if kind == Kind.VARIABLE and upper[at] != _NO_NODE:
+                place = mix(edge[at], edge[upper[at]])
                 known = 0
                 while known < variables and seen_label[known] != label:
                     known += 1
@@ -195,6 +218,43 @@ def _number_copies(hashes: Indices, starts: Indices, numbered: Indices, copies: 
             numbered[at] = mix(hashes[at], copies[row, 1]) & _TERM_MASK
         for row in range(mask + 1):
             copies[row, 1] = 0
+
+
+@kernel
+def _unite(
+    first: Indices,
+    first_starts: Indices,
+    second: Indices,
+    second_starts: Indices,
+    hashes: Indices,
+    starts: Indices,
+    unpaired: IndexRows,
+) -> None:
+    # `unpaired` maps a term to 1 more than the number of its copies in `first` that are left.
+    count = 0
+    for tree in range(len(starts) - 1):
+        own = first[first_starts[tree] : first_starts[tree + 1]]
+        others = second[second_starts[tree] : second_starts[tree + 1]]
+        for at in range(len(own)):
+            hashes[np.uintp(count + at)] = own[at]
+        count += len(own)
+        same, mask = 0, 1
+        while same < min(len(own), len(others)) and own[same] == others[same]:
+            same += 1
+        while mask < 3 * (len(own) - same):
+            mask = 2 * mask + 1
+        for term in own[same:]:
+            row = _row(unpaired, mask, term)
+            unpaired[row, 0], unpaired[row, 1] = term, max(1, unpaired[row, 1]) + 1
+        for term in others[same:]:
+            row = _row(unpaired, mask, term)
+            is_paired = unpaired[row, 1] > 1
+            unpaired[row, 1] -= is_paired
+            hashes[np.uintp(count)] = term
+            count += not is_paired
+        for row in range(mask + 1):
+            unpaired[row, 1] = 0
+        starts[tree + 1] = count
 
 
 @kernel

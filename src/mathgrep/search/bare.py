@@ -21,6 +21,7 @@ _LETTERS = re.compile(
 _OTHER_SCRIPT = re.compile(r"[\u0400-\u1cff\u3000-\ud7ff]")
 """Letters that are seldom variables: Cyrillic, Chinese and those between."""
 _SPEAKABLE = re.compile(r"(?=\w{3})\w*(?:[aeiouà-ü]|y$)")
+_FEW_LETTERS = re.compile(r"\d*[a-zA-Zα-ωΑ-Ω]{3,5}")
 _CODE = re.compile(r"\$?\d+[A-Z]*")
 """A name that looks like a formula, such as 2D or a year."""
 _CALL = re.compile(rf"\b(?:{ANY_ELEMENTARY}) ?\d?[ntxyzθ](?![\w-])")
@@ -40,6 +41,8 @@ def read_bare(text: str) -> Reading:
     names = _NAME.findall(_MARKUP.sub(" ", text))
     longest_unknown = max((len(name) for name in names if not is_known_name(name)), default=0)
     if not _SIGNS.search(text):
+        if _is_product(text):
+            return _whole(text, could_be_words=True)
         if longest_unknown > 2 or _OTHER_SCRIPT.search(text):
             calls = list(dict.fromkeys(_CALL.findall(text)))
             return Reading(text, calls, bool(_CALL.fullmatch(text)))
@@ -63,6 +66,11 @@ def runs(text: str) -> list[tuple[str, bool]]:
 
 def _whole(formula: str, could_be_words: bool) -> Reading:
     return Reading(formula if could_be_words else "", [formula], could_be_words)
+
+
+def _is_product(text: str) -> bool:
+    """Whether a text is a few letters that cannot be spoken, as qvB is. LSTM is an abbreviation."""
+    return bool(_FEW_LETTERS.fullmatch(text)) and not (text.isupper() or _SPEAKABLE.search(text))
 
 
 def _is_word(tokens: list[str], at: int) -> bool:

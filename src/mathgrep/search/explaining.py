@@ -8,12 +8,12 @@ import numpy as np
 from mathgrep.formula import Formula, Kind, Node, to_latex
 from mathgrep.formula.parts import Part, parts_of, preorder, whole_subtrees
 from mathgrep.matching import equivalence
+from mathgrep.matching.alignment import Credits, align
 from mathgrep.matching.embeddings import Embedding
 from mathgrep.matching.forest import Forest
 from mathgrep.matching.patterns import Freedom, Taken, fit_of
 from mathgrep.search.choices import Match
 from mathgrep.search.context import SearchContext
-from mathgrep.search.signals.shape import ShapeScorer
 from mathgrep.search.trees import QueryTree
 from mathgrep.store.values import Occurrence, StoredPassage
 from mathgrep.text.context import parse
@@ -65,7 +65,8 @@ def explain(context: SearchContext, found: Formula | None) -> Explanation:
 
 def aligned(context: SearchContext, found: Formula | None) -> list[Part]:
     """The subtrees that agree with the query throughout, but for the names of variables."""
-    return [part for scorer in context.shape_scorers if found for part in _aligned(scorer, found)]
+    credits = context.tuning.credits
+    return [part for query in context.trees if found for part in _aligned(query, found, credits)]
 
 
 def _embedded_fit(query: QueryTree, tree: Forest) -> tuple[Embedding, list[Taken]] | None:
@@ -114,12 +115,13 @@ def _of_fit(query: Embedding, fit: list[Taken], root: Node, tree: Forest) -> Exp
     return Explanation(bindings, _latex(parts), parts)
 
 
-def _aligned(scorer: ShapeScorer, found: Formula) -> list[Part]:
+def _aligned(query: QueryTree, found: Formula, credits: Credits) -> list[Part]:
     nodes = list(preorder(found.tree))
-    partners = scorer.align(Forest.decode([found.code])).partners.tolist()
+    tree = Forest.decode([found.code])
+    partners = align(query.tree, np.ones(query.size), tree, credits).partners.tolist()
     agreeing = {
         at
-        for node, at in zip(preorder(scorer.query.formula.tree), partners, strict=True)
+        for node, at in zip(preorder(query.formula.tree), partners, strict=True)
         if at >= 0
         and (node.label == nodes[at].label or node.kind == nodes[at].kind == Kind.VARIABLE)
     }

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 from mathgrep.formula import Formula, Kind
 from mathgrep.matching import terms
 from mathgrep.matching.embeddings import Embedding, embeddings
-from mathgrep.matching.forest import Forest, Indices, Scores
+from mathgrep.matching.forest import SUBSCRIPT, Forest, Indices, Scores
+from mathgrep.matching.plain import can_do_without_subscripts, spelt_plainly
 from mathgrep.matching.terms import Terms
 from mathgrep.runtime.caches import cached_property
 from mathgrep.store.protocol import Snapshot
@@ -18,9 +19,26 @@ class QueryTree:
         self.tree = Forest.decode([formula.code])
         self.size = len(self.tree.nodes)
         self.terms = terms.extract(self.tree)
-        self.distinct_terms = self.terms.distinct()
-        self.is_wildcard = self.tree.nodes["kind"] == Kind.WILDCARD
-        self.has_wildcards = bool(self.is_wildcard.any())
+        self.plain = spelt_plainly(self.tree)
+        self.plain_terms = terms.extract(self.plain)
+        self.all_terms = terms.united(self.plain_terms, self.terms)
+        """The plain spelling's terms, and then the others. The index holds these of a formula."""
+        self.distinct_terms = self.all_terms.distinct()
+        self.has_wildcards = bool((self.tree.nodes["kind"] == Kind.WILDCARD).any())
+
+    @cached_property
+    def without_subscripts(self) -> Forest | None:
+        """The plain spelling with no subscripts, unless they tell parts of the formula apart."""
+        if SUBSCRIPT not in self.plain.nodes["label"]:
+            return self.plain
+        if can_do_without_subscripts(self.plain):
+            return spelt_plainly(self.tree, subscripts=False)
+        return None
+
+    @cached_property
+    def has_subscripted_letters(self) -> bool:
+        nodes = self.plain.nodes
+        return Kind.VARIABLE in nodes["kind"][1:][nodes["label"][:-1] == SUBSCRIPT]
 
     @cached_property
     def embedded(self) -> list[tuple[Embedding, "QueryTree"]]:

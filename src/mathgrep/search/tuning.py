@@ -13,7 +13,7 @@ class Shape(NamedTuple):
     """The weight of covering the query. The remaining weight penalises a formula for its size."""
     alignment: float = 0.55
     """The alignment's weight in how much of the query is covered. Shared terms have the rest."""
-    most_gain: float = 2.25
+    most_gain: float = 2.0
     """Coverage is at most this many times the share of terms found. The lower this is, the better
     the terms alone foretell a score, and the fewer trees have to be aligned."""
     symbols: float = 1.5

@@ -21,6 +21,7 @@ _FONT_WORDS = frozenset().union(*_VARIANTS)
 _LETTERLIKE = "ℂℍℕℙℚℝℤℬℰℱℋℐℒℳℛℯℊℴℭℌℑℜℨℎ"
 """The letters that Unicode had before it gave the fonts a block of their own."""
 _BLOCK = range(0x1D400, 0x1D800)
+LETTERS_IN_FONTS = _LETTERLIKE + "".join(map(chr, _BLOCK))
 
 
 def font_named(words: str) -> str:

@@ -1,4 +1,7 @@
-"""The default scorer of formulas: by the terms that they share with the query, and by alignment."""
+"""The default scorer of formulas: by the terms that they share with the query, and by alignment.
+
+Trees are aligned in plain spelling. The terms of the spelling that they were written in count too.
+"""
 
 from collections.abc import Sequence
 
@@ -6,9 +9,10 @@ import numpy as np
 
 from mathgrep.formula import Kind
 from mathgrep.matching import necessary, terms
-from mathgrep.matching.alignment import Alignments, Credits, Fit, align
+from mathgrep.matching.alignment import Credits, Fit, align
 from mathgrep.matching.forest import Forest, Indices, Scores
 from mathgrep.matching.patterns import Freedom, fitting
+from mathgrep.matching.plain import spelt_plainly
 from mathgrep.matching.terms import Family, Terms
 from mathgrep.runtime.caches import cached_property
 from mathgrep.search.signals.formulas import BoundedScorer
@@ -30,7 +34,7 @@ class ShapeScorer(BoundedScorer):
         self._floors = np.array([*tuning.bands[:-1], 1])
         self._widths = np.append(np.diff(tuning.bands), 0)
 
-        families = query.terms.families
+        families = query.all_terms.families
         boosts = np.full(len(Family), tuning.shape.general)
         boosts[Family.SYMBOL] = tuning.shape.symbols
         boosts[[Family.PATH, Family.BRANCH_PATH, Family.REPETITION]] = 1
@@ -39,17 +43,22 @@ class ShapeScorer(BoundedScorer):
         self._term_weights = weights / (weights.sum() or 1)
         # A query that is a wildcard alone has no terms, and every formula has all of them.
         self._least_shared = float(not len(weights))
-        self._node_weights = np.ones(query.size)
-        self._node_weights[~query.is_wildcard] = query.idf[families == Family.SYMBOL]
+        is_symbol = query.plain_terms.families == Family.SYMBOL
+        has_symbol = query.plain.nodes["kind"] != Kind.WILDCARD
+        self._node_weights = np.ones(len(has_symbol))
+        self._node_weights[has_symbol] = query.idf[: len(is_symbol)][is_symbol]
         self._node_weights /= self._node_weights.sum()
 
     def score_codes(self, codes: Sequence[bytes]) -> Scores:
         query, tuning, forest = self.query, self._tuning, Forest.decode(codes)
-        their_terms = terms.extract(forest)
-        shared = self._least_shared + terms.shared(query.terms, self._term_weights, their_terms)
-        aligned, fits, _ = self.align(forest)
+        plain = spelt_plainly(forest)
+        their_terms = terms.united(terms.extract(plain), terms.extract(forest))
+        shared = self._least_shared + terms.shared(query.all_terms, self._term_weights, their_terms)
+        aligned, fits, _ = align(query.plain, self._node_weights, plain, self._credits)
         aligned = np.where(fits == Fit.UNKNOWN, shared, aligned)
         fits = self._fits(codes, forest, their_terms, fits)
+        if not query.has_wildcards:  # In plain spelling, x^{1/2} no longer shows that it has 1/2.
+            aligned[fits >= Fit.EXACTLY] = 1
 
         covered = tuning.alignment * aligned + (1 - tuning.alignment) * shared
         covered = np.minimum(covered, tuning.most_gain * shared)
@@ -59,9 +68,6 @@ class ShapeScorer(BoundedScorer):
             likeness[fits == Fit.EXACTLY] *= 1 - tuning.whole_fit
             likeness += tuning.whole_fit * fitting(query.tree, forest, Freedom.NONE)
         return np.where(shared > 0, self._floors[fits] + self._widths[fits] * likeness, 0)
-
-    def align(self, forest: Forest) -> Alignments:
-        return align(self.query.tree, self._node_weights, forest, self._credits)
 
     def _fits(
         self, codes: Sequence[bytes], forest: Forest, their_terms: Terms, aligned_fits: Indices
@@ -79,11 +85,19 @@ class ShapeScorer(BoundedScorer):
             # The best alignment may have kept the order at the price of a mismatch.
             if len(unsure := np.flatnonzero((fits < possible) & ~is_exact)):
                 some = Forest.decode([codes[at] for at in unsure.tolist()])
-                reordered = align(query.tree, self._node_weights, some, _IN_ANY_ORDER).fits
-                fits[unsure] = np.maximum(fits[unsure], reordered)
+                fits[unsure] = np.maximum(fits[unsure], self._fits_in_any_order(some))
         fits = np.where(is_exact, Fit.EXACTLY, np.minimum(fits, possible))
         if not query.has_wildcards and query.formula.code in codes:
             fits[[code == query.formula.code for code in codes]] = Fit.IDENTICAL
+        return fits
+
+    def _fits_in_any_order(self, forest: Forest) -> Indices:
+        fits = _in_any_order(self.query.plain, spelt_plainly(forest))
+        if bare := self.query.without_subscripts:
+            found = _in_any_order(bare, spelt_plainly(forest, subscripts=False))
+            # Without their own subscripts and under other names, xᵢyᵢ would be any product.
+            least = Fit.REORDERED if self.query.has_subscripted_letters else Fit.RENAMED
+            fits = np.maximum(fits, np.minimum(found, Fit.REORDERED) * (found >= least))
         return fits
 
     @cached_property
@@ -94,9 +108,19 @@ class ShapeScorer(BoundedScorer):
         if self.query.has_wildcards:
             renamed = necessary.to_contain_renamed(tree, own, Kind.NUMBER)
             return {Fit.RENAMED: renamed, Fit.REORDERED: contains, Fit.EXACTLY: contains}
+        plain = self.query.plain, self.query.plain_terms
+        renamed = necessary.to_contain_renamed(*plain, Kind.VARIABLE)
+        if bare := self.query.without_subscripts:
+            its_terms = self.query.plain_terms if bare is self.query.plain else terms.extract(bare)
+            reordered = necessary.despite_subscripts(necessary.to_contain(bare, its_terms))
+            if not self.query.has_subscripted_letters:
+                renamed = necessary.to_contain_renamed(bare, its_terms, Kind.VARIABLE)
+                renamed = necessary.despite_subscripts(renamed)
+        else:
+            reordered = necessary.to_contain_reordered(*plain)
         return {
-            Fit.RENAMED: necessary.to_contain_renamed(tree, own, Kind.VARIABLE),
-            Fit.REORDERED: necessary.to_contain_reordered(tree, own),
+            Fit.RENAMED: renamed,
+            Fit.REORDERED: reordered,
             Fit.EXACTLY: contains,
             Fit.IDENTICAL: own,
         }
@@ -119,3 +143,7 @@ class ShapeScorer(BoundedScorer):
         if self.query.has_wildcards and tier == Fit.EXACTLY:
             fraction += self._tuning.whole_fit * (1 - fraction)
         return float(self._floors[tier] + self._widths[tier] * fraction)
+
+
+def _in_any_order(query: Forest, others: Forest) -> Indices:
+    return align(query, np.ones(len(query.nodes)), others, _IN_ANY_ORDER).fits

@@ -1,0 +1,34 @@
+"""The signs that the plain spelling replaces one for one."""
+
+import unicodedata
+from functools import cache
+
+import numpy as np
+
+from mathgrep.formula.notation.fonts import LETTERS_IN_FONTS
+from mathgrep.formula.tree import Kind
+from mathgrep.matching.forest import IndexRows, label_of
+
+_VARIANT_LETTERS = "ℓϑϱϰϖ"
+_BRANCHES = {
+    (Kind.BAG, "="): "≔ ≕ ≜ ≝ ≡ ← ⟵",
+    (Kind.BAG, "·"): "∗ ⊙ ∙",
+    (Kind.FIXED, "/"): "÷",
+    (Kind.FIXED, ""): "vec hat",
+}
+"""Maps a kind and a label to the labels that it stands for. A branch with no label is left out."""
+
+
+@cache
+def aliases() -> IndexRows:
+    """Three rows: the labels to replace in rising order, their new labels, and their new kinds."""
+    rows = [
+        (label_of(kind, sign), label_of(kind, plain), kind)
+        for (kind, plain), signs in _BRANCHES.items()
+        for sign in signs.split()
+    ]
+    letter = Kind.VARIABLE
+    for one in LETTERS_IN_FONTS + _VARIANT_LETTERS:
+        if (plain := unicodedata.normalize("NFKC", one)).isalpha():
+            rows.append((label_of(letter, one), label_of(letter, plain), letter))
+    return np.array(sorted(rows), np.int64).T.copy()
