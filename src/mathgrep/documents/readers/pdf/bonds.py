@@ -135,7 +135,10 @@ class Bonds:
         if self.evidence[at - 1] is WORD:
             if second.kind in (Kind.PUNCTUATION, Kind.CLOSE):
                 return at > 1 and self.evidence[at - 2] > WORD and self.binds(at - 1)
-            return self._is_name_before(at)
+            if self._is_name_before(at):
+                return True
+            # A connective that is closely bound on its left leads on to more of the formula.
+            return at > 1 and self._is_connective(at - 1) and self.binds(at - 1)
         return gap < TOUCHING or first.text != "." or self.evidence[at - 1] is MATH
 
     def _binds_over_a_space(self, at: int) -> bool:

@@ -85,14 +85,10 @@ def paragraphs_of(page: Page, number: int, given: list[Symbol] | None = None) ->
         is_open = not (last.is_display or last.is_row or last.ends_a_proof) and last.is_full()
         # A wide abstract hides the margins of the column under it, which the next lines show.
         is_centred = first.is_centred(first.margins) or first.is_centred(following[-1].margins)
-        shape = (
-            len(group),
-            first.marker,
-            is_open,
-            is_centred,
-            (first.left + first.right) / 2 / page.width,
+        middle = (first.left + first.right) / 2 / page.width
+        paragraphs.append(
+            Paragraph(parts, number, *place, len(group), first.marker, is_open, is_centred, middle)
         )
-        paragraphs.append(Paragraph(parts, number, *place, *shape))
     return paragraphs
 
 
