@@ -44,6 +44,7 @@ EQUATIONS = ("equation", "align", "alignat", "gather", "multline", "eqnarray", "
 LATEX = re.compile(
     r"\\(?P<edge>begin|end)\{(?P<environment>\w+)\*?\}|\\label\{(?P<label>[^{}#]+)\}"
     r"|\\(?:chapter|(?:sub)*section)\*?(?:\[[^]]*\])?\{(?P<heading>(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
+    r"|\\section(?P<standing>Exercises|Notes)\b"  # hott has macros for these two headings.
 )
 NOT_WORDS = re.compile(r"\\texorpdfstring.*|\$[^$]*\$|\S*\\\S*|`[^`]*`", re.DOTALL)
 MARKDOWN = re.compile(
@@ -62,8 +63,8 @@ def labelled(book: Path) -> Iterator[Labelled]:
 def in_latex(path: Path) -> Iterator[Labelled]:
     heading, around = "", []
     for found in LATEX.finditer(re.sub(r"(?<!\\)%.*", "", path.read_text("utf-8"))):
-        if found["heading"]:
-            heading = NOT_WORDS.sub(" ", found["heading"])
+        if title := found["heading"] or found["standing"]:
+            heading = NOT_WORDS.sub(" ", title)
         elif found["edge"] == "begin":
             around.append(found["environment"])
         elif found["edge"]:
