@@ -104,3 +104,11 @@ def test_brackets_that_libreoffice_has_scaled_stand_on_the_line():
         (signs, ")", 18, 51, 6.5, 38, 54),
     )
     assert {(one.baseline, one.size) for one in composed(symbols_of(page))} == {(50, 12)}
+
+
+@pytest.mark.parametrize(("dash_font", "expected"), [(0, ["y = a-b"]), (1, ["y = a", "b"])])
+def test_an_en_dash_in_the_variables_font_is_a_minus_sign(dash_font, expected):
+    fonts = Font("Serif-Italic", is_italic=True), Font("Serif")
+    line = zip("y=a–b", (0, 1, 0, dash_font, 0), strict=True)
+    glyphs = [(fonts[f], one, 100 + 7 * n, 100, 10, 93, 100) for n, (one, f) in enumerate(line)]
+    assert formulas_of(page_of(*glyphs)) == expected

@@ -8,7 +8,7 @@ import statistics
 from collections.abc import Iterator, Sequence
 
 from mathgrep.documents.readers.pdf.atoms import Atom
-from mathgrep.documents.readers.pdf.evidence import MATH, TEXT, WORD, Evidence
+from mathgrep.documents.readers.pdf.evidence import EN_DASH, MATH, TEXT, WORD, Evidence
 from mathgrep.documents.readers.pdf.latex import QUAD, WORD_SPACE, gap_between
 from mathgrep.documents.readers.pdf.spelling import is_operator_name
 from mathgrep.documents.readers.pdf.symbols import OPERATORS, Kind
@@ -89,7 +89,7 @@ class Bonds:
         one = self.nuclei[at]
         if one.text == ":":
             return 0.07 < self.gaps[at] < _LINE_END or self.evidence[at] is MATH
-        return one.kind in OPERATORS and self.evidence[at] is MATH
+        return (one.kind in OPERATORS or one.text == EN_DASH) and self.evidence[at] is MATH
 
     def binds(self, at: int) -> bool:
         before, after, gap = self.evidence[at - 1], self.evidence[at], self.gaps[at]

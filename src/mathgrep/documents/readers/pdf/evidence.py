@@ -9,6 +9,7 @@ from mathgrep.documents.readers.pdf.usage import Usage
 
 SHARED_KINDS = frozenset({Kind.NUMBER, Kind.OPEN, Kind.CLOSE, Kind.PUNCTUATION, Kind.BAR})
 """The kinds that are common both in words and in formulas."""
+EN_DASH = "–"
 _SHARED_MARKS = frozenset("/…*'%")
 _TICKS = frozenset("✓✔✗✘∎■")
 _ONE_LETTER_WORDS = frozenset("aAIàyeoé")
@@ -75,6 +76,15 @@ def mark_bold_letters(atoms: list[Atom], evidence: list[Evidence]) -> None:
                 and before.text.islower()
             ):
                 evidence[at] = MATH
+
+
+def mark_typed_minus_signs(atoms: list[Atom], evidence: list[Evidence]) -> None:
+    """Word processors turn a typed minus into an en dash in the variables' italic font."""
+    for at in [at for at, atom in enumerate(atoms[1:-1], 1) if atom.nucleus.text == EN_DASH]:
+        before, dash, after = (atom.nucleus for atom in atoms[at - 1 : at + 2])
+        is_between_operands = evidence[at - 1] is evidence[at + 1] is MATH
+        if is_between_operands and dash.font.is_italic and dash.font in (before.font, after.font):
+            evidence[at] = MATH
 
 
 def is_ordinal(atom: Atom) -> bool:

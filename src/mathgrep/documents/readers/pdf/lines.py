@@ -6,7 +6,13 @@ from itertools import pairwise
 
 from mathgrep.documents.document import Box
 from mathgrep.documents.readers.pdf.atoms import Atom, atoms_of, reference_of
-from mathgrep.documents.readers.pdf.evidence import WORD, Evidence, evidence_of, mark_bold_letters
+from mathgrep.documents.readers.pdf.evidence import (
+    WORD,
+    Evidence,
+    evidence_of,
+    mark_bold_letters,
+    mark_typed_minus_signs,
+)
 from mathgrep.documents.readers.pdf.latex import latex_of
 from mathgrep.documents.readers.pdf.matrices import with_matrices
 from mathgrep.documents.readers.pdf.symbols import Kind, Symbol, box_of
@@ -92,6 +98,7 @@ def line_of(symbols: list[Symbol], usage: Usage) -> Line:
     atoms, reference = atoms_of(whole), reference_of(whole)
     evidence = [evidence_of(atom, usage) for atom in atoms]
     mark_bold_letters(atoms, evidence)
+    mark_typed_minus_signs(atoms, evidence)
     words = 0
     for atom, own in zip(atoms, evidence, strict=True):
         if own <= WORD and len((one := atom.nucleus).text) > 1:
