@@ -161,7 +161,7 @@ def test_a_path_may_begin_at_home(write, tmp_path, monkeypatch):
     "call",
     [
         lambda index: mathgrep.Index(3),
-        lambda index: index.search("x", in_=["a", "b"]),
+        lambda index: index.search("x", in_=[3]),
         lambda index: index.remove(3),
         lambda index: index.add("a.md", progress=True),
         lambda index: list(mathgrep.extract(None)),
