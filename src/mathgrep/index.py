@@ -83,25 +83,33 @@ class Index:
         *sources: Source | Iterable[Source],
         mcat: bool = False,
         follow: bool | None = None,
+        semantic: bool | None = None,
+        model: PathLike | None = None,
         progress: Callable[[int, int], None] | None = None,
     ) -> "Changes":
         """Bring the index up to date with files, folders and records.
 
         With `mcat`, MCAT's fields are stored too, from now on and for all documents.
         `follow` says whether links that lead out of the folders are followed, from now on.
+        `semantic` says whether a sentence encoder's vectors are stored, from now on and for all
+        documents. `model`, which implies it, is a name on the Hugging Face hub or a folder.
         `progress` is called with the number of bytes read so far and the number in all.
         """
-        return self._update(*paths_and_records(sources), mcat, follow, progress)
+        return self._update(
+            *paths_and_records(sources), mcat, follow, _wish(semantic, model), progress
+        )
 
     def update(
         self,
         *,
         mcat: bool = False,
         follow: bool | None = None,
+        semantic: bool | None = None,
+        model: PathLike | None = None,
         progress: Callable[[int, int], None] | None = None,
     ) -> "Changes":
         """Bring the index up to date with those of its `sources` that it recognises."""
-        return self._update(None, [], mcat, follow, progress)
+        return self._update(None, [], mcat, follow, _wish(semantic, model), progress)
 
     def _update(
         self,
@@ -109,6 +117,7 @@ class Index:
         records: list["Document"],
         mcat: bool,
         follow: bool | None,
+        semantic: bool | str | None,
         progress: Callable[[int, int], None] | None,
     ) -> "Changes":
         from mathgrep.indexing.update import update
@@ -119,7 +128,16 @@ class Index:
             raise Error("`follow` must be True, False or None")
 
         def change(store: Store) -> "Changes":
-            return update(store, self._names, paths, records, progress, mcat=mcat, follow=follow)
+            return update(
+                store,
+                self._names,
+                paths,
+                records,
+                progress,
+                mcat=mcat,
+                follow=follow,
+                semantic=semantic,
+            )
 
         try:
             return self._upgrader.write(change)
@@ -196,6 +214,14 @@ class Index:
     def info(self) -> Totals:
         """What the index holds."""
         return self._upgrader.snapshot().totals()
+
+
+def _wish(semantic: bool | None, model: PathLike | None) -> bool | str | None:
+    if not (semantic is None or isinstance(semantic, bool)):
+        raise Error("`semantic` must be True, False or None")
+    if model is not None and semantic is False:
+        raise Error("a model cannot be named while `semantic` is turned off")
+    return semantic if model is None else from_home(text_of(model))
 
 
 def _on_cluster(

@@ -32,6 +32,16 @@ _SUFFIXES_SHOWN = 6
     default=None,
     help="From now on, follow links that lead out of the folders, or no longer do.",
 )
+@click.option(
+    "--semantic/--no-semantic",
+    default=None,
+    help="From now on, also rank by a sentence encoder, which is downloaded, or no longer do.",
+)
+@click.option(
+    "--model",
+    metavar="NAME|DIR",
+    help="The encoder for --semantic: its name on the Hugging Face hub, or its folder.",
+)
 @index_option
 @shards_option
 @replicas_option
@@ -40,6 +50,8 @@ def index(
     paths: tuple[str, ...],
     mcat: bool,
     follow: bool | None,
+    semantic: bool | None,
+    model: str | None,
     location: str | None,
     as_json: bool,
     **layout: Any,
@@ -54,7 +66,8 @@ def index(
       mathgrep index
     """
     target = mathgrep.Index(location, **layout)
-    _report(target, add_to(target, paths, mcat, follow), as_json)
+    changes = add_to(target, paths, mcat, follow=follow, semantic=semantic, model=model)
+    _report(target, changes, as_json)
 
 
 @click.command()
@@ -109,12 +122,12 @@ def info(location: str | None, as_json: bool) -> None:
 
 
 def add_to(
-    target: "mathgrep.Index", paths: tuple[str, ...], mcat: bool, follow: bool | None = None
+    target: "mathgrep.Index", paths: tuple[str, ...], mcat: bool, **options: Any
 ) -> "Changes":
     """Index files, or else the index's sources. Show the progress, and what could not be read."""
     with progress_bar("Indexing") as progress:
         update = partial(target.add, *paths) if paths else target.update
-        changes = update(mcat=mcat, follow=follow, progress=progress)
+        changes = update(mcat=mcat, progress=progress, **options)
     for path, reason in changes.warnings:
         tell(f"{path}: {reason}")
     for path, reason in changes.skipped:

@@ -1,4 +1,4 @@
-"""What an index remembers beside its files: removals, `follow`, mounts and its sources' marks."""
+"""What an index remembers beside its files: removals, options, mounts and its sources' marks."""
 
 from collections.abc import Collection, Iterable
 from typing import Generic, TypeVar
@@ -8,6 +8,7 @@ from msgspec import msgpack
 from mathgrep.store.names import Names
 from mathgrep.store.protocol import Writer
 from mathgrep.store.values import NO_FILE, NOTE
+from mathgrep.text.models import Model
 
 Value = TypeVar("Value")
 
@@ -43,6 +44,7 @@ class Notes:
     def __init__(self, writer: Writer, names: Names) -> None:
         self._names = names
         self._follow = Table(writer, "follow", bool)
+        self._model = Table(writer, "model", Model)
         self.marks: Table[Mark] = Table(writer, "mark", Mark)
         self.mounts = Table(writer, "mount", bool)
         """The folders within sources at which a disk was mounted."""
@@ -54,6 +56,18 @@ class Notes:
         if wish is not None and wish != self.follows(None):
             self._follow.put(self._names.machine, wish)
         return self._follow.values.get(self._names.machine, False)
+
+    @property
+    def model(self) -> Model | None:
+        """The encoder whose vectors the documents get."""
+        return self._model.values.get("")
+
+    @model.setter
+    def model(self, model: Model | None) -> None:
+        if model:
+            self._model.put("", model)
+        else:
+            self._model.forget("")
 
     def note_removal(self, paths: Iterable[str], documents: Collection[tuple[str, str]]) -> None:
         by_file: dict[str, set[str]] = {}

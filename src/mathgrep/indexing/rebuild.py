@@ -6,6 +6,7 @@ from typing import NoReturn
 from mathgrep.indexing import jobs, pipeline
 from mathgrep.indexing.analyser import terms_of
 from mathgrep.indexing.files import Stamp
+from mathgrep.indexing.vectors import Vectoriser
 from mathgrep.runtime.errors import Error
 from mathgrep.runtime.progress import progress_bar
 from mathgrep.store.migrations.protocol import BeginUpdate, OldIndex
@@ -22,7 +23,9 @@ def fits_in_memory(old: OldIndex) -> bool:
     return _BYTES_PER_ROW * (old.document_count + old.formula_count) < memory
 
 
-def rebuild(old: OldIndex, begin_update: BeginUpdate, title: str) -> None:
+def rebuild(
+    old: OldIndex, begin_update: BeginUpdate, title: str, with_vectors: Vectoriser | None = None
+) -> None:
     """The files are marked as changed, because the current readers may find more in them."""
     with (
         progress_bar(title) as progress,
@@ -33,7 +36,7 @@ def rebuild(old: OldIndex, begin_update: BeginUpdate, title: str) -> None:
         # Documents differ so much in length that their formulas are counted too.
         done, total = 0, old.document_count + old.formula_count
         for batch in pipeline.analysed(workers, packed, with_mcat=old.has_mcat, on_crash=_give_up):
-            writer.add(batch)
+            writer.add(with_vectors(batch) if with_vectors else batch)
             done += sum(1 + len(document.occurrences) for document in batch)
             progress(done, total)
         for file, origin in old.origins().items():

@@ -14,6 +14,7 @@ from mathgrep.indexing.notes import Notes
 from mathgrep.indexing.rebuild import rebuild
 from mathgrep.indexing.recognition import Recogniser
 from mathgrep.indexing.update import update
+from mathgrep.indexing.vectors import Vectoriser
 from mathgrep.runtime.errors import Error
 from mathgrep.store.embedded import EmbeddedStore
 from mathgrep.store.embedded.remains import Remains
@@ -59,10 +60,13 @@ def repair(store: EmbeddedStore, names: Names, damage: DamagedError, *, has_sour
             raise Error(f"{damage.summary}; name its files or folders to index them again")
         _log.warning("%s; repairing it", damage.summary)
         salvage = _Salvage(remains)
-        rebuild(salvage, fresh.update, "Repairing")
         with fresh.update(terms_of) as writer:
             for name, note in salvage.notes.items():
                 writer.stamp(name, note)
+        with fresh.update(terms_of) as writer:
+            model = Notes(writer, names).model
+        with_vectors = Vectoriser(model, lambda keys: filter(None, map(remains.vectors.get, keys)))
+        rebuild(salvage, fresh.update, "Repairing", with_vectors)
         if not remains.is_whole:
             _recognise_by_sizes(fresh, names, salvage.stamps)
             with suppress(Error):  # The files that it could not read are counted as lost.

@@ -4,9 +4,10 @@ Workers read the files; this process picks out the documents that are new or cha
 analyse those; this process writes them. All four steps run at once, as a chain of generators.
 """
 
+import logging
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, groupby, starmap
 from pathlib import Path
@@ -21,12 +22,14 @@ from mathgrep.indexing.files import File, Stamp
 from mathgrep.indexing.jobs import Filed, Packed, PackedReading
 from mathgrep.indexing.ledger import Ledger
 from mathgrep.indexing.survey import survey
+from mathgrep.indexing.vectors import Vectoriser, unsettled
 from mathgrep.runtime.errors import Error, cause_of
 from mathgrep.runtime.progress import Progress
 from mathgrep.runtime.workers import Waiting, Workers
 from mathgrep.store.names import Names, shown
 from mathgrep.store.protocol import Store
-from mathgrep.store.values import MCAT, NO_FILE, Version
+from mathgrep.store.values import MCAT, NO_FILE, Version, document_key
+from mathgrep.text.models import DEFAULT_MODEL, Model, check_libraries, obtain
 
 Readings = Iterator[tuple[int, PackedReading]]
 """What was read from each piece of one file, with the offset in bytes at which it ends."""
@@ -43,20 +46,33 @@ def update(
     *,
     mcat: bool,
     follow: bool | None,
+    semantic: bool | str | None = None,
 ) -> Changes:
-    """Update these paths and records. If `paths` is None, update the sources given before."""
+    """Update these paths and records. If `paths` is None, update the sources given before.
+
+    `semantic` names a model or says whether to have one. If it is None, that stays as it is.
+    """
     if paths is None:
         store.snapshot()  # This fails if there is no index, which an update would create.
     packed = sorted({record.name: jobs.pack(record) for record in records}.values())
+    named = obtain(semantic) if isinstance(semantic, str) else None
+    if semantic is True:
+        check_libraries()
     if mcat:
         _add_mcat(store, names)
     with store.update(terms_of) as writer:
         ledger, had_mcat = Ledger(writer, names), MCAT in writer.before.tags()
         follows = ledger.notes.follows(follow)
+        had_model = ledger.notes.model
+        if semantic is True:
+            named = obtain(had_model.name if had_model else DEFAULT_MODEL)
+        model = ledger.notes.model = had_model if semantic is None else named
         stale = {} if paths == [] else survey(ledger, names, paths, follow=follows)
         _Update(ledger, names, stale, progress, mcat or had_mcat).run(
             packed, can_undo=store.has_transactions
         )
+    if model or semantic is False:
+        _settle_vectors(store, names, model)
     return ledger.changes
 
 
@@ -78,6 +94,22 @@ def _add_mcat(store: Store, names: Names) -> None:
         # On a cluster, an interrupted attempt leaves some with them and some without.
         if writer.before.count({"tag": [MCAT]})[0] < writer.before.totals().documents:
             _Update(Ledger(writer, names), names, {}, None, with_mcat=True).analyse_again()
+
+
+def _settle_vectors(store: Store, names: Names, model: Model | None) -> None:
+    """Give the model's vectors to the documents that lack them, or with no model drop them all."""
+    if not unsettled(store.snapshot(), model):
+        return
+    try:
+        if model:
+            model.encoder()
+    except Error as problem:
+        logging.getLogger("mathgrep").warning("some passages have no vectors yet: %s", problem)
+        return
+    with store.update(terms_of) as writer:
+        ledger, with_mcat = Ledger(writer, names), MCAT in writer.before.tags()
+        only = unsettled(writer.before, ledger.notes.model)
+        _Update(ledger, names, {}, None, with_mcat).analyse_again(only)
 
 
 class _Update:
@@ -111,11 +143,13 @@ class _Update:
             changed = chain(self._changed_records(records), chain.from_iterable(in_files))
             self._store(workers, changed)
 
-    def analyse_again(self) -> None:
-        """Analyse every stored document again, from the text and formulas in the index."""
+    def analyse_again(self, only: Collection[int] | None = None) -> None:
+        """Analyse these stored documents again, or all, from the text and formulas in the index."""
 
         def documents() -> Iterator[Filed]:
             for file, document, version in self._ledger.before.documents():
+                if only is not None and document_key(file, document.name) not in only:
+                    continue
                 self._ledger.will_replace(file, document.name, file, version)
                 name, line, _, body = jobs.pack(document)
                 yield file, (name, line, version.digest, body)
@@ -207,10 +241,11 @@ class _Update:
         def fail(file: str) -> None:
             self._fail(file, _DIED, has_documents=file != NO_FILE)
 
+        with_vectors = Vectoriser(self._ledger.notes.model, self._ledger.before.vectors)
         for batch in pipeline.analysed(
             workers, documents, with_mcat=self._with_mcat, on_crash=fail
         ):
-            self._ledger.add(batch)
+            self._ledger.add(with_vectors(batch))
 
 
 def _is_required(found: File) -> bool:

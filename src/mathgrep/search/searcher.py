@@ -18,6 +18,7 @@ from mathgrep.search.options import Options
 from mathgrep.search.plans import plans_for
 from mathgrep.search.query import Query
 from mathgrep.search.ranking import rank
+from mathgrep.search.semantic import reranked
 from mathgrep.store.names import Names
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import Scope
@@ -46,7 +47,7 @@ def search(
         named = labelled(
             first, label, passages if (options.min or 0) <= first.tuning.labelled else []
         )
-        ranked = (zip(repeat(one), _found(one, wanted)) for one in contexts)
+        ranked = (zip(repeat(one), _found(one, text, wanted)) for one in contexts)
         merged = heapq.merge(*ranked, key=lambda find: -find[1].score)
         return _distinct(chain(zip(repeat(first), named), merged))
 
@@ -71,15 +72,19 @@ def _usable(readings: Sequence[SearchContext]) -> list[SearchContext]:
     return usable
 
 
-def _found(context: SearchContext, wanted: int) -> Iterator[Found]:
+def _found(context: SearchContext, text: str, wanted: int) -> Iterator[Found]:
+    found = reranked(context, text, _ranked, wanted)
+    if context.options.by == "occurrence":
+        return chain.from_iterable(map(partial(at_each_place, context), found))
+    return found
+
+
+def _ranked(context: SearchContext, wanted: int) -> Iterator[Found]:
     least = context.options.min or 0
     rankings = [
         (plan, rank(plan.signals, plan.accepts, wanted, least)) for plan in plans_for(context)
     ]
-    found = collapse(context, rankings, least)
-    if context.options.by == "occurrence":
-        return chain.from_iterable(map(partial(at_each_place, context), found))
-    return found
+    return collapse(context, rankings, least)
 
 
 def _distinct(finds: Iterable[_Find]) -> Iterator[_Find]:

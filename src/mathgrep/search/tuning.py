@@ -80,6 +80,18 @@ class Mcat(NamedTuple):
     """The formSim that is assumed for the other occurrences, and the least that any gets."""
 
 
+class Semantic(NamedTuple):
+    """How the encoder's vectors rerank the first hits."""
+
+    depth: int = 50
+    """So many hits are reranked, however many are asked for."""
+    weight: float = 1.5
+    """The weight of the cosine, beside 1 for a hit's score as a share of the best one's."""
+    feedback_hits: int = 3
+    feedback: float = 1.0
+    """The mean vector of so many of the best hits is added to the query's, with this weight."""
+
+
 class Effort(NamedTuple):
     """How candidates are batched. This changes the time that a search takes, and never a hit."""
 
@@ -115,6 +127,7 @@ class Tuning(NamedTuple):
     length_norm: LengthNorm = LengthNorm(added_words=80, power=0.3, terms_per_word=25)
     """This is stored with each row, so to change it is to change the index's format."""
     mcat: Mcat = Mcat()
+    semantic: Semantic = Semantic()
     effort: Effort = Effort()
 
 

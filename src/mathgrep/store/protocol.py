@@ -22,6 +22,7 @@ from mathgrep.store.rows import (
     OCCURRENCE,
     PASSAGE,
     UNPARSED,
+    VECTOR,
     Kind,
     Selection,
     Value,
@@ -40,6 +41,7 @@ from mathgrep.store.values import (
     Scope,
     StoredMacro,
     StoredPassage,
+    StoredVector,
     Totals,
     Version,
     document_key,
@@ -183,6 +185,10 @@ class Snapshot(ABC):
         """Those of these passages that the document has, in reading order."""
         found = self.find(PASSAGE, {"document": [document], "passage": indexes})
         return sorted(found, key=attrgetter("index"))
+
+    def vectors(self, keys: Collection[int]) -> Iterable[StoredVector]:
+        """The vectors that have one of these keys or digests."""
+        return self.find(VECTOR, {"vector": keys}) if keys else ()
 
     def header(self, document: int) -> Document:
         """A document without its passages and its macros."""

@@ -6,6 +6,7 @@
 | passage    | `StoredPassage` | `document`, `passage`, `facet`, `label`, `mentions` (formulas)  |
 | occurrence | `Occurrence`    | `document`, `passage`, `facet`, `formula`                       |
 | macro      | `StoredMacro`   | `document`, `macro` (its name), `meaning`                       |
+| vector     | `StoredVector`  | `document`, `vector` (its key and its digest)                   |
 | file       | `FileStamp`     |                                                                 |
 
 Each engine keeps the distinct formulas in a way of its own.
@@ -26,6 +27,7 @@ from mathgrep.store.values import (
     Occurrence,
     StoredMacro,
     StoredPassage,
+    StoredVector,
     Tokens,
     facet,
     record_key,
@@ -50,6 +52,7 @@ DOCUMENT = Kind("document", Header)
 PASSAGE = Kind("passage", StoredPassage, "mentions")
 OCCURRENCE = Kind("occurrence", Occurrence, "formula")
 MACRO = Kind("macro", StoredMacro)
+VECTOR = Kind("vector", StoredVector)
 FILE = Kind("file", FileStamp)
 
 UNPARSED = "unparsed"
@@ -60,7 +63,7 @@ BARE = "bare"
 
 class Row(NamedTuple):
     kinds: list[str]
-    value: Header | StoredPassage | Occurrence | StoredMacro
+    value: Header | StoredPassage | Occurrence | StoredMacro | StoredVector
     columns: Mapping[str, Collection[int]]
     tokens: Tokens | None = None
     keywords: Mapping[str, Collection[str]] = MappingProxyType({})
@@ -94,6 +97,8 @@ def rows_of(document: AnalysedDocument, file: int) -> Iterator[Row]:
         columns = {"mentions": mentions[stored.index], "passage": (stored.index,), **home}
         keywords = {"label": _labels(stored), **facets[stored.index]}
         yield Row([PASSAGE.name], stored, columns, tokens, keywords)
+    for vector in document.vectors:
+        yield Row([VECTOR.name], vector, {"vector": {vector.key, vector.digest}, **home})
 
 
 def _labels(stored: StoredPassage) -> set[str]:

@@ -20,6 +20,12 @@ MCAT = "mcat"
 NAMED = "named"
 """The tag of a document in which some passage has the tokens of a name."""
 
+ENCODED = "encoded "
+"""Begins the tag of a document that has vectors. The rest of the tag tells their model."""
+
+WHOLE_DOCUMENT = -1
+"""Stands for the index of a passage, in the key of a document's own vector."""
+
 LONGEST_LABEL = 200
 """A longer label cannot be searched for."""
 
@@ -47,6 +53,10 @@ def record_key(name: str) -> int:
 
 def document_key(file: str, name: str) -> int:
     return key_of(f"{file}\0{name}".encode())
+
+
+def vector_key(model: str, document: int, passage: int) -> int:
+    return key_of(f"{model} {document} {passage}".encode())
 
 
 class Field(StrEnum):
@@ -125,6 +135,15 @@ class StoredMacro(Struct, frozen=True, array_like=True, gc=False):
     index: int
 
 
+class StoredVector(Struct, frozen=True, array_like=True, gc=False):
+    """What an encoder made of a passage or a document. It is found by its key and by its digest."""
+
+    key: int
+    digest: int
+    """A hash of the model and of the text that was encoded."""
+    vector: bytes
+
+
 class Tokens(Struct, frozen=True, array_like=True, gc=False):
     """The tokens that a passage or an occurrence is found by."""
 
@@ -158,6 +177,7 @@ class AnalysedDocument(Struct, frozen=True, array_like=True, gc=False):
     occurrences: list[AnalysedOccurrence]
     macros: list[tuple[StoredMacro, int]] = []
     """Each macro with a hash of its meaning, which includes that of the macros that it uses."""
+    vectors: list[StoredVector] = []
 
 
 class Version(Struct, frozen=True, gc=False):

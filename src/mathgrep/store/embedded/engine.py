@@ -41,7 +41,7 @@ def _schema() -> tantivy.Schema:
     builder.add_float_field("length_norm", fast=True)
     for name in "document", "passage", "formula", "meaning":
         builder.add_unsigned_field(name, indexed=True, fast=True)
-    for name in "mentions", "file", "record":
+    for name in "mentions", "file", "record", "vector":
         builder.add_unsigned_field(name, indexed=True)
     return builder.build()
 

@@ -24,8 +24,16 @@ from mathgrep.store.embedded.commit import (
     write_meta,
 )
 from mathgrep.store.embedded.disk import lend
-from mathgrep.store.rows import DOCUMENT, FILE, MACRO, OCCURRENCE, PASSAGE
-from mathgrep.store.values import FileStamp, Header, Occurrence, Place, StoredMacro, StoredPassage
+from mathgrep.store.rows import DOCUMENT, FILE, MACRO, OCCURRENCE, PASSAGE, VECTOR
+from mathgrep.store.values import (
+    FileStamp,
+    Header,
+    Occurrence,
+    Place,
+    StoredMacro,
+    StoredPassage,
+    StoredVector,
+)
 
 _IRREPLACEABLE = ".store", ".del"
 """A segment's rows, and its marks on the removed ones. Its other files only serve to find rows."""
@@ -44,6 +52,8 @@ class Remains:
         self.tags = set(spare.tags if spare else ())
         self.records = spare.records if spare else None
         """How many documents had no file, if that is known."""
+        self.vectors: dict[int, StoredVector] = {}
+        """By their digests."""
         self._headers: list[Header] = []
         self._passages = defaultdict[tuple[str, str], dict[int, Passage]](dict)
         self._macros = defaultdict[tuple[str, str], dict[int, SavedMacro]](dict)
@@ -89,13 +99,15 @@ class Remains:
                     self._passages[place.file, place.name].setdefault(0, Passage((math,)))
                 case StoredMacro(place, macro, index):
                     self._macros[place.file, place.name][index] = macro
+                case StoredVector() as vector:
+                    self.vectors[vector.digest] = vector
                 case FileStamp(file, stamp):
                     self.stamps[file] = stamp
 
 
 def _decoded(value: object) -> object:
     """A row's kind is kept in a file that may be lost, but no two kinds of value have one shape."""
-    for kind in OCCURRENCE, PASSAGE, MACRO, DOCUMENT, FILE:
+    for kind in OCCURRENCE, PASSAGE, MACRO, DOCUMENT, FILE, VECTOR:
         with suppress(ValidationError):
             return kind.decode(value)
     return None

@@ -75,7 +75,7 @@ _FIELDS = {
     "size": {"type": "integer", "index": False},
     **{name: {"type": "long"} for name in ("key", "document", "file", "formula", "passage")},
     "meaning": {"type": "long", "index": False},
-    **{name: {"type": "long", "doc_values": False} for name in ("mentions", "record")},
+    **{name: {"type": "long", "doc_values": False} for name in ("mentions", "record", "vector")},
     **{
         str(field): {
             "type": "text",

@@ -33,7 +33,7 @@ from mathgrep.store.opensearch.expunging import expunge, reminder
 from mathgrep.store.opensearch.snapshot import OpenSearchSnapshot
 from mathgrep.store.opensearch.sweeping import sweep
 from mathgrep.store.protocol import UNFINISHED
-from mathgrep.store.rows import DOCUMENT, FILE, MACRO, OCCURRENCE, PASSAGE, rows_of
+from mathgrep.store.rows import DOCUMENT, FILE, MACRO, OCCURRENCE, PASSAGE, VECTOR, rows_of
 from mathgrep.store.terms import Analyser, as_text
 from mathgrep.store.values import (
     NO_FILE,
@@ -43,6 +43,7 @@ from mathgrep.store.values import (
     Place,
     StoredMacro,
     StoredPassage,
+    StoredVector,
     file_key,
     key_of,
 )
@@ -186,6 +187,8 @@ def _writings(document: AnalysedDocument) -> Iterator[bytes]:
                 yield engine.writing(
                     MACRO, _key(MACRO.name, document.key, index), row.value, fields
                 )
+            case StoredVector(key):
+                yield engine.writing(VECTOR, key, row.value, fields)
             case header:
                 yield engine.writing(DOCUMENT, document.key, header, fields)
 

@@ -1,0 +1,115 @@
+"""Reranks the first hits of a query with words, by how near their vectors lie to the query's."""
+
+import logging
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import chain, islice, takewhile
+from typing import Any
+
+import numpy as np
+from msgspec import structs
+
+from mathgrep.matching.forest import Scores
+from mathgrep.runtime.errors import Error
+from mathgrep.search.collapse import Found
+from mathgrep.search.context import SearchContext
+from mathgrep.search.tuning import Semantic
+from mathgrep.store.protocol import Snapshot
+from mathgrep.store.values import ENCODED, WHOLE_DOCUMENT, Occurrence, vector_key
+from mathgrep.text.encoder import Vectors, normalised, unpacked, without_markup
+from mathgrep.text.models import Model
+
+Ranking = Callable[[SearchContext, int], Iterator[Found]]
+"""Gives a search's hits without the encoder. It is told about how many will be read."""
+
+
+def reranked(context: SearchContext, text: str, ranking: Ranking, wanted: int) -> Iterator[Found]:
+    """A fixed number of hits is scored anew. Scores only rise, so the other hits stay below.
+
+    Those hits are chosen without `--match` and `--min`, on which no score may depend.
+    """
+    options, tuning = context.options, context.tuning.semantic
+    if not (encoded := _encoded(context, text)):
+        yield from ranking(context, wanted)
+        return
+    if options.min:
+        context = replace(context, options=structs.replace(options, min=None))
+    rest = ranking(context, max(wanted, tuning.depth))
+    if options.match == "similar":
+        head = passing = list(islice(rest, tuning.depth))
+    else:
+        unfiltered = replace(context, options=structs.replace(context.options, match="similar"))
+        head, passing = list(islice(ranking(unfiltered, tuning.depth), tuning.depth)), []
+        for one in rest:
+            passing.append(one)
+            if not head or one.score < head[-1].score:
+                break
+    scores = _new_scores(context, head, *encoded)
+    rescored = (one._replace(score=scores.get(one.key, one.score)) for one in passing)
+    everything = chain(sorted(rescored, key=lambda one: -one.score), rest)
+    yield from takewhile(lambda one: one.score >= (options.min or 0), everything)
+
+
+def _encoded(context: SearchContext, text: str) -> tuple[Model, Vectors] | None:
+    """The index's model and the query's vector, if this search uses them."""
+    query = context.query
+    if not query.words or query.is_either or context.options.rank != "default":
+        return None
+    if not (model := _model_of(context.snapshot)):
+        return None
+    try:
+        encoder = model.encoder()
+    except Error as problem:
+        _warn_once(str(problem))
+        return None
+    return model, encoder.encode(without_markup(text.encode(errors="replace").decode()))
+
+
+def _model_of(snapshot: Snapshot) -> Model | None:
+    """Documents have different models only while an update changes from one to another."""
+    tag = min((tag for tag in snapshot.tags() if tag.startswith(ENCODED)), default=None)
+    return Model(*tag.removeprefix(ENCODED).split(" ", 1)) if tag else None
+
+
+@lru_cache
+def _warn_once(problem: str) -> None:
+    logging.getLogger("mathgrep").warning("searching without the encoder: %s", problem)
+
+
+def _new_scores(
+    context: SearchContext, head: Sequence[Found], model: Model, query: Vectors
+) -> dict[Hashable, float]:
+    places = [_place(context, one) for one in head]
+    keys = [vector_key(model.checksum, *place) if place else 0 for place in places]
+    stored = {one.key: one.vector for one in context.snapshot.vectors(set(keys))}
+    if not stored:
+        return {}
+    vectors = unpacked([stored.get(key, bytes(len(query))) for key in keys])
+    scores = _fused(np.array([one.score for one in head]), vectors, query, context.tuning.semantic)
+    return dict(zip((one.key for one in head), scores.tolist(), strict=True))
+
+
+def _place(context: SearchContext, found: Found) -> tuple[int, int] | None:
+    """The document and the passage whose vector stands for a hit."""
+    key: Any = found.key
+    if context.by != "formula":
+        return key if context.by == "passage" else (key, WHOLE_DOCUMENT)
+    row = found.load() if found.load else None
+    return (row.place.document, row.passage) if isinstance(row, Occurrence) else None
+
+
+def _fused(scores: Scores, vectors: Vectors, query: Vectors, tuning: Semantic) -> Scores:
+    """A score keeps its whole part, which tells that the hit has the query's phrases."""
+    own, whole = np.modf(scores)
+    floor, own = own[-1], own / (own.max() or 1)
+    has_vector = vectors.any(axis=1)
+
+    def with_cosines(target: Vectors) -> Scores:
+        cosines = (vectors @ target).clip(0, 1)
+        cosines[~has_vector] = cosines[has_vector].mean()
+        return np.asarray((own + tuning.weight * cosines) / (1 + tuning.weight))
+
+    best = np.argsort(-with_cosines(query), kind="stable")[: tuning.feedback_hits]
+    fused = with_cosines(normalised(query + tuning.feedback * vectors[best].mean(axis=0)))
+    return np.asarray(whole + floor + (1 - floor) * fused.clip(0, 1 - 1e-6))
