@@ -17,7 +17,7 @@ from mathgrep.text.encoder import Encoder, without_markup
 QUERY = "how quickly does a dropped stone go"
 RECORDS = [
     {"id": "price", "text": "A stone of flour costs $p=2q$."},
-    {"id": "fall", "text": "The speed of a stone in free fall grows with time as $v=gt$."},
+    {"id": "speed", "text": "The speed of a stone in free fall grows with time as $v=gt$."},
     {"id": "bare", "latex": "v=gt"},
 ]
 NOTES = "First we integrate $x^2$.\n\nThen we differentiate $x^3$.\n\nA stone is left over."
@@ -67,7 +67,7 @@ def test_the_meaning_decides_where_the_words_do_not(either, by):
     before = seen(either, by=by)
     assert either.search(QUERY, by=by)[0].document == "price"
     assert either.add(semantic=True).updated == 0
-    assert [hit.document for hit in either.search(QUERY, by=by)] == ["fall", "price"]
+    assert [hit.document for hit in either.search(QUERY, by=by)] == ["speed", "price"]
     either.add(semantic=False)
     assert (seen(either, by=by), vectors(either)) == (before, 0)
 
@@ -133,7 +133,7 @@ def test_without_its_model_an_index_works_and_says_so(command, write, folder, en
     encoded.clear()
     assert command("index", "--model", "aside").err == ""
     assert len(encoded) == 3
-    assert Index().search(QUERY, in_="a.jsonl")[0].document == "fall"
+    assert Index().search(QUERY, in_="a.jsonl")[0].document == "speed"
 
 
 def test_another_models_vectors_are_never_mixed_in(either, folder, encoded, caplog):
@@ -143,7 +143,7 @@ def test_another_models_vectors_are_never_mixed_in(either, folder, encoded, capl
     assert either.search(QUERY)[0].document == "price"
     assert "has changed" in caplog.text
     either.add(semantic=True)
-    assert (either.search(QUERY)[0].document, len(encoded), vectors(either)) == ("fall", 4, 4)
+    assert (either.search(QUERY)[0].document, len(encoded), vectors(either)) == ("speed", 4, 4)
 
 
 def test_nothing_is_downloaded_unless_that_is_asked_for(index, monkeypatch, tmp_path, caplog):
@@ -151,7 +151,7 @@ def test_nothing_is_downloaded_unless_that_is_asked_for(index, monkeypatch, tmp_
     attempts = []
     monkeypatch.setattr(socket.socket, "connect", attempts.append)
     monkeypatch.setattr(models, "_download", attempts.append)
-    assert index.search(QUERY)[0].document == "fall"
+    assert index.search(QUERY)[0].document == "speed"
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "empty"))
     index.add({"id": "new", "text": "More words."})
     assert index.search(QUERY)[0].document == "price"
