@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed
 
-.PHONY: demo test lint wheels lock opensearch opensearch-stop
+.PHONY: demo test axe lint wheels lock opensearch opensearch-stop
 
 demo: $(READY)
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/demo.sh
 
 test: $(READY)
 	$(BIN)/pytest
+
+# Needs npm. The tests then check the accessibility of every view with axe-core.
+axe: $(READY)
+	npm install --silent --no-save --ignore-scripts --prefix .venv axe-core@4.14.1
 
 lint: $(READY)
 	$(BIN)/ruff check

@@ -3,6 +3,8 @@
 import os
 import platform
 import re
+import time
+import weakref
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,12 +23,14 @@ from mathgrep.store.values import Scope, Totals
 if TYPE_CHECKING:
     from mathgrep.documents.document import Document
     from mathgrep.indexing.changes import Changes
+    from mathgrep.search.contents import Contents
     from mathgrep.search.hits import Hits
     from mathgrep.search.showing import Shown
     from mathgrep.search.views import View
 
 
 DEFAULT_FOLDER = ".mathgrep"
+_CONTENTS_SECONDS = 60
 _URL = re.compile(r"://|^https?:|^[^/\\]+:(?:[^/\\]*@|\d+[,/])", re.IGNORECASE)
 """Matches mistyped URLs too, so that none becomes a folder with a password in its name."""
 
@@ -74,6 +78,7 @@ class Index:
             )
             self._names = Names(self.location)
         self._upgrader = Upgrader(self._store, self.location)
+        self._contents: tuple[object, Contents] | None = None
 
     def __repr__(self) -> str:
         return f"Index({str(self.location)!r})"
@@ -210,6 +215,20 @@ class Index:
 
         stamps = map(Stamp.decode, self._upgrader.snapshot().stamps.values())
         return [shown(path) for path in origins(stamps, self._names)]
+
+    def contents(self) -> "Contents":
+        """The folders and the kinds of passage that a search can keep to, with their sizes."""
+        from mathgrep.search.contents import contents_of
+
+        snapshot = self._upgrader.snapshot()
+        version: object = weakref.ref(snapshot)
+        if not self._store.has_transactions:
+            # A cluster has no commits, and listing its files for each search would take too long.
+            version = snapshot.totals(), time.monotonic() // _CONTENTS_SECONDS
+        known, state = self._contents, (Path.cwd(), version)
+        if not known or known[0] != state:
+            known = self._contents = state, contents_of(snapshot, self._names)
+        return known[1]
 
     def info(self) -> Totals:
         """What the index holds."""

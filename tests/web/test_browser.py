@@ -1,6 +1,9 @@
 """Each view, in headless Chromium."""
 
+import os
 import re
+import sys
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -10,6 +13,12 @@ from mathgrep.web import suggestions
 
 expect.set_options(timeout=20_000)
 
+AXE = Path(sys.prefix, "node_modules", "axe-core", "axe.min.js")
+RUN_AXE = """async (rules) => {
+    const options = { resultTypes: ["violations"], preload: false, runOnly: rules ?? undefined };
+    return (await axe.run(options)).violations;
+}"""
+LOOKS = ["color-contrast", "link-in-text-block", "scrollable-region-focusable", "target-size"]
 VIEWS = [
     ("/", {}),
     ("/", {"q": "hypotenuse $" + "+".join("a^2" * 20) + "$"}),
@@ -37,21 +46,6 @@ def test_typing_searching_and_going_back(page, server):
     expect(page.locator("#results")).to_have_attribute("aria-busy", "false")
 
 
-def test_the_palette_by_keyboard(page, server):
-    page.goto(server.url())
-    expect(page.locator("#q")).to_be_focused()
-    page.keyboard.type("ratio ")
-    page.get_by_text("Symbols and templates").press("Enter")
-    for key in "Tab", "ArrowRight", "ArrowLeft", "Enter", "7":
-        page.keyboard.press(key)
-    expect(page.locator("#q")).to_have_value(r"ratio $\frac{7}{b}$")
-    expect(page.locator(".preview mfrac")).to_have_text("7b")
-
-
-def test_every_key_of_the_palette_is_understood():
-    assert all(read(key.text).parsed for keys in suggestions.PALETTE.values() for key in keys)
-
-
 def test_options_and_more_hits(page, server):
     page.goto(server.url(q="y=2t+1"))
     expect(page.locator(".hit")).to_have_count(10)
@@ -62,7 +56,7 @@ def test_options_and_more_hits(page, server):
     expect(page.locator(".hit")).to_have_count(1)
 
     page.goto(server.url(q="y=2s+1"))
-    page.get_by_label("Least score").press("End")
+    page.get_by_label("Lowest score").fill("1")
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name="Nothing was found")).to_be_visible()
     page.get_by_role("link", name="Search for anything similar").click()
@@ -157,3 +151,24 @@ def test_every_view_fits_a_phone_and_names_its_controls(page, server):
         assert not re.search(
             r"- (link|button|textbox|combobox|slider|checkbox)(:|$)", outline, re.M
         )
+
+
+def test_axe_finds_no_fault_in_any_view(page, server):
+    if not AXE.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("`make axe` installs axe-core")
+    page.add_init_script(path=AXE)
+    faults = []
+    for path, parameters in [*VIEWS, ("/", {"q": "words", "match": "contains"}), ("/nowhere", {})]:
+        page.goto(server.url(path, **parameters))
+        page.evaluate("for (const one of document.querySelectorAll('details')) one.open = true")
+        # Only the rules on colour and on scrolling depend on the theme and the width.
+        for scheme, width, rules in ("light", 1200, None), ("dark", 390, LOOKS):
+            page.emulate_media(color_scheme=scheme)
+            page.set_viewport_size({"width": width, "height": 800})
+            found = page.evaluate(RUN_AXE, rules)
+            faults += [
+                (path, scheme, rule["id"], node["html"][:120])
+                for rule in found
+                for node in rule["nodes"]
+            ]
+    assert not faults, "\n".join(map(str, faults))

@@ -32,7 +32,7 @@ def test_a_notebook_shows_what_matched(index, query, highlighted):
 def test_a_notebook_shows_comparisons_and_groups():
     assert texts(shown(mathgrep.compare("x+1", "y+2")), "figure")[:3] == ["No", "Yes", "No"]
     compared = mathgrep.compare("x^2=4", "x=2")
-    assert compared.reason in texts(shown(compared), "faint")
+    assert texts(shown(compared), "reason") == [compared.reason]
     groups = mathgrep.group({"id": n, "latex": f"x^2={n}"} for n in range(1, 4))
     assert len(shown(groups).xpath("//li/math")) == 3
     assert len(shown(groups[0]).xpath("//li/math")) == len(groups[0].members)

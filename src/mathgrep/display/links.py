@@ -1,14 +1,36 @@
 """Builds the URLs that results link to."""
 
 import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from urllib.parse import urlencode
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s\0-\x1f]+", re.IGNORECASE)
+_FILTERED_PAGES = "", "document"
+_FILTERS: ContextVar[Mapping[str, list[str]]] = ContextVar("filters")
+
+
+@contextmanager
+def keeping(filters: Mapping[str, list[str]]) -> Iterator[None]:
+    """Within this block, links to searches and documents carry these filters along."""
+    before = _FILTERS.set(filters)
+    try:
+        yield
+    finally:
+        _FILTERS.reset(before)
+
+
+def filters() -> Mapping[str, list[str]]:
+    return _FILTERS.get({})
 
 
 def to(page: str, **parameters: object) -> str:
     """Returns the URL of one of the server's pages, leaving out parameters that have no value."""
-    query = urlencode({name: one for name, one in parameters.items() if one not in (None, "")})
+    if page in _FILTERED_PAGES:
+        parameters |= {name: one for name, one in filters().items() if name not in parameters}
+    given = {name: one for name, one in parameters.items() if one not in (None, "")}
+    query = urlencode(given, doseq=True)
     return f"/{page}?{query}" if query else f"/{page}"
 
 

@@ -3,8 +3,9 @@
 from itertools import count
 from typing import NamedTuple
 
+from mathgrep.display import differences
 from mathgrep.formula import Kind, Node
-from mathgrep.formula.parts import Part, preorder, whole_subtrees
+from mathgrep.formula.parts import Part, preorder
 from mathgrep.matching.overlap import Side
 
 MAX_DRAWN_NODES = 400
@@ -39,12 +40,18 @@ def drawn(side: Side) -> Drawn | None:
         children = [draw(child) for child in node.children]
         return Drawn(_label(node), node.kind == Kind.VARIABLE, is_common, children)
 
-    return draw(side.tree) if len(list(preorder(side.tree))) <= MAX_DRAWN_NODES else None
+    return draw(side.tree) if _is_small(side) else None
 
 
-def common_parts(side: Side) -> list[Part]:
-    """Returns the parts of the formula whose subtrees lie wholly in the overlap."""
-    return whole_subtrees(list(preorder(side.tree)), side.common)
+def differing_parts(first: Side, second: Side) -> tuple[list[Part], list[Part]]:
+    """Returns the parts of each formula to mark. Formulas too large to draw get no marks."""
+    if first.tree == second.tree or not (_is_small(first) and _is_small(second)):
+        return [], []
+    return differences.between(first.formula.layout, second.formula.layout)
+
+
+def _is_small(side: Side) -> bool:
+    return len(list(preorder(side.tree))) <= MAX_DRAWN_NODES
 
 
 def _label(node: Node) -> str:

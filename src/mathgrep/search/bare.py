@@ -6,12 +6,15 @@ from itertools import groupby
 from typing import NamedTuple
 
 from mathgrep.formula import Role, is_known_name, read
+from mathgrep.formula.notation.calculator import TEMPLATE_NAMES
 from mathgrep.formula.notation.symbols import ANY_ELEMENTARY
 from mathgrep.text.words import ENGLISH, without_stop_words
 
 _NAME = re.compile(r"[^\W\d_⁰-₟²³¹¼-¾]+")
 # Letters in a command, or in its braces, say nothing about prose.
-_MARKUP = re.compile(r"\\[a-zA-Z]+|\{[^{}]*\}")
+_MARKUP = re.compile(
+    rf"\\[a-zA-Z]+|\{{[^{{}}]*\}}|(?<![a-zA-Z])(?:{'|'.join(sorted(TEMPLATE_NAMES))})\("
+)
 _SIGNS = re.compile(r"""[^\w\s.,;:!?'‘’"“”„«»()\[\]$\-–—]|_|[⁰-₟²³¹¼-¾]|\w[(\[]""")
 _TOKEN = re.compile(r"(?:\\[a-zA-Z]+|\{[^{}]*\}|(?!-[a-z]{4,}\b(?![(^_]))\S)+|\S+")
 """A token ends at a space or, as in `L^2-norm`, at a hyphen before a word."""

@@ -7,15 +7,23 @@ from starlette.exceptions import HTTPException
 from starlette.responses import HTMLResponse, Response
 
 import mathgrep
-from mathgrep.display import templating
+from mathgrep.display import links, templating
 from mathgrep.exercises.lists import read_exercises
 from mathgrep.search.query import read_query
-from mathgrep.web import api, suggestions
+from mathgrep.web import api, palette, suggestions
 from mathgrep.web.api import Given
-from mathgrep.web.parameters import MOST_HITS, Document, Exercises, Search, Typeset, checked
+from mathgrep.web.parameters import (
+    MOST_HITS,
+    Document,
+    Exercises,
+    Search,
+    Typeset,
+    checked,
+    filters_in,
+)
 
 _TEMPLATES = templating.environment(Path(__file__).with_name("templates"), linked=True)
-_TEMPLATES.globals.update(suggestions=suggestions, read_query=read_query)
+_TEMPLATES.globals.update(suggestions=suggestions, keys=palette.ROWS, read_query=read_query)
 _FORMS = {"/": "search", "/compare": "compare", "/families": "families"}
 _HITS_AT_A_TIME = 10
 _PASSAGES_AROUND = 100
@@ -23,12 +31,15 @@ _PASSAGES_AROUND = 100
 
 
 def search(index: mathgrep.Index, given: Given) -> Response:
+    contents = index.contents()
     if not str(given.get("q", "")).strip():
-        return _page("search", given, totals=index.info())
+        examples = suggestions.examples_from(index)
+        return _page("search", given, contents=contents, totals=index.info(), examples=examples)
     asked = checked(Search, given)
     hits, wanted = api.hits_for(index, asked), asked.k
-    more = min(wanted + _HITS_AT_A_TIME, MOST_HITS) if len(hits) == wanted < MOST_HITS else None
-    return _page("search", given, hits=hits, more=more)
+    is_last = len(hits) < wanted or asked.offset + len(hits) == hits.total
+    more = None if is_last or wanted == MOST_HITS else min(wanted + _HITS_AT_A_TIME, MOST_HITS)
+    return _page("search", given, contents=contents, hits=hits, more=more, is_last=is_last)
 
 
 def document(index: mathgrep.Index, given: Given) -> Response:
@@ -74,5 +85,6 @@ def failure(path: str, given: Given, problem: HTTPException) -> Response:
 
 def _page(name: str, given: Mapping[str, object], status: int = 200, **values: object) -> Response:
     fields = {key: str(value) for key, value in given.items()}
-    markup = _TEMPLATES.get_template(f"{name}.html").render(page=name, given=fields, **values)
+    with links.keeping(filters_in(given)):
+        markup = _TEMPLATES.get_template(f"{name}.html").render(page=name, given=fields, **values)
     return HTMLResponse(markup, status)

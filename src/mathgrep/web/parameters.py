@@ -63,6 +63,9 @@ class Document(Parameters, frozen=True):
     id: Name
     path: Name | None = None
     at: Name = ""
+    in_: list[Name] = field(default_factory=list, name="in")
+    """The filters of the search that led here, which the document's links keep."""
+    kind: list[PassageKind] = []
 
 
 class Exercises(Parameters, frozen=True):
@@ -111,6 +114,11 @@ def values_of(given: Mapping[str, Any], name: str) -> list[Any]:
     if isinstance(value, str):
         return re.split(r"\r?\n", value)
     return value if isinstance(value, list) else []
+
+
+def filters_in(given: Mapping[str, Any]) -> dict[str, list[str]]:
+    """The folders and kinds that a request keeps to."""
+    return {name: list(dict.fromkeys(map(str, values_of(given, name)))) for name in _REPEATABLE}
 
 
 def _fields(encoded: bytes) -> dict[str, str]:

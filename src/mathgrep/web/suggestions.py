@@ -1,40 +1,12 @@
-"""The page's aids for someone who does not know what to type: a palette, labels and examples."""
+"""The page's aids for someone who does not know what to type: labels and examples."""
 
+import re
 from typing import NamedTuple
 
+import mathgrep
+from mathgrep.display import links
+from mathgrep.documents.kinds import PassageKind
 from mathgrep.search.choices import By, Match
-
-
-class Key(NamedTuple):
-    """A key of the palette. It shows its text typeset, and inserts that text when pressed."""
-
-    name: str
-    text: str
-
-
-def _keys(table: str) -> list[Key]:
-    return [Key(*entry.strip().rsplit(" ", 1)) for entry in table.split(";")]
-
-
-# After an insertion, the first letter in braces is selected, ready to be replaced.
-PALETTE = {
-    "Templates": _keys(
-        r"""fraction \frac{a}{b}; power {x}^{n}; index {x}_{i}; square root \sqrt{x};
-        nth root \sqrt[n]{x}; absolute value |{x}|; binomial coefficient \binom{n}{k};
-        sum \sum_{i=1}^{n}; product \prod_{i=1}^{n}; integral \int_{a}^{b};
-        limit \lim_{x\to0}; derivative \frac{dy}{dx}; vector \vec{v}; mean \bar{x};
-        sine \sin{x}; cosine \cos{x}; logarithm \log_{b}{x}; anything ?a"""
-    ),
-    "Signs": _keys(
-        """plus or minus ±; times ×; dot ·; divided by ÷; at most ≤; at least ≥; not equal ≠;
-        about ≈; tends to →; infinity ∞; partial ∂; nabla ∇; element of ∈; subset ⊂; union ∪;
-        intersection ∩; real numbers ℝ; natural numbers ℕ"""
-    ),
-    "Greek": _keys(
-        """alpha α; beta β; gamma γ; delta δ; epsilon ε; eta η; theta θ; lambda λ; mu μ; pi π;
-        rho ρ; sigma σ; tau τ; phi φ; omega ω; capital gamma Γ; capital delta Δ; capital omega Ω"""
-    ),
-}
 
 MATCHES: dict[Match, str] = {
     "similar": "anything similar",
@@ -44,7 +16,27 @@ MATCHES: dict[Match, str] = {
     "contains": "formulas that contain it",
 }
 
-UNITS: dict[By, str] = {"formula": "formulas", "passage": "passages", "document": "documents"}
+UNITS: dict[By | str, str] = {
+    "": "formulas, or passages for words",
+    "formula": "each distinct formula",
+    "occurrence": "each place of a formula",
+    "passage": "passages",
+    "document": "documents",
+}
+
+KINDS: dict[PassageKind, str] = {
+    "definition": "Definitions",
+    "theorem": "Theorems and laws",
+    "proof": "Proofs",
+    "example": "Examples",
+    "exercise": "Exercises",
+    "solution": "Solutions",
+    "remark": "Remarks",
+    "heading": "Headings",
+    "caption": "Captions",
+    "table": "Tables",
+    "text": "Other text",
+}
 
 SEARCHES = {
     "p^2 + q^2 = s^2": "The shape is enough, whatever the letters",
@@ -72,3 +64,41 @@ sqrt(2x - 1) = 7
 sqrt(4y + 9) = 1
 3^(t - 2) = 81
 5y^2 + y + 2 = 0"""
+
+_SHAPES = (
+    r"f(x)=\frac{a+b}{c-d}",
+    r"s=\sum_{i=1}^n a_i b_i",
+    r"r=\sqrt{x^2+y^2}",
+    "(a+b)^n=c",
+)
+"""The formulas of the index that are most like these common shapes serve as examples."""
+_LONGEST_EXAMPLE = 70
+_MOST_TOPICS = 2
+_TOPIC = re.compile(r"[^\W\d_]{3,}(?:[ '’-][^\W\d_]+){1,5}")
+"""Matches a heading of a few words and nothing else."""
+
+
+class Example(NamedTuple):
+    query: str
+    source: str
+    """The title of the document that it is taken from."""
+
+
+def examples_from(index: mathgrep.Index) -> list[Example]:
+    """A few formulas of the index, and then a few of the headings above them."""
+    formulas, topics = dict[str, str](), dict[str, str]()
+    for shape in _SHAPES:
+        for hit in index.search(shape, k=5):
+            query, source = links.delimited(hit.latex or ""), hit.title or hit.document
+            if len(query) <= _LONGEST_EXAMPLE and query not in formulas:
+                formulas[query] = source
+                if topic := next(filter(_TOPIC.fullmatch, reversed(hit.section)), None):
+                    topics[topic] = source
+                break
+    return list(map(Example._make, [*formulas.items(), *[*topics.items()][:_MOST_TOPICS]]))
+
+
+def in_page_words(message: str) -> str:
+    """Rewords an error for the page, which shows an option by its label and has no backticks."""
+    labels = dict[str, str](MATCHES.items())
+    return re.sub(r"`([^`]+)`", lambda name: f"“{labels.get(name[1], name[1])}”", message)

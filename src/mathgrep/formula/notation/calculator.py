@@ -52,3 +52,14 @@ BRACKETING = {
     "cbrt": (r"\sqrt[3]{", "}"),
 }
 """Functions that are written around their argument."""
+
+TEMPLATES = {
+    ("frac", 2): r"\frac{{{}}}{{{}}}",
+    ("binom", 2): r"\binom{{{}}}{{{}}}",
+    ("root", 2): r"\sqrt[{{{}}}]{{{}}}",
+    ("bar", 1): r"\overline{{{}}}",
+    ("arrow", 1): r"\vec{{{}}}",
+}
+"""Maps a name and a number of arguments to a layout. Elsewhere, these names are ordinary words."""
+
+TEMPLATE_NAMES = frozenset(name for name, _ in TEMPLATES)

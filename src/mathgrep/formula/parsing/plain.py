@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from mathgrep.formula.layout import Row
 from mathgrep.formula.limits import MAX_NESTING, UnreadableError
 from mathgrep.formula.notation import symbols
-from mathgrep.formula.notation.calculator import BRACKETING, NAMES, SIGNS
+from mathgrep.formula.notation.calculator import BRACKETING, NAMES, SIGNS, TEMPLATE_NAMES, TEMPLATES
 from mathgrep.formula.parsing.preprocessing import preprocess
 
 _FRACTION = r"(?<=[0-9] )(?![0-9]{3}/)[0-9]+/[0-9]+(?![.]?[0-9]|\^)"
@@ -83,6 +83,9 @@ def _item(tokens: list[str], depth: int) -> str:
     if token in BRACKETING and tokens[-1:] == ["("]:
         tokens.pop()
         return _inside(tokens, depth + 1)[0].join(BRACKETING[token])
+    if token in TEMPLATE_NAMES and tokens[-1:] == ["("]:
+        tokens.pop()
+        return _template(token, tokens, depth + 1)
     if token == "(":
         return token + "".join(_inside(tokens, depth + 1))
     if token[0].isdigit() and "/" in token:
@@ -92,10 +95,30 @@ def _item(tokens: list[str], depth: int) -> str:
 
 def _inside(tokens: list[str], depth: int) -> tuple[str, str]:
     """Takes the contents of a round bracket, and then its closing bracket if there is one."""
-    parts = []
+    arguments, closer = _arguments(tokens, depth)
+    return ",".join(arguments), closer
+
+
+def _arguments(tokens: list[str], depth: int) -> tuple[list[str], str]:
+    """The same, with the contents cut at each comma that stands in no other bracket."""
+    arguments: list[list[str]] = [[]]
+    open_brackets = 0
     while tokens and tokens[-1] != ")":
-        parts.append(_item(tokens, depth))
-    return "".join(parts), tokens.pop() if tokens else ""
+        item = _item(tokens, depth)
+        open_brackets += (item == "[") - (item == "]")
+        if item == "," and not open_brackets:
+            arguments.append([])
+        else:
+            arguments[-1].append(item)
+    return list(map("".join, arguments)), tokens.pop() if tokens else ""
+
+
+def _template(name: str, tokens: list[str], depth: int) -> str:
+    """Takes the arguments of a name such as `frac`. With too many or too few, it is a function."""
+    arguments, closer = _arguments(tokens, depth)
+    if layout := TEMPLATES.get((name, len(arguments))):
+        return layout.format(*arguments)
+    return f"{name}({','.join(arguments)}{closer}"
 
 
 def _script(tokens: list[str], place: str, depth: int) -> str:

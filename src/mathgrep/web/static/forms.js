@@ -17,15 +17,14 @@ for (const form of document.forms) {
   });
 }
 
-const search = document.querySelector("[role=search]");
+const search = document.querySelector(".search-page [role=search]");
 if (search) {
   // Options that are at their defaults stay out of the URL.
   search.addEventListener("formdata", ({ formData }) => {
-    for (const [name, usual] of Object.entries({ match: "similar", by: "", min: "0" })) {
+    for (const [name, usual] of Object.entries({ match: "similar", by: "", min: "" })) {
       if (formData.get(name) === usual) formData.delete(name);
     }
   });
-  search.min.addEventListener("input", showMinimum);
   // An option changed by pointer searches at once. One changed by keyboard waits for Enter,
   // since arrow keys pass through other values on the way.
   let byPointer = false;
@@ -34,19 +33,13 @@ if (search) {
   options.addEventListener("change", () => byPointer && search.q.value && search.requestSubmit());
   options.addEventListener("keydown", (event) => {
     byPointer = false;
-    if (event.key === "Enter") search.requestSubmit();
+    if (event.key === "Enter" && event.target.matches("select")) search.requestSubmit();
   });
-}
-
-function showMinimum() {
-  document.getElementById("least").textContent = search.min.value;
 }
 
 // The Back button restores a page as it was left, busy and showing the next query, so reset it.
 addEventListener("pageshow", () => {
   status.textContent = "";
   results.ariaBusy = "false";
-  if (!search) return;
-  if (search.q.defaultValue) search.reset();
-  showMinimum();
+  if (search?.q.defaultValue) search.reset();
 });
