@@ -23,6 +23,7 @@ from mathgrep.store.values import Scope, Totals
 if TYPE_CHECKING:
     from mathgrep.documents.document import Document
     from mathgrep.indexing.changes import Changes
+    from mathgrep.indexing.originals import Pdf
     from mathgrep.search.contents import Contents
     from mathgrep.search.hits import Hits
     from mathgrep.search.showing import Shown
@@ -203,11 +204,20 @@ class Index:
         asked = checked(Request, {"id": id, "around": around, "path": path})
         return show(self._upgrader.snapshot(), self._names, asked)
 
-    def view(self, document: str, path: str | None = None) -> "View":
-        """A document as it is stored, by a hit's `document` and, if that is ambiguous, `path`."""
+    def view(self, document: str, path: str | None = None, *, key: int | None = None) -> "View":
+        """A document as it is stored, by a hit's `document` and, if that is ambiguous, `path`.
+
+        The `key` in a link of the web page stands for both, whatever the current folder is.
+        """
         from mathgrep.search.views import view
 
-        return view(self._upgrader.snapshot(), self._names, document, path)
+        return view(self._upgrader.snapshot(), self._names, document, path, key)
+
+    def _pdf(self, key: int) -> "Pdf | None":
+        """The file of the document with this key, if it is a PDF. The web page shows its pages."""
+        from mathgrep.indexing.originals import pdf_of
+
+        return pdf_of(self._upgrader.snapshot(), self._names, key)
 
     def sources(self) -> list[str]:
         """The files and folders that were given to `add` on this machine, and are still indexed."""

@@ -98,6 +98,12 @@ def server(tmp_path_factory):
         yield running
 
 
+@pytest.fixture(scope="session")
+def served():
+    """Serves a folder's index within a `with` block, for a server that tests share."""
+    return _served
+
+
 @pytest.fixture
 def serve():
     """Starts a server of the test's own, over the index in this folder."""

@@ -113,7 +113,7 @@ def test_an_error_does_not_tell_what_is_on_disk(server):
         return {(one.status, one.json["error"].split(".md")[-1]) for one in answers}
 
     assert error("/api/search", "in", q="x") == {(400, ": nothing is indexed there")}
-    assert error("/document", "id") == {(400, "the index has no such document")}
+    assert error("/document", "id") == {(400, ": the index has no such document")}
 
 
 def test_only_local_names_are_answered(server):

@@ -1,11 +1,16 @@
 """Builds the URLs that results link to."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from urllib.parse import urlencode
 
+from mathgrep.display.bookmarks import Bookmark
+from mathgrep.documents.document import Box
+from mathgrep.formula import Formula
+
+_LONGEST_MARKED_QUERY = 1000
 _WEB_ADDRESS = re.compile(r"https?://[^\s\0-\x1f]+", re.IGNORECASE)
 _FILTERED_PAGES = "", "document"
 _FILTERS: ContextVar[Mapping[str, list[str]]] = ContextVar("filters")
@@ -44,8 +49,21 @@ def search(latex: str) -> str:
     return to("", q=delimited(latex))
 
 
-def document(id: str, path: str | None, at: str) -> str:
-    return to("document", id=id, path=path if path != id else None, at=at) + "#here"
+def document(id: str, bookmark: Bookmark, query: str | None = None, anchor: str = "here") -> str:
+    """`id` only names the document, should it be gone. `query` is marked in it."""
+    key, at, mark = bookmark
+    query = query if query and len(query) <= _LONGEST_MARKED_QUERY else None
+    return to("document", id=id, doc=key, at=at, mark=mark, q=query) + f"#{anchor}"
+
+
+def spelt(words: Iterable[str], formulas: Iterable[Formula]) -> str:
+    """A query that has these words and formulas."""
+    return " ".join([*words, *(delimited(one.latex) for one in formulas)])
+
+
+def picture(key: str, page: int, box: Box | None = None) -> str:
+    """A page of a PDF, or a box that is cut from it."""
+    return to("picture", doc=key, at=page, cut=box and ",".join(f"{side:.1f}" for side in box))
 
 
 def external(url: str | None) -> str | None:

@@ -15,6 +15,7 @@ from mathgrep.search.context import SearchContext
 from mathgrep.search.explaining import Explanation, aligned, best_in, explain
 from mathgrep.search.located import Located
 from mathgrep.search.query import Query, Reading
+from mathgrep.search.showing import ShownPassage
 from mathgrep.store.values import Occurrence as StoredOccurrence
 from mathgrep.store.values import StoredPassage, key_of
 from mathgrep.text.context import parse
@@ -91,9 +92,7 @@ class Hit(Located, Result):
     @json_field
     def occurrences(self) -> list[Occurrence]:
         """This occurrence of the formula, and the first few others."""
-        others = [one for one in self._occurrences[0] if one != self._occurrence]
-        listed = [self._occurrence, *others][:LISTED_OCCURRENCES]
-        return [self._locate(occurrence) for occurrence in listed if occurrence]
+        return [self._locate(one) for one in (self._occurrence, *self._others) if one]
 
     @property
     @json_field
@@ -152,6 +151,11 @@ class Hit(Located, Result):
         if isinstance(row, StoredOccurrence):
             return names.formula_id(row.place)
         return names.passage_id(row.place, row.index)
+
+    @property
+    def elsewhere(self) -> list[ShownPassage]:
+        """The first few other occurrences of the formula."""
+        return [ShownPassage(self._snapshot, self._names, one) for one in self._others]
 
     @cached_property
     def explanation(self) -> Explanation:
@@ -224,6 +228,11 @@ class Hit(Located, Result):
     @cached_property
     def _occurrences(self) -> tuple[list[StoredOccurrence], int]:
         return self._context.snapshot.occurrences(self._formula_key, LISTED_OCCURRENCES)
+
+    @property
+    def _others(self) -> list[StoredOccurrence]:
+        others = [one for one in self._occurrences[0] if one != self._occurrence]
+        return others[: LISTED_OCCURRENCES - 1]
 
     def _locate(self, occurrence: StoredOccurrence) -> Occurrence:
         place, names = occurrence.place, self._context.names

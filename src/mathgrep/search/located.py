@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 
+from mathgrep.display.bookmarks import Bookmark, bookmark_of
 from mathgrep.display.markdown import markdown
 from mathgrep.display.results import json_field
 from mathgrep.display.structure import Structure, statement_of, structure_of
@@ -142,6 +143,18 @@ class Located(ABC):
     def statement(self) -> str | None:
         """The title of its statement as a book would print it: "Lemma 2.1 (Name)"."""
         return statement_of(self._passage)
+
+    @property
+    def bookmark(self) -> Bookmark:
+        row = self._occurrence or self._row
+        if isinstance(row, Occurrence):
+            return bookmark_of(row.place.document, row.place.number, self._passage, row.math)
+        return bookmark_of(row.place.document, row.index + 1, row.passage)
+
+    @property
+    def is_whole_file(self) -> bool:
+        """Whether its document is a file, and not a record or an archive's member."""
+        return not self._row.place.name
 
     @property
     def is_in_lines(self) -> bool:

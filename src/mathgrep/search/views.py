@@ -1,23 +1,32 @@
 """A stored document, ready to be shown. It comes from the index, and never from its file."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from mathgrep.display.bookmarks import Bookmark, bookmark_of, digest_of
+from mathgrep.documents.document import Math
 from mathgrep.formula import Formula
 from mathgrep.runtime.caches import cached_property
 from mathgrep.runtime.errors import Error
 from mathgrep.store.names import Names
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import Place, document_key
-from mathgrep.text.context import parse
-from mathgrep.text.graph import Graph, paragraph_numbers
+from mathgrep.text.context import language_of, parse
+from mathgrep.text.graph import Graph, paragraph_numbers, subject
 
 _MOST_LEVELS = 64
 """An id may be an archive's path and then a member's name. At most this many splits are tried."""
 _MOST_USES = 6
 _GRAPH_DEPTH = 2
+_NUMBER = re.compile(r"p?[0-9]{1,9}")
+
+
+class NoSuchDocumentError(Error):
+    def __init__(self) -> None:
+        super().__init__("the index has no such document")
 
 
 class Entry(NamedTuple):
@@ -27,6 +36,7 @@ class Entry(NamedTuple):
     passage: int
     formula: Formula
     gloss: str | None
+    math: Math
 
 
 class Block(NamedTuple):
@@ -48,6 +58,7 @@ class View:
         document = snapshot.document(place.document)
         self.id, self.path = names.document_id(place), names.shown(place.file)
         self.title, self.url = document.title, document.url
+        self.passages, self._document, self._key = document.passages, document, place.document
         self.entries: list[Entry] = []
         self.blocks: list[Block] = []
         occurrences = iter(snapshot.occurrences_in(place.document))
@@ -58,7 +69,7 @@ class View:
                     parts.append(part)
                 elif (formula := parse(part)).code:  # An empty one has no occurrence.
                     one = next(occurrences)
-                    entry = Entry(names.formula_id(one.place), index, formula, one.gloss)
+                    entry = Entry(names.formula_id(one.place), index, formula, one.gloss, part)
                     self.entries.append(entry)
                     parts.append(entry)
             self.blocks.append(Block(names.passage_id(place, index), parts))
@@ -73,6 +84,37 @@ class View:
         if entry := self.entry(id):
             return entry.passage
         return next((at for at, block in enumerate(self.blocks) if block.id == id), None)
+
+    @cached_property
+    def language(self) -> str:
+        return language_of(self._document)
+
+    def bookmark(self, target: Entry | int) -> Bookmark:
+        """The bookmark of a formula, or of the passage that has this index."""
+        if isinstance(target, int):
+            return bookmark_of(self._key, target + 1, self.passages[target])
+        number = self._positions[target.id] + 1
+        return bookmark_of(self._key, number, self.passages[target.passage], target.math)
+
+    def find(self, at: str, mark: str | None) -> Entry | int | None:
+        """The formula, or the index of the passage, that a bookmark was made for, if it remains.
+
+        Of formulas that are written alike, it is the one whose passage is unchanged, and otherwise
+        the nearest. Without a `mark`, `at` is a formula's or a passage's id.
+        """
+        if not mark:
+            return self.entry(at) or self.passage_of(at)
+        number = int(at.removeprefix("p")) if _NUMBER.fullmatch(at) else 1
+        targets: Sequence[Entry | int] = range(len(self.passages))
+        if not at.startswith("p"):
+            targets = [one for one in self.entries if mark.startswith(digest_of(one.math))]
+        marked = [(one, self.bookmark(one)) for one in targets]
+        found = [
+            (own.mark != mark, abs(int(own.at.removeprefix("p")) - number), position)
+            for position, (one, own) in enumerate(marked)
+            if own.mark == mark or isinstance(one, Entry)
+        ]
+        return marked[min(found)[-1]][0] if found else None
 
     def dependencies(self, entry: Entry) -> Branch:
         """The dependency graph below a formula, with each distinct formula in it once."""
@@ -89,11 +131,17 @@ class View:
         return root
 
     def uses(self, entry: Entry) -> list[Entry]:
-        """The first few distinct formulas that have an edge to this one, and none from it."""
+        """The first few distinct formulas that use this one or its like, and that it does not use.
+
+        A definition is used only until the next one of the same thing.
+        """
         target, found = self._positions[entry.id], dict[bytes, Entry]()
         below = {self.entries[at].formula.code for at in (target, *self._graph.children(target))}
+        code, tree = entry.formula.code, entry.formula.tree
+        graph = self._graph_to([target]) if subject(tree) is tree else self._graph
         for at, other in enumerate(self.entries):
-            if other.formula.code not in below and target in self._graph.children(at):
+            used = (self.entries[child].formula.code for child in graph.children(at))
+            if other.formula.code not in below and code in used:
                 found.setdefault(other.formula.code, other)
                 if len(found) == _MOST_USES:
                     break
@@ -101,24 +149,33 @@ class View:
 
     @cached_property
     def _graph(self) -> Graph:
+        return self._graph_to(range(len(self.entries)))
+
+    def _graph_to(self, children: Sequence[int]) -> Graph:
         formulas = [entry.formula for entry in self.entries]
         paragraphs = [self._paragraphs[entry.passage] for entry in self.entries]
-        return Graph(formulas, range(len(formulas)), paragraphs)
+        return Graph(formulas, children, paragraphs)
 
 
-def view(snapshot: Snapshot, names: Names, id: str, path: str | None) -> View:
-    if place := place_of(snapshot, names, id, path):
-        return View(snapshot, names, place)
-    raise Error("the index has no such document")
+def view(snapshot: Snapshot, names: Names, id: str, path: str | None, key: int | None) -> View:
+    place = place_of(snapshot, names, id, path) if key is None else place_with(snapshot, key)
+    if not place:
+        raise NoSuchDocumentError
+    return View(snapshot, names, place)
+
+
+def place_with(snapshot: Snapshot, key: int) -> Place | None:
+    """The place of the document that has this key."""
+    first = snapshot.passages(key, 0) or snapshot.occurrences_in(key, 0)
+    return first[0].place if first else None
 
 
 def place_of(snapshot: Snapshot, names: Names, id: str, path: str | None) -> Place | None:
     """The place of the document that has this id and, if that is given, this path."""
     for key in _keys(snapshot, names, id):
-        for first in snapshot.passages(key, 0) or snapshot.occurrences_in(key, 0):
-            place = first.place
-            if names.document_id(place) == id and path in (None, names.shown(place.file)):
-                return place
+        place = place_with(snapshot, key)
+        if place and names.document_id(place) == id and path in (None, names.shown(place.file)):
+            return place
     return None
 
 

@@ -14,7 +14,7 @@ from starlette.types import ASGIApp
 
 import mathgrep
 from mathgrep.display import templating
-from mathgrep.web import api, openapi, pages
+from mathgrep.web import api, openapi, pages, pictures
 from mathgrep.web.failures import as_http
 from mathgrep.web.guard import Guard
 from mathgrep.web.parameters import given_in, known
@@ -31,6 +31,7 @@ _HANDLERS: dict[str, Handler] = {
     "/openapi.json": lambda _index, _given: api.as_json(openapi.description()),
     "/": pages.search,
     "/document": pages.document,
+    "/picture": pictures.picture,
     "/compare": pages.compare,
     "/families": pages.families,
     "/worksheet": pages.worksheet,

@@ -21,13 +21,12 @@ from mathgrep.web.parameters import (
     checked,
     filters_in,
 )
+from mathgrep.web.reader import Reader
 
 _TEMPLATES = templating.environment(Path(__file__).with_name("templates"), linked=True)
 _TEMPLATES.globals.update(suggestions=suggestions, keys=palette.ROWS, read_query=read_query)
 _FORMS = {"/": "search", "/compare": "compare", "/families": "families"}
 _HITS_AT_A_TIME = 10
-_PASSAGES_AROUND = 100
-"""How many passages of a long document are shown before and after the requested place."""
 
 
 def search(index: mathgrep.Index, given: Given) -> Response:
@@ -44,12 +43,7 @@ def search(index: mathgrep.Index, given: Given) -> Response:
 
 def document(index: mathgrep.Index, given: Given) -> Response:
     asked = checked(Document, given)
-    view = index.view(asked.id, asked.path)
-    here = view.passage_of(asked.at)
-    start = max(0, (here or 0) - _PASSAGES_AROUND)
-    end = (here or 0) + _PASSAGES_AROUND + 1
-    entry = view.entry(asked.at)
-    return _page("document", given, view=view, entry=entry, here=here, start=start, end=end)
+    return _page("document", given, reader=Reader(index, asked))
 
 
 def compare(_index: mathgrep.Index, given: Given) -> Response:

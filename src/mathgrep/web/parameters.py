@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from mathgrep.documents.kinds import PassageKind
+from mathgrep.documents.readers.pdf.limits import MOST_PAGES
 from mathgrep.search import options
 from mathgrep.search.choices import By, Match, Rank
 
@@ -25,6 +26,8 @@ _FORM = "application/x-www-form-urlencoded"
 
 Text = Annotated[str, Meta(max_length=LONGEST_TEXT)]
 Name = Annotated[str, Meta(max_length=4096, pattern=r"^[^\x00]*$")]
+Key = Annotated[str, Meta(pattern=r"^[0-7][0-9a-f]{15}\Z")]
+_POINTS = r"-?[0-9]{1,7}(?:\.[0-9])?"
 
 
 class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
@@ -66,6 +69,15 @@ class Document(Parameters, frozen=True):
     in_: list[Name] = field(default_factory=list, name="in")
     """The filters of the search that led here, which the document's links keep."""
     kind: list[PassageKind] = []
+    doc: Key | None = None
+    mark: Name | None = None
+    q: Text = ""
+
+
+class Picture(Parameters, frozen=True):
+    doc: Key
+    at: Annotated[int, Meta(ge=1, le=MOST_PAGES)]
+    cut: Annotated[str, Meta(pattern=rf"^{_POINTS}(?:,{_POINTS}){{3}}\Z")] | None = None
 
 
 class Exercises(Parameters, frozen=True):

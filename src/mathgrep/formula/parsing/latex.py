@@ -25,11 +25,11 @@ _NOT_FOR_TEX = re.compile(
 
 def to_markup(latex: str) -> str:
     """The MathML of a LaTeX formula. An unknown command is an `<merror>` in it."""
-    latex = _prepared(latex)
+    latex = prepared(latex)
     return convert(latex) or _repaired(latex)[0]
 
 
-def _prepared(latex: str) -> str:
+def prepared(latex: str) -> str:
     return respell(packages.expand(latex) if packages.needs_expanding(latex) else latex)
 
 
@@ -47,7 +47,7 @@ def _repaired(latex: str) -> tuple[str, list[Callable[[str], str]]]:
 
 def latex_faults(latex: str) -> Iterator[str]:
     """Describes the repairs without which a readable formula could not have been read."""
-    latex = _prepared(latex)
+    latex = prepared(latex)
     if re.search(r"(?<!\\)[_^]\s*+\{\s*+\}", latex):
         yield EMPTY_SCRIPT
     needed = [] if convert(latex) else _repaired(latex)[1]

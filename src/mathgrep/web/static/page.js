@@ -3,8 +3,4 @@ import "./buttons.js";
 import "./forms.js";
 import "./palette.js";
 import "./preview.js";
-
-// A drawing that is wider than the screen starts scrolled to its root.
-for (const drawing of document.querySelectorAll(".drawing")) {
-  drawing.scrollLeft = (drawing.scrollWidth - drawing.clientWidth) / 2;
-}
+import "./scrolling.js";

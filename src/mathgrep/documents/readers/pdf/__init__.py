@@ -22,7 +22,8 @@ sentences over pages, `headings`, hyphens and the title.
 
 Around these steps, `ranges` spreads the pages over sandboxes, in which
 `reading` holds a file to the `limits`, `gaps` tells what cannot be read, and `scans` reads OCR.
-`tagged` takes a formula's MathML or TeX from the file, if it is there.
+`tagged` takes a formula's MathML or TeX from the file, if it is there. `rendering` draws a
+page for the web page.
 """
 
 from collections.abc import Iterator

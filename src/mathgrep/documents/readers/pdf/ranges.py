@@ -34,8 +34,7 @@ class Part(NamedTuple):
 
 
 def read_isolated(source: Source) -> Reading:
-    if isinstance(source, Path):
-        source = read_bytes(source) if source.suffix.lower() in UNPACKERS else source.absolute()
+    source = _unpacked(source) if isinstance(source, Path) else source
     (found,) = isolated([partial(_call, "read_if_short", source)])
     if isinstance(found, Reading):
         return found
@@ -51,10 +50,20 @@ def read_isolated(source: Source) -> Reading:
     return cast(Reading, reading)
 
 
+def render_isolated(function: str, path: Path, *arguments: object) -> Any:
+    """Calls a function of `rendering` in a sandbox."""
+    (found,) = isolated([partial(_call, function, _unpacked(path), *arguments, module="rendering")])
+    return found
+
+
+def _unpacked(path: Path) -> Source:
+    return read_bytes(path) if path.suffix.lower() in UNPACKERS else path.absolute()
+
+
 def check_glyphs(count: int) -> None:
     if count > limits.MOST_GLYPHS:
         raise Error(f"more than the limit of {limits.MOST_GLYPHS:,} glyphs; split it")
 
 
-def _call(function: str, *arguments: Any) -> Any:
-    return getattr(import_module(f"{__package__}.reading"), function)(*arguments)
+def _call(function: str, *arguments: Any, module: str = "reading") -> Any:
+    return getattr(import_module(f"{__package__}.{module}"), function)(*arguments)
