@@ -56,6 +56,7 @@ _ENCLOSURES = {
     "actuarial": "rule-right rule-top",
 }
 _TEXT_FONTS = {"b": "bold", "i": "italic", "code": "monospace"}
+_ARROW_ABOVE = "\N{COMBINING RIGHT ARROW ABOVE}"
 _PREFIX = re.compile(r"""(?<=<)(/?)[\w.-]+:|\sxmlns(?::[\w.-]+)?\s*=\s*(?:"[^"<]*"|'[^'<]*')""")
 _ENTITY = re.compile(r"&\w+;")
 
@@ -113,6 +114,9 @@ def _fill(token: Element, old: Element, variant: str) -> None:
     token.text = "".join(in_font(one, font) for one in text) if font else text
     if token.tag == "mtext" and text.strip():
         token.text = re.sub(r"\A | \Z", "\N{NO-BREAK SPACE}", token.text)
+    if text == _ARROW_ABOVE and old.get("stretchy") != "true":
+        token.text = "→"  # A browser sets the combining arrow to the left of its letter.
+        token.attrib.update({"mathsize": "70%", "stretchy": "false"})
     if variant == "normal" and token.tag == "mi":
         token.set("mathvariant", "normal")
 

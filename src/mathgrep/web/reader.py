@@ -9,7 +9,8 @@ import mathgrep
 from mathgrep.display import links, prose
 from mathgrep.display.structure import statement_of
 from mathgrep.documents.document import Block, Math, Passage
-from mathgrep.formula.parts import preorder
+from mathgrep.formula import Formula
+from mathgrep.formula.parts import Part, parts_of, preorder
 from mathgrep.runtime.caches import cached_property
 from mathgrep.search.query import read_query
 from mathgrep.search.views import Entry, NoSuchDocumentError
@@ -55,7 +56,7 @@ class Reader:
         return prose.grouped(self.view.passages, range(self.start, self.end))
 
     def cells(self, index: int) -> list[list[prose.Run]]:
-        return prose.cells(self.view.passages[index], self._is_match)
+        return prose.cells(self.view.passages[index], self._is_marked)
 
     @cached_property
     def outline(self) -> list[int]:
@@ -109,10 +110,11 @@ class Reader:
     @cached_property
     def matches(self) -> list[int]:
         """The passages that have a word or a formula of the query, or the formula picked out."""
-        found = {one.passage for one in self.view.entries if id(one.math) in self._formulas}
+        found = {one.passage for one in self.view.entries if id(one.math) in self._found}
+        found.update([self.entry.passage] if self.entry else [])
         for at, passage in enumerate(self.view.passages if self._stems else ()):
             texts = (part for part in passage.parts if isinstance(part, str))
-            if any(self._is_match(one[0]) for text in texts for one in words.WORD.finditer(text)):
+            if any(self._is_marked(one[0]) for text in texts for one in words.WORD.finditer(text)):
                 found.add(at)
         return sorted(found)
 
@@ -136,20 +138,27 @@ class Reader:
         key = self.view.bookmark(self.here).key
         return pictures.sheet(self._index, key, page, math.box if math else None) if page else None
 
+    def match_in(self, piece: str | Math) -> tuple[Formula | None, list[Part]]:
+        """A formula of the document as it was parsed, and its parts that the query has."""
+        return self._found.get(id(piece), (None, []))
+
     @cached_property
-    def _formulas(self) -> set[int]:
-        """The identities of the formulas that are marked. Equal ones may stand in other places."""
-        found = {id(self.entry.math)} if self.entry else set()
+    def _found(self) -> dict[int, tuple[Formula, list[Part]]]:
+        """The formulas that hold one of the query's, by identity, since equal ones may recur."""
+        found = {}
         for entry in self.view.entries:
-            if any(code in entry.formula.code for code in self._codes) and any(
-                node.code.encode() in self._codes for node in preorder(entry.formula.tree)
-            ):
-                found.add(id(entry.math))
+            if any(code in entry.formula.code for code in self._codes):
+                nodes = preorder(entry.formula.tree)
+                if parts := [
+                    parts_of([one])[0] for one in nodes if one.code.encode() in self._codes
+                ]:
+                    found[id(entry.math)] = entry.formula, parts
         return found
 
-    def _is_match(self, piece: str | Math) -> bool:
+    def _is_marked(self, piece: str | Math) -> bool:
+        """Whether this is the formula that is picked out, or a word of the query."""
         if isinstance(piece, Math):
-            return id(piece) in self._formulas
+            return self.entry is not None and piece is self.entry.math
         if self._stems and piece not in self._is_searched:
             stems = words.tokens(piece, self.view.language)
             self._is_searched[piece] = not self._stems.isdisjoint(stems)

@@ -36,7 +36,7 @@ function fit() {
 
 // In a passage that is taller than the screen, or on a PDF's page, the match may lie far down.
 function showTarget() {
-  const target = document.querySelector("#box:target, #here:target mark");
+  const target = document.querySelector("#box:target, #here:target :is(mark, .match)");
   const isReturn = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
   if (!target || isReturn) return;
   if (target.id === "box" || target.getBoundingClientRect().bottom > innerHeight) {
