@@ -10,7 +10,7 @@ function showSides(box) {
     if (!box.matches("a") && !box.querySelector("a")) box.tabIndex = 0;
   } else if ("more" in box.dataset) {
     delete box.dataset.more;
-    box.removeAttribute("tabindex");
+    if (box.scrollHeight <= box.clientHeight) box.removeAttribute("tabindex");
   }
 }
 
