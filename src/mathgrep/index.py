@@ -3,6 +3,8 @@
 import os
 import platform
 import re
+import time
+import weakref
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,12 +23,15 @@ from mathgrep.store.values import Scope, Totals
 if TYPE_CHECKING:
     from mathgrep.documents.document import Document
     from mathgrep.indexing.changes import Changes
+    from mathgrep.indexing.originals import Pdf
+    from mathgrep.search.contents import Contents
     from mathgrep.search.hits import Hits
     from mathgrep.search.showing import Shown
     from mathgrep.search.views import View
 
 
 DEFAULT_FOLDER = ".mathgrep"
+_CONTENTS_SECONDS = 60
 _URL = re.compile(r"://|^https?:|^[^/\\]+:(?:[^/\\]*@|\d+[,/])", re.IGNORECASE)
 """Matches mistyped URLs too, so that none becomes a folder with a password in its name."""
 
@@ -74,6 +79,7 @@ class Index:
             )
             self._names = Names(self.location)
         self._upgrader = Upgrader(self._store, self.location)
+        self._contents: tuple[object, Contents] | None = None
 
     def __repr__(self) -> str:
         return f"Index({str(self.location)!r})"
@@ -83,25 +89,33 @@ class Index:
         *sources: Source | Iterable[Source],
         mcat: bool = False,
         follow: bool | None = None,
+        semantic: bool | None = None,
+        model: PathLike | None = None,
         progress: Callable[[int, int], None] | None = None,
     ) -> "Changes":
         """Bring the index up to date with files, folders and records.
 
         With `mcat`, MCAT's fields are stored too, from now on and for all documents.
         `follow` says whether links that lead out of the folders are followed, from now on.
+        `semantic` says whether a sentence encoder's vectors are stored, from now on and for all
+        documents. `model`, which implies it, is a name on the Hugging Face hub or a folder.
         `progress` is called with the number of bytes read so far and the number in all.
         """
-        return self._update(*paths_and_records(sources), mcat, follow, progress)
+        return self._update(
+            *paths_and_records(sources), mcat, follow, _wish(semantic, model), progress
+        )
 
     def update(
         self,
         *,
         mcat: bool = False,
         follow: bool | None = None,
+        semantic: bool | None = None,
+        model: PathLike | None = None,
         progress: Callable[[int, int], None] | None = None,
     ) -> "Changes":
         """Bring the index up to date with those of its `sources` that it recognises."""
-        return self._update(None, [], mcat, follow, progress)
+        return self._update(None, [], mcat, follow, _wish(semantic, model), progress)
 
     def _update(
         self,
@@ -109,6 +123,7 @@ class Index:
         records: list["Document"],
         mcat: bool,
         follow: bool | None,
+        semantic: bool | str | None,
         progress: Callable[[int, int], None] | None,
     ) -> "Changes":
         from mathgrep.indexing.update import update
@@ -119,7 +134,16 @@ class Index:
             raise Error("`follow` must be True, False or None")
 
         def change(store: Store) -> "Changes":
-            return update(store, self._names, paths, records, progress, mcat=mcat, follow=follow)
+            return update(
+                store,
+                self._names,
+                paths,
+                records,
+                progress,
+                mcat=mcat,
+                follow=follow,
+                semantic=semantic,
+            )
 
         try:
             return self._upgrader.write(change)
@@ -180,11 +204,20 @@ class Index:
         asked = checked(Request, {"id": id, "around": around, "path": path})
         return show(self._upgrader.snapshot(), self._names, asked)
 
-    def view(self, document: str, path: str | None = None) -> "View":
-        """A document as it is stored, by a hit's `document` and, if that is ambiguous, `path`."""
+    def view(self, document: str, path: str | None = None, *, key: int | None = None) -> "View":
+        """A document as it is stored, by a hit's `document` and, if that is ambiguous, `path`.
+
+        The `key` in a link of the web page stands for both, whatever the current folder is.
+        """
         from mathgrep.search.views import view
 
-        return view(self._upgrader.snapshot(), self._names, document, path)
+        return view(self._upgrader.snapshot(), self._names, document, path, key)
+
+    def _pdf(self, key: int) -> "Pdf | None":
+        """The file of the document with this key, if it is a PDF. The web page shows its pages."""
+        from mathgrep.indexing.originals import pdf_of
+
+        return pdf_of(self._upgrader.snapshot(), self._names, key)
 
     def sources(self) -> list[str]:
         """The files and folders that were given to `add` on this machine, and are still indexed."""
@@ -193,9 +226,31 @@ class Index:
         stamps = map(Stamp.decode, self._upgrader.snapshot().stamps.values())
         return [shown(path) for path in origins(stamps, self._names)]
 
+    def contents(self) -> "Contents":
+        """The folders and the kinds of passage that a search can keep to, with their sizes."""
+        from mathgrep.search.contents import contents_of
+
+        snapshot = self._upgrader.snapshot()
+        version: object = weakref.ref(snapshot)
+        if not self._store.has_transactions:
+            # A cluster has no commits, and listing its files for each search would take too long.
+            version = snapshot.totals(), time.monotonic() // _CONTENTS_SECONDS
+        known, state = self._contents, (Path.cwd(), version)
+        if not known or known[0] != state:
+            known = self._contents = state, contents_of(snapshot, self._names)
+        return known[1]
+
     def info(self) -> Totals:
         """What the index holds."""
         return self._upgrader.snapshot().totals()
+
+
+def _wish(semantic: bool | None, model: PathLike | None) -> bool | str | None:
+    if not (semantic is None or isinstance(semantic, bool)):
+        raise Error("`semantic` must be True, False or None")
+    if model is not None and semantic is False:
+        raise Error("a model cannot be named while `semantic` is turned off")
+    return semantic if model is None else from_home(text_of(model))
 
 
 def _on_cluster(
