@@ -24,7 +24,7 @@ from mathgrep.indexing.ledger import Ledger
 from mathgrep.indexing.survey import survey
 from mathgrep.indexing.vectors import Vectoriser, unsettled
 from mathgrep.runtime.errors import Error, cause_of
-from mathgrep.runtime.progress import Progress
+from mathgrep.runtime.progress import Progress, progress_bar
 from mathgrep.runtime.workers import Waiting, Workers
 from mathgrep.store.names import Names, shown
 from mathgrep.store.protocol import Store
@@ -106,10 +106,10 @@ def _settle_vectors(store: Store, names: Names, model: Model | None) -> None:
     except Error as problem:
         logging.getLogger("mathgrep").warning("some passages have no vectors yet: %s", problem)
         return
-    with store.update(terms_of) as writer:
+    with progress_bar("Updating vectors") as progress, store.update(terms_of) as writer:
         ledger, with_mcat = Ledger(writer, names), MCAT in writer.before.tags()
         only = unsettled(writer.before, ledger.notes.model)
-        _Update(ledger, names, {}, None, with_mcat).analyse_again(only)
+        _Update(ledger, names, {}, progress, with_mcat).analyse_again(only)
 
 
 class _Update:
@@ -153,6 +153,9 @@ class _Update:
                 self._ledger.will_replace(file, document.name, file, version)
                 name, line, _, body = jobs.pack(document)
                 yield file, (name, line, version.digest, body)
+                self._done += 1
+                if self._progress and only:
+                    self._progress(self._done, len(only))
 
         totals = self._ledger.before.totals()
         with pipeline.workers_for_stored(totals.documents, totals.formulas) as workers:

@@ -14,7 +14,6 @@ from mathgrep.matching.forest import Scores
 from mathgrep.runtime.errors import Error
 from mathgrep.search.collapse import Found
 from mathgrep.search.context import SearchContext
-from mathgrep.search.tuning import Semantic
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import ENCODED, WHOLE_DOCUMENT, Occurrence, vector_key
 from mathgrep.text.encoder import Vectors, normalised, unpacked, without_markup
@@ -86,7 +85,7 @@ def _new_scores(
     if not stored:
         return {}
     vectors = unpacked([stored.get(key, bytes(len(query))) for key in keys])
-    scores = _fused(np.array([one.score for one in head]), vectors, query, context.tuning.semantic)
+    scores = _fused(context, np.array([one.score for one in head]), vectors, query)
     return dict(zip((one.key for one in head), scores.tolist(), strict=True))
 
 
@@ -99,16 +98,19 @@ def _place(context: SearchContext, found: Found) -> tuple[int, int] | None:
     return (row.place.document, row.passage) if isinstance(row, Occurrence) else None
 
 
-def _fused(scores: Scores, vectors: Vectors, query: Vectors, tuning: Semantic) -> Scores:
+def _fused(context: SearchContext, scores: Scores, vectors: Vectors, query: Vectors) -> Scores:
     """A score keeps its whole part, which tells that the hit has the query's phrases."""
-    own, whole = np.modf(scores)
-    floor, own = own[-1], own / (own.max() or 1)
+    tuning = context.tuning.semantic
+    weight = tuning.document_weight if context.by == "document" else tuning.weight
+    fractions, whole = np.modf(scores)
+    odds = fractions / (1 - fractions)  # This undoes the scaling that keeps a text's score below 1.
+    floor, own = fractions[-1], odds / (odds.max() or 1)
     has_vector = vectors.any(axis=1)
 
     def with_cosines(target: Vectors) -> Scores:
         cosines = (vectors @ target).clip(0, 1)
         cosines[~has_vector] = cosines[has_vector].mean()
-        return np.asarray((own + tuning.weight * cosines) / (1 + tuning.weight))
+        return np.asarray((own + weight * cosines) / (1 + weight))
 
     best = np.argsort(-with_cosines(query), kind="stable")[: tuning.feedback_hits]
     fused = with_cosines(normalised(query + tuning.feedback * vectors[best].mean(axis=0)))

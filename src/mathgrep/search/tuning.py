@@ -83,10 +83,12 @@ class Mcat(NamedTuple):
 class Semantic(NamedTuple):
     """How the encoder's vectors rerank the first hits."""
 
-    depth: int = 50
+    depth: int = 30
     """So many hits are reranked, however many are asked for."""
-    weight: float = 1.5
-    """The weight of the cosine, beside 1 for a hit's score as a share of the best one's."""
+    weight: float = 0.5
+    """The weight of a passage's cosine, beside 1 for the odds of the best hit's score. It is low,
+    because the encoder cannot tell the passage that states a thing from one that mentions it."""
+    document_weight: float = 1.5
     feedback_hits: int = 3
     feedback: float = 1.0
     """The mean vector of so many of the best hits is added to the query's, with this weight."""
