@@ -80,9 +80,9 @@ def test_a_label_heeds_the_options_and_leaves_the_ordinary_hits(book):
     assert first.id not in [hit.id for hit in others]
 
 
-@pytest.mark.parametrize(("query", "label"), [("flat module", "def:a"), ("Nakayama", "lem:NAK")])
-def test_what_a_word_names_comes_before_what_mentions_it(book, query, label):
-    assert book.search(query)[0].label == label
+@pytest.mark.parametrize(("query", "line"), [("flat module", 4), ("Nakayama", 7)])
+def test_what_a_word_names_comes_before_what_mentions_it(book, query, line):
+    assert book.search(query)[0].line == line
 
 
 def test_a_whole_term_and_a_heading_tell_definitions_apart(index, write):

@@ -10,7 +10,7 @@ import pytest
 from mathgrep import Error, Index
 from mathgrep.documents.document import Document, Math, Passage
 from mathgrep.store.embedded import EmbeddedStore
-from mathgrep.store.queries import TIER, FormulaQuery, Linear, TextQuery
+from mathgrep.store.queries import Bonus, TIER, FormulaQuery, Linear, TextQuery
 from mathgrep.store.rows import BARE, OCCURRENCE, PASSAGE
 from mathgrep.store.terms import FormulaTerms
 from mathgrep.store.values import (
@@ -59,7 +59,7 @@ def entry(file, name, formulas, words="", line=1, weight=1.0, tag="plain"):
         )
         for n, one in enumerate(formulas, 1)
     ]
-    passage = StoredPassage(place(0), 0, Passage((words,))), Tokens({Field.WORDS: words}, weight)
+    passage = StoredPassage(place(0), 0, Passage((words,))), Tokens({Field.WORDS: words}, weight, 4)
     header = Document((), name, "record", line, title=name.upper())
     return AnalysedDocument(
         file, document_key(file, name), 7, header, (tag,), [passage], occurrences
@@ -185,10 +185,13 @@ def test_a_text_score_is_the_sum_of_weights_times_the_rows_weight(store):
         return pytest.approx(snapshot.matching(PASSAGE, query._replace(**options), 9).scores)
 
     assert scores() == [7.5, 5, 0.5]
-    assert scores(normalised=False) == [2.5, 2.5, 0.5]
+    assert scores(factor=None) == [2.5, 2.5, 0.5]
     assert scores(phrases=[(Field.WORDS, [["hen"], ["red", "fox"]])]) == [5]
     assert scores(among={"mentions": [key("fox"), key("hen")]}) == [0.5]
     assert scores(among={"mentions": []}) == []
+    assert scores(factor="prior") == [10, 10, 2]
+    bonus = Bonus(Field.WORDS, [["hen"], ["red", "fox"], ["red", "red"]], 3)
+    assert scores(bonuses=[bonus]) == [11, 7.5, 0.5]
     assert scores(tokens=[]) == []
     found = snapshot.matching(OCCURRENCE, TextQuery([(Field.CONTEXT, "fox", 1)]), 1)
     assert found[1:4] == ([entries[1].key], [0], [key("fox red")])

@@ -55,8 +55,8 @@ def search(
     hits = index.search(query, **options)
     if changes and changes.passed_over and not hits:
         tell(passed_over(changes))
-    for repair in hits.query.repairs:
-        tell(repair)
+    for notice in hits.notices:
+        tell(notice)
     if as_json:
         show_json(hits.as_json() | ({"passed_over": changes.passed_over} if changes else {}))
     elif not hits:

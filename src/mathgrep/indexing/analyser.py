@@ -1,9 +1,10 @@
 """Analyses a document: what is stored of it, and the tokens and terms that it is found by."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import chain
+from math import exp
 
 from msgspec.structs import replace
 
@@ -20,7 +21,6 @@ from mathgrep.store.terms import FormulaTerms
 from mathgrep.store.values import (
     MCAT,
     MCAT_FIELDS,
-    NAMED,
     AnalysedDocument,
     AnalysedOccurrence,
     Field,
@@ -35,9 +35,19 @@ from mathgrep.store.values import (
 from mathgrep.text import context, words
 from mathgrep.text.bm25 import repeat_tokens
 from mathgrep.text.context import DocumentWords, Meaning, ParsedMath
-from mathgrep.text.naming import Naming, namings_of
+from mathgrep.text.marks import CLOSE, Marker, Statement
+from mathgrep.text.statements import (
+    Traits,
+    is_statement,
+    passage_traits,
+    subject,
+    weighted,
+    words_in,
+)
 
 _NO_MEANING = Meaning((), [])
+_FACTORS = 1.0, 30.0
+"""The range of the factors that a store can hold."""
 _MOST_NEEDS = 50
 """A macro's meaning is told by its own definition, and those of so many macros that it uses."""
 _INSTRUCTION_WORDS = 60
@@ -65,9 +75,9 @@ def analyse_document(
         prose = DocumentWords(document, partial(words.tokens, language=language))
         meanings = context.meanings(document, formulas, language)
         texts = list(_occurrence_tokens(prose, formulas, meanings, language))
-        namings = namings_of(document.passages)
-        tags += [NAMED] * bool(namings)
-        for index, text in enumerate(_passage_tokens(document, prose, namings, formulas, language)):
+        for index, text in enumerate(
+            _passage_tokens(document, prose, formulas, meanings, language)
+        ):
             passages.append((StoredPassage(place(0), index, document.passages[index]), text))
 
     occurrences = []
@@ -113,12 +123,10 @@ def _macros(place: Place, document: Document) -> Iterator[tuple[StoredMacro, int
 def _occurrence_tokens(
     prose: DocumentWords, formulas: Sequence[ParsedMath], meanings: Sequence[Meaning], language: str
 ) -> Iterator[Tokens]:
-    @cache
-    def stems(descriptions: tuple[str, ...]) -> str:
-        # What stands between dollars in a description is a formula.
-        return " ".join(words.tokens(" ".join(" ".join(descriptions).split("$")[::2]), language))
-
-    own = [stems(one.descriptions) for one in meanings]
+    own = [
+        " ".join([stem for text in one.descriptions for stem in _stems(text, language)])
+        for one in meanings
+    ]
     for one, (_, children, *_), described in zip(formulas, meanings, own, strict=True):
         fields = {Field.CONTEXT: " ".join(prose.window(one))}
         if described:
@@ -131,8 +139,8 @@ def _occurrence_tokens(
 def _passage_tokens(
     document: Document,
     prose: DocumentWords,
-    namings: Mapping[int, Naming],
     formulas: Sequence[ParsedMath],
+    meanings: Sequence[Meaning],
     language: str,
 ) -> Iterator[Tokens]:
     """The title counts as a part of the first passage, and an instruction as one of an exercise."""
@@ -147,21 +155,54 @@ def _passage_tokens(
     codes[0] += (one.formula.code for one in context.parsed_formulas(title))
     distinct = list(set(chain.from_iterable(codes)))
     own_terms = dict(zip(distinct, map(str.split, terms_of(distinct).as_text()), strict=True))
+    marker = Marker(document, title_words, prose, partial(words.tokens, language=language))
+    statements = _statements(prose, formulas, meanings, language)
+    traits = passage_traits(document.passages, formulas)
     for index, own in enumerate(codes):
         stems = ([] if index else title_words) + prose.of_passage(index)
         if (instruction := document.passages[index].instruction) is not None:
             stems += prose.of_passage(instruction)[-_INSTRUCTION_WORDS:]
-        times = Counter(stems)
-        further = repeat_tokens(times)
-        if naming := namings.get(index):
-            plain, marked = naming.tokens(partial(words.tokens, language=language))
-            further += [stem for stem in plain if stem not in times] + marked
+        further = marker.tokens(index, stems, statements.get(index, ()))
         counts = Counter(chain.from_iterable(map(own_terms.__getitem__, own)))
         fields = {
             Field.WORDS: " ".join([*stems, *further]),
             Field.MATH: " ".join([*counts, *repeat_tokens(counts)]),
         }
-        yield Tokens(fields, TUNING.length_norm.of(len(stems), counts.total()))
+        yield Tokens(
+            fields, TUNING.length_norm.of(len(stems), counts.total()), _prior(next(traits))
+        )
+
+
+def _statements(
+    prose: DocumentWords, formulas: Sequence[ParsedMath], meanings: Sequence[Meaning], language: str
+) -> dict[int, list[Statement]]:
+    """The formulas that state something, by their passages."""
+    found: dict[int, list[Statement]] = {}
+    # A symbol is introduced by its latest descriptions, or else by the words before its first use.
+    introduced: dict[bytes | None, list[str]] = {}
+    for one, (descriptions, children, *_) in zip(formulas, meanings, strict=True):
+        own = [_stems(text, language) for text in descriptions]
+        if own or one.formula.code not in introduced:
+            introduced[one.formula.code] = [*chain(*own)] or prose.before(one, CLOSE)
+        if is_statement(one.math, one.formula):
+            texts = (text for child in children for text in meanings[child].descriptions)
+            inherited = [stem for text in texts for stem in _stems(text, language)]
+            about = introduced.get(subject(one.formula), []) + _stems(
+                words_in(one.formula), language
+            )
+            found.setdefault(one.passage, []).append(Statement(one, own, inherited, about))
+    return found
+
+
+@lru_cache(1 << 12)
+def _stems(description: str, language: str) -> list[str]:
+    # What stands between dollars in a description is a formula.
+    return words.tokens(" ".join(description.split("$")[::2]), language)
+
+
+def _prior(traits: Traits) -> float:
+    prior = TUNING.names.usual_prior * exp(weighted(traits, TUNING.names.prior))
+    return min(max(prior, _FACTORS[0]), _FACTORS[1])
 
 
 def _paths(formula: Formula) -> Tokens:

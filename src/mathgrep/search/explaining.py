@@ -13,6 +13,7 @@ from mathgrep.matching.embeddings import Embedding
 from mathgrep.matching.forest import Forest
 from mathgrep.matching.patterns import Freedom, Taken, fit_of
 from mathgrep.search.choices import Match
+from mathgrep.search.choosing import chosen
 from mathgrep.search.context import SearchContext
 from mathgrep.search.trees import QueryTree
 from mathgrep.store.values import Occurrence, StoredPassage
@@ -30,18 +31,16 @@ class Explanation(NamedTuple):
 
 
 def best_in(context: SearchContext, passage: StoredPassage) -> Occurrence | None:
-    """A passage's formula that is most like the query's, or else best described by its words."""
+    """A passage's formula that is most like the query's, or else states what its words name."""
     here = context.snapshot.occurrences_in(passage.place.document, passage.index)
     if match := context.filter:
         here = [one for one in here if match.passes(parse(one.math))]
     if not here or passage.place.kind == "formula":
         return next(iter(here), None)
-    if context.trees:
-        codes = [parse(one.math).code for one in here]
-        scores = np.max([scorer.score_codes(codes) for scorer in context.shape_scorers], axis=0)
-    else:
-        texts = (" ".join(one.descriptions).split() for one in here)
-        scores = np.array([sum(map(context.weighting.is_asked_for, text)) for text in texts])
+    if not context.trees:
+        return chosen(context.weighting, passage.passage, here, context.tuning.names.choice)
+    codes = [parse(one.math).code for one in here]
+    scores = np.max([scorer.score_codes(codes) for scorer in context.shape_scorers], axis=0)
     return here[int(scores.argmax())] if scores.any() or match else None
 
 

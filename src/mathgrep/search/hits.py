@@ -16,6 +16,7 @@ from mathgrep.search.explaining import Explanation, aligned, best_in, explain
 from mathgrep.search.located import Located
 from mathgrep.search.query import Query, Reading
 from mathgrep.search.showing import ShownPassage
+from mathgrep.search.spelling import Missing
 from mathgrep.store.values import Occurrence as StoredOccurrence
 from mathgrep.store.values import StoredPassage, key_of
 from mathgrep.text.context import parse
@@ -244,9 +245,15 @@ class Hit(Located, Result):
 class Hits(list[Hit], Result):
     """The hits, the best first."""
 
-    def __init__(self, query: Query, hits: Iterable[Hit], total: Callable[[], int | None]) -> None:
+    def __init__(
+        self,
+        query: Query,
+        hits: Iterable[Hit],
+        total: Callable[[], int | None],
+        missing: Callable[[], list[Missing]],
+    ) -> None:
         super().__init__(hits)
-        self._query, self._count_all = query, total
+        self._query, self._count_all, self._find_missing = query, total, missing
 
     @property
     @json_field
@@ -263,3 +270,14 @@ class Hits(list[Hit], Result):
     def total(self) -> int | None:
         """How many hits pass the filter in all. It is None when `match` is `similar`."""
         return self._count_all()
+
+    @cached_property
+    @json_field
+    def missing(self) -> list[Missing]:
+        """The first few of the query's words that the index lacks, each with a near spelling."""
+        return self._find_missing()
+
+    @property
+    def notices(self) -> list[str]:
+        """What a person is told about the query, as sentences."""
+        return [*self._query.repairs, *map(str, self.missing)]

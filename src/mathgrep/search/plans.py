@@ -12,6 +12,7 @@ from mathgrep.search.expansion import Loader, Units
 from mathgrep.search.ranking import Signal
 from mathgrep.search.signals import mcat
 from mathgrep.search.signals.formulas import BoundedScorer, FormulaRetriever
+from mathgrep.search.signals.names import by_name, with_formulas
 from mathgrep.search.signals.overlap import OverlapScorer
 from mathgrep.search.signals.text import Rows, TextSignal
 from mathgrep.store.rows import BARE, OCCURRENCE, PASSAGE
@@ -48,7 +49,15 @@ def plans_for(context: SearchContext) -> list[Plan]:
         return [_by_trees(context, context.shape_scorers, _share(context))]
     if context.by == "formula":
         return _by_meaning(context)
-    passages = _by_text(context, Rows.of(snapshot, PASSAGE, context.weighting.for_passages(trees)))
+    if context.query.is_either or not trees:
+        rows = Rows.of(snapshot, PASSAGE, by_name(context.weighting, context.tuning.names))
+        # If the query can be read as a formula too, the better of the two readings counts.
+        as_formula = [_by_best_formula(context, one) for one in context.shape_scorers]
+        return [_by_text(context, rows), *as_formula]
+    passages = _by_text(
+        context,
+        Rows.of(snapshot, PASSAGE, with_formulas(context.weighting, trees, context.tuning.text)),
+    )
     return [passages, *_by_bare_records(context)]
 
 

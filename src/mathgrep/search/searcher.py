@@ -19,6 +19,7 @@ from mathgrep.search.plans import plans_for
 from mathgrep.search.query import Query
 from mathgrep.search.ranking import rank
 from mathgrep.search.semantic import reranked
+from mathgrep.search.spelling import Missing, missing_words
 from mathgrep.store.names import Names
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import Scope
@@ -59,8 +60,11 @@ def search(
             return _occurrence_count(contexts[0]) if options.by == "occurrence" else counts[0]
         return sum(1 for _ in finds(sum(counts) + 1))
 
+    def missing() -> list[Missing]:
+        return [] if passages else missing_words(snapshot, first.weighting)
+
     start, end = options.offset, options.offset + options.k
-    return Hits(query, (Hit(*find) for find in islice(finds(end), start, end)), total)
+    return Hits(query, (Hit(*find) for find in islice(finds(end), start, end)), total, missing)
 
 
 def _usable(readings: Sequence[SearchContext]) -> list[SearchContext]:

@@ -1,8 +1,10 @@
 """Every tuned constant of the search. `benchmarks/sweep.py` measures the effect of most of them."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from mathgrep.matching.alignment import Credits
+from mathgrep.search import weights
 from mathgrep.text.bm25 import LengthNorm
 
 
@@ -38,10 +40,13 @@ class Text(NamedTuple):
     """What a word adds by recurring in a passage, beside 1 for being there."""
     name: float = 1.5
     """What a word adds by being in a statement's name, or in a term that is defined."""
-    whole_name: float = 1.0
-    """What it adds to that by being the whole name, so that "flat" beats "faithfully flat"."""
-    topic: float = 0.75
-    """What it adds by being in a statement's label, or in the heading above it."""
+    label: float = 0.75
+    """What it adds by being in a statement's label."""
+    lent: float = 0.0
+    """What it counts if it is only in the title or in a heading above the passage."""
+    above: float = 0.0
+    frequent: float = 0.0
+    pair: float = 0.0
     most_name_words: int = 20
     repeated_term: float = 0.5
     repeated_in_query: float = 0.8
@@ -60,6 +65,22 @@ class Text(NamedTuple):
     """The weight of a word in a formula's descriptions, beside 1 in its context window."""
     inherited: float = 0.7
     """The weight of a word in the descriptions that a formula inherits."""
+
+
+class Names(NamedTuple):
+    """How a passage is scored for a query that is words alone."""
+
+    matches: Mapping[str, float] = weights.MATCHES
+    prior: Mapping[str, float] = weights.PRIOR
+    choice: Mapping[str, float] = weights.CHOICE
+    usual_prior: float = 5.0
+    """The prior of a passage with no traits. A store takes factors from 1 to 30."""
+    asked_kind: float = 0.5
+    """What a passage adds by being of the kind that is asked for, beside 1 for all the words."""
+    most_words: int = 12
+    """Only so many of the rarest words are looked for in names, headings and pairs."""
+    half_score: float = 2.0
+    """A passage scores one half if its raw score is this many times the IDF of all the words."""
 
 
 class Mcat(NamedTuple):
@@ -126,6 +147,7 @@ class Tuning(NamedTuple):
     shape: Shape = Shape()
     credits: Credits = Credits(renamed=0.9, unlike=0.45, skipped=0.9, reordered=0.8)
     text: Text = Text()
+    names: Names = Names()
     length_norm: LengthNorm = LengthNorm(added_words=80, power=0.3, terms_per_word=25)
     """This is stored with each row, so to change it is to change the index's format."""
     mcat: Mcat = Mcat()

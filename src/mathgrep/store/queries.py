@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from types import MappingProxyType
-from typing import Generic, NamedTuple
+from typing import Generic, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +18,16 @@ TIER = 2
 """Each tier adds this to a formula's score. The rest of the score is at most 1."""
 
 
+class Bonus(NamedTuple):
+    """A weight for having a phrase, in any of its spellings."""
+
+    field: Field
+    ways: Sequence[Sequence[str]]
+    weight: float
+
+
 class TextQuery(NamedTuple):
-    """A row scores the summed weights of the tokens that it has, times its length norm.
+    """A row scores the summed weights of the tokens that it has, times a stored factor.
 
     The engines' own BM25 is no use here: tantivy sets a row's length against the mean over rows
     of all kinds, and both engines count removed rows in their statistics.
@@ -29,8 +37,10 @@ class TextQuery(NamedTuple):
     phrases: Sequence[tuple[Field, Sequence[Sequence[str]]]] = ()
     """A row must have each of these phrases, in one of its spellings."""
     among: Selection = MappingProxyType({})
-    normalised: bool = True
-    """Whether the length norm is applied."""
+    factor: Literal["length_norm", "prior"] | None = "length_norm"
+    """Which of the row's factors is applied, if any."""
+    bonuses: Sequence[Bonus] = ()
+    """These count as tokens do, but only for a row that has one of the tokens."""
 
 
 class RowMatches(NamedTuple, Generic[Value]):

@@ -17,9 +17,6 @@ NOTE = "\0"
 MCAT = "mcat"
 """The tag of a document whose formulas have MCAT's fields."""
 
-NAMED = "named"
-"""The tag of a document in which some passage has the tokens of a name."""
-
 ENCODED = "encoded "
 """Begins the tag of a document that has vectors. The rest of the tag tells their model."""
 
@@ -150,6 +147,8 @@ class Tokens(Struct, frozen=True, array_like=True, gc=False):
     fields: dict[Field, str]
     length_norm: float
     """The row's score is multiplied by this factor, from 1 to 30. Shorter rows get higher ones."""
+    prior: float = 1.0
+    """Another such factor. It is higher for a row that is likely to state something."""
 
 
 class AnalysedOccurrence(Struct, frozen=True, array_like=True, gc=False):

@@ -113,6 +113,14 @@ class DocumentWords:
     def of_passage(self, index: int) -> list[str]:
         return self._words[self._passages[index] : self._passages[index + 1]]
 
+    def before(self, formula: ParsedMath, count: int) -> list[str]:
+        at = self._formulas[formula.position]
+        return self._words[max(0, at - count) : at]
+
+    def after(self, formula: ParsedMath, count: int) -> list[str]:
+        at = self._formulas[formula.position]
+        return self._words[at : at + count]
+
     def window(self, formula: ParsedMath) -> list[str]:
         """Returns the words around a formula.
 

@@ -1,14 +1,10 @@
 """Finds the words that name a passage: a statement's name, its label, and the terms it defines."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mathgrep.documents.document import Passage
-
-NAME, WHOLE_NAME, TOPIC = "×name", "×whole", "×topic"
-"""These follow a stem in the further tokens that a passage has for a word: one of a name, one that
-is a whole name, and one of a label or of the heading above."""
 
 _LABEL_WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[^\W\d_][^\W\d_A-Z]+")
 """A label's words are parted by signs or by capitals, as in `thm:EckmannHilton`."""
@@ -23,18 +19,6 @@ class Naming(NamedTuple):
     """The title of its statement, and the terms that it defines."""
     labels: list[str]
     """The words of its labels."""
-    heading: str
-
-    def tokens(self, stems_of: Callable[[str], list[str]]) -> tuple[list[str], list[str]]:
-        """The stems that count as the passage's own words, and its marked tokens."""
-        names, labels = list(map(stems_of, self.names)), stems_of(" ".join(self.labels))
-        named = [stem for name in names for stem in name]
-        marked = [
-            *(stem + NAME for stem in named),
-            *(name[0] + WHOLE_NAME for name in names if len(name) == 1),
-            *(stem + TOPIC for stem in labels + stems_of(self.heading)),
-        ]
-        return list(dict.fromkeys(named + labels)), list(dict.fromkeys(marked))
 
 
 def namings_of(passages: Sequence[Passage]) -> dict[int, Naming]:
@@ -49,19 +33,19 @@ def namings_of(passages: Sequence[Passage]) -> dict[int, Naming]:
             continue
         terms = _terms(passage)
         blocks = [block for block in passage.blocks if block.first == index]
-        names = terms + [_without_formulas(block.name) for block in blocks if block.name]
+        names = terms + [without_formulas(block.name) for block in blocks if block.name]
         labels = [_words_of(one.label) for one in blocks]
         labels += [_words_of(one.label) for one in passage.formulas if one.label]
         if terms and passage.blocks and not blocks:
             inner = passage.blocks[-1]
             labels += inner.word or "", _words_of(inner.label)
-            found.setdefault(inner.first, Naming([], [], "")).names.extend(terms)
+            found.setdefault(inner.first, Naming([], [])).names.extend(terms)
         if names or any(labels):
-            found[index] = Naming(names, labels, _without_formulas("".join(passage.section[-1:])))
+            found[index] = Naming(names, labels)
     return found
 
 
-def _without_formulas(title: str) -> str:
+def without_formulas(title: str) -> str:
     return _FORMULA.sub(" ", title)
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from mathgrep.documents.kinds import PassageKind
 from mathgrep.runtime.caches import cached_property
 from mathgrep.search.query import Query
 from mathgrep.search.trees import QueryTree
@@ -12,10 +13,9 @@ from mathgrep.search.tuning import Tuning
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.queries import TextQuery
 from mathgrep.store.terms import as_text
-from mathgrep.store.values import NAMED, Field
-from mathgrep.text import words
+from mathgrep.store.values import Field
+from mathgrep.text import wording, words
 from mathgrep.text.bm25 import idf, repeat_token
-from mathgrep.text.naming import NAME, TOPIC, WHOLE_NAME
 
 WeightedTokens = list[tuple[Field, str, float]]
 
@@ -44,7 +44,7 @@ class Weighting:
 
     def for_passages(self, trees: Sequence[QueryTree]) -> WeightedQuery:
         tuning, tokens = self._tuning, WeightedTokens()
-        stems = self._weighted_stems([Field.WORDS])
+        stems = self.weighted_stems([Field.WORDS])
         weighted = [
             (Field.WORDS, stems, tuning.repeated_word),
             (Field.MATH, self._weighted_terms(trees), tuning.repeated_term),
@@ -53,33 +53,29 @@ class Weighting:
             for token, weight in weights:
                 tokens += (field, token, weight), (field, repeat_token(token), weight * repeated)
         usual = self._length_norm.of(tuning.usual_words, tuning.usual_terms)
-        query = self.query_of(tokens, Field.WORDS, usual)
-        if NAMED not in self._snapshot.tags():
-            return query
-        # Names leave the scale alone, so that they change the score of no other passage.
-        marks = {NAME: tuning.name, WHOLE_NAME: tuning.whole_name, TOPIC: tuning.topic}
-        rarest = stems[: tuning.most_name_words]
-        names = _rounded([(Field.WORDS, one + m, w * marks[m]) for one, w in rarest for m in marks])
-        return query._replace(whole=query.whole._replace(tokens=[*query.whole.tokens, *names]))
+        return self.query_of(tokens, Field.WORDS, usual)
 
     def for_occurrences(self, fields: Mapping[Field, float]) -> WeightedQuery:
         return self.query_of(self.words_in(fields), Field.CONTEXT, None)
 
     def words_in(self, fields: Mapping[Field, float]) -> WeightedTokens:
         """A token for each query word in each of these fields, boosted by the field's weight."""
-        stems = self._weighted_stems({Field.CONTEXT, *fields})
+        stems = self.weighted_stems({Field.CONTEXT, *fields})
         return [(f, stem, share * weight) for f, share in fields.items() for stem, weight in stems]
 
     def query_of(
         self, tokens: WeightedTokens, phrase_field: Field, usual_norm: float | None
     ) -> WeightedQuery:
         """`usual_norm` is the length norm of a usual row, or None if lengths are not to count."""
-        rounded = _rounded(tokens)
-        spellings = ([words.tokens(p, one) for one in self._languages] for p in self.query.phrases)
-        phrases = [(phrase_field, ways) for ways in spellings if all(ways)]
-        full = (usual_norm or 1) * sum(weight for *_, weight in rounded)
-        query = TextQuery(rounded, phrases, normalised=usual_norm is not None)
+        tokens = rounded(tokens)
+        full = (usual_norm or 1) * sum(weight for *_, weight in tokens)
+        query = TextQuery(tokens, self.phrases(phrase_field))
+        query = query._replace(factor=None) if usual_norm is None else query
         return WeightedQuery(query, self._tuning.half_score * full)
+
+    def phrases(self, field: Field) -> list[tuple[Field, list[list[str]]]]:
+        spellings = ([words.tokens(p, one) for one in self.languages] for p in self.query.phrases)
+        return [(field, ways) for ways in spellings if all(ways)]
 
     def idfs(
         self, field: Field, tokens: Iterable[str], postings: float = math.inf
@@ -97,28 +93,57 @@ class Weighting:
     def is_asked_for(self, word: str) -> bool:
         """Whether a word of a document has the stem of one of the query's."""
         if self.query.words and word not in self._is_asked_for:
-            stems = {one for language in self._languages for one in words.tokens(word, language)}
+            stems = {one for language in self.languages for one in words.tokens(word, language)}
             self._is_asked_for[word] = not all(map(stems.isdisjoint, self._stems))
         return self._is_asked_for.get(word, False)
 
+    def stems_in(self, text: str) -> list[str]:
+        """A stem for each word of a document's text: one of the query's, if the word can have it."""
+        ways = zip(*(words.tokens(text, language) for language in self.languages), strict=True)
+        return [max(stems, key=self._shares.__contains__) for stems in ways]
+
+    def share_in(self, stems: Iterable[str]) -> float:
+        """The share of the query's words that are among these, by IDF."""
+        return sum([self._shares[one] for one in sorted(self._shares.keys() & stems)])
+
     @cached_property
-    def _languages(self) -> list[str]:
+    def kind(self) -> PassageKind | None:
+        """The kind of passage that the query's words ask for."""
+        kind, others = wording.kind_asked_for(self.query.words)
+        return kind if self._content(others) else None
+
+    @cached_property
+    def content_words(self) -> list[str]:
+        """The words without stop words and question words, unless those are all that there is."""
+        asked = self.query.words
+        is_alone = self.query.is_either or not self.query.formulas
+        kept = self._content(wording.kind_asked_for(asked)[1] if is_alone and self.kind else asked)
+        return kept if kept or not is_alone else list(asked)
+
+    def _content(self, asked: Sequence[str]) -> list[str]:
+        kept = list(asked)
+        for language in self.languages:
+            kept = words.without_stop_words(" ".join(kept), language)
+        return [one for one in kept if one not in wording.QUESTION_WORDS]
+
+    @cached_property
+    def _shares(self) -> dict[str, float]:
+        weights = dict(self.weighted_stems([Field.WORDS]))
+        total = sum(weights.values())
+        return {stem: weight / total for stem, weight in weights.items()}
+
+    @cached_property
+    def languages(self) -> list[str]:
         return [one for one in words.LANGUAGES if one in self._snapshot.tags()] or [words.ENGLISH]
 
     @cached_property
     def _stems(self) -> Counter[frozenset[str]]:
-        """Each of the query's words, as its stems in the index's languages.
-
-        Stop words are left out, unless they are all that the query has.
-        """
-        kept = list(self.query.words)
-        for language in self._languages:
-            kept = words.without_stop_words(" ".join(kept), language)
-        text = " ".join(kept if kept or self.query.formulas else self.query.words)
-        spellings = [words.tokens(text, language) for language in self._languages]
+        """Each of the query's content words, as its stems in the index's languages."""
+        text = " ".join(self.content_words)
+        spellings = [words.tokens(text, language) for language in self.languages]
         return Counter(map(frozenset, zip(*spellings, strict=True)))
 
-    def _weighted_stems(self, fields: Collection[Field]) -> list[tuple[str, float]]:
+    def weighted_stems(self, fields: Collection[Field]) -> list[tuple[str, float]]:
         """A word's frequency is the highest in any of the fields, as most rows lack some fields."""
         stems = list(set().union(*self._stems))
         per_field = (self._snapshot.frequencies(field, stems) for field in fields)
@@ -148,8 +173,12 @@ class Weighting:
         return kept
 
 
-def _rounded(tokens: WeightedTokens) -> WeightedTokens:
-    return [(f, one, math.ceil(w * _STEPS) / _STEPS) for f, one, w in tokens if w > 0]
+def rounded_up(weight: float) -> float:
+    return math.ceil(weight * _STEPS) / _STEPS
+
+
+def rounded(tokens: WeightedTokens) -> WeightedTokens:
+    return [(field, one, rounded_up(weight)) for field, one, weight in tokens if weight > 0]
 
 
 def heaviest(weights: dict[str, float], count: int) -> list[tuple[str, float]]:

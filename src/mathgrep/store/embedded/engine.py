@@ -38,7 +38,8 @@ def _schema() -> tantivy.Schema:
     for name in "kind", "tag", "facet", "label", "macro":
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
     builder.add_text_field("order", fast=True, tokenizer_name=_UNSEARCHED, index_option="basic")
-    builder.add_float_field("length_norm", fast=True)
+    for name in "length_norm", "prior":
+        builder.add_float_field(name, fast=True)
     for name in "document", "passage", "formula", "meaning":
         builder.add_unsigned_field(name, indexed=True, fast=True)
     for name in "mentions", "file", "record", "vector":

@@ -98,10 +98,15 @@ class EmbeddedSnapshot(Snapshot):
         filters = *phrases, *clauses(query.among), *self._in_scope
         required = [(Occur.Must, weighted(one, 0)) for one in filters]
         whole = Query.boolean_query(scored + required, minimum_number_should_match=1)
-        norm = "length_norm" if query.normalised else None
+        if query.bonuses:
+            bonuses = [
+                (should, weighted(any_of(*(_phrase(field, one) for one in ways)), weight))
+                for field, ways, weight in query.bonuses
+            ]
+            whole = Query.boolean_query([(Occur.Must, whole), *bonuses])
         # tantivy sets room aside for as many rows as it is asked for.
         limit = min(limit, searcher.num_docs + 1)
-        found = searcher.search(whole, limit, False, weight_by_field=norm).hits
+        found = searcher.search(whole, limit, False, weight_by_field=query.factor).hits
         return RowMatches(
             scores=[score for score, _ in found],
             documents=engine.column(searcher, "document", found),

@@ -115,6 +115,7 @@ def _for_tantivy(row: Row) -> tantivy.Document:
     if row.tokens:
         # tantivy multiplies a score by log2(2 + this).
         written.add_float("length_norm", 2**row.tokens.length_norm - 2)
+        written.add_float("prior", 2**row.tokens.prior - 2)
         for field, tokens in row.tokens.fields.items():
             written.add_text(field, tokens)
     return written

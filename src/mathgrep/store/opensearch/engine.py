@@ -72,6 +72,7 @@ _FIELDS = {
     "tag": {"type": "keyword"},
     "order": {"type": "keyword", "index": False},
     "length_norm": {"type": "float", "index": False},
+    "prior": {"type": "float", "index": False},
     "size": {"type": "integer", "index": False},
     **{name: {"type": "long"} for name in ("key", "document", "file", "formula", "passage")},
     "meaning": {"type": "long", "index": False},

@@ -100,17 +100,18 @@ class OpenSearchSnapshot(Snapshot):
         return np.array(counts, np.int64), total
 
     def matching(self, kind: Kind[Value], query: TextQuery, limit: int) -> RowMatches[Value]:
-        phrases = [
-            any_of(*(engine.having_phrase(field, one) for one in ways))
-            for field, ways in query.phrases
+        phrases = [_in_some_way(field, ways) for field, ways in query.phrases]
+        bonuses = [
+            {"constant_score": {"filter": _in_some_way(field, ways), "boost": weight}}
+            for field, ways, weight in query.bonuses
         ]
-        room = MOST_CLAUSES - sum(len(ways) for _, ways in query.phrases)
+        room = MOST_CLAUSES - sum(len(one[1]) for one in (*query.phrases, *query.bonuses))
         heaviest = engine.weighted_sum(sorted(query.tokens, key=itemgetter(2), reverse=True)[:room])
         scored = any_of(*heaviest) if heaviest else {"match_none": {}}
         filters = [*phrases, *clauses(query.among), *self._in_scope]
-        whole: Json = {"bool": {"must": scored, "filter": filters}}
-        if query.normalised:
-            norm = {"field": engine.field_name("length_norm")}
+        whole: Json = {"bool": {"must": scored, "should": bonuses, "filter": filters}}
+        if query.factor:
+            norm = {"field": engine.field_name(query.factor)}
             whole = {"function_score": {"query": whole, "field_value_factor": norm}}
         names = "document", "passage", "formula"
         hits = list(engine.scan(self._cluster, select(whole, *names, first="_score"), limit))
@@ -204,6 +205,10 @@ class OpenSearchSnapshot(Snapshot):
             if place.kind != "file" and place.name in found:
                 found[place.name][place.file] = HALF_WRITTEN
         return found
+
+
+def _in_some_way(field: str, ways: Sequence[Sequence[str]]) -> Json:
+    return any_of(*(engine.having_phrase(field, one) for one in ways))
 
 
 def _columns(hits: list[Json], names: Sequence[str]) -> list[list[int]]:

@@ -172,6 +172,7 @@ def _writings(document: AnalysedDocument) -> Iterator[bytes]:
         fields: Json = {"kind": row.kinds, **row.keywords, **row.columns}
         if row.tokens:
             fields["length_norm"] = row.tokens.length_norm
+            fields["prior"] = row.tokens.prior
             fields |= {field.value: tokens for field, tokens in row.tokens.fields.items()}
         match row.value:
             case Occurrence(place):

@@ -1,0 +1,132 @@
+"""Marks the words that tell what a passage is about, by where they stand.
+
+A marked token is a stem followed by a mark. It lets a query weigh each place differently.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from mathgrep.documents.document import Document
+from mathgrep.text import wording
+from mathgrep.text.context import DocumentWords, ParsedMath
+from mathgrep.text.naming import namings_of, without_formulas
+
+MARKS = {
+    "word": "",
+    "repeated": "×2",
+    "frequent": "×4",
+    "lent": "×l",
+    "name": "×n",
+    "label": "×b",
+    "nearest_heading": "×h",
+    "above": "×a",
+    "opening": "×o",
+    "lead": "×f",
+    "close": "×c",
+    "described": "×d",
+    "subject": "×s",
+    "around": "×r",
+    "inherited": "×i",
+    "whole_name": "×N",
+    "whole_heading": "×H",
+    "whole_description": "×D",
+}
+WHOLES = "whole_name", "whole_heading", "whole_description"
+"""These marks follow the token of a whole name, and the others a stem."""
+
+LEAD, CLOSE = 14, 5
+"""So many words before a formula lead up to it, and so many are close to it."""
+_BEFORE, _AFTER, _OPENING, _FREQUENT = 50, 25, 8, 4
+_MOST_ABBREVIATIONS = 50
+
+
+class Statement(NamedTuple):
+    """A formula that states something, with the stems of its own and its inherited descriptions."""
+
+    formula: ParsedMath
+    descriptions: Sequence[Sequence[str]]
+    inherited: Sequence[str]
+    subject: Sequence[str]
+    """The words within it, and those that introduced the symbol on its left side."""
+
+
+def kind_token(kind: str) -> str:
+    return "×" + kind
+
+
+class Marker:
+    """Gives the further tokens of one document's passages."""
+
+    def __init__(
+        self,
+        document: Document,
+        title: list[str],
+        prose: DocumentWords,
+        stems_of: Callable[[str], list[str]],
+    ) -> None:
+        self._passages, self._title, self._prose = document.passages, title, prose
+        self._stems_of = cache(stems_of)
+        self._namings = namings_of(document.passages)
+        text = " ".join([p for one in self._passages for p in one.parts if isinstance(p, str)])
+        self._long_forms = {
+            "".join(stems_of(short)): set(wording.content(stems_of(long)))
+            for short, long in [*wording.abbreviations(text).items()][:_MOST_ABBREVIATIONS]
+        }
+
+    def tokens(self, index: int, stems: list[str], statements: Sequence[Statement]) -> list[str]:
+        """`stems` are the passage's own words."""
+        passage, stems_of, prose = self._passages[index], self._stems_of, self._prose
+        headings = [self._title, *(stems_of(without_formulas(one)) for one in passage.section)]
+        naming, times = self._namings.get(index), Counter(stems)
+        names = list(map(stems_of, naming.names)) if naming else []
+        descriptions = [own for one in statements for own in one.descriptions]
+        places = {
+            "name": self._words(names),
+            "label": self._words(map(stems_of, naming.labels if naming else ())),
+            "nearest_heading": self._words(headings[-1:]),
+            "above": self._words(headings),
+            "opening": self._words([stems[:_OPENING]]),
+        }
+        near = set[str]()
+        if statements:
+            displays = [one.formula for one in statements if one.formula.math.display]
+            places |= {
+                "lead": self._words(prose.before(one, LEAD) for one in displays),
+                "close": self._words(prose.before(one.formula, CLOSE) for one in statements),
+                "described": self._words(descriptions),
+                "subject": self._words(one.subject for one in statements),
+                "inherited": self._words(one.inherited for one in statements),
+            }
+            first, last = statements[0].formula, statements[-1].formula
+            near = self._words([prose.before(first, _BEFORE), prose.after(last, _AFTER)])
+        own = self._with_other_forms(set(times)) | places["name"] | places["label"]
+        places |= {
+            "word": own.difference(times),
+            "lent": places["above"] - own,
+            "around": near - places["above"] - own,
+            "repeated": {stem for stem, count in times.items() if count > 1},
+            "frequent": {stem for stem, count in times.items() if count >= _FREQUENT},
+            "whole_name": _wholes(names),
+            "whole_heading": _wholes(headings[-1:]),
+            "whole_description": _wholes(descriptions),
+        }
+        marked = [stem + MARKS[place] for place, some in places.items() for stem in sorted(some)]
+        # The kind comes first, so that no phrase runs on from the passage's words into these.
+        return [kind_token(passage.kind), *marked]
+
+    def _words(self, texts: Iterable[Sequence[str]]) -> set[str]:
+        return self._with_other_forms({stem for one in texts for stem in wording.content(one)})
+
+    def _with_other_forms(self, stems: set[str]) -> set[str]:
+        """An abbreviation stands for its long form, and the long form for it."""
+        for short, long in self._long_forms.items() if stems else ():
+            if short in stems or (long and long <= stems):
+                stems |= {short, *long}
+        return stems
+
+
+def _wholes(names: Iterable[Sequence[str]]) -> set[str]:
+    tokens = map(wording.whole, names)
+    return {one for one in tokens if one and one.count("_") < wording.LONGEST_NAME}
