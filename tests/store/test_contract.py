@@ -10,7 +10,7 @@ import pytest
 from mathgrep import Error, Index
 from mathgrep.documents.document import Document, Math, Passage
 from mathgrep.store.embedded import EmbeddedStore
-from mathgrep.store.queries import Bonus, TIER, FormulaQuery, Linear, TextQuery
+from mathgrep.store.queries import TIER, Bonus, FormulaQuery, Linear, TextQuery
 from mathgrep.store.rows import BARE, OCCURRENCE, PASSAGE
 from mathgrep.store.terms import FormulaTerms
 from mathgrep.store.values import (

@@ -75,12 +75,14 @@ class Names(NamedTuple):
     choice: Mapping[str, float] = weights.CHOICE
     usual_prior: float = 5.0
     """The prior of a passage with no traits. A store takes factors from 1 to 30."""
-    asked_kind: float = 0.5
+    asked_kind: float = 1.5
     """What a passage adds by being of the kind that is asked for, beside 1 for all the words."""
+    asked_definition: float = 0.5
+    """The same for a definition. It is less, since many definitions are not marked as such."""
     most_words: int = 12
     """Only so many of the rarest words are looked for in names, headings and pairs."""
-    half_score: float = 2.0
-    """A passage scores one half if its raw score is this many times the IDF of all the words."""
+    half_score: float = 0.4
+    """A passage with the usual prior scores one half if it has this share of the words' IDF."""
 
 
 class Mcat(NamedTuple):

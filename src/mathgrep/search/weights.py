@@ -9,8 +9,8 @@ PRIOR = {
     "heading": -0.3, "definition": 0.1, "theorem": 0.1, "exercise": -0.3, "states": 0.25,
     "displays": 0.2, "length": -0.1,
 }  # fmt: skip
-"""What each trait of a passage adds to the logarithm of its prior. The prior is stored, so to change
-these is to change the index's format."""
+"""What each trait of a passage adds to the logarithm of its prior. The prior is stored, so to
+change these is to change the index's format."""
 
 CHOICE = {"display": 2.0, "statement": 1.0, "lead": 1.0, "described": 1.0, "later": -0.5}
 """What each trait of a formula counts when a passage shows one of several."""

@@ -26,7 +26,7 @@ _DERIVING = re.compile(r"\b(?:[Ss]ubstitut|becomes|[Ss]uppose|[Cc]onsider|exampl
 
 
 def subject(formula: Formula) -> bytes | None:
-    """The code of a relation's left side, if that is short, and no number, sum or product."""
+    """The code of a relation's left side, if that is short, and neither a number nor a sum."""
     if not _is_relation(formula):
         return None
     signs = 1 + formula.code.startswith(_CHAIN, 1)
@@ -35,7 +35,7 @@ def subject(formula: Formula) -> bytes | None:
         nodes.append(node[0])
         depth += (node[0][0] >= Kind.FIXED) - (node[0][0] == CLOSE)
         if not depth:
-            return None if nodes[0][0] in (Kind.NUMBER, Kind.BAG) else b"".join(nodes)
+            return None if nodes[0][0] == Kind.NUMBER or nodes[0][1:] == b"+" else b"".join(nodes)
     return None
 
 

@@ -22,7 +22,7 @@ _ASKING: dict[PassageKind, str] = {
     "example": r"\bexamples? (?:of|for)\b|\bexamples?$",
     "exercise": r"\bexercises?\b",
 }
-_ASKED_BY = re.compile(r"defin(?:e|ed|ition)|mean(?:ing)?|proof|prove[dn]?|examples?|exercises?")
+_ASKED_BY = re.compile(r"defin(?:ed?|ition)|mean(?:ing)?|proof|prove[dn]?|examples?|exercises?")
 
 _RESULT_WORDS = "law rule theorem formula equation identity lemma principle"
 RESULTS = tuple(words.tokens(_RESULT_WORDS, words.ENGLISH))

@@ -20,11 +20,15 @@ _PLAIN = "word", "repeated"
 def by_name(weighting: Weighting, tuning: Names) -> WeightedQuery:
     idfs = dict(weighting.weighted_stems([Field.WORDS]))
     query, total = matches(weighting, idfs, tuning.matches, tuning.most_words), sum(idfs.values())
+    query, half = query._replace(phrases=weighting.phrases(Field.WORDS)), tuning.half_score * total
     if kind := weighting.kind:
-        asked = Bonus(Field.WORDS, [[kind_token(kind)]], rounded_up(tuning.asked_kind * total))
+        share = tuning.asked_definition if kind == "definition" else tuning.asked_kind
+        asked = Bonus(Field.WORDS, [[kind_token(kind)]], rounded_up(share * total))
         query = query._replace(bonuses=[*query.bonuses, asked])
-    phrases = weighting.phrases(Field.WORDS)
-    return WeightedQuery(query._replace(phrases=phrases), tuning.half_score * total)
+    if kind in (None, "definition"):
+        return WeightedQuery(query, half * tuning.usual_prior)
+    # The prior favours statements, and it is not a statement that is asked for.
+    return WeightedQuery(query._replace(factor=None), half)
 
 
 def with_formulas(weighting: Weighting, trees: Sequence[QueryTree], tuning: Text) -> WeightedQuery:

@@ -98,7 +98,7 @@ class Weighting:
         return self._is_asked_for.get(word, False)
 
     def stems_in(self, text: str) -> list[str]:
-        """A stem for each word of a document's text: one of the query's, if the word can have it."""
+        """A stem for each word of a text. It is one of the query's if the word can have that."""
         ways = zip(*(words.tokens(text, language) for language in self.languages), strict=True)
         return [max(stems, key=self._shares.__contains__) for stems in ways]
 
