@@ -90,6 +90,10 @@ TEXTS = {
 }
 
 
+def test_terse_russian_is_known_by_its_letters():
+    assert words.language_of("Выпишите формулу условной вероятности.") == "russian"
+
+
 @pytest.mark.parametrize("language", TEXTS)
 def test_words_are_stemmed_in_their_language(index, language):
     index.add({"id": name, "text": text} for name, (text, _) in TEXTS.items())

@@ -15,13 +15,15 @@ _DETECTED_BY_STOP_WORDS = (
     ENGLISH, "danish", "dutch", "finnish", "french", "german", "hungarian", "italian",
     "norwegian", "portuguese", "russian", "spanish", "swedish",
 )  # fmt: skip
-# Tantivy has stemmers for these languages, but no stop words to detect them by.
+# Tantivy has stemmers for these languages, but no stop words to detect them by. It has Russian
+# ones, but terse Russian uses too few of them.
 _DETECTED_BY_LETTERS = {
     "greek": re.compile(r"[α-ωάέήίόύώ]{4,}"),
     "romanian": re.compile("[ășțţâî]"),
+    "russian": re.compile("[а-яё]{2,}"),
     "turkish": re.compile("[ğış]"),
 }
-LANGUAGES = (*_DETECTED_BY_STOP_WORDS, *_DETECTED_BY_LETTERS, UNSPACED)
+LANGUAGES = (*dict.fromkeys((*_DETECTED_BY_STOP_WORDS, *_DETECTED_BY_LETTERS)), UNSPACED)
 
 SAMPLE_CHARACTERS = 1500
 _MIN_DISTINCT_EVIDENCE = 2
