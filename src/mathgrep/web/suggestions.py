@@ -90,7 +90,8 @@ def examples_from(index: mathgrep.Index) -> list[Example]:
     for shape in _SHAPES:
         for hit in index.search(shape, k=5):
             query, source = links.delimited(hit.latex or ""), hit.title or hit.document
-            if len(query) <= _LONGEST_EXAMPLE and query not in formulas:
+            is_sound = hit.formula and hit.formula.parsed
+            if is_sound and len(query) <= _LONGEST_EXAMPLE and query not in formulas:
                 formulas[query] = source
                 if topic := next(filter(_TOPIC.fullmatch, reversed(hit.section)), None):
                     topics[topic] = source

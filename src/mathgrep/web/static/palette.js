@@ -45,15 +45,26 @@ for (const row of document.querySelectorAll(".palette [role=toolbar]")) {
   }
 }
 
+function storage() {
+  try {
+    return sessionStorage;
+  } catch {
+    return {}; // A browser that blocks cookies blocks this too.
+  }
+}
+
 /** Notes the state of the form, for the page that answers it. */
 function remember() {
   const caret = [box.selectionStart, box.selectionEnd];
-  sessionStorage.entry = JSON.stringify({ open: palette.open, id: box.id, text: box.value, caret });
+  const filter = document.activeElement.closest(".filter div")?.ariaLabel;
+  storage().entry = JSON.stringify({ open: palette.open, filter, id: box.id, text: box.value, caret });
 }
 
 function restore() {
-  const { open, id, text, caret } = JSON.parse(sessionStorage.entry ?? "{}");
+  const { open, filter, id, text, caret } = JSON.parse(storage().entry ?? "{}");
   palette.open = Boolean(open);
+  // The list in which a box was just ticked stays open, so that more can be ticked.
+  for (const list of document.querySelectorAll(".filter div")) list.parentElement.open = list.ariaLabel === filter;
   const last = boxes.find((one) => one.id === id && one.value === text);
   if (!last?.value) return box.setSelectionRange(box.value.length, box.value.length);
   (box = last).setSelectionRange(...caret);
@@ -69,6 +80,6 @@ if (palette) {
     move(false);
   });
   addEventListener("pagehide", remember);
-  addEventListener("pageshow", restore);
+  addEventListener("pageshow", (event) => event.persisted && restore());
   restore();
 }
