@@ -85,6 +85,9 @@ def first_hit(server, query):
         (r"\boxed{x}\color{teal}y", "//*[@class='boxed']", ["x"]),
         (r"\begin{array}{c|c}1&2\\3&4\end{array}", "//*[@class='rule-right']", ["1", "3"]),
         (r"\begin{array}{cc}1&2\\\hline 3&4\end{array}", "//*[@class='rule-top']", ["3", "4"]),
+        (r"\underbrace{a+b}_n+\lim_k\bigcup_i x", "//munder/mi", ["n", "k", "i"]),
+        (r"2\sin x+\operatorname{tr}A+\cos(y)", "//mo[@rspace='0.1667em']", ["sin", "tr"]),
+        (r"a\not\equiv b≤c", "//mo", ["≢", "≤"]),
         (r"\Big(x\Big)", "//mo[@minsize]", ["(", ")"]),
     ],
 )

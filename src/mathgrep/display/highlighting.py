@@ -10,7 +10,8 @@ from itertools import groupby
 
 from lxml import etree
 
-from mathgrep.display.written import ROWS, TOKENS, Element
+from mathgrep.display.operators import Element
+from mathgrep.display.written import ROWS, TOKENS
 
 _MOST_COMPARED = 1000
 """Aligning takes quadratic time, so no more characters than this are aligned unless all agree."""

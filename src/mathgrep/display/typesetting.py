@@ -55,6 +55,6 @@ def title(text: str) -> Markup:
     """Typesets the formulas that stand between delimiters in a heading or a name."""
     markup, end = Markup(), 0
     for span in formulas_in(text):
-        markup += text[end : span.start] + mathml(formula(Math(span.source, span.notation)).layout)
+        markup += text[end : span.start] + as_written(formula(Math(span.source, span.notation)))
         end = span.end
     return markup + text[end:]

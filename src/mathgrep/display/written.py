@@ -11,13 +11,12 @@ from itertools import groupby
 
 from lxml import etree
 
+from mathgrep.display.operators import Element, restore
 from mathgrep.formula.limits import UnreadableError
 from mathgrep.formula.notation.fonts import font_named, in_font
 from mathgrep.formula.notation.tables import each
 from mathgrep.formula.parsing.looks import BOX_COLOUR, with_looks
 from mathgrep.formula.parsing.presentation import ARITIES, breaks_line
-
-Element = etree._Element
 
 TOKENS = frozenset({"mi", "mn", "mo", "mtext", "ms"})
 ROWS = frozenset({"math", "mrow", "mstyle", "msqrt", "mtd", "mpadded", "mphantom"})
@@ -75,6 +74,8 @@ def written(source: str, notation: str) -> Element | None:
         root = _rewritten(etree.fromstring(markup.strip().encode(), parser), "")
     except (UnreadableError, etree.XMLSyntaxError, RecursionError):
         return None
+    if notation != "mathml":
+        restore(root)
     return root if root.tag == "math" else _element("math", root)
 
 

@@ -102,7 +102,7 @@ class Reader:
         """The passage that each of the document's labels leads to."""
         found: dict[str, int] = {}
         for at, passage in enumerate(self.view.passages):
-            owned = (one.label for one in (*passage.blocks, *passage.formulas))
+            owned = [one.label for one in passage.blocks] + [one.label for one in passage.formulas]
             for label in filter(None, (*passage.labels, *owned)):
                 found.setdefault(label, at)
         return found
@@ -138,9 +138,9 @@ class Reader:
         key = self.view.bookmark(self.here).key
         return pictures.sheet(self._index, key, page, math.box if math else None) if page else None
 
-    def match_in(self, piece: str | Math) -> tuple[Formula | None, list[Part]]:
-        """A formula of the document as it was parsed, and its parts that the query has."""
-        return self._found.get(id(piece), (None, []))
+    def match_in(self, piece: str | Math) -> tuple[Formula, list[Part]] | None:
+        """If this formula holds one of the query's, the parsed formula and those parts of it."""
+        return self._found.get(id(piece))
 
     @cached_property
     def _found(self) -> dict[int, tuple[Formula, list[Part]]]:
