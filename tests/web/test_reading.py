@@ -141,6 +141,12 @@ def test_a_link_outlasts_edits_and_the_servers_folder(tmp_path, serve):
     assert "elsewhere/note.md: the index has no such" in opened(server, url).text_content()
 
 
+def test_only_the_content_words_of_a_question_are_marked(shelf):
+    first = opened(shelf, "/?q=what+is+the+linear+system").xpath("//*[@id='hit-1']//a/@href")[0]
+    marked = opened(shelf, first).xpath("//mark/text()")
+    assert {word.lower() for word in marked} == {"linear", "system", "systems"}
+
+
 def test_each_of_two_like_formulas_has_their_use(index):
     index.add({"id": "d", "text": r"Take $x^2+1$ and $x^2+1$, then $\sqrt{x^2+1}$."})
     view = index.view("d")

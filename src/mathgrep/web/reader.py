@@ -14,7 +14,7 @@ from mathgrep.formula.parts import Part, parts_of, preorder
 from mathgrep.runtime.caches import cached_property
 from mathgrep.search.query import read_query
 from mathgrep.search.views import Entry, NoSuchDocumentError
-from mathgrep.text import words
+from mathgrep.text import wording, words
 from mathgrep.web import pictures
 from mathgrep.web.parameters import Document
 
@@ -47,7 +47,9 @@ class Reader:
         self.end = min((self.here or 0) + _PASSAGES_AROUND + 1, len(view.passages))
         query = read_query(asked.q) if asked.q.strip() else None
         self._codes = {one.code for one in query.formulas if one.code} if query else set()
-        searched = " ".join(query.words) if query else ""
+        typed = " ".join(query.words) if query else ""
+        content = words.without_stop_words(typed, view.language)
+        searched = " ".join(one for one in content if one not in wording.QUESTION_WORDS) or typed
         self._stems = set(words.tokens(searched, view.language)) if searched else set()
         self._is_searched: dict[str, bool] = {}
 
