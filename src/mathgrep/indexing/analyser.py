@@ -181,9 +181,9 @@ def _statements(
     # A symbol is introduced by its latest descriptions, or else by the words before its first use.
     introduced: dict[bytes | None, list[str]] = {}
     for one, (descriptions, children, *_) in zip(formulas, meanings, strict=True):
-        own = [_stems(text, language) for text in descriptions]
+        own = [stem for text in descriptions for stem in _stems(text, language)]
         if own or one.formula.code not in introduced:
-            introduced[one.formula.code] = [*chain(*own)] or prose.before(one, CLOSE)
+            introduced[one.formula.code] = own or prose.before(one, CLOSE)
         if is_statement(one.math, one.formula):
             texts = (text for child in children for text in meanings[child].descriptions)
             inherited = [stem for text in texts for stem in _stems(text, language)]

@@ -12,7 +12,7 @@ from mathgrep.search.expansion import Loader, Units
 from mathgrep.search.ranking import Signal
 from mathgrep.search.signals import mcat
 from mathgrep.search.signals.formulas import BoundedScorer, FormulaRetriever
-from mathgrep.search.signals.names import by_name, with_formulas
+from mathgrep.search.signals.names import by_content, by_name
 from mathgrep.search.signals.overlap import OverlapScorer
 from mathgrep.search.signals.text import Rows, TextSignal
 from mathgrep.store.rows import BARE, OCCURRENCE, PASSAGE
@@ -49,16 +49,17 @@ def plans_for(context: SearchContext) -> list[Plan]:
         return [_by_trees(context, context.shape_scorers, _share(context))]
     if context.by == "formula":
         return _by_meaning(context)
-    if context.query.is_either or not trees:
-        rows = Rows.of(snapshot, PASSAGE, by_name(context.weighting, context.tuning.names))
-        # If the query can be read as a formula too, the better of the two readings counts.
-        as_formula = [_by_best_formula(context, one) for one in context.shape_scorers]
-        return [_by_text(context, rows), *as_formula]
-    passages = _by_text(
-        context,
-        Rows.of(snapshot, PASSAGE, with_formulas(context.weighting, trees, context.tuning.text)),
+    weighting, tuning = context.weighting, context.tuning
+    if trees and not context.query.is_either:
+        rows = Rows.of(snapshot, PASSAGE, by_content(weighting, trees, tuning.text))
+        return [_by_text(context, rows), *_by_bare_records(context)]
+    is_passage = context.by == "passage"
+    words = (
+        by_name(weighting, tuning.names) if is_passage else by_content(weighting, [], tuning.text)
     )
-    return [passages, *_by_bare_records(context)]
+    # If the query can be read as a formula too, the better of the two readings counts.
+    as_formula = [_by_best_formula(context, one) for one in context.shape_scorers]
+    return [_by_text(context, Rows.of(snapshot, PASSAGE, words)), *as_formula]
 
 
 def _by_best_formula(context: SearchContext, scorer: BoundedScorer) -> Plan:

@@ -10,7 +10,7 @@ from mathgrep.store.protocol import Snapshot
 from mathgrep.store.queries import TextQuery
 from mathgrep.store.rows import PASSAGE
 from mathgrep.store.values import Field
-from mathgrep.text import words
+from mathgrep.text import wording, words
 
 _MOST_WORDS = 5
 _RESPELT_LENGTHS = range(4, 25)
@@ -35,7 +35,8 @@ def missing_words(snapshot: Snapshot, weighting: Weighting) -> list[Missing]:
     if query.is_either or not query.words:
         return []
     typed = {word.lower(): word for word in query.words}
-    counts = _counts(snapshot, languages, list(dict.fromkeys(weighting.content_words)))
+    asked = (one for one in weighting.content_words if one not in wording.QUESTION_WORDS)
+    counts = _counts(snapshot, languages, list(dict.fromkeys(asked)))
     absent = [word for word, count in counts.items() if not count][:_MOST_WORDS]
     return [Missing(typed.get(one, one), _near(snapshot, languages, one)) for one in absent]
 

@@ -10,35 +10,33 @@ from typing import NamedTuple
 
 from mathgrep.documents.document import Document
 from mathgrep.text import wording
+from mathgrep.text.bm25 import repeat_token
 from mathgrep.text.context import DocumentWords, ParsedMath
 from mathgrep.text.naming import namings_of, without_formulas
 
 MARKS = {
     "word": "",
-    "repeated": "×2",
-    "frequent": "×4",
-    "lent": "×l",
-    "name": "×n",
+    "repeated": repeat_token(""),
+    "opening": "×o",  # It is among the passage's first words.
+    "name": "×n",  # It is in the statement's name, or in a term that is defined.
     "label": "×b",
+    "above": "×a",  # It is in the title or in any heading above.
     "nearest_heading": "×h",
-    "above": "×a",
-    "opening": "×o",
-    "lead": "×f",
-    "close": "×c",
+    "lent": "×l",  # It is above, and not in the passage.
+    "around": "×r",  # It is near a stating formula, and neither above nor in the passage.
+    "lead": "×f",  # It leads up to a display.
     "described": "×d",
-    "subject": "×s",
-    "around": "×r",
     "inherited": "×i",
+    "subject": "×s",
     "whole_name": "×N",
     "whole_heading": "×H",
-    "whole_description": "×D",
 }
-WHOLES = "whole_name", "whole_heading", "whole_description"
+WHOLES = "whole_name", "whole_heading"
 """These marks follow the token of a whole name, and the others a stem."""
 
 LEAD, CLOSE = 14, 5
 """So many words before a formula lead up to it, and so many are close to it."""
-_BEFORE, _AFTER, _OPENING, _FREQUENT = 50, 25, 8, 4
+_BEFORE, _AFTER, _OPENING = 50, 25, 8
 _MOST_ABBREVIATIONS = 50
 
 
@@ -46,7 +44,7 @@ class Statement(NamedTuple):
     """A formula that states something, with the stems of its own and its inherited descriptions."""
 
     formula: ParsedMath
-    descriptions: Sequence[Sequence[str]]
+    described: Sequence[str]
     inherited: Sequence[str]
     subject: Sequence[str]
     """The words within it, and those that introduced the symbol on its left side."""
@@ -81,7 +79,6 @@ class Marker:
         headings = [self._title, *(stems_of(without_formulas(one)) for one in passage.section)]
         naming, times = self._namings.get(index), Counter(stems)
         names = list(map(stems_of, naming.names)) if naming else []
-        descriptions = [own for one in statements for own in one.descriptions]
         places = {
             "name": self._words(names),
             "label": self._words(map(stems_of, naming.labels if naming else ())),
@@ -94,8 +91,7 @@ class Marker:
             displays = [one.formula for one in statements if one.formula.math.display]
             places |= {
                 "lead": self._words(prose.before(one, LEAD) for one in displays),
-                "close": self._words(prose.before(one.formula, CLOSE) for one in statements),
-                "described": self._words(descriptions),
+                "described": self._words(one.described for one in statements),
                 "subject": self._words(one.subject for one in statements),
                 "inherited": self._words(one.inherited for one in statements),
             }
@@ -107,10 +103,8 @@ class Marker:
             "lent": places["above"] - own,
             "around": near - places["above"] - own,
             "repeated": {stem for stem, count in times.items() if count > 1},
-            "frequent": {stem for stem, count in times.items() if count >= _FREQUENT},
             "whole_name": _wholes(names),
             "whole_heading": _wholes(headings[-1:]),
-            "whole_description": _wholes(descriptions),
         }
         marked = [stem + MARKS[place] for place, some in places.items() for stem in sorted(some)]
         # The kind comes first, so that no phrase runs on from the passage's words into these.

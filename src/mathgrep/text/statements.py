@@ -82,7 +82,10 @@ def passage_traits(passages: Sequence[Passage], formulas: Sequence[ParsedMath]) 
         own = statements.get(index, ())
         general = [one for one, formula in own if not _is_numeric(formula)]
         text = " ".join([part for part in passage.parts if isinstance(part, str)])
-        is_set_apart = passage.kind in ("definition", "theorem")
+        # A definition or a theorem states something with no display, unlike a glossary's entry.
+        is_set_apart = passage.kind == "theorem" or (
+            passage.kind == "definition" and bool(passage.formulas)
+        )
         yield {
             passage.kind: 1,
             "states": bool(general) or is_set_apart,

@@ -114,17 +114,20 @@ class Weighting:
 
     @cached_property
     def content_words(self) -> list[str]:
-        """The words without stop words and question words, unless those are all that there is."""
+        """The words that tell the subject or, if the query has nothing else, all of them."""
         asked = self.query.words
-        is_alone = self.query.is_either or not self.query.formulas
-        kept = self._content(wording.kind_asked_for(asked)[1] if is_alone and self.kind else asked)
-        return kept if kept or not is_alone else list(asked)
+        if self.query.formulas and not self.query.is_either:
+            return self._without_stop_words(asked)
+        return self._content(wording.kind_asked_for(asked)[1] if self.kind else asked) or [*asked]
 
     def _content(self, asked: Sequence[str]) -> list[str]:
+        return [one for one in self._without_stop_words(asked) if one not in wording.QUESTION_WORDS]
+
+    def _without_stop_words(self, asked: Sequence[str]) -> list[str]:
         kept = list(asked)
         for language in self.languages:
             kept = words.without_stop_words(" ".join(kept), language)
-        return [one for one in kept if one not in wording.QUESTION_WORDS]
+        return kept
 
     @cached_property
     def _shares(self) -> dict[str, float]:

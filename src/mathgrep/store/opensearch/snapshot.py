@@ -105,7 +105,8 @@ class OpenSearchSnapshot(Snapshot):
             {"constant_score": {"filter": _in_some_way(field, ways), "boost": weight}}
             for field, ways, weight in query.bonuses
         ]
-        room = MOST_CLAUSES - sum(len(one[1]) for one in (*query.phrases, *query.bonuses))
+        room = MOST_CLAUSES - sum(len(ways) for _, ways in query.phrases)
+        room -= sum(len(one.ways) for one in query.bonuses)
         heaviest = engine.weighted_sum(sorted(query.tokens, key=itemgetter(2), reverse=True)[:room])
         scored = any_of(*heaviest) if heaviest else {"match_none": {}}
         filters = [*phrases, *clauses(query.among), *self._in_scope]
