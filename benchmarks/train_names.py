@@ -36,7 +36,6 @@ WAYS = list(TUNING.names.matches)
 TRAITS = [*get_args(PassageKind), "states", "displays", "calculates", "named", "defines"]
 TRAITS += (
     "listed",
-    "lateness",
     "length",
     "solved",
     "restated",
@@ -48,8 +47,8 @@ TRAITS += (
 CHOICES = ["display", "statement", "relation", "numeric", "described", "lead", "close", "before"]
 CHOICES += "after", "subject", "within", "solved", "later", "size"
 EXPECTED = {"word": 1, "name": 1, "label": 0.5, "whole_name": 0.5, "definition": 0.2}
-EXPECTED |= {"theorem": 0.2, "heading": -0.3, "exercise": -0.2}
-"""Weights are drawn towards these, or else 0. The topics have few definitions and theorems."""
+EXPECTED |= {"theorem": 0.2, "heading": -0.3, "exercise": -0.2, "proof": -0.2}
+"""Weights are drawn towards these, or else 0. Few topics tell of definitions and proofs."""
 MATCH_PENALTY, TRAIT_PENALTY, CHOICE_PENALTY = 0.02, 0.15, 0.002
 
 
@@ -84,7 +83,7 @@ def topics_of(index: mathgrep.Index, collection: str, task: str, wanted: dict) -
     @cache
     def traits_in(key: int) -> list[dict[str, float]]:
         document = snapshot.document(key)
-        return list(passage_traits(document.passages, parsed_formulas(document)))
+        return list(passage_traits(document, parsed_formulas(document)))
 
     for text, answer in wanted.items():
         weighting = Weighting(snapshot, read_query(text), TUNING)

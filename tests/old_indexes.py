@@ -37,11 +37,19 @@ def fresh(location=":memory:"):
     return index
 
 
+def _seen(hits):
+    if hits.query.words:
+        # Words are ranked by structure too, and a heading lends its own. So this lists the passages
+        # that have one of the words themselves.
+        own = (
+            hit for hit in hits if any(f.marked and isinstance(f.content, str) for f in hit.excerpt)
+        )
+        return sorted(hit.id.replace("east:/srv/", "") for hit in own)
+    return [{k: v for k, v in hit.as_json().items() if k not in _STRUCTURE} for hit in hits]
+
+
 def seen_in(index):
     """The totals and the fields of many hits. The notes of the machine `east` count as ours."""
-    hits = [[hit.as_json() for hit in index.search(query, k=99, **how)] for query, how in _SEARCHES]
+    hits = [_seen(index.search(query, k=99, **how)) for query, how in _SEARCHES]
     assert all(hits)
-    hits = [
-        [{k: v for k, v in hit.items() if k not in _STRUCTURE} for hit in some] for some in hits
-    ]
     return index.info(), json.loads(json.dumps(hits).replace("east:/srv/", ""))

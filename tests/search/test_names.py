@@ -50,9 +50,7 @@ def test_a_statement_comes_before_its_heading_mentions_and_exercises(book, query
     assert book.search(query)[0].source.startswith("P(A|B)")
 
 
-@pytest.mark.parametrize(
-    ("query", "start"), [("residual", "r_i ="), ("mean squared error", "L =")]
-)
+@pytest.mark.parametrize(("query", "start"), [("residual", "r_i ="), ("mean squared error", "L =")])
 def test_a_passage_shows_the_formula_that_is_named(book, query, start):
     assert book.search(query)[0].source.startswith(start)
 
@@ -69,6 +67,12 @@ def test_question_words_tell_the_kind_and_match_nothing(book, query, kind):
 
 def test_an_abbreviation_finds_its_long_form(book):
     assert any("The residual" in hit.text for hit in book.search("MSE"))
+
+
+def test_a_statement_comes_before_a_page_that_proves_it(index):
+    titles = {"proof": "Proof of Rolle's theorem", "statement": "On Rolle's theorem"}
+    index.add({"id": n, "title": one, "text": "So $$f'(c)=0$$"} for n, one in titles.items())
+    assert [hit.document for hit in index.search("Rolle")] == ["statement", "proof"]
 
 
 def test_question_words_alone_are_searched_for(book):

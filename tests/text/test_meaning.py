@@ -66,13 +66,16 @@ def test_words_and_a_formula_together_by_formula(index):
 
 
 def test_a_phrase_comes_first(index):
-    texts = {"apart": "Rate of learning: learning at any rate.", "whole": "A learning rate."}
+    texts = {
+        "apart": "Rate of learning: learning at any rate, with decay.",
+        "whole": "A learning rate.",
+    }
     index.add(
         {"id": name, "text": text + " So on." * 30 * (name == "whole")}
         for name, text in texts.items()
     )
-    assert [hit.document for hit in index.search("learning rate")] == ["apart", "whole"]
-    assert [hit.document for hit in index.search('"learning rates"')] == ["whole", "apart"]
+    assert [hit.document for hit in index.search("learning rate decay")] == ["apart", "whole"]
+    assert [hit.document for hit in index.search('"learning rates" decay')] == ["whole", "apart"]
 
 
 def test_records_that_are_formulas_alone_are_found_by_a_query_with_words(index):

@@ -157,7 +157,7 @@ def _passage_tokens(
     own_terms = dict(zip(distinct, map(str.split, terms_of(distinct).as_text()), strict=True))
     marker = Marker(document, title_words, prose, partial(words.tokens, language=language))
     statements = _statements(prose, formulas, meanings, language)
-    traits = passage_traits(document.passages, formulas)
+    traits = passage_traits(document, formulas)
     for index, own in enumerate(codes):
         stems = ([] if index else title_words) + prose.of_passage(index)
         if (instruction := document.passages[index].instruction) is not None:

@@ -42,10 +42,6 @@ class Text(NamedTuple):
     """What a word adds by being in a statement's name, or in a term that is defined."""
     label: float = 0.75
     """What it adds by being in a statement's label."""
-    above: float = 0.25
-    """What it adds by being in the title or in a heading above the passage."""
-    lent: float = 0.25
-    """What it adds to that if the passage itself lacks it."""
     most_name_words: int = 20
     repeated_term: float = 0.5
     repeated_in_query: float = 0.8

@@ -4,15 +4,18 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 
-from mathgrep.documents.document import Math, Passage
+from mathgrep.documents.document import Document, Math, Passage
+from mathgrep.documents.kinds import kind_of_title
 from mathgrep.formula import Formula, Kind
 from mathgrep.formula.tree import CLOSE
 from mathgrep.text.context import ParsedMath
 
 Traits = dict[str, float]
 
+_kind_of_title = lru_cache(64)(kind_of_title)
 _CHAIN = b"relations"
 _RELATIONS = (*(sign.encode() for sign in "=≡≈≃≅∼≜≝≔∝<>≤≥←"), _CHAIN)
 _SHORTEST_STATEMENT = 12
@@ -69,16 +72,15 @@ def formula_traits(math: Math, formula: Formula) -> Traits:
     }
 
 
-def passage_traits(passages: Sequence[Passage], formulas: Sequence[ParsedMath]) -> Iterator[Traits]:
+def passage_traits(document: Document, formulas: Sequence[ParsedMath]) -> Iterator[Traits]:
+    passages = document.passages
     statements: dict[int, list[tuple[Math, Formula]]] = {}
     for written, index, formula, _ in formulas:
         if is_statement(written, formula):
             statements.setdefault(index, []).append((written, formula))
     times = Counter([one.formula.code for one in formulas])
     targets = {span.target for one in passages for span in one.spans if span.target}
-    section, place = None, 0
     for index, passage in enumerate(passages):
-        place, section = place + 1 if passage.section == section else 0, passage.section
         own = statements.get(index, ())
         general = [one for one, formula in own if not _is_numeric(formula)]
         text = " ".join([part for part in passage.parts if isinstance(part, str)])
@@ -87,7 +89,7 @@ def passage_traits(passages: Sequence[Passage], formulas: Sequence[ParsedMath]) 
             passage.kind == "definition" and bool(passage.formulas)
         )
         yield {
-            passage.kind: 1,
+            "proof" if _is_about_proof(document, passage) else passage.kind: 1,
             "states": bool(general) or is_set_apart,
             "displays": is_set_apart or any(one.display for one in general),
             "calculates": len(general) < len(own),
@@ -100,9 +102,14 @@ def passage_traits(passages: Sequence[Passage], formulas: Sequence[ParsedMath]) 
             "named": any(block.name for block in passage.blocks),
             "defines": any(span.role == "term" for span in passage.spans),
             "listed": passage.item is not None,
-            "lateness": math.log1p(min(place, 50)),
             "length": math.log1p(min(len(text), 5000) / 300),
         }
+
+
+def _is_about_proof(document: Document, passage: Passage) -> bool:
+    """Whether it is plain text under a title or a heading such as "Proof of the main theorem"."""
+    titles = document.title or "", *passage.section[-1:]
+    return passage.kind == "text" and "proof" in map(_kind_of_title, titles)
 
 
 def weighted(traits: Mapping[str, float], weights: Mapping[str, float]) -> float:

@@ -12,7 +12,6 @@ from mathgrep.store.values import Field
 from mathgrep.text import wording, words
 from mathgrep.text.marks import MARKS, WHOLES, kind_token
 
-_BY_CONTENT = "name", "label", "lent", "above"
 _PLAIN = "word", "repeated"
 """All of a long query's words are looked for in these ways, and only the rarest in the others."""
 
@@ -34,10 +33,10 @@ def by_name(weighting: Weighting, tuning: Names) -> WeightedQuery:
 def by_content(weighting: Weighting, trees: Sequence[QueryTree], tuning: Text) -> WeightedQuery:
     """The query for words with formulas, and for documents. No prior takes part.
 
-    Names and headings leave the scale alone, so that they change the score of no other passage.
+    Names and labels leave the scale alone, so that they change the score of no other passage.
     """
     query, idfs = weighting.for_passages(trees), dict(weighting.weighted_stems([Field.WORDS]))
-    weights = {way: getattr(tuning, way) for way in _BY_CONTENT}
+    weights = {"name": tuning.name, "label": tuning.label}
     more = matches(weighting, idfs, weights, tuning.most_name_words)
     tokens = [*query.whole.tokens, *more.tokens]
     return query._replace(whole=query.whole._replace(tokens=tokens))
