@@ -37,13 +37,16 @@ def fresh(location=":memory:"):
     return index
 
 
+def _has_a_word(hit):
+    """A record that is a formula has no excerpt, and is found by its title."""
+    return not hit.excerpt or any(f.marked and isinstance(f.content, str) for f in hit.excerpt)
+
+
 def _seen(hits):
     if hits.query.words:
         # Words are ranked by structure too, and a heading lends its own. So this lists the passages
         # that have one of the words themselves.
-        own = (
-            hit for hit in hits if any(f.marked and isinstance(f.content, str) for f in hit.excerpt)
-        )
+        own = filter(_has_a_word, hits)
         return sorted(hit.id.replace("east:/srv/", "") for hit in own)
     return [{k: v for k, v in hit.as_json().items() if k not in _STRUCTURE} for hit in hits]
 
