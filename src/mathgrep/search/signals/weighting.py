@@ -99,6 +99,8 @@ class Weighting:
 
     def stems_in(self, text: str) -> list[str]:
         """A stem for each word of a text. It is one of the query's if the word can have that."""
+        if not text:
+            return []
         ways = zip(*(words.tokens(text, language) for language in self.languages), strict=True)
         return [max(stems, key=self._shares.__contains__) for stems in ways]
 
