@@ -120,3 +120,13 @@ def test_an_abbreviation_is_introduced_by_its_initials(text, found):
 def test_the_subject_of_a_relation_is_its_left_side(left, rest):
     assert statements.subject(formula.parse(left + rest)) == formula.parse(left).code
     assert statements.subject(formula.parse(f"{left}+1{rest}")) is None
+
+
+def test_a_heading_names_each_of_its_two_topics(index, write):
+    text = "\n\nIt is given by\n$$K=mv^2/2$$\n"
+    index.add(
+        write("a.md", "# Work of kinetic energy" + text),
+        write("b.md", "# Work and kinetic energy" + text),
+    )
+    scores = {hit.document: hit.score for hit in index.search("kinetic energy", kind="text")}
+    assert scores["b.md"] > scores["a.md"]

@@ -6,6 +6,7 @@ A marked token is a stem followed by a mark. It lets a query weigh each place di
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from itertools import groupby
 from typing import NamedTuple
 
 from mathgrep.documents.document import Document
@@ -104,7 +105,7 @@ class Marker:
             "around": near - places["above"] - own,
             "repeated": {stem for stem, count in times.items() if count > 1},
             "whole_name": _wholes(names),
-            "whole_heading": _wholes(headings[-1:]),
+            "whole_heading": _wholes(_topics(headings[-1])),
         }
         marked = [stem + MARKS[place] for place, some in places.items() for stem in sorted(some)]
         # The kind comes first, so that no phrase runs on from the passage's words into these.
@@ -119,6 +120,12 @@ class Marker:
             if short in stems or (long and long <= stems):
                 stems |= {short, *long}
         return stems
+
+
+def _topics(heading: list[str]) -> list[list[str]]:
+    """A heading such as "Work and kinetic energy" also names each of its two topics."""
+    runs = groupby(heading, "and".__eq__)
+    return [heading, *(list(run) for is_joint, run in runs if not is_joint)]
 
 
 def _wholes(names: Iterable[Sequence[str]]) -> set[str]:
