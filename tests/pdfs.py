@@ -1,5 +1,9 @@
 """Writes small PDFs from content streams, for the tests that need more than a sample."""
 
+import os
+
+from mathgrep.documents.readers.pdf import reading
+
 FONTS = "Times-Roman", "Times-Italic", "Symbol", "Courier", "Times-Bold"
 """They are /F0 to /F4. /F5 is a Type 3 font that does not name its glyphs, and /I an image."""
 _GLYPHS = " ".join(f"/g{code}x" for code in range(128))
@@ -57,3 +61,10 @@ def pdf_of(*contents, catalog="", extras=(), size=(612, 792)):
         data += f"{number} 0 obj\n{body}\nendobj\n".encode("latin-1", "replace")
     trailer = f"trailer\n<</Size {max(objects) + 1}/Root 1 0 R>>\nstartxref\n{len(data)}\n%%EOF\n"
     return bytes(data) + "".join([*table, trailer]).encode()
+
+
+def crashing(function, source, *arguments):
+    """Stands in for the reader in a sandbox, which cannot import a test's own module."""
+    if source.name == "bad.pdf":
+        os.abort()
+    return getattr(reading, function)(source, *arguments)

@@ -1,26 +1,19 @@
 """PDFs in folders and archives, beside their sources, and when reading one goes wrong."""
 
 import gzip
-import os
 import subprocess
 import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from pdfs import equation, pdf_of
+from pdfs import crashing, equation, pdf_of
 
 import mathgrep
 from mathgrep.documents.readers.pdf import ranges, reading
 
 PAPER = pdf_of(equation())
 BESIDE = {"PDF beside its source": 1}
-
-
-def crashing(function, source, *arguments):
-    if source.name == "bad.pdf":
-        os.abort()
-    return getattr(reading, function)(source, *arguments)
 
 
 def found(index):
