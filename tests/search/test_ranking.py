@@ -47,6 +47,21 @@ def test_each_formula_of_a_query_counts(index):
     assert found[0] == r"x^2=\sin y"
 
 
+@pytest.mark.parametrize("by", ["passage", "document"])
+def test_with_words_the_formula_counts_for_more_than_its_notation(index, by):
+    formulas = {
+        "as written": r"\vec F=m\vec a",
+        "other notation": "F=ma",
+        "other formula": r"\vec F=q\vec E+\vec a",
+    }
+    index.add(
+        {"id": name, "text": f"The force is ${formulas[name]}$."} for name in sorted(formulas)
+    )
+    hits = index.search(r"force $\vec F=m\vec a$", by=by)
+    assert [hit.document for hit in hits] == list(formulas)
+    assert hits[0].score > hits[1].score > hits[2].score
+
+
 def test_trees_too_large_to_align_are_still_ranked(index):
     long = "+".join(f"x_{{{n}}}" for n in range(2000))
     assert ranked(index, f"${long}$", [long + "+y", long]) == [long, long + "+y"]

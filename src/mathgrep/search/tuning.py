@@ -31,6 +31,9 @@ class Text(NamedTuple):
 
     math: float = 0.25
     """The weight of a formula's term, beside 1 for a word with the same IDF."""
+    written: float = 0.3
+    """The weight of a term that a formula has only as it is written, beside 1 for a term of its
+    plain spelling. At 1, whatever has another spelling would count twice."""
     most_terms: int = 200
     most_words: int = 200
     kept_weight: float = 0.92

@@ -165,10 +165,13 @@ class Weighting:
     def _weighted_terms(self, trees: Sequence[QueryTree]) -> list[tuple[str, float]]:
         tuning = self._tuning
         counts = Counter(term for tree in trees for term in as_text(tree.distinct_terms).split())
+        plain = {term for tree in trees for term in as_text(tree.plain_terms.distinct()).split()}
         weights = {
             term: tuning.math * weight * counts[term] ** tuning.repeated_in_query
             for term, weight in self.idfs(Field.MATH, counts).items()
         }
+        for term in weights.keys() - plain:
+            weights[term] *= tuning.written
         chosen, kept = heaviest(weights, tuning.most_terms), []
         missing = tuning.kept_weight * sum(weight for _, weight in chosen)
         for term, weight in chosen:
