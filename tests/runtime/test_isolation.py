@@ -8,22 +8,11 @@ from functools import partial
 
 import psutil
 import pytest
+from sandboxed import sleep_after_writing, spin
 
 from mathgrep import Error
-from mathgrep.runtime import sandbox
 from mathgrep.runtime.cancellation import Cancellation, Cancelled
 from mathgrep.runtime.isolation import isolated
-
-
-def spin():
-    sandbox.allow(0.05)
-    while True:
-        pass
-
-
-def sleep_after_writing(path):
-    path.write_text(str(os.getpid()))
-    threading.Event().wait()
 
 
 @pytest.mark.parametrize(
