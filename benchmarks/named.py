@@ -29,6 +29,12 @@ def symbols_of(formula: etree._Element) -> str:
     return symbols(etree.tostring(formula, encoding="unicode", with_tail=False))
 
 
+def text_of(name: etree._Element) -> str:
+    for line_break in name.iter(CNXML + "newline"):
+        line_break.text = " "
+    return " ".join("".join(name.itertext()).split())
+
+
 def prepare(book: Path, copy: Path) -> dict[str, str]:
     """Copy the book without its tables. Return the symbols of each named formula that it states."""
     named, stated = {}, []
@@ -36,7 +42,7 @@ def prepare(book: Path, copy: Path) -> dict[str, str]:
         page = etree.parse(path)
         for section in page.findall(f".//{CNXML}section[@class='key-equations']"):
             for name, cell in (row for row in section.iter(CNXML + "row") if len(row) == 2):
-                query = " ".join("".join(name.itertext()).split())
+                query = text_of(name)
                 formulas = cell.findall(f".//{MATH}")
                 if query and len(formulas) == 1 and name.find(f".//{MATH}") is None:
                     named.setdefault(query, symbols_of(formulas[0]))

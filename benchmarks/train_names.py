@@ -21,12 +21,11 @@ import mathgrep
 from mathgrep.documents.kinds import PassageKind
 from mathgrep.search.choosing import choices
 from mathgrep.search.query import read_query
-from mathgrep.search.signals.names import by_name, matches
+from mathgrep.search.signals.names import by_name, matches, word_weights
 from mathgrep.search.signals.weighting import Weighting
 from mathgrep.search.tuning import TUNING
 from mathgrep.search.units import rows_around
 from mathgrep.store.rows import PASSAGE
-from mathgrep.store.values import Field
 from mathgrep.text.context import parsed_formulas
 from mathgrep.text.statements import passage_traits
 
@@ -87,14 +86,14 @@ def topics_of(index: mathgrep.Index, collection: str, task: str, wanted: dict) -
 
     for text, answer in wanted.items():
         weighting = Weighting(snapshot, read_query(text), TUNING)
-        whole, idfs = by_name(weighting, tuning).whole, weighting.weighted_stems([Field.WORDS])
+        whole, idfs = by_name(weighting, tuning).whole, word_weights(weighting, tuning)
         found = snapshot.matching(PASSAGE, whole, CANDIDATES)
         keys = list(zip(found.documents, found.passages, strict=True))
         if not keys:
             continue
         columns, among = [], rows_around("passage", keys)
         for way in WAYS:
-            query = matches(weighting, dict(idfs), {way: 1}, tuning.most_words)
+            query = matches(weighting, idfs, {way: 1}, tuning.most_words)
             tokens = query.tokens or [(field, one, 0) for field, one, _ in whole.tokens]
             query = query._replace(tokens=tokens, among=among, factor=None)
             rows = snapshot.matching(PASSAGE, query, 10**5)

@@ -130,3 +130,20 @@ def test_a_heading_names_each_of_its_two_topics(index, write):
     )
     scores = {hit.document: hit.score for hit in index.search("kinetic energy", kind="text")}
     assert scores["b.md"] > scores["a.md"]
+
+
+@pytest.mark.parametrize(
+    ("query", "first"), [("pressure from depth", "pressure"), ("depth from pressure", "depth")]
+)
+def test_the_thing_itself_counts_more_than_what_qualifies_it(index, query, first):
+    index.add({"id": one, "text": f"The {one} is $$y=ax+b$$"} for one in ("depth", "pressure"))
+    hits = index.search(query)
+    assert hits[0].document == first
+    assert hits[0].score > hits[1].score
+
+
+def test_words_that_frame_a_name_count_less(index):
+    index.add({"id": one, "text": f"The {one} is $$y=ax+b$$"} for one in ("term", "depth"))
+    hits = index.search("pressure in terms of depth")
+    assert hits[0].document == "depth"
+    assert hits[0].score > hits[1].score

@@ -77,6 +77,10 @@ class Names(NamedTuple):
     """What a passage adds by being of the kind that is asked for, beside 1 for all the words."""
     asked_definition: float = 0.5
     """The same for a definition. It is less, since many definitions are not marked as such."""
+    head: float = 1.25
+    """The factor for the words that name the thing itself, before "of", "for" and the like."""
+    framing: float = 0.4
+    """The factor for words such as those of "in terms of"."""
     most_words: int = 12
     """Only so many of the rarest words are looked for in names, headings and pairs."""
     half_score: float = 0.4

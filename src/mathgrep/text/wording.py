@@ -28,6 +28,9 @@ _RESULT_WORDS = "law rule theorem formula equation identity lemma principle"
 RESULTS = tuple(words.tokens(_RESULT_WORDS, words.ENGLISH))
 """The stems that stand for each other in a name, as in Bayes' rule, law, theorem or formula."""
 
+_QUALIFIER = re.compile(r" (?:of|for|in|from|on|at|due|between|with)\b")
+_FRAMING = re.compile(r"\b(?:in terms of|as a function of|due to|between|form|equation|formula)\b")
+
 LONGEST_NAME = 4
 """A name of more words is matched word by word only."""
 
@@ -43,6 +46,16 @@ def kind_asked_for(asked: Sequence[str]) -> tuple[PassageKind | None, list[str]]
             word = _ASKED_BY.findall(found[0])[-1]
             return kind, [one for one in asked if one.lower() != word]
     return None, list(asked)
+
+
+def head(asked: Sequence[str]) -> str:
+    """The words that name the thing itself, as "kinetic energy" in "kinetic energy of a disk"."""
+    return _QUALIFIER.split(" ".join(asked).lower())[0]
+
+
+def framing(asked: Sequence[str]) -> str:
+    """The words that only join or frame the others, as "in terms of" does."""
+    return " ".join(_FRAMING.findall(" ".join(asked).lower()))
 
 
 def _says_something(stem: str) -> bool:

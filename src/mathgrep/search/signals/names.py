@@ -17,7 +17,7 @@ _PLAIN = "word", "repeated"
 
 
 def by_name(weighting: Weighting, tuning: Names) -> WeightedQuery:
-    idfs = dict(weighting.weighted_stems([Field.WORDS]))
+    idfs = word_weights(weighting, tuning)
     query, total = matches(weighting, idfs, tuning.matches, tuning.most_words), sum(idfs.values())
     query, half = query._replace(phrases=weighting.phrases(Field.WORDS)), tuning.half_score * total
     if kind := weighting.kind:
@@ -28,6 +28,14 @@ def by_name(weighting: Weighting, tuning: Names) -> WeightedQuery:
         return WeightedQuery(query, half * tuning.usual_prior)
     # The prior favours statements, and it is not a statement that is asked for.
     return WeightedQuery(query._replace(factor=None), half)
+
+
+def word_weights(weighting: Weighting, tuning: Names) -> dict[str, float]:
+    """Each stem's IDF, times a factor for its part in the name. The rarest come first."""
+    asked = weighting.query.words
+    factors = dict.fromkeys(weighting.stems_in(wording.head(asked)), tuning.head)
+    factors |= dict.fromkeys(weighting.stems_in(wording.framing(asked)), tuning.framing)
+    return {one: idf * factors.get(one, 1) for one, idf in weighting.weighted_stems([Field.WORDS])}
 
 
 def by_content(weighting: Weighting, trees: Sequence[QueryTree], tuning: Text) -> WeightedQuery:
