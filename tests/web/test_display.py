@@ -5,7 +5,7 @@ from lxml import html
 
 import mathgrep
 from mathgrep.display import links
-from mathgrep.exercises.lists import read_exercises
+from mathgrep.exercises.pasted import read_exercises
 
 
 def shown(result):

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from mathgrep.display.results import Displayable
+from mathgrep.exercises.exercise import Exercise
 from mathgrep.exercises.families import outline, partition
 from mathgrep.exercises.generalising import ANYTHING, head_of, pattern_of
 from mathgrep.exercises.kinds import by_kind
-from mathgrep.exercises.members import Member, members_of
+from mathgrep.exercises.sources import exercises_of
 from mathgrep.indexing.sources import Source
 
-__all__ = ["Group", "Member", "group"]
+__all__ = ["Exercise", "Group", "group"]
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Group(Displayable):
 
     pattern: str
     """A query with wildcards that every member fits."""
-    occurrences: tuple[Member, ...]
+    occurrences: tuple[Exercise, ...]
     """The members of the family, the most typical first."""
 
     @property
@@ -50,7 +51,7 @@ def group(
 
     `warn` is called with a message for each thing that could not be read.
     """
-    members = list(members_of(sources, warn))
+    members = [one for one in exercises_of(sources, warn) if one.latex]
     if not members:
         return Groups()
     copies = Counter(member.formula.code for member in members)
@@ -60,10 +61,10 @@ def group(
     labels, typicality = partition(list(counts), np.array(list(counts.values())))
     places = dict(zip(counts, zip(labels.tolist(), typicality.tolist(), strict=True), strict=True))
 
-    def untypical(member: Member) -> tuple[float, int]:
+    def untypical(member: Exercise) -> tuple[float, int]:
         return -places[outlines[member.formula.code]][1], -copies[member.formula.code]
 
-    by_label = defaultdict[int, list[Member]](list)
+    by_label = defaultdict[int, list[Exercise]](list)
     for member in members:
         by_label[places[outlines[member.formula.code]][0]].append(member)
     families = (sorted(family, key=untypical) for family in by_label.values())
@@ -71,13 +72,13 @@ def group(
     return Groups(sorted(found, key=lambda one: len(one.occurrences), reverse=True))
 
 
-def _groups(family: list[Member]) -> list[Group]:
+def _groups(family: list[Exercise]) -> list[Group]:
     """Makes a group of a family, or splits the family by root node if it has no pattern.
 
     A mix of equations and sums, for example, fits only a bare wildcard.
     """
     pattern = pattern_of([member.formula for member in family])
-    by_root = defaultdict[Hashable, list[Member]](list)
+    by_root = defaultdict[Hashable, list[Exercise]](list)
     for member in family if pattern == ANYTHING else ():
         by_root[head_of(member.formula.tree)].append(member)
     if len(by_root) < 2:

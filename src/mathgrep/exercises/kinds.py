@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from mathgrep.exercises.members import Member
+from mathgrep.exercises.exercise import Exercise
 from mathgrep.formula import Kind, Node
 
 # Maps a branch's label and a child's position to the operation applied to an unknown in that child.
@@ -17,14 +17,14 @@ _OPERATIONS = {
 }
 
 
-def by_kind(family: list[Member]) -> list[list[Member]]:
+def by_kind(family: list[Exercise]) -> list[list[Exercise]]:
     """Splits a family by the operations that its members apply to their unknowns.
 
     A short list has too few near neighbours for a good local scale, so clustering merges too much.
     A family is split if no operation is common to all of it, and at least two of its kinds have
     several members.
     """
-    kinds = defaultdict[frozenset[str], list[Member]](list)
+    kinds = defaultdict[frozenset[str], list[Exercise]](list)
     for member in family:
         _find_operations(member.formula.tree, found := set[str]())
         kinds[frozenset(found)].append(member)

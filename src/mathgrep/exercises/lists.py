@@ -1,84 +1,72 @@
-"""Reads a pasted list of exercises, one to a line."""
+"""Reads a pasted list, or an uploaded file, into exercises."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
 
-from mathgrep import formula
-from mathgrep.display.links import delimited
-from mathgrep.documents.readers.delimiters import formulas_in
-from mathgrep.formula import Formula
+from mathgrep.display.markdown import latex_of
+from mathgrep.documents.readers import formats
+from mathgrep.exercises.exercise import Exercise, ExerciseList, Line
+from mathgrep.exercises.pieces import exercise_of
 from mathgrep.runtime.errors import Error
-from mathgrep.search.bare import runs
-from mathgrep.search.query import read_query
 
 MAX_EXERCISES = 1000
+MAX_FILE_BYTES = 10_000_000
+FILE_SUFFIXES = (".docx", ".odt", ".pdf", ".tex", ".md", ".html", ".txt")
+"""The kinds of file that `read_file` reads."""
 
-_NUMBERING = re.compile(r"\s*(?:\(?(?:\d{1,4}|[a-z])[.)]|[•*])\s+(?![+=<>*/^])")
-_INSTRUCTION = re.compile(r"[^\W\d_]{3,}(?:[^:=]*:|(?:\s+[^\W\d_]{2,})*)\s+")
-"""Matches an instruction before a formula, such as `Solve` or `Find x:`."""
-_WORD = re.compile(r"[^\W\d_]{2}")
-
-
-class Exercise(NamedTuple):
-    """One exercise: its formulas, and the words around them."""
-
-    parts: list[str | Formula]
-
-    @property
-    def formula(self) -> Formula:
-        """The largest formula, by which the exercise is sorted into a family."""
-        formulas = (part for part in self.parts if isinstance(part, Formula))
-        return max(formulas, key=lambda one: len(one.code))
-
-    @property
-    def line(self) -> str:
-        """A line of text that `read_exercises` reads back as this exercise."""
-        return "".join(one if isinstance(one, str) else delimited(one.latex) for one in self.parts)
+_NUMBERING = re.compile(r"\s*(\(?(?:\d{1,4}|[a-z])[.)]\s+)?(.*)")
 
 
-def read_exercises(text: str) -> tuple[list[Exercise], list[str]]:
-    """The exercises, and the lines that have no formula."""
-    exercises, others = list[Exercise](), []
-    for line in filter(str.strip, text.splitlines()):
-        numbering = _NUMBERING.match(line)
-        parts = list(_parts_of(line[numbering.end() if numbering else 0 :].strip()))
-        formulas = [part for part in parts if isinstance(part, Formula) and part.code]
-        has_words = any(isinstance(part, str) and _WORD.search(part) for part in parts)
-        if not formulas:
-            others.append(line)
-        elif has_words or len(formulas) == 1:
-            exercises.append(Exercise(parts))
+def read_list(text: str) -> ExerciseList:
+    """Reads a list in plain text."""
+    found = (_NUMBERING.match(line) for line in text.splitlines() if line.strip())
+    lines = [Line("exercise", one[2], (one[1] or "").strip()) for one in found if one]
+    is_numbered = any(line.number for line in lines)
+    return from_lines(
+        line._replace(role="instruction") if is_numbered and not line.number else line
+        for line in lines
+    )
+
+
+def read_html(html: str) -> ExerciseList:
+    """Reads the HTML that a browser puts on the clipboard."""
+    return read_file("clipboard.html", html.encode())
+
+
+def read_file(name: str, content: bytes) -> ExerciseList:
+    """Reads an uploaded file, whose name tells its format. The file is not kept."""
+    suffix = Path(name).suffix.lower()
+    if len(content) > MAX_FILE_BYTES or suffix not in FILE_SUFFIXES:
+        raise Error("the file is too large, or not a Word, PDF or LaTeX file")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"list{suffix}")
+        path.write_bytes(content)
+        documents = [one for read, _ in formats.pieces(path, path.parent) for one in read()[0]]
+    rows = [
+        (f"{passage.item.marker} " if passage.item else "")
+        + "".join(one if isinstance(one, str) else f"${latex_of(one)}$" for one in passage.parts)
+        for document in documents
+        for passage in document.passages
+    ]
+    return read_list("\n".join(rows))
+
+
+def from_lines(lines: Iterable[Line]) -> ExerciseList:
+    """Makes the exercises of these lines, whose roles and texts a teacher may have corrected.
+
+    The exercises' ids count from "1".
+    """
+    lines, exercises = tuple(lines), list[Exercise]()
+    if sum(line.role == "exercise" for line in lines) > MAX_EXERCISES:
+        raise Error(f"the list has more than {MAX_EXERCISES:,} exercises")
+    heading = instruction = None
+    for line in lines:
+        if line.role == "heading":
+            heading, instruction = line.text, None
+        elif line.role == "instruction":
+            instruction = line.text
         else:
-            exercises += (Exercise([one]) for one in formulas)
-        if len(exercises) > MAX_EXERCISES:
-            raise Error(f"the list has more than {MAX_EXERCISES:,} exercises")
-    return exercises, others
-
-
-def _parts_of(line: str) -> Iterator[str | Formula]:
-    done = 0
-    for span in formulas_in(line):
-        yield line[done : span.start]
-        yield formula.parse(span.source, span.notation)
-        done = span.end
-    if done:
-        yield line[done:]
-    elif any(map(str.isalnum, line)) and read_query(line).formulas:
-        yield from _bare_parts(line)
-
-
-def _bare_parts(line: str) -> Iterator[str | Formula]:
-    words = _INSTRUCTION.match(line)
-    before = words[0] if words and not any(map(formula.is_known_name, words[0].split())) else ""
-    parts = runs(line[len(before) :])
-    if not any(is_formula for _, is_formula in parts):
-        # A formula such as `2x` has no operator to recognise it by.
-        parts = [(line[len(before) :], True)]
-    yield before
-    for at, (part, is_formula) in enumerate(parts):
-        source = part.rstrip(",.;?") if is_formula else ""
-        yield " " * bool(at)
-        if source:
-            yield formula.read(source)
-        yield part[len(source) :]
+            exercises.append(exercise_of(line.text, str(len(exercises) + 1), instruction, heading))
+    return ExerciseList(lines, tuple(exercises))

@@ -8,7 +8,7 @@ from starlette.responses import HTMLResponse, Response
 
 import mathgrep
 from mathgrep.display import links, templating
-from mathgrep.exercises.lists import read_exercises
+from mathgrep.exercises.pasted import read_exercises
 from mathgrep.search.query import read_query
 from mathgrep.web import api, palette, suggestions
 from mathgrep.web.api import Given
