@@ -7,12 +7,14 @@ import re
 import shutil
 import subprocess
 import sys
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 import pytest
+from playwright.sync_api import Error as PlaywrightError
+from playwright.sync_api import sync_playwright
 
 import mathgrep
 
@@ -118,8 +120,6 @@ def script():
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
-
     program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
     if not program:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")
@@ -137,4 +137,7 @@ def page(browser):
         tab.on("pageerror", problems.append)
         tab.on("console", lambda one: "Security Policy" in one.text and problems.append(one.text))
         yield tab
+        for one in context.pages:  # Chromium can hang if it is closed while a page is on its way.
+            with suppress(PlaywrightError):
+                one.goto("about:blank")
     assert not problems

@@ -61,7 +61,8 @@ def test_the_page_posts_through_a_proxy_over_plain_http(browser, proxy):
         page.goto(SITE)
         with page.expect_response(f"{SITE}/typeset") as preview:
             page.fill("[name=q]", "a^2+b^2" + " " * 31_000)
-        with page.expect_response(f"{SITE}/") as search:
+        # Chromium can hang if it is closed while a page is on its way.
+        with page.expect_navigation() as search:
             page.evaluate("document.forms[0].requestSubmit()")
         for response in preview.value, search.value:
             assert (response.request.method, response.status) == ("POST", 200)
