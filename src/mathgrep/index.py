@@ -5,7 +5,7 @@ import platform
 import re
 import time
 import weakref
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -173,6 +173,7 @@ class Index:
         offset: int = 0,
         in_: PathLike | Iterable[PathLike] | None = None,
         kind: PassageKind | Collection[PassageKind] | None = None,
+        where: str | Collection[str] | Mapping[str, object] | None = None,
         by: By | None = None,
         match: Match = "similar",
         rank: Rank = "default",
@@ -180,14 +181,15 @@ class Index:
     ) -> "Hits":
         """The best `k` hits after the first `offset`. The keywords are the command's options.
 
-        `in_` and `kind` take one value or a list, of which a hit must have any.
+        `in_` and `kind` take one value or a list, of which a hit must have any. `where` takes
+        `{field: value or values}`, or `"FIELD=VALUE"` or a list of such.
         """
         from mathgrep.search.options import Options, checked
         from mathgrep.search.query import read_query
         from mathgrep.search.searcher import search
 
         given = {"k": k, "offset": offset, "by": by, "match": match, "rank": rank, "min": min}
-        options = checked(Options, given | {"kind": kind})
+        options = checked(Options, given | {"kind": kind, "where": where})
         plain = read_query(query)
         snapshot, paths = self._upgrader.snapshot(), [] if in_ is None else list(flattened([in_]))
         scope = Scope.union(self._names.scopes(snapshot, paths)) if paths else None

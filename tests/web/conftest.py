@@ -30,7 +30,13 @@ HOSTILE_MATHML = (
     "<mtext>&lt;script&gt;window.ran=1&lt;/script&gt;</mtext><script>window.ran=1</script></math>"
 )
 RECORDS = [
-    {"id": "circle", "title": "Circle", "url": "https://example.org/c", "latex": "x^2+y^2=r^2"},
+    {
+        "id": "circle",
+        "title": "Circle",
+        "url": "https://example.org/c",
+        "latex": "x^2+y^2=r^2",
+        "shape": "round",
+    },
     {"id": "again", "latex": "a^2+b^2=c^2"},
     *({"id": f"line{n}", "latex": f"y={n}t+1"} for n in range(2, 16)),
     {

@@ -68,6 +68,19 @@ def test_every_link_to_a_search_keeps_the_filters(server):
     assert all(parse_qs(urlsplit(one).query)["kind"] == ["text", "proof"] for one in links)
 
 
+def test_the_page_keeps_to_a_field(server):
+    page = shown(server, q="x^2+y^2=z", where="shape=round")
+    assert page.xpath("//input[@name='where'][@checked]/@value") == ["shape=round"]
+    links = page.xpath("//main//a[starts-with(@href, '/?') or starts-with(@href, '/doc')]/@href")
+    assert {tuple(parse_qs(urlsplit(one).query)["where"]) for one in links} == {("shape=round",)}
+    opened = server.send("GET", next(one for one in links if one.startswith("/doc")).split("#")[0])
+    assert (opened.status, 'value="shape=round"' in opened.text) == (200, True)
+    by_url = server.get("/api/search", q="x^2", where="shape=round")
+    by_body = server.send("POST", "/api/search", '{"q": "x^2", "where": {"shape": ["round"]}}')
+    for answer in by_url, by_body:
+        assert [hit["fields"] for hit in answer.json["hits"]] == [{"shape": "round"}]
+
+
 def test_the_first_page_has_examples_that_the_index_holds(server):
     links = shown(server).xpath("//ul[contains(@class, 'own')]//a/@href")
     queries = [parse_qs(urlsplit(one).query)["q"][0] for one in links]

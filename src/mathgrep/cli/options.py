@@ -59,6 +59,13 @@ def search_options(hits: int) -> Callable[[Command], Command]:
             f" {', '.join(get_args(PassageKind))}.",
         ),
         click.option(
+            "--where",
+            multiple=True,
+            metavar="FIELD=VALUE",
+            help="Only records with this value in a field of their own. May be repeated: a record"
+            " needs one of the values of each field.",
+        ),
+        click.option(
             "--by",
             type=click.Choice(get_args(By)),
             help="What a hit is. By default, a passage if the query has words, else a formula.",

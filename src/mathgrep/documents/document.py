@@ -134,6 +134,8 @@ class Document(Struct, frozen=True, array_like=True, gc=False):
     url: str | None = None
     macros: tuple[SavedMacro, ...] = ()
     """The author's macros. One that changes its meaning midway is listed with each meaning."""
+    fields: str | None = None
+    """A record's further fields, as a JSON object."""
 
     def formulas(self) -> Iterator[tuple[int, Math]]:
         """Yields each formula with the index of its passage, in reading order."""

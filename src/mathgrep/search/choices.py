@@ -14,3 +14,9 @@ Rank = Literal[
     "mcat-all-text",
     "mcat-dep-rerank",
 ]
+Where = (
+    str
+    | tuple[str, ...]
+    | dict[str, str | int | float | bool | tuple[str | int | float | bool, ...]]
+)
+"""Conditions on records' fields: each as `FIELD=VALUE`, or the values by field."""

@@ -1,12 +1,14 @@
 """The fields that a hit and a shown passage have in common: where it stands, and its text."""
 
 from abc import ABC, abstractmethod
+from typing import Any
 
 from mathgrep.display.bookmarks import Bookmark, bookmark_of
 from mathgrep.display.markdown import markdown
 from mathgrep.display.results import json_field
 from mathgrep.display.structure import Structure, statement_of, structure_of
 from mathgrep.documents.document import Box, Document, Math, Passage
+from mathgrep.documents.fields import decoded
 from mathgrep.documents.kinds import PassageKind
 from mathgrep.runtime.caches import cached_property
 from mathgrep.store.names import Names
@@ -138,6 +140,12 @@ class Located(ABC):
     def solution(self) -> str | None:
         """The solution of an exercise or example, in the same form as `text`."""
         return self._text_between(*self._passage.solution) if self._passage.solution else None
+
+    @property
+    @json_field
+    def fields(self) -> dict[str, Any]:
+        """A record's own further fields."""
+        return decoded(self._header.fields)
 
     @property
     def statement(self) -> str | None:

@@ -8,7 +8,8 @@ from msgspec import Meta, Struct
 
 from mathgrep.documents.kinds import PassageKind
 from mathgrep.runtime.errors import Error
-from mathgrep.search.choices import By, Match, Rank
+from mathgrep.search.choices import By, Match, Rank, Where
+from mathgrep.search.where import where_facets
 from mathgrep.store.values import Facets, facet
 
 Kind = TypeVar("Kind")
@@ -25,12 +26,14 @@ class Options(Struct, frozen=True):
     rank: Rank
     min: float | None
     kind: PassageKind | tuple[PassageKind, ...] | None = None
+    where: Where | None = None
 
     @property
     def facets(self) -> Facets:
         """What a passage must be for it or its formulas to be found. Each filter adds one set."""
         kinds = [self.kind] if isinstance(self.kind, str) else self.kind or ()
-        return tuple(filter(None, [frozenset(facet("kind", kind) for kind in kinds)]))
+        of_kinds = frozenset(facet("kind", kind) for kind in kinds)
+        return ((of_kinds,) if kinds else ()) + (where_facets(self.where) if self.where else ())
 
 
 def checked(kind: type[Kind], given: Mapping[str, Any], *, strict: bool = True) -> Kind:

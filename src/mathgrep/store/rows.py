@@ -19,6 +19,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec import msgpack
 
+from mathgrep.store.fields import facets_of
 from mathgrep.store.values import (
     LONGEST_LABEL,
     AnalysedDocument,
@@ -81,7 +82,8 @@ def rows_of(document: AnalysedDocument, file: int) -> Iterator[Row]:
         yield Row([MACRO.name], macro, {"meaning": (meaning,), **home}, keywords=names)
     # A record that is a formula alone has no passage row, and counts as plain text.
     passage_kinds = [stored.passage.kind for stored, _ in document.passages] or ["text"]
-    facets = [{"facet": (facet("kind", kind),)} for kind in passage_kinds]
+    own = facets_of(header.fields) if header.fields else ()
+    facets = [{"facet": (facet("kind", kind), *own)} for kind in passage_kinds]
     mentions = defaultdict[int, set[int]](set)
     for one in document.occurrences:
         passage = one.occurrence.passage

@@ -13,14 +13,14 @@ from starlette.requests import Request
 from mathgrep.documents.kinds import PassageKind
 from mathgrep.documents.readers.pdf.limits import MOST_PAGES
 from mathgrep.search import options
-from mathgrep.search.choices import By, Match, Rank
+from mathgrep.search.choices import By, Match, Rank, Where
 
 LARGEST_BODY = 1_000_000
 LONGEST_TEXT = 50_000
 MOST_HITS = 1000
 DEEPEST_OFFSET = 10_000
 _MOST_FIELDS = 2000
-_REPEATABLE = "in", "kind"
+_REPEATABLE = "in", "kind", "where"
 _SCORES = Meta(ge=-1e9, le=1e9)
 _FORM = "application/x-www-form-urlencoded"
 
@@ -43,6 +43,9 @@ class Search(Parameters, frozen=True):
     ] = field(default=None, name="in")
     kind: Annotated[
         PassageKind | list[PassageKind] | None, Meta(description="Only passages of these kinds.")
+    ] = None
+    where: Annotated[
+        Where | None, Meta(description="Only records with these values, each as FIELD=VALUE.")
     ] = None
     by: Annotated[By | None, Meta(description="What a hit is.")] = None
     match: Annotated[Match, Meta(description="The relation of hits to the query.")] = "similar"
@@ -69,6 +72,7 @@ class Document(Parameters, frozen=True):
     in_: list[Name] = field(default_factory=list, name="in")
     """The filters of the search that led here, which the document's links keep."""
     kind: list[PassageKind] = []
+    where: list[Text] = []
     doc: Key | None = None
     mark: Name | None = None
     q: Text = ""
@@ -129,7 +133,7 @@ def values_of(given: Mapping[str, Any], name: str) -> list[Any]:
 
 
 def filters_in(given: Mapping[str, Any]) -> dict[str, list[str]]:
-    """The folders and kinds that a request keeps to."""
+    """The folders, kinds and records' values that a request keeps to."""
     return {name: list(dict.fromkeys(map(str, values_of(given, name)))) for name in _REPEATABLE}
 
 

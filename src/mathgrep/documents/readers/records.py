@@ -4,10 +4,12 @@ import json
 from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from mathgrep.documents.document import Document, Math, Passage
+from mathgrep.documents.fields import encoded
 from mathgrep.documents.readers.decoding import chunks
 from mathgrep.documents.readers.piece import Piece, Reading
 from mathgrep.documents.readers.text import passages_of, read_prose
@@ -21,6 +23,9 @@ class _Record(msgspec.Struct, gc=False):
     text: str | None = None
     title: str | int | float | None = None
     url: str | None = None
+
+
+_KNOWN = frozenset(_Record.__struct_fields__)
 
 
 def pieces(path: Path, root: Path) -> Iterator[Piece]:
@@ -46,11 +51,18 @@ def document_of(fields: Mapping[str, object] | object, line: int | None = None) 
     contents = [given for given in (record.latex, record.mathml, record.text) if given is not None]
     if not contents or len(contents) - contents.count("") > 1:
         raise Error(f"record {name!r} needs exactly one of `latex`, `mathml` and `text`")
+    own = _further(fields)
     if record.text:
         text = read_prose(record.text)
-        return Document(text.passages, name, "record", line, title, record.url, text.macros)
+        return Document(text.passages, name, "record", line, title, record.url, text.macros, own)
     math = Math(record.mathml.strip(), "mathml") if record.mathml else _latex(record.latex or "")
-    return Document((Passage((math,)),), name, "formula", line, title, record.url)
+    return Document((Passage((math,)),), name, "formula", line, title, record.url, (), own)
+
+
+def _further(fields: Any) -> str | None:
+    if _KNOWN.issuperset(fields):
+        return None
+    return encoded({name: value for name, value in fields.items() if name not in _KNOWN})
 
 
 def _latex(source: str) -> Math:
