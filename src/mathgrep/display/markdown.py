@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 from mathgrep.documents.document import CELL_BREAK, LINE_BREAK, Math, Passage, Span
 from mathgrep.documents.readers.delimiters import formulas_in
@@ -17,10 +16,16 @@ _TAG_OR_LINK = re.compile(r"<(?=[a-zA-Z/!?][^<>]*+>)|\](?=\([^()\s]*[:/][^()\s]*
 _FORMULA = "\ufffc"
 
 
-@lru_cache(4096)
+def pasteable(math: Math) -> str:
+    """A formula's LaTeX, which can be pasted anywhere."""
+    if math.printed is None:
+        return parse(math).latex
+    return math.printed or (math.expanded or math.source).strip()
+
+
 def latex_of(math: Math) -> str:
     """A formula's LaTeX on one line."""
-    return " ".join(parse(math).latex.split())
+    return " ".join(pasteable(math).split())
 
 
 def markdown(passages: Iterable[Passage]) -> str:

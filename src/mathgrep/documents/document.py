@@ -38,6 +38,9 @@ class Math(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """The equation's number without its brackets, if the file states one."""
     page: int | None = None
     box: Box | None = None
+    printed: str | None = None
+    """The index notes its LaTeX here, so that a hit need not parse it. It is empty if that is
+    `expanded` or else `source`, stripped. Readers leave it None."""
 
 
 class Block(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):

@@ -12,6 +12,7 @@ from mathgrep.documents.document import Document
 from mathgrep.documents.macros import with_needs
 from mathgrep.documents.readers.text import passages_of
 from mathgrep.formula import Formula
+from mathgrep.indexing.printing import printed
 from mathgrep.matching import equivalence, mcat, terms
 from mathgrep.matching.forest import Forest
 from mathgrep.matching.plain import spelt_plainly
@@ -64,7 +65,7 @@ def analyse_document(
     file: str, document: Document, digest: int, with_mcat: bool
 ) -> AnalysedDocument:
     place = partial(Place.of, file, document)
-    formulas = context.parsed_formulas(document)
+    document, formulas = printed(document, context.parsed_formulas(document))
     passages: list[tuple[StoredPassage, Tokens]] = []
     if document.kind == "formula" and not document.title:
         # Its one occurrence says all that a passage would.

@@ -1,6 +1,7 @@
 """Which of a hit's formulas matched, which part of it, and what the wildcards stood for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from mathgrep.matching import equivalence
 from mathgrep.matching.alignment import Credits, align
 from mathgrep.matching.embeddings import Embedding
 from mathgrep.matching.forest import Forest
-from mathgrep.matching.patterns import Freedom, Taken, fit_of
+from mathgrep.matching.patterns import Freedom, Taken, fit_of, fitting
 from mathgrep.search.choices import Match
 from mathgrep.search.choosing import chosen
 from mathgrep.search.context import SearchContext
@@ -30,9 +31,13 @@ class Explanation(NamedTuple):
     """Where `matched` stands in the formula."""
 
 
-def best_in(context: SearchContext, passage: StoredPassage) -> Occurrence | None:
+NO_EXPLANATION = Explanation({}, None, [])
+
+
+def best_in(
+    context: SearchContext, passage: StoredPassage, here: Sequence[Occurrence]
+) -> Occurrence | None:
     """A passage's formula that is most like the query's, or else states what its words name."""
-    here = context.snapshot.occurrences_in(passage.place.document, passage.index)
     if match := context.filter:
         here = [one for one in here if match.passes(parse(one.math))]
     if not here or passage.place.kind == "formula":
@@ -44,9 +49,18 @@ def best_in(context: SearchContext, passage: StoredPassage) -> Occurrence | None
     return here[int(scores.argmax())] if scores.any() or match else None
 
 
-def explain(context: SearchContext, found: Formula | None) -> Explanation:
-    if found is None:
-        return Explanation({}, None, [])
+def may_fit(context: SearchContext, codes: Sequence[bytes]) -> list[bool]:
+    """For each of these formulas, whether `explain` can have anything to tell."""
+    fits = np.array(list(map(bool, codes)))
+    if fits.any() and context.options.match == "similar":
+        trees = Forest.decode(list(filter(None, codes)))
+        # Only the second, exact try lets a variable d match a symbol such as the d of dx.
+        tries = product(context.trees, (_LOOSEST, Freedom.SURROUND))
+        fits[fits] = np.any([fitting(one.tree, trees, freedom) for one, freedom in tries], axis=0)
+    return list(map(bool, fits))
+
+
+def explain(context: SearchContext, found: Formula) -> Explanation:
     match, tree = context.options.match, Forest.decode([found.code])
     for query in context.trees:
         pattern = query.formula.tree
@@ -59,7 +73,7 @@ def explain(context: SearchContext, found: Formula | None) -> Explanation:
             # A chain, such as a sum, may match only some operands of the hit's chain.
             own = pattern.children if pattern.kind >= Kind.CHAIN else (pattern,)
             return _of_fit(Embedding(pattern, own), fit, found.tree, tree)
-    return Explanation({}, None, [])
+    return NO_EXPLANATION
 
 
 def aligned(context: SearchContext, found: Formula | None) -> list[Part]:
@@ -80,9 +94,7 @@ def _embedded_fit(query: QueryTree, tree: Forest) -> tuple[Embedding, list[Taken
 def _closest_fit(query: QueryTree, tree: Forest, match: Match) -> list[Taken] | None:
     if match == "same-form":
         return fit_of(query.tree, tree, Freedom.RENAME)
-    # Most hits do not fit at all, and two tries show that.
     if not (loosest := fit_of(query.tree, tree, _LOOSEST)):
-        # The second try is exact: only it lets a variable d match a symbol such as the d of dx.
         return fit_of(query.tree, tree, Freedom.SURROUND)
     # Without wildcards, only a tree of the pattern's size can fit as a whole.
     may_be_whole = query.has_wildcards or len(tree.nodes) == query.size

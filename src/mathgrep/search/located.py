@@ -1,11 +1,12 @@
 """The fields that a hit and a shown passage have in common: where it stands, and its text."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any
 
 from mathgrep.display.bookmarks import Bookmark, bookmark_of
 from mathgrep.display.markdown import markdown
-from mathgrep.display.results import json_field
+from mathgrep.display.results import LazyResult, json_field
 from mathgrep.display.structure import Structure, statement_of, structure_of
 from mathgrep.documents.document import Box, Document, Math, Passage
 from mathgrep.documents.fields import decoded
@@ -16,7 +17,7 @@ from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import Occurrence, StoredPassage
 
 
-class Located(ABC):
+class Located(LazyResult, ABC):
     """A passage of the index, or a formula in one."""
 
     _snapshot: Snapshot
@@ -35,151 +36,131 @@ class Located(ABC):
         """The formula whose fields are given."""
 
     @property
+    @abstractmethod
+    def _passage(self) -> Passage:
+        """The passage that is shown, or that the occurrence stands in."""
+
+    @property
+    @abstractmethod
+    def _header(self) -> Document:
+        """The document, without its passages."""
+
     @json_field
     def document(self) -> str:
         return self._names.document_id(self._row.place)
 
-    @property
     @json_field
     def title(self) -> str | None:
         return self._header.title
 
-    @property
     @json_field
     def url(self) -> str | None:
         return self._header.url
 
-    @property
     @json_field
     def path(self) -> str | None:
         """The file. A record that was added directly has none."""
         return self._names.shown(self._row.place.file)
 
-    @property
     @json_field
     def line(self) -> int | None:
         row = self._occurrence or self._row
         own = row.math.line if isinstance(row, Occurrence) else row.passage.line
         return own or row.place.start or None
 
-    @property
     @json_field
     def column(self) -> int | None:
         """Where the formula begins in its line, in characters from 1, if that is known."""
         return self._math.column if self._math else None
 
-    @property
     @json_field
     def cell(self) -> int | None:
         row = self._row
         return row.cell if isinstance(row, Occurrence) else row.passage.cell
 
-    @property
     @json_field
     def page(self) -> int | None:
         """The page of a PDF or the slide, counted from 1."""
         return self._structure.page
 
-    @property
     @json_field
     def box(self) -> Box | None:
         """In a PDF, the formula's left, top, right and bottom, in points."""
         return self._structure.box
 
-    @property
     @json_field
     def kind(self) -> PassageKind:
         """The kind of the passage."""
         return self._structure.kind
 
-    @property
     @json_field
     def section(self) -> list[str]:
         """The headings above it, the outermost first."""
         return self._structure.section
 
-    @property
     @json_field
     def name(self) -> str | None:
         """The title of its statement or box."""
         return self._structure.name
 
-    @property
     @json_field
     def label(self) -> str | None:
         """The author's label of the formula, else of its statement."""
         return self._structure.label
 
-    @property
     @json_field
     def number(self) -> str | None:
         """The number of the formula, else of its statement, where the file states one."""
         return self._structure.number
 
-    @property
     @json_field
     def display(self) -> bool | None:
         """Whether the formula stands on a line of its own."""
         return self._structure.display
 
-    @property
     @json_field
     def text(self) -> str:
         """The whole passage, as Markdown with LaTeX between dollars."""
         return markdown([self._passage])
 
-    @property
     @json_field
     def instruction(self) -> str | None:
         """What to do with an exercise's group, in the same form as `text`."""
         at = self._passage.instruction
         return None if at is None else self._text_between(at, at + 1)
 
-    @property
     @json_field
     def solution(self) -> str | None:
         """The solution of an exercise or example, in the same form as `text`."""
         return self._text_between(*self._passage.solution) if self._passage.solution else None
 
-    @property
     @json_field
     def fields(self) -> dict[str, Any]:
         """A record's own further fields."""
         return decoded(self._header.fields)
 
-    @property
+    @cached_property
     def statement(self) -> str | None:
         """The title of its statement as a book would print it: "Lemma 2.1 (Name)"."""
         return statement_of(self._passage)
 
-    @property
+    @cached_property
     def bookmark(self) -> Bookmark:
         row = self._occurrence or self._row
         if isinstance(row, Occurrence):
             return bookmark_of(row.place.document, row.place.number, self._passage, row.math)
         return bookmark_of(row.place.document, row.index + 1, row.passage)
 
-    @property
+    @cached_property
     def is_whole_file(self) -> bool:
         """Whether its document is a file, and not a record or an archive's member."""
         return not self._row.place.name
 
-    @property
+    @cached_property
     def is_in_lines(self) -> bool:
         """Whether `line` is a line of the file itself, and not of a cell or an archive's member."""
         place = self._row.place
         return not (self.cell or (place.kind == "file" and place.name))
-
-    @cached_property
-    def _passage(self) -> Passage:
-        row = self._row
-        if isinstance(row, StoredPassage):
-            return row.passage
-        # A formula record has no passage and, on a cluster, an update may have removed another's.
-        found = row.place.kind != "formula" and self._snapshot.passages(
-            row.place.document, row.passage
-        )
-        return found[0].passage if found else Passage((row.math,))
 
     @property
     def _math(self) -> Math | None:
@@ -189,10 +170,23 @@ class Located(ABC):
     def _structure(self) -> Structure:
         return structure_of(self._passage, self._math, self._asked)
 
-    @cached_property
-    def _header(self) -> Document:
-        return self._snapshot.header(self._row.place.document)
-
     def _text_between(self, start: int, stop: int) -> str:
         found = self._snapshot.passages_in(self._row.place.document, range(start, stop))
         return markdown(one.passage for one in found)
+
+
+def passages_of(snapshot: Snapshot, rows: Sequence[Occurrence | StoredPassage]) -> list[Passage]:
+    """The passage that each row is, or stands in."""
+
+    def home(row: Occurrence) -> tuple[int, int] | None:
+        return None if row.place.kind == "formula" else (row.place.document, row.passage)
+
+    homes = [home(row) if isinstance(row, Occurrence) else None for row in rows]
+    found = snapshot.passages_at(filter(None, homes))
+    # A formula record has no passage and, on a cluster, an update may have removed another's.
+    return [
+        (home and found.get(home)) or Passage((row.math,))
+        if isinstance(row, Occurrence)
+        else row.passage
+        for row, home in zip(rows, homes, strict=True)
+    ]

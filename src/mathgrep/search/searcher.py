@@ -9,9 +9,10 @@ from itertools import chain, islice, repeat
 from msgspec import structs
 
 from mathgrep.runtime.errors import Error
+from mathgrep.search.batch import Find
 from mathgrep.search.collapse import Found, at_each_place, collapse
 from mathgrep.search.context import SearchContext
-from mathgrep.search.hits import Hit, Hits
+from mathgrep.search.hits import Hits, hits_of
 from mathgrep.search.labels import labelled, passages_labelled
 from mathgrep.search.macros import readings_of
 from mathgrep.search.options import Options
@@ -23,9 +24,6 @@ from mathgrep.search.spelling import Missing, missing_words
 from mathgrep.store.names import Names
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import Scope
-
-_Find = tuple[SearchContext, Found]
-"""What was found, with the context of the reading that found it."""
 
 
 def search(
@@ -44,7 +42,7 @@ def search(
     elif not contexts and not passages_labelled(whole, label):
         raise Error(_fault(first))
 
-    def finds(wanted: int) -> Iterator[_Find]:
+    def finds(wanted: int) -> Iterator[Find]:
         named = labelled(
             first, label, passages if (options.min or 0) <= first.tuning.labelled else []
         )
@@ -64,7 +62,7 @@ def search(
         return [] if passages else missing_words(snapshot, first.weighting)
 
     start, end = options.offset, options.offset + options.k
-    return Hits(query, (Hit(*find) for find in islice(finds(end), start, end)), total, missing)
+    return Hits(query, hits_of(islice(finds(end), start, end)), total, missing)
 
 
 def _usable(readings: Sequence[SearchContext]) -> list[SearchContext]:
@@ -91,7 +89,7 @@ def _ranked(context: SearchContext, wanted: int) -> Iterator[Found]:
     return collapse(context, rankings, least)
 
 
-def _distinct(finds: Iterable[_Find]) -> Iterator[_Find]:
+def _distinct(finds: Iterable[Find]) -> Iterator[Find]:
     seen: set[Hashable] = set()
     for context, found in finds:
         if found.key not in seen:

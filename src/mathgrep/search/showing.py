@@ -6,9 +6,11 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from mathgrep.display.results import JsonResult, json_field
+from mathgrep.display.results import json_field
+from mathgrep.documents.document import Document, Passage
+from mathgrep.runtime.caches import cached_property
 from mathgrep.runtime.errors import Error
-from mathgrep.search.located import Located
+from mathgrep.search.located import Located, passages_of
 from mathgrep.search.views import place_of
 from mathgrep.store.names import Names
 from mathgrep.store.protocol import Snapshot
@@ -24,7 +26,7 @@ class Request(Struct, frozen=True):
     path: str | None
 
 
-class ShownPassage(Located, JsonResult):
+class ShownPassage(Located):
     """A passage as it is stored."""
 
     def __init__(self, snapshot: Snapshot, names: Names, row: Occurrence | StoredPassage) -> None:
@@ -33,7 +35,6 @@ class ShownPassage(Located, JsonResult):
     def __repr__(self) -> str:
         return f"{type(self).__name__}(id={self.id!r}, text={self.text!r})"
 
-    @property
     @json_field
     def id(self) -> str:
         row = self._row
@@ -49,6 +50,14 @@ class ShownPassage(Located, JsonResult):
     def _occurrence(self) -> Occurrence | None:
         return self._stored if isinstance(self._stored, Occurrence) else None
 
+    @cached_property
+    def _passage(self) -> Passage:
+        return passages_of(self._snapshot, [self._stored])[0]
+
+    @cached_property
+    def _header(self) -> Document:
+        return self._snapshot.header(self._stored.place.document)
+
 
 class Shown(ShownPassage):
     """A hit's passage, with the passages on either side of it."""
@@ -56,12 +65,10 @@ class Shown(ShownPassage):
     _before: Sequence[StoredPassage] = ()
     _after: Sequence[StoredPassage] = ()
 
-    @property
     @json_field
     def before(self) -> list[ShownPassage]:
         return [ShownPassage(self._snapshot, self._names, one) for one in self._before]
 
-    @property
     @json_field
     def after(self) -> list[ShownPassage]:
         return [ShownPassage(self._snapshot, self._names, one) for one in self._after]

@@ -37,6 +37,7 @@ from mathgrep.store.values import (
     Facets,
     Field,
     Occurrence,
+    Occurrences,
     Place,
     Scope,
     StoredMacro,
@@ -81,8 +82,11 @@ class Snapshot(ABC):
         """Where each formula first occurs. One that no longer occurs is left out."""
 
     @abstractmethod
-    def occurrences(self, formula: int, limit: int) -> tuple[list[Occurrence], int]:
-        """A formula's first occurrences, and how many it has."""
+    def occurrences_of(self, formulas: Collection[int], limit: int) -> dict[int, Occurrences]:
+        """At most `limit` occurrences of each formula, of those that are in the scope."""
+
+    def occurrences(self, formula: int, limit: int) -> Occurrences:
+        return self.occurrences_of([formula], limit)[formula]
 
     @abstractmethod
     def term_frequencies(self, terms: Terms) -> tuple[NDArray[np.int64], int]:
@@ -97,6 +101,10 @@ class Snapshot(ABC):
     @abstractmethod
     def find(self, kind: Kind[Value], selection: Selection) -> Iterable[Value]:
         """The values of the selected rows of one kind, whatever the scope."""
+
+    @abstractmethod
+    def find_any(self, kind: Kind[Value], selections: Sequence[Selection]) -> Iterable[Value]:
+        """Like `find`, for the rows of several selections that do not overlap."""
 
     @abstractmethod
     def find_in_scope(self, kind: Kind[Value], selection: Selection) -> Iterable[Value]:
@@ -181,6 +189,16 @@ class Snapshot(ABC):
         """A document's passages in reading order, or just the one."""
         return sorted(self.find(PASSAGE, _at(document, passage)), key=attrgetter("index"))
 
+    def occurrences_at(self, passages: Iterable[tuple[int, int]]) -> list[Occurrence]:
+        """The occurrences in these passages, each of which is given as a document and an index."""
+        found = self.find_any(OCCURRENCE, list(starmap(_at, set(passages))))
+        return sorted(found, key=attrgetter("place"))
+
+    def passages_at(self, passages: Iterable[tuple[int, int]]) -> dict[tuple[int, int], Passage]:
+        """Those of these passages that are there, each by its document and its index."""
+        found = self.find_any(PASSAGE, list(starmap(_at, set(passages))))
+        return {(one.place.document, one.index): one.passage for one in found}
+
     def passages_in(self, document: int, indexes: Collection[int]) -> list[StoredPassage]:
         """Those of these passages that the document has, in reading order."""
         found = self.find(PASSAGE, {"document": [document], "passage": indexes})
@@ -190,10 +208,13 @@ class Snapshot(ABC):
         """The vectors that have one of these keys or digests."""
         return self.find(VECTOR, {"vector": keys}) if keys else ()
 
+    def headers(self, documents: Collection[int]) -> dict[int, Document]:
+        """These documents without their passages and their macros, by key."""
+        found = self.find(DOCUMENT, {"document": set(documents)})
+        return {document_key(one.file, one.document.name): one.document for one in found}
+
     def header(self, document: int) -> Document:
-        """A document without its passages and its macros."""
-        (header,) = self.find(DOCUMENT, {"document": [document]})
-        return header.document
+        return self.headers([document])[document]
 
     def document(self, key: int) -> Document:
         """A whole document, put together again without its file."""

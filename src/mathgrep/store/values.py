@@ -116,6 +116,13 @@ class Occurrence(Struct, frozen=True, array_like=True, gc=False):
     """The description that is shown, if any is confident enough."""
 
 
+class Occurrences(NamedTuple):
+    """The first few occurrences of a formula in reading order, and how many it has."""
+
+    first: list[Occurrence]
+    total: int
+
+
 class StoredPassage(Struct, frozen=True, array_like=True, gc=False):
     """A passage, with its document's place and its own index among that document's passages."""
 

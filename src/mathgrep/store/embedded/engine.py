@@ -103,9 +103,22 @@ def first(searcher: Searcher, query: Query, limit: int) -> Found:
     return searcher.search(query, limit, count=False).hits
 
 
-def earliest(searcher: Searcher, query: Query, limit: int) -> Found:
-    """The matching occurrences that come first in reading order."""
-    return searcher.search(query, limit, False, "order", order=Order.Asc).hits
+def earliest(searcher: Searcher, query: Query, limit: int) -> tuple[Found, int]:
+    """The matching occurrences that come first in reading order, and how many there are."""
+    found = searcher.search(query, limit, True, "order", order=Order.Asc)
+    return found.hits, found.count  # type: ignore[attr-defined]
+
+
+def grouped(searcher: Searcher, name: str, keys: Sequence[int], most: int) -> dict[int, Found]:
+    """The rows with each of these values in a column. No value has more than `most` rows."""
+    groups: dict[int, Found] = {key: [] for key in keys}
+    if keys:
+        found = first(
+            searcher, having_any(name, keys), min(len(keys) * most, searcher.num_docs + 1)
+        )
+        for key, one in zip(column(searcher, name, found), found, strict=True):
+            groups[key].append(one)
+    return groups
 
 
 def every(searcher: Searcher, query: Query) -> Found:

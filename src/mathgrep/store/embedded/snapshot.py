@@ -20,7 +20,7 @@ from mathgrep.store.embedded.inside import Inside
 from mathgrep.store.protocol import Snapshot, conditions_of
 from mathgrep.store.queries import FormulaMatches, FormulaQuery, RowMatches, Terms, TextQuery
 from mathgrep.store.rows import DOCUMENT, OCCURRENCE, Kind, Selection, Value
-from mathgrep.store.values import Facets, Field, Occurrence, Place, Scope
+from mathgrep.store.values import Facets, Field, Occurrences, Place, Scope
 
 
 class EmbeddedSnapshot(Snapshot):
@@ -63,25 +63,33 @@ class EmbeddedSnapshot(Snapshot):
     def first_places(self, formulas: Sequence[int]) -> dict[int, Place]:
         places = self.formulas.first_places(formulas)
         if inside := self._inside:
-            for key in [key for key, place in places.items() if not inside.surely_holds(place)]:
+            unsure = [key for key, place in places.items() if not inside.surely_holds(place)]
+            for key, (first, _) in self.occurrences_of(unsure, 1).items():
                 del places[key]
-                for first in self.occurrences(key, 1)[0]:
-                    places[key] = first.place
+                if first:
+                    places[key] = first[0].place
         return places
 
     @explained()
-    def occurrences(self, formula: int, limit: int) -> tuple[list[Occurrence], int]:
-        searcher, query = self._searcher, having("formula", formula)
+    def occurrences_of(self, formulas: Collection[int], limit: int) -> dict[int, Occurrences]:
+        searcher, most, found = self._searcher, max(limit, engine.FEW), {}
+        # The rows of a rare formula are all read. To sort them by a column is slow to set up.
         if self._inside:
-            total = len(found := self._inside.occurrences(formula))
+            rows = {key: self._inside.occurrences(key) for key in formulas}
         else:
-            found, total = engine.some(searcher, query)
-        if total > max(limit, engine.FEW):  # Sorting by a column is slow to set up.
-            found = engine.earliest(searcher, all_of(query, *self._in_scope), limit)
-        elif total > len(found):
-            found = engine.first(searcher, query, total)
-        loaded = engine.values(searcher, OCCURRENCE, found)
-        return sorted(loaded, key=attrgetter("place"))[:limit], total
+            rare = [key for key in formulas if searcher.doc_freq("formula", key) <= most]
+            rows = engine.grouped(searcher, "formula", rare, most)
+        for key in formulas:
+            if key in rows and (total := len(own := rows[key])) <= most:
+                first = engine.values(searcher, OCCURRENCE, own)
+                if total > 1:
+                    first.sort(key=attrgetter("place"))
+            else:
+                query = all_of(having("formula", key), *self._in_scope)
+                own, total = engine.earliest(searcher, query, limit)
+                first = engine.values(searcher, OCCURRENCE, own)
+            found[key] = Occurrences(first[:limit], total)
+        return found
 
     @explained()
     def term_frequencies(self, terms: Terms) -> tuple[NDArray[np.int64], int]:
@@ -122,6 +130,10 @@ class EmbeddedSnapshot(Snapshot):
     @explained()
     def find(self, kind: Kind[Value], selection: Selection) -> list[Value]:
         return engine.find(self._searcher, kind, selection)
+
+    @explained()
+    def find_any(self, kind: Kind[Value], selections: Sequence[Selection]) -> list[Value]:
+        return [value for one in selections for value in engine.find(self._searcher, kind, one)]
 
     @explained()
     def find_in_scope(self, kind: Kind[Value], selection: Selection) -> list[Value]:

@@ -26,7 +26,7 @@ from mathgrep.store.opensearch.engine import (
     key_of_hit,
     select,
 )
-from mathgrep.store.opensearch.occurrences import Occurrences
+from mathgrep.store.opensearch.occurrences import OccurrenceFinder
 from mathgrep.store.opensearch.statistics import Statistics
 from mathgrep.store.protocol import UNFINISHED, Snapshot, conditions_of
 from mathgrep.store.queries import FormulaMatches, FormulaQuery, RowMatches, Terms, TextQuery
@@ -36,16 +36,15 @@ from mathgrep.store.values import (
     HALF_WRITTEN,
     NO_FILE,
     Facets,
-    Occurrence,
+    Occurrences,
     Place,
     Scope,
     Version,
-    document_key,
     file_key,
 )
 
 _ROWS_AHEAD = 32
-_HEADERS_AHEAD = 200
+_SELECTIONS_AT_ONCE = 200
 _SEARCHES_AT_ONCE = 500
 
 
@@ -54,11 +53,9 @@ class OpenSearchSnapshot(Snapshot):
         self, cluster: Cluster, routes: Sequence[str], in_scope: Sequence[Json] = ()
     ) -> None:
         self._cluster, self._routes, self._in_scope = cluster, routes, in_scope
-        self._occurrences = Occurrences(cluster, self._in_scope)
+        self._occurrences = OccurrenceFinder(cluster, self._in_scope)
         self._statistics = Statistics(cluster, routes)
         self._codes: dict[int, bytes] = {}
-        self._headers: dict[int, Document] = {}
-        self._matched_documents: dict[int, None] = {}
 
     def within(self, scope: Scope | None, facets: Facets = ()) -> "OpenSearchSnapshot":
         conditions = conditions_of(scope, facets)
@@ -88,12 +85,11 @@ class OpenSearchSnapshot(Snapshot):
         self._codes |= {key_of_hit(hit): engine.value_of(FORMULA, hit) for hit in hits}
 
     def first_places(self, formulas: Sequence[int]) -> dict[int, Place]:
-        self._occurrences.locate(formulas)
-        known = self._occurrences.known
-        return {key: first.place for key in formulas for first in known[key][0][:1]}
+        found = self.occurrences_of(formulas, 1)
+        return {key: first[0].place for key, (first, _) in found.items() if first}
 
-    def occurrences(self, formula: int, limit: int) -> tuple[list[Occurrence], int]:
-        return self._occurrences.first(formula, limit)
+    def occurrences_of(self, formulas: Collection[int], limit: int) -> dict[int, Occurrences]:
+        return self._occurrences.first(formulas, limit)
 
     def term_frequencies(self, terms: Terms) -> tuple[NDArray[np.int64], int]:
         counts, total = self._frequencies(TERMS, as_text(terms).split(), FORMULA.name)
@@ -130,11 +126,15 @@ class OpenSearchSnapshot(Snapshot):
             return found
 
         documents, passages, keys = _columns(hits, names)
-        self._matched_documents |= dict.fromkeys(documents)
         return RowMatches([hit["sort"][0] for hit in hits], documents, passages, keys, value)
 
     def find(self, kind: Kind[Value], selection: Selection) -> Iterable[Value]:
         return engine.find(self._cluster, kind, selection)
+
+    def find_any(self, kind: Kind[Value], selections: Sequence[Selection]) -> Iterator[Value]:
+        queries = (all_of(*clauses(one)) for one in selections)
+        while some := list(islice(queries, _SELECTIONS_AT_ONCE)):
+            yield from engine.find(self._cluster, kind, {}, any_of(*some))
 
     def find_in_scope(self, kind: Kind[Value], selection: Selection) -> Iterable[Value]:
         return engine.find(self._cluster, kind, selection, *self._in_scope)
@@ -160,17 +160,10 @@ class OpenSearchSnapshot(Snapshot):
     def _listed(self, field: str, tokens: Sequence[str], kind: str) -> tuple[list[int], int]:
         return self._statistics.listed(field, tokens, kind)
 
-    def header(self, document: int) -> Document:
-        if document not in self._headers:
-            located = self._occurrences.known.copy().values()
-            firsts = (some[0].place.document for some, _ in located if some)
-            likely = [*self._matched_documents, *firsts]
-            ahead = islice((key for key in likely if key not in self._headers), _HEADERS_AHEAD)
-            for one in self.find(DOCUMENT, {"key": {document, *ahead}}):
-                self._headers[document_key(one.file, one.document.name)] = one.document
-        if document not in self._headers:
+    def headers(self, documents: Collection[int]) -> dict[int, Document]:
+        if (found := super().headers(documents)).keys() != set(documents):
             raise self._changing()
-        return self._headers[document]
+        return found
 
     def _changing(self) -> Error:
         return Error(f"an update of {self._cluster.address} has not finished; try again after it")
