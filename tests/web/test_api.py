@@ -67,7 +67,9 @@ def test_the_description_fits_the_answers(server):
         assert json.loads(msgspec.json.encode(msgspec.convert(answer, kind))) == answer
         assert described["components"]["schemas"][kind.__name__]["required"] == list(answer)
     parameters = described["paths"]["/api/search"]["get"]["parameters"]
-    assert " ".join(one["name"] for one in parameters) == "q k offset in kind where by match rank min"
+    assert (
+        " ".join(one["name"] for one in parameters) == "q k offset in kind where by match rank min"
+    )
 
 
 @pytest.mark.parametrize(
