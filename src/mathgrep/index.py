@@ -6,6 +6,7 @@ import re
 import time
 import weakref
 from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -78,6 +79,8 @@ class Index:
                 else EmbeddedStore(self.location, _dependencies)
             )
             self._names = Names(self.location)
+        place = given if isinstance(self.location, str) else self.location
+        self._reopen = partial(Index, place, ca=ca)
         self._upgrader = Upgrader(self._store, self.location)
         self._contents: tuple[object, Contents] | None = None
 
@@ -220,6 +223,12 @@ class Index:
         from mathgrep.indexing.originals import pdf_of
 
         return pdf_of(self._upgrader.snapshot(), self._names, key)
+
+    def _opener(self) -> "Callable[[], Index] | None":
+        """What opens this index in another process. There is nothing if it is held in memory."""
+        if isinstance(self._store, MemoryStore) or self._upgrader.has_copy:
+            return None
+        return self._reopen
 
     def sources(self) -> list[str]:
         """The files and folders that were given to `add` on this machine, and are still indexed."""

@@ -5,13 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from starlette.exceptions import HTTPException
 
-from mathgrep.web import scheduler
+from mathgrep.web import pool, scheduler
 
 
 def run(scenario):
     """In a thread, since a browser may have this one's event loop."""
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(
             asyncio.run, asyncio.wait_for(scenario(scheduler.Scheduler()), 20)
         ).result()
 
@@ -39,13 +39,14 @@ def test_a_failure_reaches_its_own_request():
     assert run(scenario) == 1
 
 
-def test_too_long_a_queue_is_refused(monkeypatch):
-    monkeypatch.setattr(scheduler, "MAX_WAITING", 2)
+def test_too_long_a_queue_is_refused(monkeypatch, index):
+    monkeypatch.setattr(pool, "MAX_REQUESTS", 2)
     release = threading.Event()
 
-    async def scenario(queue):
+    async def scenario(_queue):
+        requests = pool.Pool(index, 1)
         asyncio.get_running_loop().call_later(0.01, release.set)
-        waiting = (queue.run(release.wait) for _ in range(20))
+        waiting = (requests.run(lambda _index: release.wait()) for _ in range(20))
         return await asyncio.gather(*waiting, return_exceptions=True)
 
     first, *_, last = run(scenario)

@@ -35,6 +35,10 @@ class Upgrader:
         self._copy: MemoryStore | None = None
         """What searches use while the index is outdated and cannot be written."""
 
+    @property
+    def has_copy(self) -> bool:
+        return self._copy is not None
+
     def snapshot(self) -> Snapshot:
         """The latest commit or, if the index cannot be upgraded, a copy of it in memory."""
         with suppress(OutdatedError):

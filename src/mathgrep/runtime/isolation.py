@@ -8,7 +8,6 @@ import atexit
 import os
 import pickle
 import subprocess
-import sys
 import threading
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -19,13 +18,13 @@ from typing import Any, TypeVar
 from mathgrep.runtime import sandbox
 from mathgrep.runtime.cancellation import checkpoint
 from mathgrep.runtime.errors import Error
+from mathgrep.runtime.processes import child_options, command_for
 from mathgrep.runtime.threads import cores
 
 Result = TypeVar("Result")
 
 _IDLE_SECONDS = 10
 _POLL_SECONDS = 0.1
-_START = f"import sys; sys.path[:] = sys.argv[1:]; from {sandbox.__name__} import serve; serve()"
 
 
 def isolated(jobs: Iterable[Callable[[], Result]]) -> Generator[Result, None, None]:
@@ -49,14 +48,7 @@ class _Sandbox:
     def __init__(self) -> None:
         self.is_used = False
         self.process = subprocess.Popen(
-            [sys.executable, "-c", _START, *map(str, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
-            # Ctrl-C is for this process to handle.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            command_for(sandbox.serve), stderr=subprocess.DEVNULL, **child_options()
         )
 
     def ask(self, job: Callable[[], Any]) -> tuple[Any, str | None] | None:

@@ -10,6 +10,7 @@ import time
 from contextlib import suppress
 
 from mathgrep.runtime.errors import cause_of
+from mathgrep.runtime.processes import pipe_to_parent
 
 OVERDUE = 75
 """The exit status after a job has used up its time."""
@@ -27,8 +28,7 @@ def allow(seconds: float) -> None:
 
 def serve() -> None:
     """Answers the jobs on the standard input until it is closed."""
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # What a library prints must not get among the answers.
+    answers = pipe_to_parent()
     _limit_resources()
     gc.set_threshold(100_000)
     threading.Thread(target=_watch, args=[os.getppid()], daemon=True).start()

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_MOST_THREADS = 8
+_most_threads = 8
 """With more, the Python between the kernels would take most of the time."""
 
 
@@ -32,10 +32,21 @@ def in_parts(
     return [work(first), *(future.result() for future in futures)]
 
 
-@cache
 def cores() -> int:
+    """How many cores one search may use."""
+    return min(all_cores(), _most_threads)
+
+
+@cache
+def all_cores() -> int:
     found = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(found or 1, _MOST_THREADS)
+    return found or 1
+
+
+def keep_to_one_core() -> None:
+    """Spread no work over threads, in a process that has others like it on the other cores."""
+    global _most_threads
+    _most_threads = 1
 
 
 @cache

@@ -1,6 +1,6 @@
 """Routes each URL to its handler."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 from importlib.metadata import distribution
 from pathlib import Path
@@ -18,10 +18,12 @@ from mathgrep.web import api, openapi, pages, pictures
 from mathgrep.web.failures import as_http
 from mathgrep.web.guard import Guard
 from mathgrep.web.parameters import given_in, known
+from mathgrep.web.pool import Pool
 from mathgrep.web.scheduler import Scheduler
 from mathgrep.web.waiting import while_wanted
 
 Handler = Callable[[mathgrep.Index, api.Given], Response]
+Runner = Callable[[Callable[[mathgrep.Index], Response]], Awaitable[Response]]
 
 _HANDLERS: dict[str, Handler] = {
     "/api/search": api.search,
@@ -37,6 +39,7 @@ _HANDLERS: dict[str, Handler] = {
     "/worksheet": pages.worksheet,
     "/typeset": pages.typeset,
 }
+"""A handler may run in a worker process, so it is a module's function and keeps no state."""
 _QUICK = {"/api/info", "/openapi.json"}
 """These have a queue of their own, so that they answer however many searches are running."""
 # Some systems' MIME tables call JavaScript plain text, which a browser then refuses to run.
@@ -49,22 +52,23 @@ _MEDIA_TYPES = {
 _FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"
 
 
-def application(index: mathgrep.Index, *, timeout: float, local: bool = True) -> ASGIApp:
+def application(
+    index: mathgrep.Index, pool: Pool, *, timeout: float, local: bool = True
+) -> ASGIApp:
     """Builds the app that serves the page and the API.
 
     A request is stopped after `timeout` seconds. With `local`, only local hosts are accepted.
     """
-    quick, others = Scheduler(), Scheduler()
+    quick = Scheduler()
 
-    def run(handler: Handler, given: api.Given) -> Response:
-        with as_http(index, given):
-            return handler(index, given)
+    def at_once(work: Callable[[mathgrep.Index], Response]) -> Awaitable[Response]:
+        return quick.run(partial(work, index))
 
-    async def answer(handler: Handler, scheduler: Scheduler, request: Request) -> Response:
+    async def answer(handler: Handler, run: Runner, request: Request) -> Response:
         given = request.state.given = await given_in(request)
         if not request.scope["path"].startswith("/api/"):
             given = known(given)
-        return await while_wanted(scheduler.run(partial(run, handler, given)), request, timeout)
+        return await while_wanted(run(partial(_handle, handler, given)), request, timeout)
 
     font = Path(str(distribution("ziamath").locate_file(_FONT)))
     files = [*Path(__file__).with_name("static").iterdir(), templating.STYLESHEET, font]
@@ -72,7 +76,7 @@ def application(index: mathgrep.Index, *, timeout: float, local: bool = True) ->
         *(
             Route(
                 url,
-                partial(answer, one, quick if url in _QUICK else others),
+                partial(answer, one, at_once if url in _QUICK else pool.run),
                 methods=["GET", "POST"],
             )
             for url, one in _HANDLERS.items()
@@ -81,6 +85,11 @@ def application(index: mathgrep.Index, *, timeout: float, local: bool = True) ->
     ]
     failures = dict.fromkeys([HTTPException, ClientDisconnect, Exception], _explain)
     return Guard(Starlette(routes=routes, exception_handlers=failures), local)
+
+
+def _handle(handler: Handler, given: api.Given, index: mathgrep.Index) -> Response:
+    with as_http(index, given):
+        return handler(index, given)
 
 
 async def _send_file(file: Path, _request: Request) -> Response:

@@ -14,8 +14,7 @@ from functools import partial
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
-from starlette.exceptions import HTTPException
-
+from mathgrep.runtime.cancellation import Cancellation, checkpoint
 from mathgrep.web.pacing import Paced
 
 Result = TypeVar("Result")
@@ -24,28 +23,39 @@ Job = tuple[Callable[[], Any], Future[Any]]
 TIME_SLICE = 0.05
 """The seconds that a job may run before another thread takes over the queue."""
 MAX_THREADS = 32
-MAX_WAITING = 512
+SWITCH_INTERVAL = 0.0002
+"""A search releases the GIL about a hundred times. While a slow search runs, it waits this many
+seconds to get the GIL back each time. Python's default of 5 ms would add up to half a second."""
 
 
 class Scheduler:
-    def __init__(self) -> None:
+    def __init__(self, most_threads: int = MAX_THREADS) -> None:
+        self._most_threads = most_threads
         self._queue: SimpleQueue[Job] = SimpleQueue()
         self._lock = threading.Lock()
         self._threads: list[threading.Thread] = []
         """The running threads. The last one owns the queue."""
         self._busy_since: float | None = None
-        self._is_watched = False
+        self._has_jobs = threading.Event()
         self._take_over()
+        threading.Thread(target=self._watch, daemon=True).start()
 
-    async def run(self, work: Callable[[], Result]) -> Result:
-        """If the caller is cancelled, the work never starts, or stops at its next checkpoint."""
-        if self._queue.qsize() >= MAX_WAITING:
-            raise HTTPException(503, "the server is too busy; try again in a moment")
+    def submit(self, work: Callable[[], Result]) -> tuple[Future[Result], Cancellation]:
+        """Once it is cancelled, the work never starts, or stops at its next checkpoint."""
+
+        def unless_cancelled() -> Result:
+            checkpoint()
+            return work()
+
         result: Future[Result] = Future()
         cancellation = Paced(lambda: len(self._threads) - 1)
-        self._queue.put((partial(cancellation.run, work), result))
-        if not self._is_watched:
-            self._watch()
+        self._queue.put((partial(cancellation.run, unless_cancelled), result))
+        self._has_jobs.set()
+        return result, cancellation
+
+    async def run(self, work: Callable[[], Result]) -> Result:
+        """Cancelling the caller cancels the work."""
+        result, cancellation = self.submit(work)
         try:
             return await asyncio.wrap_future(result)
         finally:
@@ -53,15 +63,17 @@ class Scheduler:
 
     def _watch(self) -> None:
         """Checks for a slow job at intervals, for as long as any job is waiting."""
-        self._is_watched = not self._queue.empty()
-        if not self._is_watched:
-            return
-        with self._lock:
-            since = self._busy_since
-            is_slow = since is not None and time.monotonic() - since > TIME_SLICE
-            if is_slow and len(self._threads) < MAX_THREADS:
-                self._take_over()
-        asyncio.get_running_loop().call_later(TIME_SLICE / 2, self._watch)
+        while self._has_jobs.wait():
+            time.sleep(TIME_SLICE / 2)
+            self._has_jobs.clear()
+            if self._queue.empty():
+                continue
+            self._has_jobs.set()
+            with self._lock:
+                since = self._busy_since
+                is_slow = since is not None and time.monotonic() - since > TIME_SLICE
+                if is_slow and len(self._threads) < self._most_threads:
+                    self._take_over()
 
     def _take_over(self) -> None:
         self._busy_since = None

@@ -1,22 +1,27 @@
 """Listens, and runs the application until it is interrupted."""
 
+import asyncio
 import ipaddress
 import logging
 import os
+import signal
 import socket
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from threading import Thread
 
 import uvicorn
 
 import mathgrep
 from mathgrep.runtime.errors import cause_of
+from mathgrep.runtime.threads import all_cores
 from mathgrep.web.application import application
+from mathgrep.web.pool import Pool
+from mathgrep.web.scheduler import SWITCH_INTERVAL
+from mathgrep.web.worker import warm_up
 
-_SWITCH_INTERVAL = 0.0002
-"""A search releases the GIL about a hundred times. While a slow search runs, it waits this many
-seconds to get the GIL back each time. Python's default of 5 ms would add up to half a second."""
 _LARGEST_HEAD = 4_000_000
 """An overlong URL is refused with an explanation if the request's head is within so many bytes."""
 _GRACE = 2
@@ -27,12 +32,12 @@ def run(
     index: mathgrep.Index, host: str, port: int, timeout: float, tell: Callable[[str], None]
 ) -> None:
     with _listening(host, port) as listener:
-        # This fails at once if there is no index, and loads or upgrades it before anyone visits.
-        index.search("$x^2$").as_json()
+        index.info()  # This fails at once if there is no index, and upgrades an older one.
+        pool = Pool(index, all_cores())
         address, port = listener.getsockname()[:2]
         local = ipaddress.ip_address(address).is_loopback
         config = uvicorn.Config(
-            application(index, timeout=timeout, local=local),
+            application(index, pool, timeout=timeout, local=local),
             log_level="error",
             access_log=False,
             lifespan="off",
@@ -46,13 +51,37 @@ def run(
         if not local:
             tell("anyone who can reach this address can read all that is indexed")
         name = f"[{address}]" if listener.family == socket.AF_INET6 else address
-        tell(f"serving at http://{name}:{port}/ until Ctrl-C")
-        sys.setswitchinterval(_SWITCH_INTERVAL)
-        server = uvicorn.Server(config)
-        # uvicorn would log a traceback for each request that its own shutdown cuts off.
-        logging.getLogger("uvicorn.error").addFilter(lambda _record: not server.should_exit)
+        sys.setswitchinterval(SWITCH_INTERVAL)
+        with _serving(uvicorn.Server(config), listener, pool) as serving:
+            tell(f"serving at http://{name}:{port}/ until Ctrl-C")
+            warm_up(index)
+            while serving.is_alive():  # On Windows, Ctrl-C would not end a `join`.
+                time.sleep(1)
+
+
+@contextmanager
+def _serving(server: uvicorn.Server, listener: socket.socket, pool: Pool) -> Iterator[Thread]:
+    """Serve from another thread, until a signal ends the work that the main thread does."""
+
+    async def serve() -> None:
+        try:
+            await server.serve([listener])
+        finally:
+            await pool.close()
+
+    # uvicorn would log a traceback for each request that its own shutdown cuts off.
+    logging.getLogger("uvicorn.error").addFilter(lambda _record: not server.should_exit)
+    handler = signal.getsignal(signal.SIGINT)
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, handler if callable(handler) else signal.default_int_handler)
+    serving = Thread(target=asyncio.run, args=[serve()], daemon=True)
+    serving.start()
+    try:
         with suppress(KeyboardInterrupt):
-            server.run([listener])
+            yield serving
+    finally:
+        server.should_exit = True
+        serving.join()
 
 
 def _listening(host: str, port: int) -> socket.socket:
