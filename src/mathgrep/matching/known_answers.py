@@ -4,6 +4,8 @@ import numpy as np
 
 from mathgrep.formula import parse
 from mathgrep.matching import terms
+from mathgrep.matching.algebra.analysis import traits_of
+from mathgrep.matching.algebra.traits import Trait
 from mathgrep.matching.alignment import Credits, Fit, align
 from mathgrep.matching.forest import Forest
 from mathgrep.matching.overlap import overlaps
@@ -66,3 +68,10 @@ def fitted_patterns() -> object:
 @known_answer([[5, 5, 5, 5, 2], [4, 0, 3, 3, 1], [3, 3, 1, 3, 1]])
 def overlapping_trees() -> object:
     return overlaps(_forest("x^2+1"), _forest("y^3+2", r"\sqrt{x^2}", "x^y+1")).common.tolist()
+
+
+@known_answer([Trait.EQUATION, Trait.QUADRATIC | Trait.IRREDUCIBLE, Trait.IN_ROOT])
+def analysed_trees() -> object:
+    codes = [parse(one).code for one in ("x(x+12)=x^2", "x^2-10.5", r"\sqrt x")]
+    asked = Trait.EQUATION | Trait.QUADRATIC | Trait.IRREDUCIBLE | Trait.IN_ROOT
+    return (traits_of(codes, Forest.decode(codes)) & asked).tolist()

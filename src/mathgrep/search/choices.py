@@ -6,6 +6,7 @@ By = Literal["formula", "occurrence", "passage", "document"]
 Match = Literal["similar", "identical", "same-form", "equivalent", "contains"]
 Rank = Literal[
     "default",
+    "exercise",
     "overlap",
     "structural",
     "subexpression",

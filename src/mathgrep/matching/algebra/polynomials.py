@@ -1,0 +1,55 @@
+"""Arithmetic for kernels on polynomials in one letter, each of which is a row of coefficients."""
+
+from mathgrep.matching.forest import ScoreRows
+from mathgrep.runtime.compiled import step
+
+TERMS = 6
+"""A row has so many coefficients. The last one takes all the higher powers too."""
+_ROUNDING = 1e-9
+
+
+@step
+def put(rows: ScoreRows, at: int, coefficient: float, power: int) -> None:
+    for term in range(TERMS):
+        rows[at, term] = coefficient if term == power else 0.0
+
+
+@step
+def add(rows: ScoreRows, at: int, other: int, factor: float) -> None:
+    """Add a multiple of another row. Terms that cancel leave exactly 0."""
+    for term in range(TERMS):
+        total = rows[at, term] + factor * rows[other, term]
+        rows[at, term] = total if abs(total) > _ROUNDING * abs(rows[at, term]) else 0.0
+
+
+@step
+def multiply(rows: ScoreRows, at: int, other: int) -> None:
+    for term in range(TERMS - 1, -1, -1):
+        own, rows[at, term] = rows[at, term], 0.0
+        for theirs in range(TERMS if own else 0):
+            rows[at, min(term + theirs, TERMS - 1)] += own * rows[other, theirs]
+
+
+@step
+def degree(rows: ScoreRows, at: int) -> int:
+    term = TERMS - 1
+    while term and not rows[at, term]:
+        term -= 1
+    return term
+
+
+@step
+def is_whole(number: float) -> bool:
+    return abs(number) < 1e15 and abs(number) - int(abs(number) + 1e-6) < 1e-6
+
+
+@step
+def has_rational_roots(rows: ScoreRows, at: int) -> bool:
+    """Whether a quadratic's do. It is scaled, since coefficients may be simple fractions."""
+    discriminant = rows[at, 1] * rows[at, 1] - 4 * rows[at, 2] * rows[at, 0]
+    if not 0 < discriminant < 1e12:
+        return bool(discriminant == 0)
+    root = 1 + discriminant  # A kernel cannot call `sqrt`, so this is Heron's method.
+    while (nearer := (root + discriminant / root) / 2) < root:
+        root = nearer
+    return is_whole(60 * root)
