@@ -1,42 +1,54 @@
-"""Splits families that look alike but that a teacher would separate: linear, quadratic, radical."""
+"""Tells each exercise's kind, from its formula and its words."""
 
-from collections import defaultdict
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from mathgrep.exercises.exercise import Exercise
-from mathgrep.formula import Kind, Node
+from mathgrep.matching.algebra.analysis import traits_of
+from mathgrep.matching.algebra.kinds import KINDS, ExerciseKind, kinds_of
+from mathgrep.matching.algebra.tasks import task_of
+from mathgrep.matching.algebra.traits import Trait
+from mathgrep.matching.forest import Forest
 
-# Maps a branch's label and a child's position to the operation applied to an unknown in that child.
-_OPERATIONS = {
-    ("^", 0): "power",
-    ("^", 1): "exponential",
-    ("/", 1): "division",
-    ("÷", 1): "division",
-    ("√", 0): "root",
-    ("||", 0): "absolute value",
-    ("", 1): "function",
-}
+WORD_PROBLEMS = ExerciseKind("Word problems")
 
-
-def by_kind(family: list[Exercise]) -> list[list[Exercise]]:
-    """Splits a family by the operations that its members apply to their unknowns.
-
-    A short list has too few near neighbours for a good local scale, so clustering merges too much.
-    A family is split if no operation is common to all of it, and at least two of its kinds have
-    several members.
-    """
-    kinds = defaultdict[frozenset[str], list[Exercise]](list)
-    for member in family:
-        _find_operations(member.formula.tree, found := set[str]())
-        kinds[frozenset(found)].append(member)
-    is_mixed = sum(len(some) > 1 for some in kinds.values()) > 1
-    return list(kinds.values()) if is_mixed and not frozenset.intersection(*kinds) else [family]
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_STORY = 12
+"""With so many words, a formula that states nothing is only one of the problem's data."""
+_STATES = Trait.EQUATION | Trait.INEQUALITY | Trait.LIMIT | Trait.INTEGRAL | Trait.MATRIX
+_BATCH = 5000
 
 
-def _find_operations(node: Node, found: set[str]) -> bool:
-    """Adds the operations applied to an unknown to `found`.
+class Classified(NamedTuple):
+    kind: ExerciseKind
+    task: str
+    """The name of what the exercise's words ask for, if they tell."""
+    traits: int
 
-    Returns whether the tree has an unknown.
-    """
-    holding = [at for at, child in enumerate(node.children) if _find_operations(child, found)]
-    found.update(filter(None, (_OPERATIONS.get((node.label, at)) for at in holding)))
-    return bool(holding) or node.kind == Kind.VARIABLE
+
+def classify(exercises: Sequence[Exercise]) -> list[Classified]:
+    batches = (exercises[at : at + _BATCH] for at in range(0, len(exercises), _BATCH))
+    return [one for batch in batches for one in _classify(batch)]
+
+
+def words_of(exercise: Exercise) -> str:
+    return " ".join(piece.text for piece in exercise.pieces if piece.kind == "words")
+
+
+def _classify(exercises: Sequence[Exercise]) -> list[Classified]:
+    codes = [one.formula.code for one in exercises]
+    traits, words = traits_of(codes, Forest.decode(codes)), list(map(words_of, exercises))
+    # An exercise's own words go before those of its group.
+    asked = (
+        task_of(own) or task_of(one.instruction or "")
+        for own, one in zip(words, exercises, strict=True)
+    )
+    tasks = [task.name if task else "" for task in asked]
+    rows = zip(codes, words, kinds_of(traits, tasks).tolist(), tasks, traits.tolist(), strict=True)
+    return [
+        Classified(KINDS[kind], task, found)
+        if code and (found & _STATES or len(_WORD.findall(own)) < _STORY)
+        else Classified(WORD_PROBLEMS, "", 0)
+        for code, own, kind, task, found in rows
+    ]

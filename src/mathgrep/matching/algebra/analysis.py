@@ -171,7 +171,9 @@ def _branch(nodes: Nodes, facts: IndexRows, values: ScoreRows, at: int) -> None:
     elif operation == Operation.QUOTIENT:
         facts[at, _TRAITS] |= _quotient(nodes, facts, values, at, last)
     elif operation == Operation.SUBSCRIPT:
-        facts[at, _TRAITS] = facts[first, _TRAITS] | Trait.SUBSCRIPT * (facts[first, _UNKNOWNS] != 0)
+        facts[at, _TRAITS] = facts[first, _TRAITS] | Trait.SUBSCRIPT * (
+            facts[first, _UNKNOWNS] != 0
+        )
         facts[at, _UNKNOWNS] = facts[first, _UNKNOWNS]
         _copy(values, at, first, 1.0 + nodes[last]["label"] % 7)
     elif operation == Operation.BRACKETS:
@@ -191,7 +193,7 @@ def _copy(values: ScoreRows, at: int, other: int, factor: float) -> None:
 @step
 def _power(nodes: Nodes, facts: IndexRows, values: ScoreRows, at: int, exponent: int) -> int:
     base, times = at + 1, values[exponent, 0]
-    has_unknown = facts[base, _UNKNOWNS] != 0
+    has_unknown = bool(facts[base, _UNKNOWNS])
     _copy(values, at, base, 1.0)
     if facts[base, _TRAITS] & (Trait.INTEGRAL | Trait.SERIES) and nodes[base]["size"] < 9:
         return Trait.BOUNDS.value
@@ -215,7 +217,7 @@ def _power(nodes: Nodes, facts: IndexRows, values: ScoreRows, at: int, exponent:
 
 @step
 def _quotient(nodes: Nodes, facts: IndexRows, values: ScoreRows, at: int, divisor: int) -> int:
-    has_unknown, number = facts[divisor, _UNKNOWNS] != 0, values[divisor, 0]
+    has_unknown, number = bool(facts[divisor, _UNKNOWNS]), values[divisor, 0]
     _copy(values, at, at + 1, 1.0 if has_unknown or not number else 1 / number)
     if _begins_with_d(nodes, at + 1) and _begins_with_d(nodes, divisor):
         return Trait.DERIVATIVE.value
@@ -288,4 +290,4 @@ def _sides(nodes: Nodes, facts: IndexRows, values: ScoreRows, left: int, right: 
     if own and is_letter and not own & theirs:
         return Trait.EXPLICIT.value
     is_zero = nodes[right]["kind"] == Kind.NUMBER and not values[right, 0]
-    return Trait.ZERO_SIDE * is_zero | Trait.BOTH_SIDES * (own != 0 and theirs != 0)
+    return int(Trait.ZERO_SIDE * is_zero | Trait.BOTH_SIDES * (own != 0 and theirs != 0))

@@ -50,6 +50,6 @@ def has_rational_roots(rows: ScoreRows, at: int) -> bool:
     if not 0 < discriminant < 1e12:
         return bool(discriminant == 0)
     root = 1 + discriminant  # A kernel cannot call `sqrt`, so this is Heron's method.
-    while (nearer := (root + discriminant / root) / 2) < root:
-        root = nearer
+    for _ in range(50):
+        root = (root + discriminant / root) / 2
     return is_whole(60 * root)

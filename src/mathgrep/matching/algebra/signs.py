@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from mathgrep.formula.tree import Kind
-from mathgrep.matching.algebra.traits import Trait as T
+from mathgrep.matching.algebra.traits import Trait as T  # noqa: N817
 from mathgrep.matching.forest import IndexRows, label_of
 
 

@@ -24,14 +24,22 @@ TASKS = [
     Task("differentiating", r"differentiate|derivative|dy/dx|ableit|dériv", "derivative"),
     Task("integrating", r"integra(?:te|l)|antiderivative|stammfunktion|primitive", "integral"),
     Task("limits", r"limits?\b", "limit"),
-    Task("proving", r"prove|verify|show that|beweis|zeige|montre|démontre", "prove verify identity"),
+    Task(
+        "proving", r"prove|verify|show that|beweis|zeige|montre|démontre", "prove verify identity"
+    ),
     Task("factoring", r"factor(?!ial|s? of \d| theorem)|faktorisier", "factor"),
-    Task("expanding", r"expand|multiply|the product|ausmultipl|développe", "expand multiply product"),
+    Task(
+        "expanding", r"expand|multiply|the product|ausmultipl|développe", "expand multiply product"
+    ),
     Task("rationalising", r"rationali[sz]e", "rationalize simplify"),
     Task("inverses", r"(?:find|determine) (?:the|its) inverse", "inverse"),
     Task("domains", r"domain", "domain"),
     Task("slopes", r"slope|gradient", "slope"),
-    Task("solving", r"solv|solutions?\b|zeros|roots of|löse|réso[ul]|resuelv|решите", "solve solutions"),
+    Task(
+        "solving",
+        r"solv|solutions?\b|zeros|roots of|löse|réso[ul]|resuelv|решите",
+        "solve solutions",
+    ),
     Task("graphing", r"graph|sketch|plot|draw|zeichne|trace", "graph sketch"),
     Task("simplifying", r"simplif|like terms|reduce|vereinfach|упростите", "simplify"),
     Task("converting", r"convert|rewrite|(?:write|express) .*\b(?:as|in)\b", "convert write"),
