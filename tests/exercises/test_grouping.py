@@ -92,7 +92,8 @@ def test_every_formula_is_in_one_family_and_is_found_by_its_pattern(index):
         hits = index.search(f"${one.pattern}$", match="identical", k=len(records))
         found = {parse(hit.source).code for hit in hits}
         assert {member.formula.code for member in one.occurrences} <= found
-    assert sum(one.pattern == "?a" for one in groups) < len(groups) / 4
+    unnamed = [one for one in groups if one.name.startswith("Other")]
+    assert sum(one.pattern == "?a" for one in unnamed) < len(unnamed) / 4
 
 
 def test_joining_many_pairs_a_round_is_average_linkage():

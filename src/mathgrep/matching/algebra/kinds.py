@@ -135,4 +135,5 @@ def kinds_of(traits: Indices, tasks: Sequence[str] | str = "") -> Indices:
     """Each exercise's kind, as the first row of `KINDS` with its name. One task may be for all."""
     fits = traits[:, None] & (_NEEDS | _LACKS) == _NEEDS
     fits &= (_TASKS == "") | (np.array(tasks, str)[..., None] == _TASKS)
-    return _FIRST_OF_NAME.take(fits.argmax(axis=1))
+    kinds: Indices = _FIRST_OF_NAME[fits.argmax(axis=1)]
+    return kinds
