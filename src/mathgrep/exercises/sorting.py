@@ -10,8 +10,9 @@ import numpy as np
 from mathgrep.display.results import Displayable
 from mathgrep.exercises.exercise import Exercise
 from mathgrep.exercises.families import outline, partition
-from mathgrep.exercises.generalising import pattern_of
+from mathgrep.exercises.generalising import head_of, pattern_of
 from mathgrep.exercises.kinds import WORD_PROBLEMS, classify
+from mathgrep.matching.algebra.kinds import OTHER
 from mathgrep.runtime.caches import cached_property
 
 Key = TypeVar("Key", bound=Hashable)
@@ -48,6 +49,12 @@ def sort_exercises(exercises: Sequence[Exercise]) -> list[Group]:
     """Puts each exercise in one family. The largest family comes first."""
     classified = classify(exercises)
     labels, untypical = _clusters(exercises)
+
+    def cluster(at: int) -> Hashable:
+        # A mix of equations and sums, for example, would fit only a bare wildcard.
+        is_unnamed = classified[at].kind.name == OTHER.name
+        return labels[at], is_unnamed and head_of(exercises[at].formula.tree)
+
     groups = []
     for kind, members in _split(range(len(exercises)), lambda at: classified[at].kind).items():
         by_task = _split(members, lambda at: classified[at].task)
@@ -55,7 +62,7 @@ def sort_exercises(exercises: Sequence[Exercise]) -> list[Group]:
             by_task = {"": members}
         for task, asked in by_task.items():
             name = f"{kind.name}: {task}" if task and len(by_task) > 1 else kind.name
-            families = _split(asked, labels.__getitem__).values() if kind.is_broad else [asked]
+            families = _split(asked, cluster).values() if kind.is_broad else [asked]
             for title, family in _numbered(name, families):
                 ordered = family if kind is WORD_PROBLEMS else sorted(family, key=untypical)
                 groups.append((-len(family), family[0], title, ordered))
