@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from mathgrep.cli import comparing, evaluating, grouping, indexing, searching, serving
+from mathgrep.cli import assisting, comparing, evaluating, grouping, indexing, searching, serving
 from mathgrep.cli.output import ERROR, tell
 from mathgrep.runtime.errors import cause_of
 
@@ -24,6 +24,7 @@ _AFTER_DASHES = "`--help` lists the options. A formula that begins with a minus 
         comparing.compare,
         grouping.group,
         serving.serve,
+        assisting.mcp,
         evaluating.run,
         evaluating.evaluate,
     ],

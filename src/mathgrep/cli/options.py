@@ -23,6 +23,14 @@ shards_option = click.option(
 replicas_option = click.option(
     "--replicas", type=click.IntRange(0), metavar="N", help="Extra copies of each shard."
 )
+timeout_option = click.option(
+    "--timeout",
+    type=click.IntRange(1, 86_400),
+    default=30,
+    show_default=True,
+    metavar="SECONDS",
+    help="A request that takes longer is stopped.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 

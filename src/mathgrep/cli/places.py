@@ -20,7 +20,7 @@ _LARGEST_FILE = 1 << 26
 
 def described(found: "Located") -> str:
     """Such as `notes.tex:12`, `heat.ipynb:cell 3:2` or `paper.pdf:page 4`."""
-    return plain(":".join(filter(None, [found.path, _position(found)])))
+    return plain(":".join(filter(None, [found.path, found.position])))
 
 
 def name_in_file(found: "Located") -> str:
@@ -40,7 +40,7 @@ def for_editor(found: "Located") -> tuple[str, int, int, str]:
     """The file, the line, the column in bytes, and in words any place that those cannot give."""
     path = as_name(found.path or found.document)
     if not (found.path and found.line and found.is_in_lines and not found.page):
-        within = [name_in_file(found) if found.path else "", _position(found)]
+        within = [name_in_file(found) if found.path else "", found.position]
         return path, 1, 1, plain(" ".join(filter(None, within)))
     column = 1 if name_in_file(found) else found.column or 1
     if column > 1:
@@ -48,12 +48,6 @@ def for_editor(found: "Located") -> tuple[str, int, int, str]:
         text = before.decode("utf-8-sig", "replace")[: column - 1]
         column += len(text.encode()) - len(text) if "\ufffd" not in text else 0
     return path, found.line, column, ""
-
-
-def _position(found: "Located") -> str:
-    if found.page:
-        return f"page {found.page}"
-    return ":".join(str(part) for part in (found.cell and f"cell {found.cell}", found.line) if part)
 
 
 @lru_cache(8)

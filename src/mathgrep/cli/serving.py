@@ -3,7 +3,7 @@
 import click
 
 import mathgrep
-from mathgrep.cli.options import index_option
+from mathgrep.cli.options import index_option, timeout_option
 from mathgrep.cli.output import tell
 
 
@@ -18,14 +18,7 @@ from mathgrep.cli.output import tell
     metavar="N",
     help="0 takes any free port.",
 )
-@click.option(
-    "--timeout",
-    type=click.IntRange(1, 86_400),
-    default=30,
-    show_default=True,
-    metavar="SECONDS",
-    help="A request that takes longer is stopped.",
-)
+@timeout_option
 def serve(location: str | None, host: str, port: int, timeout: int) -> None:
     """Serve the web page and the HTTP API, read-only.
 

@@ -145,6 +145,13 @@ class Located(LazyResult, ABC):
         return statement_of(self._passage)
 
     @cached_property
+    def position(self) -> str:
+        """Where it stands in its file, such as "12", "cell 3:2" or "page 4"."""
+        if self.page:
+            return f"page {self.page}"
+        return ":".join(str(one) for one in (self.cell and f"cell {self.cell}", self.line) if one)
+
+    @cached_property
     def bookmark(self) -> Bookmark:
         row = self._occurrence or self._row
         if isinstance(row, Occurrence):

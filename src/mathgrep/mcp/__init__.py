@@ -1,0 +1,1 @@
+"""Serves an index to an assistant over the Model Context Protocol."""
