@@ -50,6 +50,8 @@ class Formula(Struct, frozen=True, gc=False):
     """False if the formula has an unknown command, or is kept only as a list of symbols."""
     is_query: bool = False
     """Whether it was read as a query, in which `?a` is a wildcard."""
+    is_sound: bool = False
+    """Whether the source is known to be LaTeX that needs neither expanding nor repairs."""
 
     @property
     def latex(self) -> str:
@@ -58,7 +60,7 @@ class Formula(Struct, frozen=True, gc=False):
             return to_latex(self.layout)
         if self.tree.label == SYMBOLS:
             return self.source.strip()
-        return portable(self.source) or to_latex(self.layout)
+        return portable(self.source, is_sound=self.is_sound) or to_latex(self.layout)
 
     @property
     def repairs(self) -> list[str]:
@@ -86,11 +88,18 @@ def parse(source: str, notation: Notation = "latex", *, wildcards: bool = False)
     With `wildcards`, `?a`, `\\qvar{name}` and a `?` where an operand belongs are wildcards.
     """
     checkpoint()
-    is_too_long, source = len(source) > MAX_LENGTH, _UNWRITABLE.sub(" ", source[:MAX_LENGTH])
+    is_too_long, is_sound, source = len(source) > MAX_LENGTH, False, source[:MAX_LENGTH]
+    if not source.isprintable():
+        source = _UNWRITABLE.sub(" ", source)
     try:
         if is_too_long:
             raise UnreadableError
-        markup = source if notation == "mathml" else to_markup(_latex(source, notation, wildcards))
+        if notation == "mathml":
+            markup = source
+        elif notation == "latex" and not wildcards:
+            markup, is_sound = to_markup(source)
+        else:
+            markup, _ = to_markup(_latex(source, notation, wildcards))
         layout = read_mathml(markup, is_converted=notation != "mathml")
         layout = without_punctuation(_with_bare_wildcards(layout) if wildcards else layout)
         layout = with_closed_calls(layout) if notation == "plain" else layout
@@ -101,7 +110,7 @@ def parse(source: str, notation: Notation = "latex", *, wildcards: bool = False)
         tree = symbols_tree(layout)
         code, parsed = tree.code, False
     return Formula(
-        source, notation, layout, tree, code.encode() if layout else b"", parsed, wildcards
+        source, notation, layout, tree, code.encode() if layout else b"", parsed, wildcards, is_sound
     )
 
 

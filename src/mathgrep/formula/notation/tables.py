@@ -1,5 +1,8 @@
 """These helpers let the tables of notation be written as compact text."""
 
+import re
+from collections.abc import Iterable
+from itertools import groupby
 from typing import TypeVar
 
 Value = TypeVar("Value")
@@ -19,3 +22,13 @@ def pairs(text: str, prefix: str = "") -> dict[str, str]:
 def each(names: str, value: Value, prefix: str = "") -> dict[str, Value]:
     """Builds a table that maps each of the names to the same value."""
     return {prefix + name: value for name in names.split()}
+
+
+def any_of(names: Iterable[str]) -> str:
+    """A pattern for any of these names. `re` tries choices in turn, so they go by first letter."""
+    groups = groupby(sorted(names), lambda name: name[0])
+    choices = (
+        f"{re.escape(first)}(?:{'|'.join(re.escape(name[1:]) for name in group)})"
+        for first, group in groups
+    )
+    return f"(?:{'|'.join(choices)})"

@@ -16,6 +16,8 @@ _ANGLES = ("⟨", "⟩")
 _SQUARE = ("[", "]")
 _MARKS = (*_SQUARE, ",", ";")
 _NO_OPERANDS = Role.INFIX + Role.CLOSE + Role.CONNECTIVE + PRESCRIPTS
+_PAIRING = Role.OPEN + Role.CLOSE + Role.BAR + Role.TABLE + PRESCRIPTS
+"""The roles of the boxes that can open or close a pair, or that depend on one."""
 _INTERVAL = re.compile(r"[^][,;]+[,;][^][,;]+[][]")
 """Matches the rest of an interval, after its first bracket."""
 
@@ -43,6 +45,9 @@ def pair(boxes: Sequence[Box]) -> list[Box]:
     row: list[Box] = []
     opened: list[int] = []
     for position, box in enumerate(boxes):
+        if box.role not in _PAIRING:
+            row.append(box)
+            continue
         if box.text in _SQUARE and not box.rows:
             box = _orient_square_bracket(
                 row, opened, box, boxes[position + 1 : position + _LOOKAHEAD]

@@ -23,7 +23,7 @@ Each unpaired bracket doubles math-core's time and deepens its stack.
 _SAFE_LENGTH = 400
 """Above this length, signs are passed as text. Each ! or ∑ in a row deepens the stack a little."""
 
-_BRACKET = re.compile(r"[()\[\]]|\\(?:[{}]|u?[lrLR](?!e|ig|og|n|im|amb|ho)[a-zA-Z]++)")
+_BRACKET = re.compile(r"\(|\)|\[|\]|\\(?:[{}]|u?[lrLR](?!e|ig|og|n|im|amb|ho)[a-zA-Z]++)")
 """Matches every bracket, and a few other commands whose names begin like a bracket's."""
 _SIGN = r"[()\[\]!]|\\[a-zA-Z]++|\\."
 _SIGN_IN_CONTEXT = re.compile(
@@ -37,7 +37,9 @@ _LONE_SIGN = re.compile(r"<math><mo[^>]*>([^<&\\]+)</mo></math>")
 
 def convert(latex: str) -> str | None:
     """Converts LaTeX that defines no macros to MathML. Returns None if math-core refuses it."""
-    if len(latex) > _SAFE_LENGTH or len(_BRACKET.findall(latex)) > _SAFE_BRACKETS:
+    if len(latex) > _SAFE_LENGTH or (
+        len(latex) > _SAFE_BRACKETS and len(_BRACKET.findall(latex)) > _SAFE_BRACKETS
+    ):
         latex = _SIGN_IN_CONTEXT.sub(_sign_as_text, latex)
     if len(latex) > MAX_NESTING and sum(map(latex.count, "\\{_^")) > MAX_NESTING:
         _check_nesting(latex)

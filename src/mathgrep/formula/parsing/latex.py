@@ -2,35 +2,47 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 
 from mathgrep.formula.limits import UnreadableError
 from mathgrep.formula.notation import ams, commands
+from mathgrep.formula.notation.tables import any_of
 from mathgrep.formula.parsing import packages
 from mathgrep.formula.parsing.converter import command_markup, convert
 from mathgrep.formula.parsing.repairs import EMPTY_SCRIPT, REPAIRS, has_loose_lines, respell
+from mathgrep.formula.parsing.tokens import CACHE_SIZE
 
 _EDGE = re.compile(r"(\\(?:begin|end)\s*+\{)([a-zA-Z]++)(\*?)\}")
 _ACCENTS = "sqrt|hat|bar|vec|tilde|dot|overline|underline|widehat|widetilde"
-_BARE_SCRIPT = (
-    rf"[_^]\s*+\\(?:{_ACCENTS}|{'|'.join(sorted(commands.OPERATORS))}"
+_NEEDS_BRACES = (
+    rf"\s*+\\(?:{_ACCENTS}|{any_of(commands.OPERATORS)}"
     r"|operatorname|boldsymbol|mbox|left|not|l?dots|neq?)(?![a-zA-Z])"
 )
-_BARE_ARGUMENT = rf"\\(?:{_ACCENTS}|math[a-z]++|frac\s*+\w?)\s*+\\(?:frac|math[a-z]++|text)"
+_BARE_ARGUMENT = rf"(?:{_ACCENTS}|math[a-z]++|frac\s*+\w?)\s*+\\(?:frac|math[a-z]++|text)"
 _NOT_FOR_TEX = re.compile(
-    rf"(?<!\\)[%#]|&[a-z]+;|\\\s*\Z|{_BARE_SCRIPT}|{_BARE_ARGUMENT}|(?<![a-z}}\s])\\limits"
+    rf"%(?<!\\%)|#(?<!\\#)|&[a-z]+;|_{_NEEDS_BRACES}|\^{_NEEDS_BRACES}"
+    rf"|\\(?:\s*+\Z|{_BARE_ARGUMENT}|limits(?<![a-z}}\s]\\limits))"
 )
 """Matches what math-core accepts and TeX does not, such as a script that needs braces."""
+_COMMAND = re.compile(r"\\(?:([a-zA-Z]+)|.)")
+_BLANK_LINES = re.compile(r"\n\s*\n")
+_AMS_COMMANDS = ams.COMMANDS | {""}
+"""The empty name stands for a command of one sign, such as a thin space."""
 
 
-def to_markup(latex: str) -> str:
-    """The MathML of a LaTeX formula. An unknown command is an `<merror>` in it."""
-    latex = prepared(latex)
-    return convert(latex) or _repaired(latex)[0]
+def to_markup(latex: str) -> tuple[str, bool]:
+    """The MathML of a LaTeX formula, and whether it needed neither expanding nor repairs.
+
+    An unknown command is an `<merror>` in the MathML.
+    """
+    expanded = packages.expand(latex)
+    respelt = respell(expanded)
+    markup = convert(respelt)
+    return (markup, expanded is latex) if markup else (_repaired(respelt)[0], False)
 
 
 def prepared(latex: str) -> str:
-    return respell(packages.expand(latex) if packages.needs_expanding(latex) else latex)
+    return respell(packages.expand(latex))
 
 
 def _repaired(latex: str) -> tuple[str, list[Callable[[str], str]]]:
@@ -58,24 +70,29 @@ def latex_faults(latex: str) -> Iterator[str]:
     yield from (REPAIRS[repair] for repair in needed if REPAIRS[repair])
 
 
-def portable(latex: str) -> str | None:
+def portable(latex: str, *, is_sound: bool) -> str | None:
     """The source, if LaTeX with the AMS packages can set it. It must be within the limits.
 
     An environment such as `align` is renamed, so that it can stand within a formula.
+    `is_sound` tells that it is already known to need neither expanding nor repairs.
     """
-    if not latex.isascii() or _NOT_FOR_TEX.search(latex) or packages.needs_expanding(latex):
+    if not latex.isascii() or _NOT_FOR_TEX.search(latex) or has_loose_lines(latex):
         return None
-    latex = _EDGE.sub(_inner_edge, latex)
-    names = set(re.findall(r"\\([a-zA-Z]+)|\\.", latex)) - ams.COMMANDS - {""}
-    is_portable = (
-        # Printing the layout would do nothing for a command that is unknown.
-        all(_is_unknown(name) for name in names)
-        and all(name + star in ams.ENVIRONMENTS for _, name, star in _EDGE.findall(latex))
-        and not has_loose_lines(latex)
-        and convert(respell(latex)) is not None
-    )
+    names = _COMMAND.findall(latex)
+    # Printing the layout would do nothing for a command that is unknown.
+    if not (_AMS_COMMANDS.issuperset(names) or all(map(_is_unknown, {*names} - _AMS_COMMANDS))):
+        return None
+    if not is_sound and packages.needs_expanding(latex):
+        return None
+    if "begin" in names or "end" in names:
+        renamed = _EDGE.sub(_inner_edge, latex)
+        if any(name + star not in ams.ENVIRONMENTS for _, name, star in _EDGE.findall(renamed)):
+            return None
+        latex, is_sound = renamed, is_sound and renamed == latex
+    if not is_sound and convert(respell(latex)) is None:
+        return None
     # A blank line would end the paragraph.
-    return re.sub(r"\n\s*\n", "\n", latex.strip()) if is_portable else None
+    return _BLANK_LINES.sub("\n", latex.strip()) if "\n" in latex else latex.strip()
 
 
 def _inner_edge(edge: re.Match[str]) -> str:
@@ -83,5 +100,6 @@ def _inner_edge(edge: re.Match[str]) -> str:
     return f"{edge[1]}{inner}}}" if inner else edge[0]
 
 
+@lru_cache(CACHE_SIZE)
 def _is_unknown(name: str) -> bool:
     return "merror" in (command_markup(respell(f"\\{name}{{a}}")) or "")

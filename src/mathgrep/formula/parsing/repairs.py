@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from html import unescape
 
 from mathgrep.formula.notation import commands
 from mathgrep.formula.notation.fonts import in_font
 from mathgrep.formula.notation.symbols import FRACTIONS, MARKS, SUBSCRIPTS, SUPERSCRIPTS
+from mathgrep.formula.notation.tables import any_of
 from mathgrep.formula.parsing.converter import TOKEN
 from mathgrep.formula.parsing.numbers import without_braced_commas
 from mathgrep.formula.parsing.tokens import APPLY, WILDCARD_MARK
@@ -21,7 +23,7 @@ _OPTION = r"\[[^\[\]]*+\]"
 _DIMENSION = r"-?\s*+[\d.]++\s*+(?:pt|em|ex|mu|mm|cm|in|px)"
 _TEXT = r"\\(?:text(?:rm|it|bf|sf|tt|up|normal|sc|sl|md)?|[mhf]box|emph|(?:short)?intertext)"
 _NOT_ESCAPED = r"(?<!\\)((?:\\\\)*+)"
-_REFERENCE = "label|tag|(?:eq|auto|[cC])?ref|cite|footnote"
+_REFERENCE = "label|tag|ref|eqref|autoref|cref|Cref|cite|footnote"
 _ANNOTATION = rf"\\(?:{_REFERENCE}|(?:text|page)?color|require|[hv]space|cline)"
 _SIZED = "abs|norm|floor|ceil|bra|ket|set|a?comm|eval|order|v[abu]"
 """Commands whose star, or size in square brackets, changes only their appearance."""
@@ -97,13 +99,18 @@ _RESPELLINGS: list[tuple[str, str, Rewrite]] = [
 """The rewrites for every formula. Each is a required substring, a pattern and a replacement."""
 
 _ANY_RESPELLING = re.compile(
-    rf"[%&*]|\{{,|\\(?:[\\\n/]|begin|{_REFERENCE}|l?eqno|[a-z]*color|require|[hv]space|cline|bbox"
-    r"|operatorname|root|smash|vphantom|(?:math)?frak|(?:left|right|[bB]ig[glrm]*)\s*+[<>]"
-    r"|[bB]ig[glrm]*\s*+[.\]]|(?:boldsymbol|bm|pmb)\s*+\{\s*+\\math)"
+    rf"%|&|\*|\{{,|\\(?:[\\\n/]|begin|{_REFERENCE}|eqno|leqno|color|textcolor|pagecolor|definecolor"
+    r"|require|[hv]space|cline|bbox|operatorname|root|smash|vphantom|frak|mathfrak|left\s*+<"
+    r"|right\s*+>|[bB]ig[glrm]*\s*+[<>.\]]|[bp](?:oldsymbol|mb?)\s*+\{\s*+\\math)"
 )
-"""A quick test: it matches every formula that `_RESPELLINGS` changes, and few others."""
-_TAB = re.compile(r"(?<!\\)&")
-_MEANINGLESS = re.compile(rf"\\(?:(\\)|(?:{'|'.join(sorted(commands.MEANINGLESS))}){_END})")
+"""A quick test: it matches every formula that `_RESPELLINGS` changes, and few others.
+
+Each choice begins with a plain character, by which `re` skips or rejects it at once.
+"""
+_TAB = re.compile(r"&(?<!\\&)")
+_MEANINGLESS = re.compile(rf"\\(?:(\\)|{any_of(commands.MEANINGLESS)}{_END})")
+_compiled = cache(re.compile)
+"""Compiles a pattern when it is first needed. This costs less per call than `re`'s own cache."""
 
 
 def respell(latex: str) -> str:
@@ -116,16 +123,20 @@ def respell(latex: str) -> str:
     if _ANY_RESPELLING.search(latex):
         for needed, pattern, rewrite in _RESPELLINGS:
             if needed in latex:
-                latex = re.sub(pattern, rewrite, latex)
+                latex = _compiled(pattern).sub(rewrite, latex)
         if has_loose_lines(latex):
             latex = _as_lines(latex)
-    return _MEANINGLESS.sub(lambda match: match[0] if match[1] else " ", latex)
+    return _MEANINGLESS.sub(_unless_line_break, latex)
+
+
+def _unless_line_break(match: re.Match[str]) -> str:
+    return match[0] if match[1] else " "
 
 
 def has_loose_lines(latex: str) -> bool:
     """Whether the formula has `&` or `\\\\` but no environment, like a row of an alignment."""
-    has_marks = r"\\" in latex or _TAB.search(latex)
-    return bool(has_marks) and not re.search(r"\\(?:begin|substack)", latex)
+    has_marks = r"\\" in latex or ("&" in latex and _TAB.search(latex) is not None)
+    return has_marks and r"\begin" not in latex and r"\substack" not in latex
 
 
 def mark_wildcards(latex: str) -> str:

@@ -38,8 +38,10 @@ from mathgrep.formula.parsing.tokens import (
 _DIFFERENTIAL = Box(Role.DIFFERENTIAL, Role.DIFFERENTIAL, "d")
 _FAR_APART = replace(APART, key=Role.INFIX, spaced=True)
 """A wide space between numbers, which never groups digits."""
+_SPACES = Role.GAP + Role.INVISIBLE
 _BARE_NAMES = {name: name for name in symbols.FUNCTIONS | symbols.LIMITS if len(name) > 2}
 _BARE_NAMES |= {"ln": "ln", "mod": "mod", "sqrt": "√"}
+_ANY_NAME = re.compile(f"{symbols.ANY_ELEMENTARY}|mod")
 _RUN_TOGETHER = re.compile(rf"^.??({symbols.ANY_ELEMENTARY}|mod).?$")
 _SEVERAL = re.compile(f"({symbols.ANY_ELEMENTARY})([xyzt])")
 
@@ -59,6 +61,8 @@ def _name(letters: list[Box]) -> Sequence[Box]:
     word = _text(letters)
     if word in _BARE_NAMES:
         return (token(_BARE_NAMES[word]),)
+    if not _ANY_NAME.search(word):
+        return letters
     if match := _RUN_TOGETHER.match(word):
         return (*letters[: match.start(1)], token(match[1]), *letters[match.end(1) :])
     calls = _SEVERAL.findall(word)
@@ -119,14 +123,17 @@ _RULES: dict[str, Rule] = {
 }
 """Maps each pattern over a row's keys to the function that rewrites the matching boxes."""
 
-_ANY_RULE = re.compile("|".join(f"({pattern})" for pattern in _RULES))
+_ANY_RULE = re.compile("|".join(f"(?:{pattern})()" for pattern in _RULES))
+"""The empty groups tell which rule matched. At the front they would slow down each failure."""
 _ACTIONS = list(_RULES.values())
 _NEEDS_RULES = re.compile(
-    rf"[ ↵·.′°@▤{NOT}⌞⌜{APPLY}]|0,?0|[ƒ∑]∑|[:=<>⋅…/]{{2}}|\^_|(?:^|\()[_^]|[a-zA-Z]{{3}}|ln"
-    f"|(?<![^×±(,|])<|{IDEOGRAPHS}{{2}}"
+    rf"[.′°@▤{NOT}⌞⌜{APPLY}]|[a-zA-Z][a-zA-Z][a-zA-Z]|ln|0[,␣]?0|[ƒ∑]∑|[:=<>⋅…/][:=<>⋅…/]|\^_"
+    rf"|[_^](?<![^(].)|<(?<![^×±(,|]<)|{IDEOGRAPHS}{IDEOGRAPHS}"
 )
-"""A quick test: it matches every row that a rule could change, far faster than the rules do."""
-_BRACKET = re.compile(r"[()|]")
+"""A quick test: it matches every row that a rule could change, far faster than the rules do.
+
+Each choice begins with a single character or class, by which `re` rejects it at once.
+"""
 _D_OF_VARIABLE = re.compile(r"d(?=\^?[a-zA-Zα∞?○½])")
 _SLASHED_DERIVATIVE = re.compile(r"(d)\^?(?:[a-zA-Zα?○½][_^]*○?)?/(d)[a-zA-Zα?½]")
 
@@ -136,16 +143,15 @@ def finish(boxes: list[Box]) -> Row:
     if len(boxes) == 1 and boxes[0].role in OPERANDS:
         return (boxes[0],)
     keys = _keys(boxes)
-    if _NEEDS_RULES.search(keys):
-        if NEW_LINE.key in keys:
-            boxes = without_new_lines(boxes)
-            keys = _keys(boxes)
-        if Role.GAP in keys or Role.INVISIBLE in keys:
-            boxes = _without_spaces(boxes)
-            keys = _keys(boxes)
-        while (joined := _apply_rules(boxes, keys)) is not None:
-            boxes, keys = joined, _keys(joined)
-    if _BRACKET.search(keys):
+    if NEW_LINE.key in keys:
+        boxes = without_new_lines(boxes)
+        keys = _keys(boxes)
+    if Role.GAP in keys or Role.INVISIBLE in keys:
+        boxes = _without_spaces(boxes)
+        keys = _keys(boxes)
+    while _NEEDS_RULES.search(keys) and (joined := _apply_rules(boxes, keys)) is not None:
+        boxes, keys = joined, _keys(joined)
+    if Role.OPEN in keys or Role.CLOSE in keys or Role.BAR in keys:
         boxes = pair(boxes)
     if "∫" in keys or ("d" in keys and "/" in keys):
         return _with_differentials(boxes)
@@ -157,18 +163,18 @@ def _without_spaces(boxes: list[Box]) -> list[Box]:
     kept: list[Box] = []
     is_parted = is_wide = is_product = False
     for box in boxes:
-        if box.key in (Role.GAP, Role.INVISIBLE):
+        if box.key in _SPACES:
             is_parted = True
             is_wide |= box.role == Role.GAP
             is_product |= box.key == Role.INVISIBLE
             continue
-        if is_parted and kept:
-            if box.role == kept[-1].role == Role.NUMBER:
+        if is_parted:
+            if kept and box.role == kept[-1].role == Role.NUMBER:
                 kept.append(token("⋅") if is_product else _FAR_APART if is_wide else APART)
-            elif is_wide and not box.level:
+            elif kept and is_wide and not box.level:
                 box = replace(box, spaced=True)
+            is_parted = is_wide = is_product = False
         kept.append(box)
-        is_parted = is_wide = is_product = False
     return kept
 
 
@@ -180,7 +186,7 @@ def _apply_rules(boxes: list[Box], keys: str) -> list[Box] | None:
         start, end = match.span()
         old = boxes[start:end]
         new = _ACTIONS[(match.lastindex or 0) - 1](old)
-        if len(new) != len(old) or _keys(new) != match[0]:
+        if new is not old and (len(new) != len(old) or _keys(new) != match[0]):
             joined += boxes[done:start]
             joined += (replace(new[0], spaced=True), *new[1:]) if old[0].spaced and new else new
             done = end
@@ -222,4 +228,4 @@ def fraction(above: Row, below: Row) -> Box:
         marked = _differentials(below)
         if marked[0] is _DIFFERENTIAL:
             above, below = (_DIFFERENTIAL, *above[1:]), marked
-    return compound(Role.SCHEMA, "/", above, below)
+    return Box(Role.SCHEMA, Role.SCHEMA, "/", (above, below))

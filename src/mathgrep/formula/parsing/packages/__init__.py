@@ -7,13 +7,14 @@ ones are in `notation.commands`.
 import re
 
 from mathgrep.formula.limits import MAX_LENGTH, UnreadableError
+from mathgrep.formula.notation.tables import any_of
 from mathgrep.formula.parsing.packages import cases, chemistry, diagrams, templates, units
 from mathgrep.formula.tex import DEFINITION, Macros, RunawayError
 from mathgrep.formula.tex.definitions import DEFINERS
 
 _PRIMITIVES = cases.COMMANDS | chemistry.COMMANDS | diagrams.COMMANDS | units.COMMANDS
-_NAMES = "|".join(re.escape(name[1:]) for name in (*templates.MACROS, *_PRIMITIVES, *DEFINERS))
-_NEEDS_EXPANDING = re.compile(rf"\\(?:{_NAMES})(?:(?<=\}})|(?![a-zA-Z]))")
+_NAMES = any_of(name[1:] for name in (*templates.MACROS, *_PRIMITIVES, *DEFINERS))
+_NEEDS_EXPANDING = re.compile(rf"\\{_NAMES}(?:(?<=\}})|(?![a-zA-Z]))")
 
 
 def needs_expanding(latex: str) -> bool:
@@ -22,6 +23,8 @@ def needs_expanding(latex: str) -> bool:
 
 def expand(latex: str) -> str:
     """Expands every macro and removes the definitions, since a recursive one crashes math-core."""
+    if not needs_expanding(latex):
+        return latex
     try:
         latex = Macros(templates.MACROS).write_out(diagrams.separate_modifiers(latex), _PRIMITIVES)
     except RunawayError:
