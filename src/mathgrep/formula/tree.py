@@ -82,7 +82,7 @@ class Node(Struct, frozen=True, gc=False, eq=False):
 MARKS = [chr(byte) for byte in range(max(Kind) + 1)]
 """The character that begins a node in a code, indexed by the node's kind."""
 _CLOSE = MARKS[CLOSE]
-_FIRST_BRANCH = Kind.FIXED.value
+_FIRST_BRANCH = MARKS[Kind.FIXED]
 _VARIABLE = re.compile(f"(?<={MARKS[Kind.VARIABLE]})[^\0-\x1f]*")
 _NUMBER = re.compile(f"{MARKS[Kind.NUMBER]}[^\0-\x1f]*")
 
@@ -91,9 +91,9 @@ def _encode(nodes: tuple[Node, ...], parts: list[str], levels_left: int) -> None
     if not levels_left or len(parts) > MAX_NODES:
         raise UnreadableError
     for node in nodes:
-        kind = node.kind
-        parts.append(MARKS[kind] + node.label)
-        if kind >= _FIRST_BRANCH:
+        mark = MARKS[node.kind]
+        parts.append(mark + node.label)
+        if mark >= _FIRST_BRANCH:
             _encode(node.children, parts, levels_left - 1)
             parts.append(_CLOSE)
 

@@ -19,9 +19,13 @@ _LEAVES = {
     Role.WORD: TEXT,
     Role.WILDCARD: WILDCARD,
 }
+_PLAIN_LEAVES = {role: kind for role, kind in _LEAVES.items() if kind is not TEXT}
+"""The leaves that are never a function's name."""
+_ENCLOSED = Role.FENCE + Role.SCHEMA
 _SCRIPT_LABELS = {Role.SUB: "_", Role.SUP: "^", Role.PRE_SUB: "pre_", Role.PRE_SUP: "pre^"}
 _SUFFIXES = SCRIPTS + Role.POSTFIX
 _END = Box("\0", "\0", level=-1)
+_ENDS = (_END,)
 _ENDS_ARGUMENT = Role.FUNCTION + Role.LARGE + Role.DIFFERENTIAL + Role.WORD
 """The roles that end a function's argument when the argument has no brackets."""
 _VARIABLES = Role.LETTER + Role.WILDCARD + Role.SCHEMA
@@ -86,7 +90,7 @@ class _Reader:
 
     def __init__(self, row: Row) -> None:
         self.row = row
-        self.boxes = (*row, _END)
+        self.boxes = row + _ENDS
         self.at = 0
 
     def branch(self, kind: Kind, label: str, children: tuple[Node, ...], start: int) -> Node:
@@ -222,15 +226,16 @@ class _Reader:
         factors = []
         box = boxes[at]
         while True:
-            kind = _LEAVES.get(box.role)
+            role = box.role
             following = boxes[at + 1]
-            if kind and kind is not TEXT and following.role not in _SUFFIXES:
+            if (kind := _PLAIN_LEAVES.get(role)) and following.role not in _SUFFIXES:
                 factors.append(Node(kind, box.text, (), row, at, at + 1))
                 at += 1
                 box = following
             else:
                 self.at = at
-                factors.append(self.factor())
+                is_operand = kind or role in _ENCLOSED
+                factors.append(self.suffixes(self.operand()) if is_operand else self.factor())
                 at = self.at
                 box = boxes[at]
             if box.text == "×":
@@ -314,7 +319,7 @@ class _Reader:
             inside = box.rows[0]
             return Node(FIXED, box.text, (read_tree(inside),) if inside else (), row, start, end)
         if role == Role.SCHEMA:
-            return Node(FIXED, box.text, tuple([read_tree(r) for r in box.rows]), row, start, end)
+            return Node(FIXED, box.text, tuple(map(read_tree, box.rows)), row, start, end)
         lines = box.rows[0]
         children = [
             Node(CHAIN, "row", tuple([read_tree(cell) for cell in line.rows]), lines, i, i + 1)
@@ -342,6 +347,8 @@ class _Reader:
     def scripts(self) -> Row:
         """Reads the scripts that come next."""
         start = self.at
+        if self.boxes[start].role not in SCRIPTS:
+            return ()
         self.at = self.past_scripts(start)
         return self.row[start : self.at]
 

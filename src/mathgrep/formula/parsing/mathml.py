@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from html import escape, unescape
-from itertools import chain, pairwise
+from itertools import chain
 
 from msgspec import Struct
 
@@ -33,6 +33,7 @@ _DECLARATION = re.compile(
 )
 _ELEMENTS = presentation.ELEMENTS | content.ELEMENTS
 _HTML_VARIANTS = {"b": "bold", "code": "monospace", "math-core-sans-serif-font": "sans-serif"}
+_MAX_OPEN_TAGS = 2 * MAX_DEPTH
 _UNPAIRED_TAG = "a tag had no partner, so the end of its element was guessed"
 _WIDE_SPACES = frozenset("\N{EM SPACE}\N{EM QUAD}")
 
@@ -57,7 +58,7 @@ def _piece_cache(variant: str) -> _PieceCache:
 
 def read_mathml(source: str, *, is_converted: bool) -> Row:
     """The layout of Presentation or Content MathML."""
-    if "<!" in source:
+    if not is_converted and "<!" in source:
         source = _DECLARATION.sub(lambda match: escape(match[1] or ""), source)
     # math-core puts nothing between elements, so a plain split is enough for its output.
     pieces = source.replace("><", ">\0<").split("\0") if is_converted else _PIECE.findall(source)
@@ -66,27 +67,29 @@ def read_mathml(source: str, *, is_converted: bool) -> Row:
     ends: list[int] = []
     stack: list[tuple[_Start, list[int], _PieceCache]] = []
     parsed_pieces = _piece_cache("")
-    # This supplies the end tags that truncated markup lacks.
-    unclosed = iter(lambda: "</>" if stack else "", "")
-    for piece in chain(pieces, unclosed):
+    # The second part supplies the end tags that truncated markup lacks.
+    for piece in pieces if is_converted else chain(pieces, iter(lambda: "</>" * bool(stack), "")):
         parsed = parsed_pieces[piece]
-        if parsed is True:
+        if type(parsed) is tuple:
+            boxes += parsed
+            ends.append(len(boxes))
+        elif parsed is True:
             if not stack:
                 continue
             bounds = ends
             start, ends, parsed_pieces = stack.pop()
-            if start.build:
-                first = bounds[0]
-                children = [boxes[a:b] for a, b in pairwise(bounds)]
-                boxes[first:] = start.build(children, start.attributes)
-            ends.append(len(boxes))
-        elif type(parsed) is tuple:
-            boxes += parsed
+            if build := start.build:
+                first = at = bounds.pop(0)
+                children = []
+                for end in bounds:
+                    children.append(boxes[at:end])
+                    at = end
+                boxes[first:] = build(children, start.attributes)
             ends.append(len(boxes))
         elif type(parsed) is _Start:
             stack.append((parsed, ends, parsed_pieces))
             ends, parsed_pieces = [len(boxes)], parsed.parsed_pieces
-            if len(stack) > 2 * MAX_DEPTH:
+            if len(stack) > _MAX_OPEN_TAGS:
                 raise UnreadableError
         elif parsed is SPACE:
             if ends and len(boxes) > ends[0] and boxes[-1].role == Role.NUMBER:
