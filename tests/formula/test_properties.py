@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mathgrep.formula import Kind, form, parse, to_latex
+from mathgrep.formula import Kind, form, parse, parse_all, to_latex
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
 
@@ -97,3 +97,17 @@ def test_renaming_keeps_the_form(latex, names):
 @given(formulas)
 def test_a_part_has_the_tree_that_it_has_alone(latex):
     assert parse(rf"y=\sqrt{{{latex}}}").tree.children[1].children == (parse(latex).tree,)
+
+
+def test_formulas_are_parsed_together_as_they_are_alone():
+    sources = [
+        ("x^2", "latex"),
+        ("{" * 500, "latex"),
+        ("<math><mi>y</mi></math>", "mathml"),
+        ("", "latex"),
+        (r"\frac{a", "latex"),
+        ("sqrt(x)", "plain"),
+    ]
+    together = parse_all(sources)
+    assert together == [parse(*source) for source in sources]
+    assert [formula.parsed for formula in together] == [True, False, True, True, True, True]

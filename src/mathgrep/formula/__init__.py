@@ -4,7 +4,7 @@ from mathgrep.formula.layout import Box, Role, Row
 from mathgrep.formula.parsing.plain import is_known_name
 from mathgrep.formula.printing.latex import to_latex
 from mathgrep.formula.printing.mathml import to_mathml
-from mathgrep.formula.reading import Formula, Notation, parse, read
+from mathgrep.formula.reading import Formula, Notation, parse, parse_all, read
 from mathgrep.formula.tree import CLOSE, Kind, Node, form
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "form",
     "is_known_name",
     "parse",
+    "parse_all",
     "read",
     "to_latex",
     "to_mathml",

@@ -12,8 +12,8 @@ from mathgrep.documents.document import Document
 from mathgrep.documents.macros import with_needs
 from mathgrep.documents.readers.text import passages_of
 from mathgrep.formula import Formula
-from mathgrep.indexing.printing import printed
-from mathgrep.matching import equivalence, mcat, terms
+from mathgrep.indexing.formulas import Formulas
+from mathgrep.matching import mcat, terms
 from mathgrep.matching.forest import Forest
 from mathgrep.matching.plain import spelt_plainly
 from mathgrep.search.tuning import TUNING
@@ -62,10 +62,10 @@ def terms_of(codes: Sequence[bytes]) -> FormulaTerms:
 
 
 def analyse_document(
-    file: str, document: Document, digest: int, with_mcat: bool
+    file: str, document: Document, digest: int, batch: Formulas, with_mcat: bool
 ) -> AnalysedDocument:
     place = partial(Place.of, file, document)
-    document, formulas = printed(document, context.parsed_formulas(document))
+    document, formulas, analysed = batch.of(document)
     passages: list[tuple[StoredPassage, Tokens]] = []
     if document.kind == "formula" and not document.title:
         # Its one occurrence says all that a passage would.
@@ -82,18 +82,11 @@ def analyse_document(
             passages.append((StoredPassage(place(0), index, document.passages[index]), text))
 
     occurrences = []
-    known: dict[bytes, tuple[int, list[int], Tokens | None]] = {}
+    known_paths: dict[bytes, Tokens] = {}
     for at, (math, passage, formula, _) in enumerate(formulas):
-        if formula.code not in known:
-            fingerprints = equivalence.index_terms(formula.tree)
-            known[formula.code] = (
-                key_of(formula.code),
-                fingerprints,
-                _paths(formula) if with_mcat else None,
-            )
-        key, fingerprints, paths = known[formula.code]
-        found_by = texts[at]
-        if paths:
+        key, fingerprints, found_by = analysed[at].key, analysed[at].fingerprints, texts[at]
+        if with_mcat:
+            paths = known_paths[formula.code] = known_paths.get(formula.code) or _paths(formula)
             found_by = Tokens(
                 paths.fields | (found_by.fields if found_by else {}), paths.length_norm
             )

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from mathgrep.documents.document import Document
 from mathgrep.documents.readers.piece import Reading
 from mathgrep.indexing.analyser import analyse_document
+from mathgrep.indexing.formulas import Formulas
 from mathgrep.runtime.errors import Error, cause_of
 from mathgrep.store.values import AnalysedDocument, key_of
 
@@ -52,9 +53,11 @@ def read(piece: Callable[[], Reading]) -> PackedReading:
 
 def analyse(documents: Sequence[Filed], with_mcat: bool) -> bytes:
     """Analyse these documents, and encode the result for `decode_analysed`."""
+    unpacked = [replace(_decode_document(body), line=line) for _, (_, line, _, body) in documents]
+    formulas = Formulas(unpacked)
     return msgpack.encode(
         [
-            analyse_document(file, replace(_decode_document(body), line=line), digest, with_mcat)
-            for file, (_, line, digest, body) in documents
+            analyse_document(file, document, digest, formulas, with_mcat)
+            for (file, (_, _, digest, _)), document in zip(documents, unpacked, strict=True)
         ]
     )

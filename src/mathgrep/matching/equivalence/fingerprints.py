@@ -54,6 +54,7 @@ class Family(IntEnum):
     TAG = 5
 
 
+_VALUE = Family.VALUE
 RELATIONS = {
     "=": Family.EQUATION,
     "≠": Family.DISEQUATION,
@@ -140,9 +141,14 @@ def _survey(expression: Expression, names: set[str]) -> bool:
     if operation == "variable":
         names.add(expression[1])
         return False
+    if operation == "number":
+        return False
     has_corner = operation in _NOT_ANALYTIC or (operation == "^" and whole(expression[2]) is None)
-    for operand in expression[1:] if operation != "number" else ():
-        has_corner |= _survey(operand, names)
+    for operand in expression[1:]:
+        if operand[0] == "variable":
+            names.add(operand[1])
+        elif _survey(operand, names):
+            has_corner = True
     return has_corner
 
 
@@ -163,10 +169,11 @@ def _degree(expression: Expression) -> float:
 
 
 def _terms(family: Family, sides: list[Expression]) -> list[int]:
-    names = set[str]()
-    corners = [_survey(side, names) for side in sides]
+    names: set[str] = set()
+    for side in sides:
+        has_corner = _survey(side, names)
     # Equivalent relations have one domain, so they are measured at the same points.
-    has_corner = corners == [True] and bool(names)
+    has_corner = has_corner and len(sides) == 1 and bool(names)
     terms, measured = [], []
     for at in range(NOWHERE if names else 1):
         if (value := measure(sides, at)) is not None:
@@ -196,15 +203,16 @@ def index_terms(tree: Node) -> list[int]:
 def _index_terms(tree: Node, reader: Reader) -> list[int]:
     if not may_be_statement(tree):
         expression = read_side(tree, reader)
-        return _terms(Family.VALUE, [expression]) if expression else []
-    terms, sides = [], []
-    if tree.label == "=" or is_relation(tree):
-        sides = [side for child in tree.children if (side := read_side(child, reader))]
-    if tree.label == "=":
-        terms = [one for side in sides for one in _terms(Family.VALUE, [side])]
-    if is_relation(tree) and len(sides) == 2:
+        return _terms(_VALUE, [expression]) if expression else []
+    terms: list[int] = []
+    sides, is_equation, has_two_sides = [], tree.label == "=", is_relation(tree)
+    for child in tree.children if is_equation or has_two_sides else ():
+        if side := read_side(child, reader):
+            sides.append(side)
+            terms += _terms(_VALUE, [side]) if is_equation else ()
+    if has_two_sides and len(sides) == 2:
         terms += _terms(RELATIONS[tree.label], sides)
-    elif not is_relation(tree) or reader.has_met_either_sign:
+    elif not has_two_sides or reader.has_met_either_sign:
         with suppress(UnclearError):
             terms.append(condition_tag(*names_in(read_condition(tree, reader))))
     return list(dict.fromkeys(terms))

@@ -15,6 +15,7 @@ from mathgrep.matching.equivalence.expressions import (
 from mathgrep.matching.equivalence.rules.base import LEAVES, BaseReader
 from mathgrep.matching.equivalence.spelling import base_of, factors_of, touch
 
+_VARIABLE, _NUMBER = Kind.VARIABLE, Kind.NUMBER  # An enum's members are slow to look up.
 _WORD_LENGTH = 4
 """This many letters in a row are taken for a word, unless they are in alphabetical order."""
 
@@ -39,17 +40,17 @@ def read_factors(reader: BaseReader, nodes: Sequence[Node]) -> Expression:
             if node.label in conventions.SHARES:
                 factors[-1] = "/", factors[-1], conventions.SHARES[node.label]
                 continue
-            if left.kind is not Kind.NUMBER and (
+            if left.kind is not _NUMBER and (
                 spelling.may_be_applied(left, node)
                 or left.label in conventions.SHARES  # As in 7 % 3, which is a remainder.
                 or (left.label in conventions.VECTORS and base_of(node).label in MATRICES)
-                or (word and node.kind is Kind.NUMBER)
+                or (word and node.kind is _NUMBER)
                 or (len(word) >= _WORD_LENGTH - 1 and node.label == "()")
             ):
                 raise UnclearError
         else:
             word = ""
-        word = word + node.label if node.kind is Kind.VARIABLE else ""
+        word = word + node.label if node.kind is _VARIABLE else ""
         if len(word) >= _WORD_LENGTH and list(word) != sorted(word):
             raise UnclearError
         if node.label == "/" and leibniz.is_operator(node):
@@ -62,14 +63,14 @@ def read_factors(reader: BaseReader, nodes: Sequence[Node]) -> Expression:
 
 def _numeral(reader: BaseReader, nodes: Sequence[Node], at: int) -> tuple[Expression, int] | None:
     """Reads a mixed number or a repeating decimal, and tells how many factors it takes."""
-    if at + 1 == len(nodes) or nodes[at + 1].kind is Kind.VARIABLE:
+    if at + 1 == len(nodes) or nodes[at + 1].kind is _VARIABLE:
         return None
     first, second = nodes[at], nodes[at + 1]
-    if first.kind is Kind.NUMBER and spelling.is_mixed_number(first, second):
+    if first.kind is _NUMBER and spelling.is_mixed_number(first, second):
         is_share = any(node.label in conventions.SHARES for node in nodes[at + 2 : at + 3])
         product = not is_share and reader.takes_second_reading(Ambiguity.MIXED_NUMBER)
         return ("·" if product else "+", reader.read(first), reader.read(second)), 2
-    if first.kind is not Kind.NUMBER and first.label != ".":
+    if first.kind is not _NUMBER and first.label != ".":
         return None
     may_be_factor = spelling.may_be_period(first, second)
     if may_be_factor and not reader.takes_second_reading(Ambiguity.PERIOD):
@@ -86,7 +87,7 @@ def read_cross_product(reader: BaseReader, node: Node) -> Expression:
     operands = node.children
     vectors = [*map(spelling.may_be_vector, operands)]
     if node.label == "×" and sum(vectors) > 1:
-        school = len(operands) > 2 or factors_of(operands[1])[0].kind is Kind.NUMBER
+        school = len(operands) > 2 or factors_of(operands[1])[0].kind is _NUMBER
         if reader.takes_second_reading(Ambiguity.SCHOOL_CROSS if school else Ambiguity.CROSS):
             scalars = [reader.read(one) for one in operands if not spelling.may_be_vector(one)]
             return "·", reduce(cross, map(reader.read, compress(operands, vectors))), *scalars
