@@ -10,7 +10,6 @@ import pytest
 from mathgrep import Error, Index
 from mathgrep.documents.readers import formats
 from mathgrep.indexing.files import files_at
-from mathgrep.indexing.formulas import Formulas
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -102,9 +101,8 @@ def test_the_index_holds_all_that_it_was_made_from(index):
     index.add(EXAMPLES)
     files = (file for file in files_at(EXAMPLES) if formats.is_readable(file.path))
     pieces = (piece for file in files for piece in formats.pieces(file.path, file.root))
-    documents = (document for piece in pieces for document in piece.read().documents)
-    read = {Formulas([document]).of(document)[0] for document in documents}
-    assert {document for _, document, _ in index._store.snapshot().documents()} == read
+    read = {document for piece in pieces for document in piece.read().documents}
+    assert {document.as_read() for _, document, _ in index._store.snapshot().documents()} == read
 
 
 def test_a_chapter_is_read_again_when_its_macros_change(index, write):

@@ -3,6 +3,7 @@
 import copy
 import pickle
 import shutil
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
@@ -65,6 +66,24 @@ def test_showing_a_hit_parses_nothing(notes, monkeypatch):
     monkeypatch.setattr(context, "_cached_parse", None)
     assert hits[0].latex == r"y \le 2"
     assert any(hit.latex == "x^2" and "$x^2$" in hit.text for hit in hits)
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [
+        r"\sum_{i<n} \text{<script>} a_i",
+        r"\cancel{x} + \text{\textbf{b}}",
+        r"\mbox{if} \operatorname{<img src=x onerror=y>} \href{javascript:x}{y}",
+        "(" * 40 + "x" + "!" * 500,
+        r"\def\a{\a}\a",
+    ],
+)
+def test_the_mathml_of_a_hit_is_mathml_core_alone(index, latex):
+    index.add({"id": "one", "latex": latex, "title": "strange"})
+    root = ElementTree.fromstring(index.search("strange")[0].mathml)
+    for element in root.iter():
+        assert element.tag.startswith("{http://www.w3.org/1998/Math/MathML}m")
+        assert not {"class", "href", "src", "onerror"} & element.attrib.keys()
 
 
 @pytest.mark.parametrize("by", ["formula", "passage", "document", "occurrence"])

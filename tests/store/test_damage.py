@@ -104,6 +104,14 @@ def test_what_cannot_be_had_again_is_told_and_the_damaged_files_are_kept(built, 
     assert (built.info().documents, kept.stat().st_mode & 0o77) == (6, 0)
 
 
+def test_records_in_a_sound_segment_outlast_the_loss_of_another(built):
+    spoilt = files_of(built, "store")[0]
+    built.add(RECORDS)
+    spoil(spoilt, "flipped", Random(1))
+    built.update()
+    assert all(built.show(record["id"]).text for record in RECORDS)
+
+
 def test_every_source_of_a_copied_project_is_read_again_though_one_is_named(built, monkeypatch):
     expected = seen(built)
     for file in files_of(built, "store"):

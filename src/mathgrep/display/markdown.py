@@ -42,6 +42,8 @@ def with_latex(title: str) -> str:
 
 
 def _passage(passage: Passage) -> str:
+    if len(passage.parts) == 1 and isinstance(math := passage.parts[0], Math) and not passage.spans:
+        return _delimited(math)
     parts = (
         one.replace(_FORMULA, "\ufffd") if isinstance(one, str) else _FORMULA
         for one in passage.parts

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from mathgrep.documents.kinds import PassageKind
 
@@ -139,6 +140,15 @@ class Document(Struct, frozen=True, array_like=True, gc=False):
     """The author's macros. One that changes its meaning midway is listed with each meaning."""
     fields: str | None = None
     """A record's further fields, as a JSON object."""
+
+    def as_read(self) -> "Document":
+        """A stored document without what the index noted in it."""
+
+        def bare(part: str | Math) -> str | Math:
+            return part if isinstance(part, str) else replace(part, printed=None)
+
+        passages = [replace(one, parts=tuple(map(bare, one.parts))) for one in self.passages]
+        return replace(self, passages=tuple(passages))
 
     def formulas(self) -> Iterator[tuple[int, Math]]:
         """Yields each formula with the index of its passage, in reading order."""

@@ -37,7 +37,7 @@ class _Salvage:
         self._documents = [
             (header.file, document)
             for header, document in remains.documents()
-            if remains.is_whole or jobs.pack(document)[2] == header.digest
+            if remains.is_whole or jobs.pack(document.as_read())[2] == header.digest
         ]
         self.document_count = len(self._documents)
         passages = (one for _, document in self._documents for one in document.passages)

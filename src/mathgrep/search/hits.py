@@ -15,6 +15,7 @@ from mathgrep.display.results import (
 from mathgrep.documents.document import Document, Math, Passage
 from mathgrep.formula import Formula, Node, to_latex
 from mathgrep.formula.parts import Part
+from mathgrep.formula.printing.standard import standard_mathml
 from mathgrep.runtime.caches import cached_property
 from mathgrep.search import snippets
 from mathgrep.search.batch import LISTED_OCCURRENCES, Batch, Find
@@ -92,6 +93,8 @@ class Hit(Located, Displayable):
 
     @json_field
     def mathml(self) -> str | None:
+        if markup := self.latex and standard_mathml(self.latex):
+            return markup
         return self.formula.mathml if self.formula else None
 
     @json_field

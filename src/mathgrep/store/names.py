@@ -42,12 +42,12 @@ class Names:
         return os.path.join(self._root, file)  # noqa: PTH118
 
     def shown(self, file: str) -> str | None:
-        return None if file == NO_FILE else shown(self.spelt(file))
+        return None if file == NO_FILE else _shown_from(self.spelt(file), os.getcwd())  # noqa: PTH109
 
     def document_id(self, place: Place) -> str:
         if place.kind != "file":
             return place.name
-        file = shown(self.spelt(place.file))
+        file = _shown_from(self.spelt(place.file), os.getcwd())  # noqa: PTH109
         return f"{file}/{place.name}" if place.name else file
 
     def formula_id(self, place: Place) -> str:
@@ -145,7 +145,11 @@ def from_home(path: str) -> str:
 
 def shown(path: str | Path) -> str:
     """An absolute path as seen from the current folder, unless the two have nothing in common."""
-    whole, here = str(path), os.getcwd()  # noqa: PTH109
+    return _shown_from(str(path), os.getcwd())  # noqa: PTH109
+
+
+@lru_cache(4096)
+def _shown_from(whole: str, here: str) -> str:
     is_near = whole.split(os.sep, 2)[:2] == here.split(os.sep, 2)[:2]
     return _relative(whole, here) if is_near else whole
 

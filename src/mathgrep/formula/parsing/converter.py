@@ -46,6 +46,13 @@ def convert(latex: str) -> str | None:
     return _convert(latex)
 
 
+def is_harmless(latex: str) -> bool:
+    """Whether math-core can be given this as it is."""
+    if len(latex) > _SAFE_LENGTH or len(_BRACKET.findall(latex)) > _SAFE_BRACKETS:
+        return False
+    return sum(map(latex.count, "\\{_^")) <= MAX_NESTING and not DEFINITION.search(latex)
+
+
 @lru_cache(CACHE_SIZE)
 def command_markup(command: str) -> str | None:
     """Returns the MathML of a command by itself, or None if the command cannot stand alone."""

@@ -26,6 +26,8 @@ Found = list[tuple[Any, DocAddress]]
 
 FEW = 16
 SMALLEST_HEAP_BYTES = 15_000_000
+_MOST_CLAUSES = 500
+"""A query for a set of terms takes half a millisecond to set up, so it pays only for more."""
 _UNSEARCHED = "unsearched"
 
 
@@ -76,8 +78,10 @@ def having(field: str, value: int | str) -> Query:
 
 
 def having_any(field: str, values: Collection[int | str]) -> Query:
-    if len(values) == 1:  # A set is slow to set up.
+    if len(values) == 1:
         return having(field, *values)
+    if len(values) <= _MOST_CLAUSES:
+        return any_of(*[having(field, value) for value in values])
     return Query.term_set_query(SCHEMA, field, list(values))
 
 
