@@ -20,7 +20,8 @@ from shared import (
 from speed import ids_and_scores
 
 import mathgrep
-from mathgrep.evaluation.measures import measure, read_judgments
+from mathgrep.evaluation.files import read_judgments
+from mathgrep.evaluation.measures import measure
 from mathgrep.search.signals import mcat
 from mathgrep.store.values import Field
 

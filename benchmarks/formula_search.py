@@ -5,7 +5,8 @@ from pathlib import Path
 from shared import arguments, corpus_files, indexed, print_table, run_of
 
 import mathgrep
-from mathgrep.evaluation.measures import measure, read_judgments
+from mathgrep.evaluation.files import read_judgments
+from mathgrep.evaluation.measures import measure
 
 
 def figures(index: mathgrep.Index, data: Path) -> dict[str, float]:

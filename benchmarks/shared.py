@@ -15,6 +15,7 @@ from unittest.mock import patch
 import mathgrep
 from mathgrep.documents.readers import records
 from mathgrep.evaluation import measures, runs
+from mathgrep.evaluation.topics import read_topics
 from mathgrep.search import context
 from mathgrep.search.tuning import TUNING
 
@@ -83,8 +84,9 @@ def tuned(group: str, **constants: float) -> AbstractContextManager:
 
 def run_of(index: mathgrep.Index, topics: Path, **options) -> measures.Run:
     run: dict[str, dict[str, float]] = {}
-    for line in runs.run(index, runs.read_topics(topics), **options):
-        run.setdefault(line.topic, {})[line.id] = line.score
+    for ranking in runs.run(index, read_topics(topics), **options):
+        for line in ranking.lines():
+            run.setdefault(line.topic, {})[line.id] = line.score
     return run
 
 

@@ -22,7 +22,8 @@ from shared import (
 )
 from speed import ids_and_scores
 
-from mathgrep.evaluation.measures import measure, read_judgments
+from mathgrep.evaluation.files import read_judgments
+from mathgrep.evaluation.measures import measure
 
 DEPTHS = 10, 100, 1000
 MEASURES = "nDCG'", "MAP'", "P'@10"

@@ -1,30 +1,34 @@
 """Scores a run against relevance judgments, with the measures as trec_eval defines them."""
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
-from typing import TypeVar
 
 import numpy as np
 
-from mathgrep.documents.readers.decoding import read_text
-from mathgrep.runtime.errors import Error, about
+from mathgrep.runtime.errors import Error
 
-Number = TypeVar("Number", int, float)
 Judgments = Mapping[str, Mapping[str, int]]
 """The qrels: for each topic, the relevance grade of each judged document."""
 Run = Mapping[str, Mapping[str, float]]
 """For each topic, the score of each retrieved document."""
 
-_HIGHEST_GRADE = 1000
 _UNJUDGED = -1
 """The grade of a document that has no judgment. Any negative grade means the same."""
 
 
 def measure(judgments: Judgments, run: Run, relevant: int = 1) -> dict[str, float]:
-    """Return the mean of each measure over all judged topics.
+    """Return the mean of each measure over all judged topics."""
+    return means(by_topic(judgments, run, relevant))
+
+
+def means(topics: Mapping[str, Mapping[str, float]]) -> dict[str, float]:
+    names = next(iter(topics.values()))
+    return {name: fmean(figures[name] for figures in topics.values()) for name in names}
+
+
+def by_topic(judgments: Judgments, run: Run, relevant: int = 1) -> dict[str, dict[str, float]]:
+    """Return each measure for each judged topic.
 
     A document is relevant if its grade is at least `relevant`; nDCG uses the grades themselves as
     gains. A primed measure first drops the unjudged documents from the ranking. A topic scores 0
@@ -34,12 +38,11 @@ def measure(judgments: Judgments, run: Run, relevant: int = 1) -> dict[str, floa
         raise Error("there are no judgments to score the run against")
     if relevant < 1:
         raise Error(f"the lowest relevant grade must be at least 1, not {relevant}")
-    figures = defaultdict(list)
+    figures = {}
     for topic, grades in judgments.items():
         ranked = [grades.get(document, _UNJUDGED) for document in _ranking(run.get(topic, {}))]
-        for name, figure in _measure_topic(ranked, _judged([*grades.values()]), relevant):
-            figures[name].append(figure)
-    return {name: fmean(by_topic) for name, by_topic in figures.items()}
+        figures[topic] = dict(_measure_topic(ranked, _judged([*grades.values()]), relevant))
+    return figures
 
 
 def _ranking(scores: Mapping[str, float]) -> list[str]:
@@ -92,49 +95,3 @@ def _bpref(judged_ranks: Sequence[int], relevant_count: int, nonrelevant_count: 
 
 def _ratio(part: float, whole: float) -> float:
     return part / whole if whole else 0.0
-
-
-def read_judgments(path: Path) -> Judgments:
-    """Read a qrels file in TREC's format."""
-    judgments = _read_table(path, "topic 0 id grade", "grade", _grade)
-    if not judgments:
-        raise Error(f"{path}: there are no judgments in it")
-    return judgments
-
-
-def read_run(path: Path) -> Run:
-    """Read a run file in TREC's format. Its scores decide the order, and its ranks are ignored."""
-    return _read_table(path, "topic Q0 id rank score name", "score", _score)
-
-
-def _grade(text: str) -> int:
-    grade = float(text)
-    if not (grade.is_integer() and abs(grade) <= _HIGHEST_GRADE):
-        raise ValueError(text)
-    return int(grade)
-
-
-def _score(text: str) -> float:
-    if not math.isfinite(float(text)):
-        raise ValueError(text)
-    return float(text)
-
-
-def _read_table(
-    path: Path, heading: str, column: str, convert: Callable[[str], Number]
-) -> dict[str, dict[str, Number]]:
-    """Read one column of a file whose columns `heading` names, by topic and document id."""
-    columns = heading.split()
-    table: dict[str, dict[str, Number]] = defaultdict(dict)
-    with about(path):
-        for number, line in enumerate(read_text(path).splitlines(), 1):
-            if not line.strip():
-                continue
-            try:
-                row = dict(zip(columns, line.split(), strict=True))
-                value = convert(row[column])
-            except ValueError:
-                raise Error(f"line {number}: expected `{heading}`") from None
-            if table[row["topic"]].setdefault(row["id"], value) != value:
-                raise Error(f"line {number}: {row['id']} is listed twice for this topic")
-    return table

@@ -50,6 +50,10 @@ class Query:
     """If the query uses documents' macros, each way in which it was read and searched for."""
 
 
+class EmptyQueryError(Error):
+    """A query has neither words nor formulas."""
+
+
 def read_query(text: str, macros: Macros | None = None) -> Query:
     if not isinstance(text, str):
         raise Error(f"the query must be text, not {type(text).__name__}")
@@ -80,7 +84,7 @@ def read_query(text: str, macros: Macros | None = None) -> Query:
     words, phrases = tuple(_WORD.findall(prose)), tuple(_PHRASE.findall(prose))
     query = Query(words, tuple(formulas), repairs, phrases, is_either)
     if not (query.words or query.formulas):
-        raise Error("the query is empty")
+        raise EmptyQueryError("the query is empty")
     return query
 
 

@@ -106,6 +106,6 @@ def test_each_paper_in_a_tar_of_papers_has_its_own_macros_and_its_own_faults(wri
     assert second.startswith("2101/2101.00004.pdf: a damaged PDF")
 
 
-@pytest.mark.parametrize("name", ["data.csv.gz", "ls.1.gz", "syslog.2.gz"])
+@pytest.mark.parametrize("name", ["data.json.gz", "ls.1.gz", "syslog.2.gz"])
 def test_other_compressed_files_are_not_taken_for_papers(tmp_path, name):
     assert not formats.is_document(tmp_path / name)

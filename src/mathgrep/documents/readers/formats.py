@@ -17,6 +17,7 @@ from mathgrep.runtime.errors import Error
 
 _SUFFIXES = {
     "records": ".jsonl .ndjson",
+    "tables": ".csv .tsv",
     "text": ".txt .text",
     "latex": ".tex .ltx .latex .rnw",
     "archive": ".tar .tgz .zip",
@@ -43,7 +44,7 @@ _REFUSALS = {
 
 
 def holds_records(path: Path) -> bool:
-    return _READERS.get(_suffix(path)) == "records"
+    return _READERS.get(_suffix(path)) in ("records", "tables") and is_readable(path)
 
 
 def is_archive(path: Path) -> bool:
@@ -56,7 +57,7 @@ def is_pdf(path: Path) -> bool:
 
 def is_printable(path: Path) -> bool:
     """Whether a PDF of the same name is likely to have been made from this file."""
-    return _READERS.get(_suffix(path)) not in (None, "pdf", "text", "records", "archive")
+    return _READERS.get(_suffix(path)) not in (None, "pdf", "text", "records", "tables", "archive")
 
 
 def without_suffix(path: Path) -> tuple[Path, str]:
@@ -70,7 +71,18 @@ def is_document(path: Path) -> bool:
 
 
 def is_readable(path: Path) -> bool:
-    return _suffix(path) in _READERS
+    """Whether a reader takes the file. Of tables, that is only those whose rows are records."""
+    reader = _READERS.get(_suffix(path))
+    return _may_list_records(path) if reader == "tables" else reader is not None
+
+
+def _may_list_records(table: Path) -> bool:
+    from mathgrep.documents.readers.tables import header_of
+
+    try:
+        return table.is_file() and header_of(table) is not None
+    except (OSError, Error):
+        return True  # The attempt to read it reports the cause, and its records stay indexed.
 
 
 def pieces(path: Path, root: Path) -> Iterator[Piece]:

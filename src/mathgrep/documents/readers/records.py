@@ -1,7 +1,7 @@
 """Reads JSON Lines, in which each line is a record with a formula or a text."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -25,7 +25,7 @@ class _Record(msgspec.Struct, gc=False):
     url: str | None = None
 
 
-_KNOWN = frozenset(_Record.__struct_fields__)
+USUAL_FIELDS = frozenset(_Record.__struct_fields__)
 
 
 def pieces(path: Path, root: Path) -> Iterator[Piece]:
@@ -36,7 +36,7 @@ def pieces(path: Path, root: Path) -> Iterator[Piece]:
 def objects(path: Path) -> Iterator[tuple[int, object]]:
     """Yields the number and the JSON value of each line."""
     for first, lines, _ in _chunks(path):
-        yield from _values(first, lines)
+        yield from values(first, lines)
 
 
 def document_of(fields: Mapping[str, object] | object, line: int | None = None) -> Document:
@@ -60,9 +60,9 @@ def document_of(fields: Mapping[str, object] | object, line: int | None = None) 
 
 
 def _further(fields: Any) -> str | None:
-    if _KNOWN.issuperset(fields):
+    if USUAL_FIELDS.issuperset(fields):
         return None
-    return encoded({name: value for name, value in fields.items() if name not in _KNOWN})
+    return encoded({name: value for name, value in fields.items() if name not in USUAL_FIELDS})
 
 
 def _latex(source: str) -> Math:
@@ -83,7 +83,8 @@ def _chunks(path: Path) -> Iterator[tuple[int, str, int]]:
         first += lines.count("\n")
 
 
-def _values(first: int, lines: str) -> Iterator[tuple[int, object]]:
+def values(first: int, lines: str) -> Iterator[tuple[int, object]]:
+    """The same as `objects`, of a text whose first line has this number."""
     for number, line in enumerate(lines.split("\n"), first):
         if line and not line.isspace():
             try:
@@ -96,10 +97,15 @@ def _values(first: int, lines: str) -> Iterator[tuple[int, object]]:
 
 
 def _read(first: int, lines: str) -> Reading:
+    return Reading(documents_of(values(first, lines)))
+
+
+def documents_of(records: Iterable[tuple[int, object]]) -> list[Document]:
+    """The documents of these records, each of which is given with its line."""
     documents = []
-    for number, fields in _values(first, lines):
+    for number, fields in records:
         try:
             documents.append(document_of(fields, number))
         except Error as problem:
             raise Error(f"line {number}: {problem}") from None
-    return Reading(documents)
+    return documents
