@@ -1,36 +1,112 @@
 """Cuts the text of an exercise into words, mathematics and blanks, and derives its formula."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 from mathgrep import formula
-from mathgrep.documents.readers.delimiters import formulas_in
 from mathgrep.exercises.exercise import Exercise, Piece
-from mathgrep.search.bare import runs
+from mathgrep.exercises.notation import read_bare, read_delimited
+from mathgrep.exercises.stretches import Stretch, stretches
+from mathgrep.formula import Formula
+
+_NOTHING = formula.parse("")
+_RELATIONS = frozenset("=<>≤≥")
+_AWAITS_ANSWER = re.compile(r"\s*=\s*(?:\?|□|\\square|\\[lc]?dots|…|\.\.\.)?\s*$")
+_SYMBOL = re.compile(r"[a-zA-Z]|\\[a-z]+|[\d.]+")
+_GIVEN_VALUE = re.compile(r"(?:[a-zA-Z]|\\[a-z]+) ?(?:=|\\neq?) ?-?[\d./{},]+")
+_BETWEEN_EQUATIONS = re.compile(r"[\s,;{&]*+(?:\(\w{1,3}\))?\s*+(?:[^\W\d_]{1,3})?[\s{]*+")
+_OPEN_END = re.compile(r"(?:[-+=<>/]|\\(?:times|div|cdot|[lg]eq?))$")
+_OPEN_START = re.compile(r"[-+=<>/]|\\(?:times|div|cdot|[lg]eq?)\b")
 
 
 def exercise_of(
     text: str, id: str = "", instruction: str | None = None, heading: str | None = None
 ) -> Exercise:
     """Reads a text as one exercise. It has no number before it."""
-    pieces = pieces_of(text)
-    formulas = [piece.formula for piece in pieces if piece.formula]
-    main = max(formulas, key=lambda one: len(one.code), default=formula.parse(""))
-    return Exercise(id, text, instruction, main.latex or None, heading, pieces, main)
+    return exercise_from(pieces_of(text), id, instruction, heading)
+
+
+def exercise_from(
+    pieces: Sequence[Piece], id: str, instruction: str | None, heading: str | None
+) -> Exercise:
+    text, main = "".join(piece.text for piece in pieces), _main_formula(pieces)
+    latex = main.latex if main.code else None
+    return Exercise(id, text, instruction, latex, heading, tuple(pieces), main)
 
 
 def pieces_of(text: str) -> tuple[Piece, ...]:
     """The pieces of an exercise, an instruction or a heading."""
     pieces, done = list[Piece](), 0
-    for span in formulas_in(text):
+    for stretch in stretches(text):
+        pieces += Piece("words", text[done : stretch.start]), _piece(text, stretch)
+        done = stretch.end
+    pieces.append(Piece("words", text[done:]))
+    return tuple([piece for piece in pieces if piece.text])
+
+
+def _piece(text: str, stretch: Stretch) -> Piece:
+    written, span = text[stretch.start : stretch.end], stretch.delimited
+    if stretch.kind == "blank":
+        return Piece("blank", written)
+    if not span:
+        found = read_bare(written)
+    elif span.notation == "latex":
+        found = read_delimited(span.source)
+    else:
         found = formula.parse(span.source, span.notation)
-        pieces.append(Piece("words", text[done : span.start]))
-        pieces.append(Piece("math", text[span.start : span.end], found))
-        done = span.end
-    pieces += [Piece("words", text[done:])] if done else _bare(text)
-    return tuple(piece for piece in pieces if piece.text)
+    return Piece("math", written, found) if found.code else Piece("words", written)
 
 
-def _bare(text: str) -> Iterator[Piece]:
-    for at, (part, is_formula) in enumerate(runs(text)):
-        yield Piece("words", " " * bool(at))
-        yield Piece("math", part, formula.read(part)) if is_formula else Piece("words", part)
+def _main_formula(pieces: Sequence[Piece]) -> Formula:
+    """The largest formula. A value that is given, as in "when x = 2", counts last."""
+    found = [_without_answer(one) for one in _whole_formulas(pieces)]
+    if len(pieces) > 1:
+        found = [one for one in found if one.tree.children or not _SYMBOL.fullmatch(one.latex)]
+    if len(found) < 2:
+        return found[0] if found else _NOTHING
+    return max(found, key=lambda one: (not _GIVEN_VALUE.fullmatch(one.latex), len(one.code)))
+
+
+def _whole_formulas(pieces: Sequence[Piece]) -> Iterator[Formula]:
+    """Joins the equations of a system, and the stretches of a formula that was typed in several."""
+    run, joints, between = list[Formula](), list[str](), ""
+    for piece in pieces:
+        if not piece.formula:
+            between += piece.text if piece.kind == "words" else "□"
+            continue
+        joint = _joint(run[-1], between, piece.formula) if run else ""
+        if run and not joint:
+            yield _joined(run, joints)
+            run, joints = [], []
+        run.append(piece.formula)
+        joints.append(joint)
+        between = ""
+    if run:
+        yield _joined(run, joints)
+
+
+def _joint(left: Formula, between: str, right: Formula) -> str:
+    if _is_equation(left) and _is_equation(right) and _BETWEEN_EQUATIONS.fullmatch(between):
+        are_values = _GIVEN_VALUE.fullmatch(left.latex) and _GIVEN_VALUE.fullmatch(right.latex)
+        return "" if are_values else ", "
+    if between.strip() not in ("", "□") or not (
+        _OPEN_END.search(left.latex) or _OPEN_START.match(right.latex)
+    ):
+        return ""
+    return r" \square " if between.strip() else " "
+
+
+def _is_equation(one: Formula) -> bool:
+    return one.tree.label in _RELATIONS and not _AWAITS_ANSWER.search(one.source)
+
+
+def _joined(run: list[Formula], joints: list[str]) -> Formula:
+    if len(run) == 1:
+        return run[0]
+    return formula.parse("".join(joint + one.latex for joint, one in zip(joints, run, strict=True)))
+
+
+def _without_answer(one: Formula) -> Formula:
+    """`12 × 4 = ?` is sorted as the product that it asks for."""
+    end = _AWAITS_ANSWER.search(one.source)
+    return formula.parse(one.source[: end.start()], one.notation) if end else one

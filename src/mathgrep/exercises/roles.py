@@ -1,0 +1,197 @@
+"""Tells which items of a list are exercises, which instructions, and which headings."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
+
+from mathgrep.exercises.exercise import Line, Role
+from mathgrep.exercises.items import Item, Row, is_system, items_of
+from mathgrep.exercises.vocabulary import ANSWERS, OF_SEVERAL, SYSTEMS, TITLES
+
+_OF_SEVERAL = re.compile(OF_SEVERAL, re.IGNORECASE)
+_TITLE = re.compile(rf"\W*{TITLES}", re.IGNORECASE)
+_ANSWER_KEY = re.compile(rf"\W*{ANSWERS}\W*", re.IGNORECASE)
+_AFTERTHOUGHT = re.compile(rf"\(|(?:{ANSWERS}|hint|hinweis|indication|pista) ?:", re.IGNORECASE)
+_SYSTEMS = re.compile(SYSTEMS, re.IGNORECASE)
+_QUESTION = re.compile("[?？]")
+_STOPS = tuple(".?!:。？：")
+_COLONS = (":", "：")
+_SIGNS = tuple("+=<>×÷*/")
+_WRAPPED = 50
+"""A line of this many characters that ends in mid-sentence goes on in the next."""
+_LARGEST_SYSTEM = 4
+_DEEPEST = 4
+
+
+def lines_of(rows: Sequence[Row]) -> Iterator[Line]:
+    items, is_key, has_exercises = _nested(_joined(list(items_of(rows)))), False, False
+    for at, item in enumerate(items):
+        following = items[at + 1] if at + 1 < len(items) else None
+        if has_exercises and _ANSWER_KEY.fullmatch(item.text) and not item.label:
+            is_key = True
+        elif item.row.is_heading:
+            is_key = False
+        for line in _lines(item, following, 0):
+            has_exercises |= line.role == "exercise"
+            yield line._replace(role="heading") if is_key else line
+
+
+def _joined(items: list[Item]) -> list[Item]:
+    """Joins to each item the further lines that it runs on to."""
+    kept, at, wants_systems = list[Item](), 0, False
+    while at < len(items):
+        item, at = items[at], at + 1
+        kept.append(item)
+        if not (item.label or item.formulas):
+            wants_systems = bool(_SYSTEMS.search(item.text))
+        while at < len(items) and not (items[at].label or items[at].row.is_heading):
+            ahead = items[at : at + _LARGEST_SYSTEM]
+            bare = list(takewhile(lambda one: not one.label and one.is_bare, ahead))
+            count = _system_size(item, bare) if item.label or wants_systems else 0
+            if not count and item.label and len(bare) > 1 and not item.formulas:
+                rest = (items[index] for index in range(at, len(items)))
+                item.parts = list(takewhile(lambda one: not one.label and one.is_bare, rest))
+                at += len(item.parts)
+                break
+            if not (count or _continues(item, items[at])):
+                break
+            for one in islice(ahead, count or 1):
+                item.extend(one.text)
+            at += count or 1
+    return kept
+
+
+def _system_size(item: Item, bare: list[Item]) -> int:
+    """How many of the formulas below an item make a system, with its own if it has one."""
+    own = [item] if item.formulas and "\n" not in item.text else []
+    if not (own or (item.label and not item.formulas)):
+        return 0
+    sizes = range(len(bare), 0, -1)
+    return next((size for size in sizes if is_system([*own, *bare[:size]])), 0)
+
+
+def _continues(item: Item, below: Item) -> bool:
+    """Whether a line without a number belongs to the item above it."""
+    if item.row.is_heading and not item.label:
+        return False
+    if _ANSWER_KEY.fullmatch(below.text) and "_" not in below.text:
+        return False
+    if not item.text or (below.is_answer_space and (item.label or item.has_data)):
+        return True
+    if below.text.startswith(_SIGNS[1:-2]) or item.text.endswith(("+", "-", "−", ",")):
+        return True
+    last_line = item.text.rpartition("\n")[2]
+    is_open = not (item.is_bare or item.text.endswith(_STOPS) or below.row.follows_gap)
+    starts_small = not below.is_bare and below.words.startswith(below.text[:2]) and below.text[0].islower()
+    if is_open and (starts_small or (item.label and len(last_line) >= _WRAPPED and not below.has_verb)):
+        return True
+    if not item.label or item.row.is_heading or _TITLE.match(below.text):
+        return False
+    if below.is_bare:
+        return not item.is_bare
+    if starts_small and not below.has_verb or _AFTERTHOUGHT.match(below.text):
+        return True
+    if below.row.follows_gap and not item.text.endswith(_COLONS):
+        return False
+    is_indented = _indent(below) > _indent(item)
+    lacks_task = not (item.is_bare or item.has_verb or _QUESTION.search(item.words))
+    is_question = bool(_QUESTION.search(below.words)) and not item.is_bare
+    is_general = _OF_SEVERAL.search(below.text) and not is_question
+    is_sentence = below.text.endswith(_STOPS) or below.has_verb or below.has_data
+    is_due = lacks_task or is_question or item.text.endswith(_COLONS)
+    return is_indented or (is_due and is_sentence and not is_general)
+
+
+def _indent(item: Item) -> int:
+    return len(item.row.text) - len(item.row.text.lstrip())
+
+
+def _nested(items: list[Item]) -> list[Item]:
+    """Puts each item under the one whose part it is. A new style of label opens a level."""
+    top, path = list[Item](), list[Item]()
+    for at, item in enumerate(items):
+        styles = [one.label.style if one.label else "" for one in path]
+        if not item.label or item.row.is_heading:
+            path = []
+        elif item.label.style in styles:
+            path = path[: styles.index(item.label.style)]
+        elif path and not (len(path) < _DEEPEST and _opens_parts(path[-1], items[at : at + 2])):
+            path = path[:-1] if styles[-1] else []
+        (path[-1].parts if path else top).append(item)
+        if item.label or (at + 1 < len(items) and not items[at + 1].opens_row):
+            path.append(item)
+    return top
+
+
+def _opens_parts(parent: Item, items: list[Item]) -> bool:
+    first, second = items[0].label, items[-1].label
+    if not (items[0].opens_row and parent.text and parent.has_data):
+        return True
+    has_second = first and second and second.style == first.style and len(items) > 1
+    return bool(first and first.value <= 1 and (has_second or not parent.is_bare))
+
+
+def _lines(item: Item, following: Item | None, depth: int) -> Iterator[Line]:
+    if item.parts and _is_one_question(item):
+        yield Line("exercise", _whole_text(item), item.number, depth)
+    elif item.parts:
+        role: Role = "heading" if _is_title(item) and not depth else "instruction"
+        inner = depth + bool(item.text and role == "instruction")
+        lines = [line for part in item.parts for line in _lines(part, None, inner)]
+        if item.text:
+            yield Line(role, item.text, item.number, inner)
+        elif lines:
+            lines[0] = lines[0]._replace(number=f"{item.number} {lines[0].number}".strip())
+        yield from lines
+    elif not item.text:
+        yield Line("heading", item.number)
+    elif item.row.is_heading and not item.label or (item.row.is_heading and _is_title(item)):
+        is_order = item.has_verb and item.text.endswith(_STOPS)
+        yield Line("instruction" if is_order else "heading", item.text, item.number)
+    else:
+        is_listed = item.label or depth or item.is_bare
+        yield Line("exercise" if is_listed else _role(item, following), item.text, item.number, depth)
+
+
+def _is_one_question(item: Item) -> bool:
+    """Whether the parts are answers to choose from, or questions on the data before them."""
+    label = item.parts[0].label
+    is_question = bool(_QUESTION.search(item.words))
+    if not label or not item.text or _is_title(item):
+        return False
+    if "A" in label.style and len(item.parts) > 2 and (is_question or item.formulas):
+        return True
+    return item.has_data and not all(part.formulas or part.parts for part in item.parts)
+
+
+def _whole_text(item: Item) -> str:
+    parts = (
+        ("\n" if part.opens_row else " ") + f"{part.number} {_whole_text(part)}".strip()
+        for part in item.parts
+    )
+    return "".join([item.text, *parts])
+
+
+def _is_title(item: Item) -> bool:
+    return not (item.has_verb or item.formulas or item.text.endswith(_STOPS))
+
+
+def _role(item: Item, following: Item | None) -> Role:
+    """The role of a line that has words, and no number before it."""
+    text, is_question = item.text, bool(_QUESTION.search(item.words))
+    has_relation = any(re.search("[=<>≤≥]", one) for one in item.formulas)
+    is_sentence = item.has_verb or text.endswith(_STOPS)
+    if _TITLE.match(text) and not (has_relation or is_question):
+        is_order = item.has_verb and (text.endswith(_STOPS) or ":" in text) and "__" not in text
+        return "instruction" if is_order else "heading"
+    if not (is_sentence or item.formulas or is_question) or (text[-1] == "!" and not item.has_data and not item.has_verb):
+        return "heading"
+    if not following:
+        return "exercise" if item.has_data or is_question else "instruction"
+    if text.endswith(_COLONS) or (_OF_SEVERAL.search(text) and not (is_question and item.has_data) and (following.label or following.is_bare or not item.has_data)):
+        return "instruction"
+    if following.label:
+        return "exercise" if is_question and item.has_data and following.has_verb else "instruction"
+    if item.has_data:
+        return "exercise"
+    return "exercise" if is_question and not following.is_bare else "instruction"
