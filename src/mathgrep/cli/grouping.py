@@ -33,10 +33,11 @@ def group(paths: tuple[str, ...], most: int, as_json: bool) -> None:
     """
     groups = mathgrep.group(*paths, warn=tell)
     if as_json:
-        show_json({"groups": [family.as_json() for family in groups]})
+        exercises = [one.as_json() for one in groups.exercises]
+        show_json({"groups": [family.as_json() for family in groups], "exercises": exercises})
         return
     if not groups:
-        tell("no formulas were found; put each in dollars, or paste the list into the web page")
+        tell("no exercises or formulas were found")
     for number, family in enumerate(groups):
         if number:
             show()

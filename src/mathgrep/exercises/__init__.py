@@ -15,6 +15,11 @@ __all__ = ["Exercise", "Group", "group", "sort_exercises"]
 class Groups(list[Group], Displayable):
     """The families, the largest first."""
 
+    def __init__(self, groups: Iterable[Group] = (), exercises: Iterable[Exercise] = ()) -> None:
+        super().__init__(groups)
+        self.exercises = list(exercises)
+        """All the exercises, in the order in which they were given."""
+
 
 def group(
     *sources: Source | Iterable[Source], warn: Callable[[str], None] = warnings.warn
@@ -23,4 +28,5 @@ def group(
 
     `warn` is called with a message for each thing that could not be read.
     """
-    return Groups(sort_exercises(list(exercises_of(sources, warn))))
+    exercises = list(exercises_of(sources, warn))
+    return Groups(sort_exercises(exercises), exercises)

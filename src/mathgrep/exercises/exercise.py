@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from mathgrep.display.results import JsonResult
 from mathgrep.formula import Formula
 
 Role = Literal["exercise", "instruction", "heading"]
@@ -20,7 +21,7 @@ class Piece(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Exercise:
+class Exercise(JsonResult):
     """An exercise keeps its text. Its formula is derived from that text, only to sort it by."""
 
     id: str
@@ -60,3 +61,5 @@ class ExerciseList(NamedTuple):
 
     lines: tuple[Line, ...]
     exercises: tuple[Exercise, ...]
+    warnings: tuple[str, ...] = ()
+    """What a file held that could not be read, such as an equation that is only a picture."""

@@ -18,7 +18,8 @@ _HEADING = re.compile(r"#{1,6} +(?!\d+\b[.)]? .*[=+])(.*)")
 _RULE = re.compile(r"\s*(?:[-=*~─—]\s*){3,}")
 _COLUMN_GAP = re.compile(r"\s*\t\s*|\s{4,}")
 _ANSWER_SPACE = re.compile(
-    rf"(?:(?i:{ANSWERS})\b[ .:=]*+|[a-zA-Z] ?= ?(?={BLANK}|$)|{BLANK}(?: ?[^\W\d_]+)?|{MARKS}|[\s,])+"
+    rf"(?:(?i:{ANSWERS})\b[ .:=]*+|[a-zA-Z] ?= ?(?={BLANK}|$)"
+    rf"|{BLANK}(?: ?[^\W\d_]+)?|{MARKS}|[\s,])+"
 )
 _MARKS = re.compile(MARKS)
 _WORD = re.compile(r"[^\W\d_]+")
@@ -41,8 +42,17 @@ class Item:
     number: str = ""
     label: Label | None = None
     row: Row = Row("")  # noqa: RUF009
-    opens_row: bool = True
+    gap: str = "\n"
+    """The white space before its number. It is a line break if the item opens its row."""
     parts: list["Item"] = field(default_factory=list)
+
+    @property
+    def opens_row(self) -> bool:
+        return self.gap == "\n"
+
+    @property
+    def indent(self) -> int:
+        return len(self.row.text) - len(self.row.text.lstrip())
 
     @cached_property
     def _contents(self) -> tuple[list[str], str]:
@@ -64,7 +74,7 @@ class Item:
     @property
     def is_bare(self) -> bool:
         """Whether it is mathematics alone."""
-        return bool(self.formulas) and not has_words(self.words)
+        return bool(self.formulas) and not has_words(self.words.replace("II", ""))
 
     @property
     def has_data(self) -> bool:
@@ -142,7 +152,8 @@ def _cut(row: Row, labels: list[Label]) -> Iterator[Item]:
     for at, label in enumerate(labels):
         end = labels[at + 1].start if at + 1 < len(labels) else None
         own, number = text[label.end : end].strip(), text[label.start : label.end].strip("* ")
-        yield Item(own, number or "*", label, row, opens_row=not (lead or at))
+        gap = text[len(text[: label.start].rstrip()) : label.start] if lead or at else "\n"
+        yield Item(own, number or "*", label, row, gap)
 
 
 def _is_whole(cell: Item) -> bool:

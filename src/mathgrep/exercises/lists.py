@@ -1,56 +1,60 @@
-"""Reads a pasted list, or an uploaded file, into exercises."""
+"""Reads a pasted list, or an uploaded file, into exercises.
+
+    rows ─ items ─ lines ─ exercises
+
+`items` cuts the rows at the labels that `numbering` finds, and `roles` makes a line of each item.
+`pieces` cuts an exercise's text at its `stretches` of mathematics, which `notation` parses.
+A document's `passages` are written as rows first, so every format is read by the same rules.
+"""
 
 import re
 import tempfile
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterable, Sequence
+from pathlib import Path, PureWindowsPath
 
-from mathgrep.display.markdown import latex_of
 from mathgrep.documents.readers import formats
+from mathgrep.documents.readers.decoding import decode
+from mathgrep.documents.readers.typography import keeping_typography
 from mathgrep.exercises.exercise import Exercise, ExerciseList, Line
+from mathgrep.exercises.items import Row, rows_of
+from mathgrep.exercises.passages import rows_of_document
 from mathgrep.exercises.pieces import exercise_of
-from mathgrep.runtime.errors import Error
+from mathgrep.exercises.roles import lines_of
+from mathgrep.runtime.errors import Error, cause_of
 
 MAX_EXERCISES = 1000
+MAX_CHARACTERS = 500_000
 MAX_FILE_BYTES = 10_000_000
-FILE_SUFFIXES = (".docx", ".odt", ".pdf", ".tex", ".md", ".html", ".txt")
+FILE_SUFFIXES = (".docx", ".odt", ".pdf", ".tex", ".md", ".html", ".htm", ".txt")
 """The kinds of file that `read_file` reads."""
 
-_NUMBERING = re.compile(r"\s*(\(?(?:\d{1,4}|[a-z])[.)]\s+)?(.*)")
+_MAX_LINES = 10 * MAX_EXERCISES
+_LATEX_LIST = re.compile(r"^\s*\\begin\{(?:document|enumerate|itemize|questions|tasks)\}", re.M)
+_BARE_ITEM = re.compile(r"^\s*\\item\b", re.M)
 
 
 def read_list(text: str) -> ExerciseList:
-    """Reads a list in plain text."""
-    found = (_NUMBERING.match(line) for line in text.splitlines() if line.strip())
-    lines = [Line("exercise", one[2], (one[1] or "").strip()) for one in found if one]
-    is_numbered = any(line.number for line in lines)
-    return from_lines(
-        line._replace(role="instruction") if is_numbered and not line.number else line
-        for line in lines
-    )
+    """Reads a list in plain text, or the source of a list in LaTeX."""
+    _check_length(len(text))
+    return _read_rows(rows_of_text(text), [])
 
 
 def read_html(html: str) -> ExerciseList:
     """Reads the HTML that a browser puts on the clipboard."""
-    return read_file("clipboard.html", html.encode())
+    return _read_rows(*_rows_of_file("the pasted page", ".html", _in_utf8(html)))
 
 
 def read_file(name: str, content: bytes) -> ExerciseList:
     """Reads an uploaded file, whose name tells its format. The file is not kept."""
-    suffix = Path(name).suffix.lower()
-    if len(content) > MAX_FILE_BYTES or suffix not in FILE_SUFFIXES:
-        raise Error("the file is too large, or not a Word, PDF or LaTeX file")
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, f"list{suffix}")
-        path.write_bytes(content)
-        documents = [one for read, _ in formats.pieces(path, path.parent) for one in read()[0]]
-    rows = [
-        (f"{passage.item.marker} " if passage.item else "")
-        + "".join(one if isinstance(one, str) else f"${latex_of(one)}$" for one in passage.parts)
-        for document in documents
-        for passage in document.passages
-    ]
-    return read_list("\n".join(rows))
+    name, suffix = PureWindowsPath(name).name, PureWindowsPath(name).suffix.lower()
+    if suffix not in FILE_SUFFIXES:
+        raise Error(f"{name}: save it as one of {', '.join(FILE_SUFFIXES)}, or paste its text")
+    if suffix == ".txt" and len(content) <= MAX_FILE_BYTES:
+        return read_list(decode(content))
+    found = _read_rows(*_rows_of_file(name, suffix, content))
+    if not found.lines:
+        raise Error(f"{name}: it has no text to read; a scan or a picture cannot be read")
+    return found
 
 
 def from_lines(lines: Iterable[Line]) -> ExerciseList:
@@ -58,15 +62,68 @@ def from_lines(lines: Iterable[Line]) -> ExerciseList:
 
     The exercises' ids count from "1".
     """
-    lines, exercises = tuple(lines), list[Exercise]()
+    lines = tuple(lines)
     if sum(line.role == "exercise" for line in lines) > MAX_EXERCISES:
         raise Error(f"the list has more than {MAX_EXERCISES:,} exercises")
-    heading = instruction = None
+    _check_length(sum(len(line.text) for line in lines))
+    return ExerciseList(lines, tuple(exercises_in(lines)))
+
+
+def exercises_in(lines: Iterable[Line]) -> list[Exercise]:
+    """An instruction holds until the next heading or instruction. That of parts holds for them."""
+    exercises, heading, instructions, last = list[Exercise](), None, dict[int, str](), None
     for line in lines:
+        instructions = {depth: text for depth, text in instructions.items() if depth <= line.depth}
         if line.role == "heading":
-            heading, instruction = line.text, None
+            heading, instructions = line.text, {}
         elif line.role == "instruction":
-            instruction = line.text
+            goes_on = last and last.role == line.role and last.depth == line.depth == 0
+            instructions[line.depth] = f"{instructions[0]} {line.text}" if goes_on else line.text
         else:
-            exercises.append(exercise_of(line.text, str(len(exercises) + 1), instruction, heading))
-    return ExerciseList(lines, tuple(exercises))
+            own = " ".join(text for depth, text in instructions.items() if depth)
+            id = str(len(exercises) + 1)
+            exercises.append(exercise_of(line.text, id, own or instructions.get(0), heading))
+        last = line
+    return exercises
+
+
+def rows_of_text(text: str) -> list[Row]:
+    if not _LATEX_LIST.search(text):
+        if not _BARE_ITEM.search(text):
+            return list(rows_of(text))
+        text = rf"\begin{{enumerate}}{text}\end{{enumerate}}"
+    return _rows_of_file("the list", ".tex", _in_utf8(text))[0]
+
+
+def _in_utf8(text: str) -> bytes:
+    """The byte order mark overrides any other encoding that the text declares."""
+    return text.encode("utf-8-sig", errors="replace")
+
+
+def _rows_of_file(name: str, suffix: str, content: bytes) -> tuple[list[Row], list[str]]:
+    """The rows and the warnings. The file stands alone in a folder, so it can include no other."""
+    if len(content) > MAX_FILE_BYTES:
+        raise Error(f"{name}: larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
+    with tempfile.TemporaryDirectory() as folder, keeping_typography():
+        path = Path(folder).resolve() / f"list{suffix}"
+        path.write_bytes(content)
+        try:
+            readings = [read() for read, _ in formats.pieces(path, path.parent)]
+        except Exception as problem:
+            raise Error(f"{name}: {cause_of(problem)}") from None
+    rows = [
+        row for one in readings for document in one.documents for row in rows_of_document(document)
+    ]
+    return rows, [warning for one in readings for warning in one.warnings]
+
+
+def _read_rows(rows: Sequence[Row], warnings: Sequence[str]) -> ExerciseList:
+    _check_length(sum(len(row.text) for row in rows))
+    if len(rows) > _MAX_LINES:
+        raise Error(f"the list has more than {_MAX_LINES:,} lines")
+    return from_lines(lines_of(rows))._replace(warnings=tuple(warnings))
+
+
+def _check_length(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise Error(f"the list is longer than {MAX_CHARACTERS:,} characters")

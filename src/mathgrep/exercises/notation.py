@@ -1,10 +1,11 @@
 """Parses a formula as a teacher types it, or as Word writes it in its linear format."""
 
 import re
+from contextlib import suppress
 
 from mathgrep import formula
 from mathgrep.exercises.vocabulary import BLANK
-from mathgrep.formula import Formula
+from mathgrep.formula import Formula, Notation
 from mathgrep.formula.limits import UnreadableError
 from mathgrep.formula.parsing.plain import plain_to_latex, typed_to_latex
 
@@ -40,7 +41,8 @@ _WORD_GROUP = re.compile(r"([\^_/√]?)〖([^〖〗]*)〗(/?)")
 _WORD_ROOT = re.compile(r"√\(([^()&]{1,20})&")
 _WORD_BINOMIAL = re.compile(r"\(([^()¦]+)¦([^()¦]+)\)")
 _WORD_TABLE = re.compile(r"(\\\{)?[■█]\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)┤?")
-_NEEDS_LATEX = re.compile(f"[{_COMMA}■█]|sen")
+_WITH_COMMA = re.compile(rf"(?<![\d.])[\d.]++(?:{_COMMA}\d++)++(?:\.\d++)?")
+_STAND_IN = "9081726354"
 _DEEPEST_GROUP = 8
 
 
@@ -49,7 +51,7 @@ def read_delimited(source: str) -> Formula:
     if _IS_TYPED.search(source) and not _IS_LATEX.search(source):
         return read_bare(source)
     source = _LONG_POWER.sub(lambda one: one[1] or f"^{{{one[2] or one[3]}}}", source)
-    return formula.parse(_with_commas(_RULED.sub(r"\\square ", source), "{,}"))
+    return _with_own_numbers(_with_commas(_RULED.sub(r"\\square ", source)), "latex")
 
 
 def read_bare(text: str) -> Formula:
@@ -57,21 +59,34 @@ def read_bare(text: str) -> Formula:
     text = _BLANK.sub("□", text)
     if _IS_LATEX.search(text):
         return read_delimited(typed_to_latex(text).replace("□", r"\square "))
-    text = _from_linear_format(_with_commas(_with_times(text), _COMMA))
+    text = _from_linear_format(_with_commas(_with_times(text)))
     text = _LIMIT.sub(lambda one: f"lim_({one[1] or one[2]})", text)
-    if not _NEEDS_LATEX.search(text):
-        return formula.parse(text, "plain")
-    try:
-        latex = plain_to_latex(text)
-    except UnreadableError:
-        return formula.parse(text, "plain")
-    latex = latex.replace(_COMMA, "{,}").replace("sen", r"\operatorname{sen}")
-    return formula.parse(_WORD_TABLE.sub(_table, latex))
+    if "■" in text or "█" in text:
+        with suppress(UnreadableError):
+            latex = _WORD_TABLE.sub(_table, plain_to_latex(text))
+            return formula.parse(latex.replace(_COMMA, "{,}"))
+    if "sen" in text:
+        latex = _with_own_numbers(text.replace("sen", "sin"), "plain").latex
+        return formula.parse(latex.replace(r"\sin", r"\operatorname{sen}"))
+    return _with_own_numbers(text, "plain")
 
 
-def _with_commas(text: str, comma: str) -> str:
+def _with_own_numbers(text: str, notation: Notation) -> Formula:
+    """Parses a formula so that its LaTeX keeps the commas of its numbers.
+
+    A layout holds each number with a point, so other digits stand in until it has been printed.
+    """
+    if _COMMA not in text:
+        return formula.parse(text, notation)
+    numbers = iter(_WITH_COMMA.findall(text))
+    latex = formula.parse(_WITH_COMMA.sub(_STAND_IN, text), notation).latex
+    latex = re.sub(_STAND_IN, lambda one: next(numbers, one[0]), latex)
+    return formula.parse(latex.replace(_COMMA, "{,}"))
+
+
+def _with_commas(text: str) -> str:
     """Replaces each comma that is within a number, and leaves those of points and lists."""
-    return _LIST_OR_COMMA.sub(lambda one: one["list"] or comma, text) if "," in text else text
+    return _LIST_OR_COMMA.sub(lambda one: one["list"] or _COMMA, text) if "," in text else text
 
 
 def _with_times(text: str) -> str:

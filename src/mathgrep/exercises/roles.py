@@ -6,20 +6,26 @@ from itertools import islice, takewhile
 
 from mathgrep.exercises.exercise import Line, Role
 from mathgrep.exercises.items import Item, Row, is_system, items_of
-from mathgrep.exercises.vocabulary import ANSWERS, OF_SEVERAL, SYSTEMS, TITLES
+from mathgrep.exercises.numbering import Label
+from mathgrep.exercises.vocabulary import ANSWERS, BLANK, OF_SEVERAL, SYSTEMS, TITLES
 
 _OF_SEVERAL = re.compile(OF_SEVERAL, re.IGNORECASE)
 _TITLE = re.compile(rf"\W*{TITLES}", re.IGNORECASE)
+_FORM = re.compile(r"(?:\w+ ?:\s*)+")
+"""Matches the fields of a form, such as "Name: Date:"."""
 _ANSWER_KEY = re.compile(rf"\W*{ANSWERS}\W*", re.IGNORECASE)
 _AFTERTHOUGHT = re.compile(rf"\(|(?:{ANSWERS}|hint|hinweis|indication|pista) ?:", re.IGNORECASE)
 _SYSTEMS = re.compile(SYSTEMS, re.IGNORECASE)
 _QUESTION = re.compile("[?？]")
+_ASKS = re.compile(f"[?？]|{BLANK}")
 _STOPS = tuple(".?!:。？：")
 _COLONS = (":", "：")
 _SIGNS = tuple("+=<>×÷*/")
 _WRAPPED = 50
 """A line of this many characters that ends in mid-sentence goes on in the next."""
 _LARGEST_SYSTEM = 4
+_LONGEST_ORDER = 5
+"""A sentence of more words, above one with its own verb, is an exercise by itself."""
 _DEEPEST = 4
 
 
@@ -82,19 +88,23 @@ def _continues(item: Item, below: Item) -> bool:
         return True
     last_line = item.text.rpartition("\n")[2]
     is_open = not (item.is_bare or item.text.endswith(_STOPS) or below.row.follows_gap)
-    starts_small = not below.is_bare and below.words.startswith(below.text[:2]) and below.text[0].islower()
-    if is_open and (starts_small or (item.label and len(last_line) >= _WRAPPED and not below.has_verb)):
+    starts_small = (
+        not below.is_bare and below.words.startswith(below.text[:2]) and below.text[0].islower()
+    )
+    if is_open and (
+        starts_small or (item.label and len(last_line) >= _WRAPPED and not below.has_verb)
+    ):
         return True
     if not item.label or item.row.is_heading or _TITLE.match(below.text):
         return False
     if below.is_bare:
         return not item.is_bare
-    if starts_small and not below.has_verb or _AFTERTHOUGHT.match(below.text):
+    if (starts_small and not below.has_verb) or _AFTERTHOUGHT.match(below.text):
         return True
     if below.row.follows_gap and not item.text.endswith(_COLONS):
         return False
-    is_indented = _indent(below) > _indent(item)
-    lacks_task = not (item.is_bare or item.has_verb or _QUESTION.search(item.words))
+    is_indented = below.indent > item.indent
+    lacks_task = not (item.is_bare or item.has_verb or _ASKS.search(item.text))
     is_question = bool(_QUESTION.search(below.words)) and not item.is_bare
     is_general = _OF_SEVERAL.search(below.text) and not is_question
     is_sentence = below.text.endswith(_STOPS) or below.has_verb or below.has_data
@@ -102,25 +112,29 @@ def _continues(item: Item, below: Item) -> bool:
     return is_indented or (is_due and is_sentence and not is_general)
 
 
-def _indent(item: Item) -> int:
-    return len(item.row.text) - len(item.row.text.lstrip())
-
-
 def _nested(items: list[Item]) -> list[Item]:
     """Puts each item under the one whose part it is. A new style of label opens a level."""
     top, path = list[Item](), list[Item]()
     for at, item in enumerate(items):
-        styles = [one.label.style if one.label else "" for one in path]
         if not item.label or item.row.is_heading:
             path = []
-        elif item.label.style in styles:
-            path = path[: styles.index(item.label.style)]
+        elif (level := _level_of(item, item.label, path)) is not None:
+            path = path[:level]
         elif path and not (len(path) < _DEEPEST and _opens_parts(path[-1], items[at : at + 2])):
-            path = path[:-1] if styles[-1] else []
+            is_part = len(path) > 1 and path[-2].label and item.label.value <= 1
+            path = path[:-1] if is_part else []
         (path[-1].parts if path else top).append(item)
         if item.label or (at + 1 < len(items) and not items[at + 1].opens_row):
             path.append(item)
     return top
+
+
+def _level_of(item: Item, label: Label, path: list[Item]) -> int | None:
+    """The open level that an item goes on with. An indented 1 begins a level of its own."""
+    levels = [at for at, one in enumerate(path) if one.label and one.label.style == label.style]
+    if not levels or (label.value <= 1 and item.indent > path[levels[-1]].indent + 1):
+        return None
+    return min(levels, key=lambda at: abs(path[at].indent - item.indent))
 
 
 def _opens_parts(parent: Item, items: list[Item]) -> bool:
@@ -145,31 +159,32 @@ def _lines(item: Item, following: Item | None, depth: int) -> Iterator[Line]:
         yield from lines
     elif not item.text:
         yield Line("heading", item.number)
-    elif item.row.is_heading and not item.label or (item.row.is_heading and _is_title(item)):
+    elif item.row.is_heading and (not item.label or _is_title(item)):
         is_order = item.has_verb and item.text.endswith(_STOPS)
         yield Line("instruction" if is_order else "heading", item.text, item.number)
     else:
         is_listed = item.label or depth or item.is_bare
-        yield Line("exercise" if is_listed else _role(item, following), item.text, item.number, depth)
+        yield Line(
+            "exercise" if is_listed else _role(item, following), item.text, item.number, depth
+        )
 
 
 def _is_one_question(item: Item) -> bool:
     """Whether the parts are answers to choose from, or questions on the data before them."""
     label = item.parts[0].label
     is_question = bool(_QUESTION.search(item.words))
-    if not label or not item.text or _is_title(item):
+    if not label or (_is_title(item) and label.style.strip("().:") != "I"):
         return False
+    if (label.style.strip("().:") == "I" or _SYSTEMS.search(item.text)) and is_system(item.parts):
+        return all(len(part.formulas) == 1 for part in item.parts)
     if "A" in label.style and len(item.parts) > 2 and (is_question or item.formulas):
         return True
     return item.has_data and not all(part.formulas or part.parts for part in item.parts)
 
 
 def _whole_text(item: Item) -> str:
-    parts = (
-        ("\n" if part.opens_row else " ") + f"{part.number} {_whole_text(part)}".strip()
-        for part in item.parts
-    )
-    return "".join([item.text, *parts])
+    parts = (part.gap + f"{part.number} {_whole_text(part)}".strip() for part in item.parts)
+    return "".join([item.text, *parts]).strip()
 
 
 def _is_title(item: Item) -> bool:
@@ -182,16 +197,25 @@ def _role(item: Item, following: Item | None) -> Role:
     has_relation = any(re.search("[=<>≤≥]", one) for one in item.formulas)
     is_sentence = item.has_verb or text.endswith(_STOPS)
     if _TITLE.match(text) and not (has_relation or is_question):
-        is_order = item.has_verb and (text.endswith(_STOPS) or ":" in text) and "__" not in text
+        is_order = item.has_verb and "__" not in text and (text.endswith(".") or ": " in text)
+        is_order = is_order and not _FORM.fullmatch(text)
         return "instruction" if is_order else "heading"
-    if not (is_sentence or item.formulas or is_question) or (text[-1] == "!" and not item.has_data and not item.has_verb):
+    has_math = any(not one.isalnum() for one in item.formulas)
+    if not (is_sentence or has_math or is_question) or (
+        text[-1] == "!" and not item.has_data and not item.has_verb
+    ):
         return "heading"
     if not following:
         return "exercise" if item.has_data or is_question else "instruction"
-    if text.endswith(_COLONS) or (_OF_SEVERAL.search(text) and not (is_question and item.has_data) and (following.label or following.is_bare or not item.has_data)):
+    if text.endswith(_COLONS) or (
+        _OF_SEVERAL.search(text)
+        and not (is_question and item.has_data)
+        and (following.label or following.is_bare or not item.has_data)
+    ):
         return "instruction"
     if following.label:
         return "exercise" if is_question and item.has_data and following.has_verb else "instruction"
     if item.has_data:
         return "exercise"
-    return "exercise" if is_question and not following.is_bare else "instruction"
+    is_whole = is_question or (following.has_verb and len(text.split()) > _LONGEST_ORDER)
+    return "exercise" if is_whole and not following.is_bare else "instruction"

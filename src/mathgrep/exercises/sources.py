@@ -1,15 +1,25 @@
-"""Collects the exercises of files and records, each with the id that it would have in an index."""
+"""Collects the exercises of files and records, each under the id of its formula."""
 
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from mathgrep.documents.document import Document
-from mathgrep.exercises.exercise import Exercise, Piece
+from mathgrep.documents.document import Document, Passage
+from mathgrep.documents.readers import formats
+from mathgrep.documents.readers.decoding import read_text
+from mathgrep.documents.readers.typography import keeping_typography
+from mathgrep.exercises.exercise import Exercise, Line, Piece
+from mathgrep.exercises.items import Row
+from mathgrep.exercises.lists import exercises_in, rows_of_text
+from mathgrep.exercises.passages import rows_of_document, text_of, without_marks
+from mathgrep.exercises.pieces import exercise_of
+from mathgrep.exercises.roles import lines_of
 from mathgrep.indexing.extraction import documents_at
 from mathgrep.indexing.sources import Source, paths_and_records
 from mathgrep.store.names import Names
 from mathgrep.store.values import NO_FILE, Place
-from mathgrep.text.context import parsed_formulas
+from mathgrep.text.context import ParsedMath, parsed_formulas
 
 
 def exercises_of(
@@ -18,14 +28,65 @@ def exercises_of(
     """Yields the files' exercises, then the records'. Of records with one id, the last counts."""
     paths, records = paths_and_records(sources)
     names = Names(Path.cwd())
-    for path, document in documents_at(paths, warn):
-        yield from _exercises(names, names.stored(path), document)
+    with keeping_typography():
+        documents = list(documents_at(paths, warn))
+    for path, document in documents:
+        rows = rows_of_text(read_text(path)) if formats.is_text(path) else None
+        yield from _named(names, names.stored(path), document, rows)
     for record in {record.name: record for record in records}.values():
-        yield from _exercises(names, NO_FILE, record)
+        yield from _named(names, NO_FILE, record, None)
 
 
-def _exercises(names: Names, file: str, document: Document) -> Iterator[Exercise]:
-    for number, seen in enumerate(parsed_formulas(document), 1):
-        id, latex = names.formula_id(Place.of(file, document, number)), seen.formula.latex
-        piece = Piece("math", f"${latex}$", seen.formula)
-        yield Exercise(id, piece.text, None, latex, None, (piece,), seen.formula)
+def _named(
+    names: Names, file: str, document: Document, rows: list[Row] | None
+) -> Iterator[Exercise]:
+    """An exercise has the id of its first formula. If that has none, it has its own number."""
+    formulas = parsed_formulas(document)
+    found = _of_document(document, formulas) if rows is None else exercises_in(lines_of(rows))
+    numbers = defaultdict[bytes, deque[int]](deque)
+    for number, one in enumerate(formulas, 1):
+        numbers[one.formula.code].append(number)
+    for count, exercise in enumerate(found, 1):
+        own = [numbers[one.code].popleft() for one in exercise.formulas if numbers[one.code]]
+        place = Place.of(file, document, own[0] if own else count)
+        id = (
+            names.formula_id(place)
+            if own or not formulas
+            else f"{names.document_id(place)}#e{count}"
+        )
+        yield replace(exercise, id=id)
+
+
+def _of_document(document: Document, formulas: list[ParsedMath]) -> list[Exercise]:
+    """A worksheet is read as a list, a book by its exercises, and all else formula by formula."""
+    if document.kind != "formula":
+        lines = list(lines_of(list(rows_of_document(document))))
+        marked = [one for one in document.passages if one.kind == "exercise"]
+        if _is_worksheet(lines) or (document.kind == "record" and len(lines) == 1 and not marked):
+            return exercises_in(lines)
+        if marked:
+            return [one for passage in marked for one in _of_passage(document, passage)]
+    return [_of_formula(one) for one in formulas]
+
+
+def _is_worksheet(lines: list[Line]) -> bool:
+    """Whether most of the lines, headings apart, are numbered or hold a single short task."""
+    counted = [line for line in lines if line.role != "heading"]
+    numbered = sum(bool(line.number or line.depth) for line in counted)
+    return 2 * numbered >= len(counted) > 0
+
+
+def _of_passage(document: Document, passage: Passage) -> list[Exercise]:
+    title_end = max((span.end for span in passage.spans if span.role == "title"), default=0)
+    rows = [Row(row) for row in f"1. {text_of(passage)[title_end:].strip()}".splitlines()]
+    above = [Line("heading", without_marks(name)) for name in passage.section[-1:]]
+    if passage.instruction is not None:
+        above.append(Line("instruction", text_of(document.passages[passage.instruction])))
+    found = exercises_in([*above, *lines_of(rows)])
+    return found or [exercise_of(text_of(passage))]
+
+
+def _of_formula(one: ParsedMath) -> Exercise:
+    latex = one.formula.latex
+    piece = Piece("math", f"${latex}$", one.formula)
+    return Exercise("", piece.text, None, latex, None, (piece,), one.formula)

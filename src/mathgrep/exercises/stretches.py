@@ -27,10 +27,13 @@ _SPOKEN = re.compile(r"[aeiouAEIOUà-ÿ]|.{5}|[A-Z][a-z]{2}")
 _OTHER_SCRIPT = re.compile(r"[\u0400-\u1cff]{2}|[α-ωά-ώ]{3}")
 _WORD = re.compile(
     rf"""\(? (?: [\d.,]*+ (?:{UNITS}) (?:\^?[23]|[²³])? | \d++ (?:st|nd|rd|th|er|ème|[ºª]|[ap]m)
-    | (?:[a-z]\.)++[a-z] | [^\W\d_]++['’][^\W\d_]++ | \d\d?[./-]\d\d?[./-]\d{{4}} | [23]-?D ) \)?""",
+    | (?:[a-z]\.)++[a-z] | [^\W\d_]++['’][^\W\d_]++ | \d\d?[./-]\d\d?[./-]\d{{4}} | [23]-?D
+    | [$€£%] | I{{2,3}}+ ) \)?""",
     re.VERBOSE,
 )
 _NUMBER = re.compile(rf"[$€£¥₹]?\d[\d.,]*+[$€%°]?|\.\d++|{BLANK}|\?")
+_PART_OF_PROSE = re.compile(rf"\(?[$€£]?[\d.]++[%°]?\)|\([$€£]?[\d.]++|[\d.,]++[mgL]|\(?{BLANK}\)?")
+"""Matches a lone term such as `5m`, or the number in "(page 12)"."""
 _SIGNS = "-+−–*/^=<>≤≥≠≈⩽⩾×÷·⋅∙∗±→⇒∈∉∪∩⊂⊆∘:&@＋－＝＜＞"
 _DASHES = "-−–"
 _OPERATOR = re.compile(
@@ -167,7 +170,7 @@ def _is_linked(left: _Term, right: _Term, after: _Term | None, is_in_brackets: b
         return bool(
             (left.kind == "math" and _TAKES_AN_OPERAND.search(left.text))
             or _DIFFERENTIAL.fullmatch(right.text)
-            or (is_operand and right.text in "xX")
+            or (is_operand and right.text in "xX" and left.kind != "letters")
             or (is_operand and after and after.kind == "operator" and left.kind == "number")
         )
     if left.kind == "letters":
@@ -185,8 +188,8 @@ def _trimmed(run: list[_Term]) -> list[_Term]:
 def _is_math(run: list[_Term]) -> bool:
     if len(run) == 1:
         text = run[0].text
-        is_name = text in FUNCTIONS or _NUMBER.fullmatch(text.strip("()"))
-        return run[0].kind == "math" and not is_name and bool(_SUBSTANCE.search(text))
+        is_prose = text in FUNCTIONS or _PART_OF_PROSE.fullmatch(text)
+        return run[0].kind == "math" and not is_prose and bool(_SUBSTANCE.search(text))
     is_times = any(term.text in "xX" for term in run[1:-1])
     has_sign = is_times or any(term.kind in ("math", "operator") for term in run)
     return has_sign and any(_SUBSTANCE.search(term.text) for term in run)

@@ -15,16 +15,16 @@ UNITS = r"(?:[kcmd]m|[km]g|m[lL]|ft|yd|mi|lbs?|oz|hrs?|mph|°[CF])(?:/[a-z]+)?|[
 FUNCTIONS = frozenset(
     {*symbols.FUNCTIONS, *symbols.LIMITS, *calculator.BRACKETING, "sen", "tg", "ctg", "lg"}
 )
-NAMES = FUNCTIONS | {*calculator.NAMES, "frac", "binom"} - {"sum", "prod", "partial"}
+NAMES = (FUNCTIONS | {*calculator.NAMES, "frac", "binom"}) - {"sum", "prod", "partial", "oo"}
 """The names that are mathematics, though they could be spoken."""
 
 SHORT_WORDS = frozenset(
     """
-    am an as at be by do go he if in is it me my no of on or so to up us we ab da du er es im ja ob
+    am an as at be by do go he if in is it me my no of on or so to up us we da du er es im ja ob
     um wo zu au ce de en et il la le ne ou où on sa se si un al el lo su ao do em na os di ed af op
     te od po za ve add all ago act art any
     """.split()  # noqa: SIM905
-) - {"ab"}
+)
 """Words that look like products. Each is a product only if a sign joins it to a formula."""
 
 VERBS = IMPERATIVES | frozenset(
@@ -59,7 +59,7 @@ TITLES = (
 )
 """Matches the first word of a heading."""
 ANSWERS = (
-    r"(?:answers?(?:\ key)?|solutions?|lösung(?:en)?|réponses?|corrigé|respuestas?|soluci(?:ón|ones)"
-    r"|respostas?|gabarito|soluzioni|antwoorden|ответы?|ans)"
+    r"(?:answers?(?:\ key)?|solutions?|lösung(?:en)?|réponses?|corrigé|respuestas?"
+    r"|soluci(?:ón|ones)|respostas?|gabarito|soluzioni|antwoorden|ответы?|ans)"
 )
 SYSTEMS = r"s[yi]st[eè]m|simultan|stelsel|układ|систем|方程组"

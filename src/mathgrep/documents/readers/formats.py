@@ -51,6 +51,10 @@ def is_archive(path: Path) -> bool:
     return _READERS.get(_suffix(path)) == "archive"
 
 
+def is_text(path: Path) -> bool:
+    return _READERS.get(_suffix(path)) == "text"
+
+
 def is_pdf(path: Path) -> bool:
     return _READERS.get(_suffix(path)) == "pdf"
 

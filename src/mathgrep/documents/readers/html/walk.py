@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from mathgrep.documents.readers import typography
 from mathgrep.documents.readers.html.attributes import tex_in_attribute
 from mathgrep.documents.readers.html.config import definitions_in
 from mathgrep.documents.readers.html.elements import Visit, classes_of
@@ -95,8 +96,10 @@ class _Walk:
         visit = self._structure.enter(element, name, classes, line)
         self._mark_edge(_BLOCK if name in _BREAKS and _ends_a_paragraph(element, name) else role)
         self._line = line
+        start, end = _marks(element, name) if typography.is_kept() else ("", "")
+        self._text(start)
         self._text(element.text)
-        return _Open(iter(element), role, visit, element.tail)
+        return _Open(iter(element), role, visit, end + (element.tail or ""))
 
     def _leave(self, role: Role, visit: Visit | None) -> None:
         self._mark_edge(role)
@@ -104,7 +107,9 @@ class _Walk:
             next(visit, None)
 
     def _skip(self, element: Element, name: str, classes: list[str]) -> None:
-        if name in CODE or name in LISTINGS or not LISTINGS.isdisjoint(classes):
+        if name == "pre" and typography.is_kept():
+            self._text(text_of(element).replace("\n", typography.NEW_LINE))
+        elif name in CODE or name in LISTINGS or not LISTINGS.isdisjoint(classes):
             self._structure.inline.code(element, name, self._line)
         self._mark_edge(Role.BLOCK if name == "pre" else Role.INLINE)
         self._line = self._last_line(element)
@@ -169,6 +174,19 @@ class _Walk:
 
 def _breaks(text: str | None) -> int:
     return text.count("\n") if text else 0
+
+
+def _marks(element: Element, name: str) -> tuple[str, str]:
+    """The marks of typography before and after an element. Google Docs says it by a style."""
+    style = element.get("style", "").replace(" ", "")
+    if name == "sup" or "vertical-align:super" in style:
+        return typography.RAISED, typography.LEVEL
+    if name == "sub" or "vertical-align:sub" in style:
+        return typography.LOWERED, typography.LEVEL
+    if name in _BREAKS or "mso-tab-count" in style or element.get("class") == "Apple-tab-span":
+        return typography.NEW_LINE if name in _BREAKS else typography.TAB, ""
+    is_ruled = name == "u" or "text-decoration:underline" in style
+    return typography.RULE * (is_ruled and text_of(element).isspace()), ""
 
 
 def _role_by_place(element: Element) -> Role:

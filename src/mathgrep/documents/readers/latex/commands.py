@@ -5,6 +5,7 @@ Any other command is dropped, and the text in its braces is kept.
 
 import re
 
+from mathgrep.documents.readers import typography
 from mathgrep.documents.readers.alignments import ALIGNMENTS, WRAPPERS
 from mathgrep.formula.notation.tables import pairs, words
 from mathgrep.formula.tex import macro_table
@@ -109,6 +110,17 @@ SIGNS = {
     **dict.fromkeys(["\\ ", "\\\n", "\\\t", *(f"\\{name}" for name in ",;:")], " "),
     **dict.fromkeys((r"\quad", r"\qquad", r"\newline", r"\space", r"\hfill", r"\and"), " "),
 }
+_NOTHING = re.compile("")
+_ARGUMENTS = re.compile(r"(?:\[[^\]]*\])*+(?:\{[^{}]*\})*+")
+_ONLY_SPACE = re.compile(r"\s*+\{(?:\\(?:hspace\*?|phantom)\{[^{}]*\}|\\q?quad|\\ |[~\s])*+\}")
+TYPOGRAPHY = {
+    r"\newline": (_NOTHING, typography.NEW_LINE),
+    r"\underline": (_ONLY_SPACE, typography.RULE),
+    **dict.fromkeys((r"\qquad", r"\hfill"), (_NOTHING, typography.TAB)),
+    **dict.fromkeys((r"\dotfill", r"\hrulefill"), (_NOTHING, typography.RULE)),
+    **dict.fromkeys((r"\rule", r"\fillin", r"\answerline"), (_ARGUMENTS, typography.RULE)),
+}
+"""The commands that set a worksheet's lines and blanks, each with its arguments and its mark."""
 PUNCTUATION = {"~": " ", "``": "“", "''": "”", "`": "‘", "--": "–", "---": "—"}
 
 KNOWN_PACKAGES = words(

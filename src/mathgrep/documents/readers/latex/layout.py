@@ -3,6 +3,7 @@
 import re
 from functools import partial
 
+from mathgrep.documents.readers import typography
 from mathgrep.documents.readers.latex.commands import ENVIRONMENT_ARGUMENTS, OVERLAY
 from mathgrep.documents.readers.latex.cursor import TITLE, Cursor, Handlers, Scope
 from mathgrep.documents.readers.structure.drafts import DraftBlock
@@ -84,7 +85,7 @@ class Layout:
 
     def next_row(self) -> None:
         """A line break in a table ends a row, unless it stands within a cell's braces."""
-        self._cursor.words(" ")
+        self._cursor.words(typography.mark(typography.NEW_LINE, " "))
         if self._tables and self._cursor.braces <= self._tables[-1]:
             self._cursor.passages.end()
 

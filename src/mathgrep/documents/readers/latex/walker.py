@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from contextlib import suppress
+from functools import partial
 
 from mathgrep.documents.document import Document, Passage
 from mathgrep.documents.macros import saved
+from mathgrep.documents.readers import typography
 from mathgrep.documents.readers.latex import commands
 from mathgrep.documents.readers.latex.cursor import Cursor, Handlers
 from mathgrep.documents.readers.latex.environments import Environments
@@ -65,6 +67,8 @@ class Walker:
             r"\tabularnewline": self._line_break,
             r"\end{document}": self._stop,
         }
+        if typography.is_kept():
+            self._handlers |= {name: partial(self._mark, name) for name in commands.TYPOGRAPHY}
 
     def document(self, text: str) -> Document:
         """Reads a text whose comments have already been removed."""
@@ -248,6 +252,11 @@ class Walker:
     def _line_break(self) -> None:
         self._cursor.source.take(_ROW_OPTIONS)
         self._environments.layout.next_row()
+
+    def _mark(self, name: str) -> None:
+        arguments, character = commands.TYPOGRAPHY[name]
+        if self._cursor.source.take(arguments):
+            self._cursor.words(character)
 
     def _stop(self) -> None:
         while self._cursor.source.resume():

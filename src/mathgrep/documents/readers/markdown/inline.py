@@ -10,6 +10,7 @@ from markdown_it.token import Token
 from msgspec.structs import replace
 
 from mathgrep.documents.document import CELL_BREAK, Math, SpanRole
+from mathgrep.documents.readers import typography
 from mathgrep.documents.readers.addresses import tex_in_address
 from mathgrep.documents.readers.markdown.extensions import without_extensions
 from mathgrep.documents.readers.markdown.masking import Masked
@@ -49,7 +50,7 @@ class Inlines:
 
     def parts(self, text: str, line: int) -> list[Part | Tag]:
         text = without_extensions(text, self._masked)
-        if not _HAS_MARKUP.search(text):
+        if not (_HAS_MARKUP.search(text) or typography.is_kept()):
             return list(self._masked.parts(text))
         parts: list[Part | Tag] = []
         counted = 0
@@ -97,7 +98,7 @@ class Inlines:
             elif token.tag in _ROLES:
                 yield Edge(_ROLES[token.tag], token.nesting > 0)
             elif token.type.endswith("break"):
-                yield "\n"
+                yield typography.mark(typography.NEW_LINE, "\n")
             else:
                 yield from self._masked.parts(token.content)
 
@@ -126,7 +127,10 @@ def _tag(name: str, written: str, *, closes: bool) -> Iterator[Part | Tag]:
     elif name in ("td", "th"):
         yield " " if closes else Break(CELL_BREAK)
     elif name == "br":
-        yield " "
+        yield typography.mark(typography.NEW_LINE, " ")
+    elif name in ("sup", "sub"):
+        script = typography.RAISED if name == "sup" else typography.LOWERED
+        yield typography.mark(typography.LEVEL if closes else script)
     elif name == "img":
         yield Omitted("figure")
     elif _DIVIDING_TAGS.fullmatch(name):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from mathgrep.documents.document import SpanRole
+from mathgrep.documents.readers import typography
 from mathgrep.documents.readers.markers import BULLET, count_of, numeral
 from mathgrep.documents.readers.markup import Element, name_of
 from mathgrep.documents.readers.word.elements import attribute_of, child_of
@@ -44,6 +45,13 @@ class Styles:
             for role, (key, on) in _STRESSES.items()
             if next(self._values(names, key, on), "") in on
         ]
+
+    def script_of(self, span: Element) -> str | None:
+        """The mark for a span that is raised or lowered."""
+        position = next(self._values(self.names(span), "}text-position", ()), "0")
+        if position.startswith(("sub", "-")):
+            return typography.LOWERED
+        return None if position.startswith("0") else typography.RAISED
 
     def start(self, list_style: str, depth: int) -> int:
         level = self._levels.get((list_style, str(depth)))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from mathgrep.documents.document import Math
+from mathgrep.documents.readers import typography
 from mathgrep.documents.readers.markers import count_of
 from mathgrep.documents.readers.markup import Element, name_of
 from mathgrep.documents.readers.opendocument.objects import Objects, texmaths_source
@@ -20,7 +21,7 @@ _LEFT_OUT = """
 _LEFT_OUT_NAMES = frozenset(_LEFT_OUT.split())
 _MARGINS = ("page-number", "footer", "header", "date-time")
 _CODE_STYLES = frozenset(["Preformatted_20_Text", "Source_20_Code"])
-_SPACES = ("s", "tab", "line-break")
+_SPACES = {"s": " ", "tab": typography.TAB, "line-break": typography.NEW_LINE}
 _BOOKMARKS = ("bookmark", "bookmark-start", "reference-mark", "reference-mark-start")
 
 
@@ -87,7 +88,7 @@ class Walk:
             case "p" if not _CODE_STYLES.isdisjoint(self._styles.names(element)[:2]):
                 return [Omitted("code")]
             case _ if name in _SPACES:
-                return [" "]
+                return [typography.mark(_SPACES[name], " ")]
             case _ if name in _BOOKMARKS:
                 return bookmark(attribute_of(element, "}name"))
             case "note-body" | "text-box":
@@ -103,6 +104,8 @@ class Walk:
         if tex := texmaths_source(element):
             return [Math(tex)]
         parts, target = self._content(element, name), attribute_of(element, "}ref-name")
+        if name == "span" and typography.is_kept() and (script := self._styles.script_of(element)):
+            return [script, *parts, typography.LEVEL]
         if name == "sequence":
             return parts + bookmark(target)
         if name == "a" and (address := attribute_of(element, "}href")).startswith("#"):

@@ -5,17 +5,20 @@ from collections.abc import Iterator
 from functools import partial
 
 from mathgrep.documents.document import Passage
+from mathgrep.documents.readers import typography
 from mathgrep.documents.readers.markup import Element, name_of
 from mathgrep.documents.readers.paragraphs import Paragraphs, bookmark
 from mathgrep.documents.readers.parts import Label, Omitted, Part, as_title, extend_styled, is_shown
 from mathgrep.documents.readers.structure.drafts import Edge
-from mathgrep.documents.readers.word.characters import CHARACTER_NAMES, characters_of
+from mathgrep.documents.readers.word.characters import CHARACTER_NAMES, LINE_BREAK, characters_of
 from mathgrep.documents.readers.word.elements import attribute_of
 from mathgrep.documents.readers.word.lists import SlideLists, WordLists
 from mathgrep.documents.readers.word.omml import equations_in
-from mathgrep.documents.readers.word.styles import Styles
+from mathgrep.documents.readers.word.styles import Styles, is_underlined
 
 _REFERENCE_FIELD = re.compile(r"\s*+REF\s++(\S++)")
+_BREAKS = str.maketrans({LINE_BREAK: typography.NEW_LINE, "\t": typography.TAB})
+_SPACES = " \N{NO-BREAK SPACE}" + typography.TAB
 
 
 class Stories:
@@ -99,10 +102,13 @@ class Stories:
     def _gather(self, element: Element, parts: list[Part]) -> None:
         match name := name_of(element):
             case _ if name in CHARACTER_NAMES:
-                parts.append(characters_of(element))
+                text = characters_of(element)
+                parts.append(text.translate(_BREAKS) if typography.is_kept() else text)
             case "r":
                 run = [part for child in element for part in self._parts(child)]
                 has_text = any(isinstance(part, str) for part in run)
+                if has_text and typography.is_kept():
+                    run = self._with_typography(element, run)
                 extend_styled(parts, self._styles.roles_of(element) if has_text else (), run)
             case "oMath":
                 holder = element.getparent()
@@ -120,7 +126,9 @@ class Stories:
                     parts.append(Omitted("code"))
                 elif not style.is_contents:
                     self._gather_children(element, parts)
-                    parts.append(" ")
+                    parts.append(typography.mark(typography.NEW_LINE, " "))
+            case "pic" | "imagedata" if typography.is_kept():
+                parts.append(typography.PICTURE)
             case "pic":
                 parts.append(Omitted("figure"))
             case "bookmarkStart":
@@ -135,6 +143,13 @@ class Stories:
                 parts.append(Edge("reference", False))
             case _ if not name.endswith("Pr"):
                 self._gather_children(element, parts)
+
+    def _with_typography(self, run: Element, parts: list[Part]) -> list[Part]:
+        if script := self._styles.script_of(run):
+            return [script, *parts, typography.LEVEL]
+        is_empty = all(isinstance(one, str) and not one.strip(_SPACES) for one in parts)
+        is_long = parts != [" "]
+        return [typography.RULE] if is_empty and is_long and is_underlined(run) else parts
 
     def _gather_children(self, element: Element, parts: list[Part]) -> None:
         for child in element:

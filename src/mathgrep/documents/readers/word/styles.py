@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from mathgrep.documents.document import SpanRole
+from mathgrep.documents.readers import typography
 from mathgrep.documents.readers.markers import count_of
 from mathgrep.documents.readers.markup import Element
 from mathgrep.documents.readers.word.elements import attribute_of, child_of, value_of
@@ -17,6 +18,12 @@ _CODE = re.compile(r"source ?code|html ?preformatted")
 _CONTENTS = re.compile(r"(toc|index) ?(\d|heading)|table ?of ?figures")
 _CODE_RUNS = ("verbatim char", "html code", "source text")
 _OFF = ("0", "false", "off")
+
+_SCRIPTS = {"superscript": typography.RAISED, "subscript": typography.LOWERED}
+
+
+def is_underlined(run: Element) -> bool:
+    return value_of(run, "rPr", "u") not in (None, "none")
 
 
 class Style(NamedTuple):
@@ -77,6 +84,11 @@ class Styles:
             for role, name in stresses
             if (properties.get(name) or style.value(run, "rPr", name)) not in (None, *_OFF)
         ]
+
+    def script_of(self, run: Element) -> str | None:
+        """The mark for a run that is raised or lowered."""
+        style = self._style(value_of(run, "rPr", "rStyle") or "")
+        return _SCRIPTS.get(style.value(run, "rPr", "vertAlign") or "")
 
     def _resolved(self, key: str) -> Style:
         chain: list[Element] = []
