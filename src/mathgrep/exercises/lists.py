@@ -71,13 +71,14 @@ def from_lines(lines: Iterable[Line]) -> ExerciseList:
 
 def exercises_in(lines: Iterable[Line]) -> list[Exercise]:
     """An instruction holds until the next heading or instruction. That of parts holds for them."""
-    exercises, heading, instructions, last = list[Exercise](), None, dict[int, str](), None
+    exercises, instructions = list[Exercise](), dict[int, str]()
+    heading, last = None, Line("heading", "")
     for line in lines:
         instructions = {depth: text for depth, text in instructions.items() if depth <= line.depth}
         if line.role == "heading":
             heading, instructions = line.text, {}
         elif line.role == "instruction":
-            goes_on = last and last.role == line.role and last.depth == line.depth == 0
+            goes_on = last.role == line.role and last.depth == line.depth == 0
             instructions[line.depth] = f"{instructions[0]} {line.text}" if goes_on else line.text
         else:
             own = " ".join(text for depth, text in instructions.items() if depth)

@@ -71,7 +71,7 @@ def labels_of(rows: Sequence[str]) -> list[list[Label]]:
 
 def _masked(row: str) -> str:
     """The row with its delimited formulas blotted out, since they hold no label."""
-    parts, done = [], 0
+    parts, done = list[str](), 0
     for span in formulas_in(row):
         parts += row[done : span.start], "\ufffc" * (span.end - span.start)
         done = span.end

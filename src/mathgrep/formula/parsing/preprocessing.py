@@ -23,7 +23,7 @@ _FACTORIAL = re.compile(
     re.VERBOSE,
 )
 """Matches a `!=` that is a factorial and an equals sign, not ≠: `5!=120`, `n!=n(n-1)!`."""
-_FLATTENED = re.compile(r"(?<![^\W\d]|[?^])([^\W\d_]++)([0-9])(?![0-9]|\.[0-9])")
+_FLATTENED = re.compile(r"(?<![^\W\d]|[?^])([^\W\d_₀-₉]++)([0-9])(?![0-9]|\.[0-9])")
 """Matches a script that was flattened by copying from a PDF, as in `mc2`."""
 _NAMED = re.compile(f"(?:{'|'.join(sorted(symbols.FUNCTIONS | symbols.LIMITS))}|sqrt|cbrt|mod|tg)$")
 _DIMENSIONS = re.compile(r"[0-9]++(?:x[0-9]++)++")
