@@ -94,6 +94,7 @@ class Index:
         follow: bool | None = None,
         semantic: bool | None = None,
         model: PathLike | None = None,
+        base_url: str | None = None,
         progress: Callable[[int, int], None] | None = None,
     ) -> "Changes":
         """Bring the index up to date with files, folders and records.
@@ -102,10 +103,11 @@ class Index:
         `follow` says whether links that lead out of the folders are followed, from now on.
         `semantic` says whether a sentence encoder's vectors are stored, from now on and for all
         documents. `model`, which implies it, is a name on the Hugging Face hub or a folder.
+        `base_url` is where the given folder is published, from now on. "" forgets it.
         `progress` is called with the number of bytes read so far and the number in all.
         """
         return self._update(
-            *paths_and_records(sources), mcat, follow, _wish(semantic, model), progress
+            *paths_and_records(sources), mcat, follow, _wish(semantic, model), base_url, progress
         )
 
     def update(
@@ -115,10 +117,11 @@ class Index:
         follow: bool | None = None,
         semantic: bool | None = None,
         model: PathLike | None = None,
+        base_url: str | None = None,
         progress: Callable[[int, int], None] | None = None,
     ) -> "Changes":
         """Bring the index up to date with those of its `sources` that it recognises."""
-        return self._update(None, [], mcat, follow, _wish(semantic, model), progress)
+        return self._update(None, [], mcat, follow, _wish(semantic, model), base_url, progress)
 
     def _update(
         self,
@@ -127,6 +130,7 @@ class Index:
         mcat: bool,
         follow: bool | None,
         semantic: bool | str | None,
+        base_url: str | None,
         progress: Callable[[int, int], None] | None,
     ) -> "Changes":
         from mathgrep.indexing.update import update
@@ -146,6 +150,7 @@ class Index:
                 mcat=mcat,
                 follow=follow,
                 semantic=semantic,
+                base_url=base_url,
             )
 
         try:

@@ -3,6 +3,8 @@ import threading
 
 import pytest
 
+from mathgrep.web.origins import origin_of
+
 SITE = "http://maths.example"
 
 
@@ -66,3 +68,21 @@ def test_the_page_posts_through_a_proxy_over_plain_http(browser, proxy):
             page.evaluate("document.forms[0].requestSubmit()")
         for response in preview.value, search.value:
             assert (response.request.method, response.status) == ("POST", 200)
+
+
+@pytest.mark.parametrize(
+    ("url", "origin"),
+    [
+        ("HTTPS://Docs.Example.org:443/guide/", "https://docs.example.org"),
+        ("http://localhost:8001/", "http://localhost:8001"),
+        ("http://[::1]:8001", "http://[::1]:8001"),
+        ("https://bücher.example", "https://xn--bcher-kva.example"),
+    ],
+)
+def test_an_origin_is_spelt_as_a_browser_sends_it(url, origin):
+    assert origin_of(url) == origin
+
+
+@pytest.mark.parametrize("url", ["*", "null", "example.org", "https://*.a.org", "http://a:b", ""])
+def test_only_one_site_can_be_named_as_an_origin(command, url):
+    assert command("serve", "--allow-origin", url).is_error("the URL of one site")

@@ -42,6 +42,11 @@ _SUFFIXES_SHOWN = 6
     metavar="NAME|DIR",
     help="The encoder for --semantic: its name on the Hugging Face hub, or its folder.",
 )
+@click.option(
+    "--base-url",
+    metavar="URL",
+    help="Where the folder is published, so that hits link to its pages. '' forgets it.",
+)
 @index_option
 @shards_option
 @replicas_option
@@ -52,6 +57,7 @@ def index(
     follow: bool | None,
     semantic: bool | None,
     model: str | None,
+    base_url: str | None,
     location: str | None,
     as_json: bool,
     **layout: Any,
@@ -66,7 +72,9 @@ def index(
       mathgrep index
     """
     target = mathgrep.Index(location, **layout)
-    changes = add_to(target, paths, mcat, follow=follow, semantic=semantic, model=model)
+    changes = add_to(
+        target, paths, mcat, follow=follow, semantic=semantic, model=model, base_url=base_url
+    )
     _report(target, changes, as_json)
 
 

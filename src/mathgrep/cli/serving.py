@@ -18,8 +18,17 @@ from mathgrep.cli.output import tell
     metavar="N",
     help="0 takes any free port.",
 )
+@click.option(
+    "--allow-origin",
+    "origins",
+    multiple=True,
+    metavar="URL",
+    help="Let this site's pages call the API and use /widget.js. May be repeated.",
+)
 @timeout_option
-def serve(location: str | None, host: str, port: int, timeout: int) -> None:
+def serve(
+    location: str | None, host: str, port: int, origins: tuple[str, ...], timeout: int
+) -> None:
     """Serve the web page and the HTTP API, read-only.
 
     \b
@@ -28,4 +37,4 @@ def serve(location: str | None, host: str, port: int, timeout: int) -> None:
     """
     from mathgrep.web.server import run
 
-    run(mathgrep.Index(location), host, port, timeout, tell)
+    run(mathgrep.Index(location), host, port, timeout, tell, origins)

@@ -5,9 +5,10 @@ from typing import Generic, TypeVar
 
 from msgspec import msgpack
 
+from mathgrep.documents.sites import Site
 from mathgrep.store.names import Names
 from mathgrep.store.protocol import Writer
-from mathgrep.store.values import NO_FILE, NOTE
+from mathgrep.store.values import NO_FILE, NOTE, SITES
 from mathgrep.text.models import Model
 
 Value = TypeVar("Value")
@@ -42,7 +43,7 @@ class Table(Generic[Value]):
 
 class Notes:
     def __init__(self, writer: Writer, names: Names) -> None:
-        self._names = names
+        self._writer, self._names = writer, names
         self._follow = Table(writer, "follow", bool)
         self._model = Table(writer, "model", Model)
         self.marks: Table[Mark] = Table(writer, "mark", Mark)
@@ -68,6 +69,10 @@ class Notes:
             self._model.put("", model)
         else:
             self._model.forget("")
+
+    def put_sites(self, sites: dict[str, Site]) -> None:
+        if sites != self._writer.before.sites:
+            self._writer.stamp(SITES, msgpack.encode(sites) if sites else None)
 
     def note_removal(self, paths: Iterable[str], documents: Collection[tuple[str, str]]) -> None:
         by_file: dict[str, set[str]] = {}

@@ -21,6 +21,7 @@ from mathgrep.indexing.changes import Changes
 from mathgrep.indexing.files import File, Stamp
 from mathgrep.indexing.jobs import Filed, Packed, PackedReading
 from mathgrep.indexing.ledger import Ledger
+from mathgrep.indexing.sites import publish, site_at
 from mathgrep.indexing.survey import survey
 from mathgrep.indexing.vectors import Vectoriser, unsettled
 from mathgrep.runtime.errors import Error, cause_of
@@ -47,6 +48,7 @@ def update(
     mcat: bool,
     follow: bool | None,
     semantic: bool | str | None = None,
+    base_url: str | None = None,
 ) -> Changes:
     """Update these paths and records. If `paths` is None, update the sources given before.
 
@@ -54,6 +56,7 @@ def update(
     """
     if paths is None:
         store.snapshot()  # This fails if there is no index, which an update would create.
+    site = None if base_url is None else site_at(base_url)
     packed = sorted({record.name: jobs.pack(record) for record in records}.values())
     named = obtain(semantic) if isinstance(semantic, str) else None
     if semantic is True:
@@ -67,6 +70,8 @@ def update(
         if semantic is True:
             named = obtain(had_model.name if had_model else DEFAULT_MODEL)
         model = ledger.notes.model = had_model if semantic is None else named
+        if base_url is not None:
+            publish(ledger, names, paths, site)
         stale = {} if paths == [] else survey(ledger, names, paths, follow=follows)
         _Update(ledger, names, stale, progress, mcat or had_mcat).run(
             packed, can_undo=store.has_transactions

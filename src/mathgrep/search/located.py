@@ -12,6 +12,7 @@ from mathgrep.documents.document import Box, Document, Math, Passage
 from mathgrep.documents.fields import decoded
 from mathgrep.documents.kinds import PassageKind
 from mathgrep.runtime.caches import cached_property
+from mathgrep.search.published import address_of, fragment_of
 from mathgrep.store.names import Names
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import Occurrence, StoredPassage
@@ -55,7 +56,18 @@ class Located(LazyResult, ABC):
 
     @json_field
     def url(self) -> str | None:
-        return self._header.url
+        """The document's published page: under its base URL, else as the document states it."""
+        return address_of(self._snapshot, self._names, self._row.place) or self._header.url
+
+    @json_field
+    def link(self) -> str | None:
+        """`url`, leading to the nearest heading above or, in a PDF, to the page."""
+        if not self.url:
+            return None
+        row = self._row
+        at = row.passage if isinstance(row, Occurrence) else row.index
+        fragment = fragment_of(self._snapshot, self._names, row.place, at, self.page)
+        return self.url.partition("#")[0] + fragment if fragment else self.url
 
     @json_field
     def path(self) -> str | None:
@@ -143,6 +155,11 @@ class Located(LazyResult, ABC):
     def statement(self) -> str | None:
         """The title of its statement as a book would print it: "Lemma 2.1 (Name)"."""
         return statement_of(self._passage)
+
+    @cached_property
+    def headings(self) -> list[str]:
+        """The headings above it, and then itself if it is one."""
+        return [*self.section, self.name] if self.kind == "heading" and self.name else self.section
 
     @cached_property
     def position(self) -> str:

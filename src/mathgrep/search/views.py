@@ -11,6 +11,7 @@ from mathgrep.documents.document import Math
 from mathgrep.formula import Formula
 from mathgrep.runtime.caches import cached_property
 from mathgrep.runtime.errors import Error
+from mathgrep.search.published import address_of
 from mathgrep.store.names import Names
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import Place, document_key
@@ -57,7 +58,7 @@ class View:
     def __init__(self, snapshot: Snapshot, names: Names, place: Place) -> None:
         document = snapshot.document(place.document)
         self.id, self.path = names.document_id(place), names.shown(place.file)
-        self.title, self.url = document.title, document.url
+        self.title, self.url = document.title, address_of(snapshot, names, place) or document.url
         self.passages, self._document, self._key = document.passages, document, place.document
         self.entries: list[Entry] = []
         self.blocks: list[Block] = []

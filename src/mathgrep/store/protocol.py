@@ -8,10 +8,12 @@ from operator import attrgetter
 from typing import Protocol
 
 import numpy as np
+from msgspec import msgpack
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from mathgrep.documents.document import Document, Passage
+from mathgrep.documents.sites import Site
 from mathgrep.runtime.caches import cached_property
 from mathgrep.store.queries import FormulaMatches, FormulaQuery, RowMatches, Terms, TextQuery
 from mathgrep.store.rows import (
@@ -33,6 +35,7 @@ from mathgrep.store.values import (
     NO_FILE,
     NOTE,
     PASSAGE_FIELDS,
+    SITES,
     AnalysedDocument,
     Facets,
     Field,
@@ -46,6 +49,7 @@ from mathgrep.store.values import (
     Totals,
     Version,
     document_key,
+    facet,
     file_key,
     record_key,
 )
@@ -204,6 +208,11 @@ class Snapshot(ABC):
         found = self.find(PASSAGE, {"document": [document], "passage": indexes})
         return sorted(found, key=attrgetter("index"))
 
+    def headings(self, document: int) -> list[StoredPassage]:
+        """A document's headings in reading order."""
+        found = self.find(PASSAGE, {"document": [document], "facet": [facet("kind", "heading")]})
+        return sorted(found, key=attrgetter("index"))
+
     def vectors(self, keys: Collection[int]) -> Iterable[StoredVector]:
         """The vectors that have one of these keys or digests."""
         return self.find(VECTOR, {"vector": keys}) if keys else ()
@@ -243,6 +252,12 @@ class Snapshot(ABC):
     def notes(self) -> dict[str, bytes]:
         """The stamps that belong to no file. Whatever copies an index must copy these too."""
         return {name: one for name, one in self._all_stamps.items() if name.startswith(NOTE)}
+
+    @cached_property
+    def sites(self) -> dict[str, Site]:
+        """The folders that have a base URL. Only this note is read, since a cluster has many."""
+        notes = [one.stamp for one in self.find(FILE, {"file": [file_key(SITES)]})]
+        return msgpack.decode(notes[0], type=dict[str, Site]) if notes else {}
 
     @cached_property
     def _all_stamps(self) -> dict[str, bytes]:

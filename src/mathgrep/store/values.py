@@ -13,6 +13,8 @@ NO_FILE = ""
 
 NOTE = "\0"
 """Begins the name of a stamp that belongs to no file, but is a note about the index."""
+SITES = f"{NOTE}sites"
+"""The name of the note that tells where folders are published."""
 
 MCAT = "mcat"
 """The tag of a document whose formulas have MCAT's fields."""

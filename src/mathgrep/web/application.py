@@ -1,6 +1,6 @@
 """Routes each URL to its handler."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from functools import partial
 from importlib.metadata import distribution
 from pathlib import Path
@@ -14,7 +14,7 @@ from starlette.types import ASGIApp
 
 import mathgrep
 from mathgrep.display import templating
-from mathgrep.web import api, openapi, pages, pictures
+from mathgrep.web import api, openapi, pages, pictures, widget
 from mathgrep.web.failures import as_http
 from mathgrep.web.guard import Guard
 from mathgrep.web.parameters import given_in, known
@@ -38,9 +38,11 @@ _HANDLERS: dict[str, Handler] = {
     "/families": pages.families,
     "/worksheet": pages.worksheet,
     "/typeset": pages.typeset,
+    "/widget.js": widget.script,
+    "/widget/hits": widget.hits,
 }
 """A handler may run in a worker process, so it is a module's function and keeps no state."""
-_QUICK = {"/api/info", "/openapi.json"}
+_QUICK = {"/api/info", "/openapi.json", "/widget.js"}
 """These have a queue of their own, so that they answer however many searches are running."""
 # Some systems' MIME tables call JavaScript plain text, which a browser then refuses to run.
 _MEDIA_TYPES = {
@@ -53,11 +55,17 @@ _FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"
 
 
 def application(
-    index: mathgrep.Index, pool: Pool, *, timeout: float, local: bool = True
+    index: mathgrep.Index,
+    pool: Pool,
+    *,
+    timeout: float,
+    local: bool = True,
+    origins: Collection[str] = (),
 ) -> ASGIApp:
     """Builds the app that serves the page and the API.
 
     A request is stopped after `timeout` seconds. With `local`, only local hosts are accepted.
+    Pages of the `origins` may call the API.
     """
     quick = Scheduler()
 
@@ -84,7 +92,7 @@ def application(
         *(Route(f"/static/{file.name}", partial(_send_file, file)) for file in files),
     ]
     failures = dict.fromkeys([HTTPException, ClientDisconnect, Exception], _explain)
-    return Guard(Starlette(routes=routes, exception_handlers=failures), local)
+    return Guard(Starlette(routes=routes, exception_handlers=failures), local, origins)
 
 
 def _handle(handler: Handler, given: api.Given, index: mathgrep.Index) -> Response:

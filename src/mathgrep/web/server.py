@@ -8,7 +8,7 @@ import signal
 import socket
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from threading import Thread
 
@@ -18,6 +18,7 @@ import mathgrep
 from mathgrep.runtime.errors import cause_of
 from mathgrep.runtime.threads import all_cores
 from mathgrep.web.application import application
+from mathgrep.web.origins import origin_of
 from mathgrep.web.pool import Pool
 from mathgrep.web.scheduler import SWITCH_INTERVAL
 from mathgrep.web.worker import warm_up
@@ -29,15 +30,21 @@ _GRACE = 2
 
 
 def run(
-    index: mathgrep.Index, host: str, port: int, timeout: float, tell: Callable[[str], None]
+    index: mathgrep.Index,
+    host: str,
+    port: int,
+    timeout: float,
+    tell: Callable[[str], None],
+    origins: Iterable[str] = (),
 ) -> None:
+    allowed = frozenset(map(origin_of, origins))
     with _listening(host, port) as listener:
         index.info()  # This fails at once if there is no index, and upgrades an older one.
         pool = Pool(index, all_cores())
         address, port = listener.getsockname()[:2]
         local = ipaddress.ip_address(address).is_loopback
         config = uvicorn.Config(
-            application(index, pool, timeout=timeout, local=local),
+            application(index, pool, timeout=timeout, local=local, origins=allowed),
             log_level="error",
             access_log=False,
             lifespan="off",

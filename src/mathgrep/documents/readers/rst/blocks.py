@@ -61,7 +61,6 @@ class _State:
     nested_sm_cache: ClassVar[list[Any]] = []
     state_machine: Any
     comment: Any
-    nested_parse: Any
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
@@ -73,6 +72,11 @@ class _State:
         if match.string.startswith(("_", "["), match.end()):  # A link's target, or a note.
             return super().explicit_construct(match)  # type: ignore[misc]
         return self.comment(match)
+
+    def nested_parse(self, block: StringList, input_offset: int, *rest: Any, **named: Any) -> Any:
+        """A block knows its own lines. docutils 0.22 gives a table's cell an offset too many."""
+        offset = block.offset(0) if block else input_offset
+        return super().nested_parse(block, offset, *rest, **named)  # type: ignore[misc]
 
     def explicit_list(self, blank_finish: bool) -> None:
         """Leaves the next directive to this state: docutils would copy all later lines."""
