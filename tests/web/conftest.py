@@ -19,6 +19,12 @@ from playwright.sync_api import sync_playwright
 import mathgrep
 
 SCRIPT = "<img src=x onerror=window.ran=1><script>window.ran=1</script>"
+AXE = Path(sys.prefix, "node_modules", "axe-core", "axe.min.js")
+RUN_AXE = """async (rules) => {
+    const options = { resultTypes: ["violations"], preload: false, runOnly: rules ?? undefined };
+    return (await axe.run(options)).violations;
+}"""
+LOOKS = ["color-contrast", "link-in-text-block", "scrollable-region-focusable", "target-size"]
 TRIANGLES = r"""# Triangles
 
 Let $c$ be the hypotenuse. Then $a^2+b^2=c^2$.
@@ -147,3 +153,24 @@ def page(browser):
             with suppress(PlaywrightError):
                 one.goto("about:blank")
     assert not problems
+
+
+@pytest.fixture
+def faults(page):
+    """Gives what axe-core finds in the tab as it is now, in both themes and at two widths."""
+    if not AXE.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("`make axe` installs axe-core")
+    page.add_init_script(path=AXE)
+
+    def find():
+        page.evaluate("for (const one of document.querySelectorAll('details')) one.open = true")
+        found = []
+        # Only the rules on colour and on scrolling depend on the theme and the width.
+        for scheme, width, rules in ("light", 1200, None), ("dark", 390, LOOKS):
+            page.emulate_media(color_scheme=scheme)
+            page.set_viewport_size({"width": width, "height": 800})
+            for rule in page.evaluate(RUN_AXE, rules):
+                found += [(scheme, rule["id"], node["html"][:120]) for node in rule["nodes"]]
+        return found
+
+    return find

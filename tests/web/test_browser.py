@@ -1,11 +1,7 @@
 """Each view, in headless Chromium."""
 
-import os
 import re
-import sys
-from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from mathgrep.formula import read
@@ -13,12 +9,6 @@ from mathgrep.web import suggestions
 
 expect.set_options(timeout=20_000)
 
-AXE = Path(sys.prefix, "node_modules", "axe-core", "axe.min.js")
-RUN_AXE = """async (rules) => {
-    const options = { resultTypes: ["violations"], preload: false, runOnly: rules ?? undefined };
-    return (await axe.run(options)).violations;
-}"""
-LOOKS = ["color-contrast", "link-in-text-block", "scrollable-region-focusable", "target-size"]
 VIEWS = [
     ("/", {}),
     ("/", {"q": "hypotenuse $" + "+".join("a^2" * 20) + "$"}),
@@ -91,25 +81,6 @@ def test_comparing(page, server):
     assert f"{page.locator('.node.common').count()}/{page.locator('.node').count()}" == ratio
 
 
-@pytest.mark.parametrize("copies", [1, 200], ids=["in the URL", "too long for a URL"])
-def test_from_a_list_to_a_worksheet(page, server, copies):
-    page.goto(server.url("/families"))
-    page.get_by_role("textbox").fill(
-        f"Homework{' for Monday' * 15 * copies}\n{suggestions.EXERCISES}"
-    )
-    page.get_by_role("button", name="Sort into families").click()
-    expect(page.locator(".notice")).to_contain_text("Homework")
-    roots = page.locator(".family", has=page.locator("h2 msqrt"))
-    roots.get_by_role("button", name="Pick all").click()
-    page.get_by_role("button", name="Make a worksheet").click()
-    expect(page.locator(".sheet li msqrt")).to_have_count(3)
-    page.evaluate("() => { window.print = () => (document.title = 'printed') }")
-    page.get_by_role("button", name="Print").click()
-    expect(page).to_have_title("printed")
-    page.emulate_media(media="print")
-    expect(page.get_by_role("navigation")).to_be_hidden()
-
-
 def test_an_error_keeps_the_query_and_says_why(page, server):
     assert page.goto(server.url(q="just words", match="identical")).status == 400
     expect(page.get_by_role("alert")).to_contain_text("put dollars around it")
@@ -153,22 +124,9 @@ def test_every_view_fits_a_phone_and_names_its_controls(page, server):
         )
 
 
-def test_axe_finds_no_fault_in_any_view(page, server):
-    if not AXE.exists():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("`make axe` installs axe-core")
-    page.add_init_script(path=AXE)
-    faults = []
+def test_axe_finds_no_fault_in_any_view(page, server, faults):
+    found = []
     for path, parameters in [*VIEWS, ("/", {"q": "words", "match": "contains"}), ("/nowhere", {})]:
         page.goto(server.url(path, **parameters))
-        page.evaluate("for (const one of document.querySelectorAll('details')) one.open = true")
-        # Only the rules on colour and on scrolling depend on the theme and the width.
-        for scheme, width, rules in ("light", 1200, None), ("dark", 390, LOOKS):
-            page.emulate_media(color_scheme=scheme)
-            page.set_viewport_size({"width": width, "height": 800})
-            found = page.evaluate(RUN_AXE, rules)
-            faults += [
-                (path, scheme, rule["id"], node["html"][:120])
-                for rule in found
-                for node in rule["nodes"]
-            ]
-    assert not faults, "\n".join(map(str, faults))
+        found += [(path, *fault) for fault in faults()]
+    assert not found, "\n".join(map(str, found))

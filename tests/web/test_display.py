@@ -5,7 +5,6 @@ from lxml import html
 
 import mathgrep
 from mathgrep.display import links
-from mathgrep.exercises.pasted import read_exercises
 
 
 def shown(result):
@@ -71,31 +70,3 @@ def test_the_dependency_graph(index):
     (child,) = view.dependencies(view.entry("d#3")).children
     assert [child.entry.id, *(one.entry.id for one in child.children)] == ["d#2", "d#1"]
     assert [one.id for one in view.uses(view.entry("d#3"))] == ["d#4"]
-
-
-@pytest.mark.parametrize(
-    ("text", "lines"),
-    [
-        ("1. x^2 = 4\n\n(b) sin x = 1", ["$x^2 = 4$", r"$\sin x = 1$"]),
-        ("Solve 2x = 6\nFind y: y/2 = 1", ["Solve $2x = 6$", "Find y: $y/2 = 1$"]),
-        ("Is $x<1$ true?\n$a$, $b$", ["Is $x<1$ true?", "$a$", "$b$"]),
-        ("(a) + 1\nsin x + 1", ["$(a)+1$", r"$\sin x+1$"]),
-        ("Homework for Monday\n---", []),
-    ],
-)
-def test_a_pasted_list(text, lines):
-    assert [one.line for one in read_exercises(text)[0]] == lines
-    assert [one.line for one in read_exercises("\n".join(lines))[0]] == lines
-
-
-@pytest.mark.parametrize(
-    ("typed", "line"),
-    [
-        ("1 1/2 + 2 1/3", r"$1\frac{1}{2}+2\frac{1}{3}$"),
-        ("If x=2, find 3x+1", "If $x = 2$, find $3x+1$"),
-        ("Differentiate sin(x) with respect to x", r"Differentiate $\sin(x)$ with respect to x"),
-        ("Is $x^2>x$ for all $x$?", "Is $x^2>x$ for all $x$?"),
-    ],
-)
-def test_an_exercise_keeps_its_words_and_its_mixed_numbers(typed, line):
-    assert [one.line for one in read_exercises(typed)[0]] == [line]

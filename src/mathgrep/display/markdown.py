@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from mathgrep.documents.document import CELL_BREAK, LINE_BREAK, Math, Passage, Span
 from mathgrep.documents.readers.delimiters import formulas_in
+from mathgrep.formula.notation.symbols import SENTENCE_PUNCTUATION
+from mathgrep.formula.parsing.mathml import text_of
 from mathgrep.text.context import parse
 
 _MARKS = {"title": "**", "strong": "**", "term": "**", "emphasis": "*", "code": "`"}
@@ -52,13 +54,13 @@ def _passage(passage: Passage) -> str:
     for span in _markable(flat, passage.spans):
         inner, mark = flat[span.start : span.end], _MARKS[span.role]
         pieces += (
-            _escaped(flat[end : span.start]),
+            escaped(flat[end : span.start]),
             mark,
-            inner if mark == "`" else _escaped(inner),
+            inner if mark == "`" else escaped(inner),
             mark,
         )
         end = span.end
-    text = _OPENS_A_BLOCK.sub(r"\g<0>\\", "".join([*pieces, _escaped(flat[end:])]))
+    text = _OPENS_A_BLOCK.sub(r"\g<0>\\", "".join([*pieces, escaped(flat[end:])]))
     text = text.strip().replace(LINE_BREAK, "\n\n").replace(CELL_BREAK, " | ")
     formulas = map(_delimited, passage.formulas)
     # Two formulas in a row need a space, or their dollars would open a display.
@@ -81,11 +83,18 @@ def _markable(flat: str, spans: Iterable[Span]) -> Iterator[Span]:
             yield span
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", text)
 
 
 def _delimited(math: Math) -> str:
     """A space changes no formula, but keeps a reader without mathematics from seeing markup."""
     latex, dollars = _TAG_OR_LINK.sub(r"\g<0> ", latex_of(math)), "$$" if math.display else "$"
-    return f"{dollars}{latex}{dollars}" if latex else ""
+    return f"{dollars}{latex}{dollars}{_punctuation(math, latex)}" if latex else ""
+
+
+def _punctuation(math: Math, latex: str) -> str:
+    """The comma or full stop that ends a formula's MathML, and that its LaTeX has dropped."""
+    last = text_of(math.source).rstrip()[-1:] if math.notation == "mathml" else ""
+    is_dropped = last in SENTENCE_PUNCTUATION and last not in latex[-1:]
+    return last if is_dropped and not latex.endswith(("dots", "matrix}", "cases}")) else ""

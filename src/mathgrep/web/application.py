@@ -14,7 +14,7 @@ from starlette.types import ASGIApp
 
 import mathgrep
 from mathgrep.display import templating
-from mathgrep.web import api, openapi, pages, pictures, widget
+from mathgrep.web import api, openapi, pages, pictures, teaching, widget
 from mathgrep.web.failures import as_http
 from mathgrep.web.guard import Guard
 from mathgrep.web.parameters import given_in, known
@@ -35,8 +35,11 @@ _HANDLERS: dict[str, Handler] = {
     "/document": pages.document,
     "/picture": pictures.picture,
     "/compare": pages.compare,
-    "/families": pages.families,
-    "/worksheet": pages.worksheet,
+    "/families": teaching.families,
+    "/upload": teaching.upload,
+    "/similar": teaching.similar,
+    "/worksheet": teaching.worksheet,
+    "/worksheet.tex": teaching.latex,
     "/typeset": pages.typeset,
     "/widget.js": widget.script,
     "/widget/hits": widget.hits,

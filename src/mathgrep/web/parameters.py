@@ -12,12 +12,17 @@ from starlette.requests import Request
 
 from mathgrep.documents.kinds import PassageKind
 from mathgrep.documents.readers.pdf.limits import MOST_PAGES
+from mathgrep.exercises.exercise import Line
+from mathgrep.exercises.lists import MAX_EXERCISES, MAX_FILE_BYTES
+from mathgrep.exercises.worksheet import Worksheet
 from mathgrep.search import options
 from mathgrep.search.choices import By, Match, Rank, Where
 
 LARGEST_BODY = 1_000_000
 LONGEST_TEXT = 50_000
+LONGEST_LIST = 300_000
 MOST_HITS = 1000
+MOST_SIMILAR = 96
 DEEPEST_OFFSET = 10_000
 _MOST_FIELDS = 2000
 _REPEATABLE = "in", "kind", "where"
@@ -25,6 +30,7 @@ _SCORES = Meta(ge=-1e9, le=1e9)
 _FORM = "application/x-www-form-urlencoded"
 
 Text = Annotated[str, Meta(max_length=LONGEST_TEXT)]
+ListText = Annotated[str, Meta(max_length=LONGEST_LIST)]
 Name = Annotated[str, Meta(max_length=4096, pattern=r"^[^\x00]*$")]
 Key = Annotated[str, Meta(pattern=r"^[0-7][0-9a-f]{15}\Z")]
 _POINTS = r"-?[0-9]{1,7}(?:\.[0-9])?"
@@ -85,7 +91,32 @@ class Picture(Parameters, frozen=True):
 
 
 class Exercises(Parameters, frozen=True):
-    list: Text
+    list: ListText = ""
+    lines: tuple[Line, ...] | None = None
+    """How the list was read, if it came from a file or from the clipboard's HTML."""
+    corrections: dict[str, Line] = {}
+    """What the teacher made of a line, by its number and text. An empty text leaves it out."""
+    moves: dict[str, Name] = {}
+    """The family that the teacher chose for an exercise, by its instruction and text."""
+
+
+class Upload(Parameters, frozen=True):
+    name: Name = ""
+    """The name of the file. Without one, the content is the clipboard's HTML."""
+    content: bytes = b""
+
+
+class Similar(Parameters, frozen=True):
+    like: Annotated[list[tuple[Text, Text | None]], Meta(min_length=1, max_length=MAX_EXERCISES)]
+    """The text and instruction of each exercise to be matched, the most typical first."""
+    without: Annotated[list[Text], Meta(max_length=MAX_EXERCISES)] = []
+    """The texts of the teacher's other exercises, which are no news."""
+    k: Annotated[int, Meta(ge=1, le=MOST_SIMILAR)] = 6
+
+
+class Sheet(Parameters, frozen=True):
+    list: ListText = ""
+    sheet: Worksheet | None = None
 
 
 class Typeset(Parameters, frozen=True):
@@ -102,7 +133,9 @@ async def given_in(request: Request) -> dict[str, Any]:
     given: dict[str, Any] = _fields(request.scope["query_string"])
     if request.method != "POST":
         return given
-    body = await _body(request)
+    if request.scope["path"] == "/upload":
+        return given | {"content": await _body(request, MAX_FILE_BYTES)}
+    body = await _body(request, LARGEST_BODY)
     # curl labels JSON as a form unless it is told better.
     if request.headers.get("content-type", "").startswith(_FORM) and body.lstrip()[:1] != b"{":
         return given | _fields(body)
@@ -146,13 +179,13 @@ def _fields(encoded: bytes) -> dict[str, str]:
     return {name: "\n".join(values) for name, values in fields.items()}
 
 
-async def _body(request: Request) -> bytes:
-    too_large = HTTPException(413, f"the body is larger than {LARGEST_BODY:,} bytes")
-    if int(request.headers.get("content-length", 0)) > LARGEST_BODY:
+async def _body(request: Request, largest: int) -> bytes:
+    too_large = HTTPException(413, f"the body is larger than {largest:,} bytes")
+    if int(request.headers.get("content-length", 0)) > largest:
         raise too_large
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > LARGEST_BODY:
+        if len(body) > largest:
             raise too_large
     return bytes(body)

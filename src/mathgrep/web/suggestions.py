@@ -54,16 +54,18 @@ COMPARISONS = [
 ]
 
 EXERCISES = """\
-x^2 - 5x + 6 = 0
-sqrt(x + 3) = 5
-2^(x + 1) = 32
-2x^2 + 7x - 4 = 0
-sqrt(2x - 1) = 7
-3t^2 - 2t - 8 = 0
-5^(2x - 1) = 125
-sqrt(4y + 9) = 1
-3^(t - 2) = 81
-5y^2 + y + 2 = 0"""
+Revision: equations
+Solve each equation.
+1. x^2 - 5x + 6 = 0
+2. sqrt(x + 3) = 5
+3. 2^(x + 1) = 32
+4. 2x^2 + 7x - 4 = 0
+5. sqrt(2x - 1) = 7
+6. (x + 1)/(x - 2) = 4
+7. 5^(2x - 1) = 125
+8. sqrt(4y + 9) = 1
+9. 3/x + 1/2 = 5/x
+10. 3t^2 - 2t - 8 = 0"""
 
 _SHAPES = (
     r"f(x)=\frac{a+b}{c-d}",

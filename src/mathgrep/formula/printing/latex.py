@@ -50,7 +50,7 @@ def to_latex(row: Row) -> str:
 
 def _row(row: Row, padding: str) -> str:
     """Prints a row with `padding` either side of each relation."""
-    row = _with_roots(row) if any(box.role == Role.RADICAL for box in row) else row
+    row = with_barred_roots(row) if any(box.role == Role.RADICAL for box in row) else row
     items: list[str] = []  # Each is a base with its scripts.
     at = 0
     while at < len(row):
@@ -106,7 +106,7 @@ def _end_of_name(row: Row, at: int) -> int:
     return end
 
 
-def _with_roots(row: Row) -> Row:
+def with_barred_roots(row: Row) -> Row:
     """Draws the bar of each bare root sign over its operand."""
     boxes: list[Box] = []
     at = 0

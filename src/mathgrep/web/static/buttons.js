@@ -1,4 +1,4 @@
-// Handles the buttons that copy a formula, pick exercises and print.
+// Handles the buttons that copy a formula.
 const CONFIRMATION_MS = 1500;
 
 function onClick(selector, action) {
@@ -29,28 +29,3 @@ onClick("[data-mathml]", (button) => {
   for (const match of math.querySelectorAll(".match")) match.removeAttribute("class");
   copy(button, new XMLSerializer().serializeToString(math));
 });
-
-onClick("[data-print]", () => print());
-
-const picking = document.querySelector("form[action='/worksheet']");
-const ticksOf = (button) => [...button.closest(".family").querySelectorAll("input")];
-const allPicked = (button) => ticksOf(button).every((tick) => tick.checked);
-
-function showPicks() {
-  const count = picking.querySelectorAll(":checked").length;
-  picking.querySelector(".primary").disabled = !count;
-  document.getElementById("picked").textContent = count ? `${count} picked` : "Tick some exercises.";
-  for (const button of picking.querySelectorAll("[data-pick]")) {
-    button.textContent = allPicked(button) ? "Pick none" : "Pick all";
-  }
-}
-
-if (picking) {
-  picking.addEventListener("change", showPicks);
-  addEventListener("pageshow", showPicks);
-  onClick("[data-pick]", (button) => {
-    const wanted = !allPicked(button);
-    for (const tick of ticksOf(button)) tick.checked = wanted;
-    showPicks();
-  });
-}

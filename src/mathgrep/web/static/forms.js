@@ -8,7 +8,7 @@ if (!isSecureContext) document.cookie = `mathgrep-origin=${location.origin}; Sam
 const status = document.getElementById("status");
 const results = document.getElementById("results");
 
-for (const form of document.forms) {
+for (const form of document.querySelectorAll("form[data-busy]")) {
   form.addEventListener("submit", () => {
     const length = new URLSearchParams(new FormData(form)).toString().length;
     form.method = length > LONGEST_URL ? "post" : "get";

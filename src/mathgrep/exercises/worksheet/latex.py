@@ -1,0 +1,101 @@
+"""Writes a worksheet as a LaTeX document, which needs only the packages of a basic installation."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from mathgrep.exercises.worksheet.printing import escaped, latex_of
+from mathgrep.exercises.worksheet.wording import Run, runs_of
+
+if TYPE_CHECKING:
+    from mathgrep.exercises.worksheet.sheet import Worksheet
+
+_ROOM = {"none": "3mm", "some": "22mm", "more": "45mm", "most": "90mm"}
+_STYLES = {"strong": r"\textbf", "emphasis": r"\emph"}
+_PREAMBLE = r"""\documentclass[11pt]{article}
+\usepackage[margin=2cm]{geometry}
+\usepackage{amsmath,amssymb,graphicx,iftex}
+\ifPDFTeX
+  \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
+  \usepackage[T1]{fontenc}
+\else
+  \usepackage{fontspec}
+\fi
+\setlength{\parindent}{0pt}
+\setlength{\lineskiplimit}{3pt}
+\setlength{\lineskip}{4pt}
+\raggedright
+\raggedbottom
+
+\newcommand{\blank}{\rule[-0.3ex]{3.5em}{0.4pt}}
+% A stretch of a formula. A line may end after it, and it shrinks if it is wider than a line.
+\newsavebox{\stretchbox}
+\newcommand{\formula}[1]{\leavevmode\sbox{\stretchbox}{$\displaystyle #1$}%
+  \ifdim\wd\stretchbox>\linewidth\resizebox{\linewidth}{!}{\usebox{\stretchbox}}%
+  \else\usebox{\stretchbox}\fi}
+\newcommand{\instruction}[1]{\par\medskip{\bfseries #1\par}\nopagebreak\medskip\nopagebreak}
+\newcommand{\noinstruction}{\par\medskip\hrule\nopagebreak\bigskip\nopagebreak}
+% An exercise stays on one page with its room to work.
+\newlength{\room}
+\newcommand{\exercise}[2]{\par{\leftskip=2.5em \advance\linewidth-2.5em \interlinepenalty=9999
+  \leavevmode\llap{#1.\enspace}#2\par}\nopagebreak\vspace*{\room}\pagebreak[0]}
+"""
+_MISSING_LETTERS = r"""% pdfLaTeX prints the code of a character that it lacks. To see the
+% character, use LuaLaTeX or XeLaTeX, and name a font that has it with \setmainfont.
+\newcommand{\character}[2]{\ifPDFTeX\ifcsname u8:\detokenize{#1}\endcsname\else
+  \DeclareUnicodeCharacter{#2}{\mbox{[U+#2]}}\fi\fi}"""
+
+
+def document(sheet: "Worksheet") -> str:
+    body = "\n".join([r"\begin{document}", *_questions(sheet), *_key(sheet), r"\end{document}"])
+    foreign = sorted({one for one in body if not one.isascii()})
+    letters = [rf"\character{{{one}}}{{{ord(one):04X}}}" for one in foreign]
+    room = rf"\setlength{{\room}}{{{_ROOM[sheet.room]}}}"
+    return "\n".join(
+        [_PREAMBLE + room, *[_MISSING_LETTERS] * bool(letters), *letters, "", body, ""]
+    )
+
+
+def _questions(sheet: "Worksheet") -> Iterator[str]:
+    yield rf"\section*{{{escaped(sheet.title)}}}"
+    yield r"Name \hrulefill\hrulefill\quad Date \hrulefill\null\par\bigskip"
+    for at, (instruction, problems) in enumerate(sheet.sections):
+        if instruction or at:
+            yield "\n" + (
+                rf"\instruction{{{_text(instruction)}}}" if instruction else r"\noinstruction"
+            )
+        for number, problem in problems:
+            yield rf"\exercise{{{number}}}{{{_text(problem.text)}}}"
+    if not sheet.answers:
+        yield from _credits(sheet)
+
+
+def _key(sheet: "Worksheet") -> Iterator[str]:
+    if sheet.answers:
+        yield "\n" + r"\clearpage\setlength{\room}{3mm}"
+        yield rf"\section*{{Answers: {escaped(sheet.title)}}}"
+        for number, problem in sheet.answers:
+            yield rf"\exercise{{{number}}}{{{_text(problem.solution or '')}}}"
+        yield from _credits(sheet)
+
+
+def _credits(sheet: "Worksheet") -> Iterator[str]:
+    if sheet.credits:
+        yield "\n" + r"\bigskip{\footnotesize\textbf{Sources}\par\nopagebreak"
+        yield from (
+            escaped(line).replace("/", r"/\allowbreak{}") + r"\par" for line in sheet.credits
+        )
+        yield "}"
+
+
+def _text(markdown: str) -> str:
+    return "".join(map(_run, runs_of(markdown)))
+
+
+def _run(run: Run) -> str:
+    if run.kind == "formula":
+        stretches = (rf"\formula{{{one}}}" for one in latex_of(run.text))
+        return "\\allowbreak\n  ".join(stretches) + run.ending
+    if run.kind == "break":
+        return "\\par\n  "
+    words = escaped(run.text)
+    return f"{_STYLES[run.kind]}{{{words}}}" if run.kind in _STYLES else words
