@@ -5,7 +5,8 @@ import platform
 import re
 import time
 import weakref
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Generator, Iterable, Mapping
+from copy import copy
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,7 +23,10 @@ from mathgrep.store.protocol import Store
 from mathgrep.store.values import Scope, Totals
 
 if TYPE_CHECKING:
+    import threading
+
     from mathgrep.documents.document import Document
+    from mathgrep.indexing.backlog import Backlog
     from mathgrep.indexing.changes import Changes
     from mathgrep.indexing.originals import Pdf
     from mathgrep.search.contents import Contents
@@ -123,6 +127,39 @@ class Index:
         """Bring the index up to date with those of its `sources` that it recognises."""
         return self._update(None, [], mcat, follow, _wish(semantic, model), base_url, progress)
 
+    def watch(
+        self,
+        *paths: PathLike | Iterable[PathLike],
+        mcat: bool = False,
+        follow: bool | None = None,
+        semantic: bool | None = None,
+        model: PathLike | None = None,
+        base_url: str | None = None,
+        progress: Callable[[int, int], None] | None = None,
+        stop: "threading.Event | None" = None,
+    ) -> "Generator[Changes, None, None]":
+        """Index files and folders, or else the `sources`, and follow their changes.
+
+        The work is done as you iterate. It yields once the index is up to date, and again after
+        each change, until `stop` is set or the loop is left. The other keywords are those of `add`.
+        """
+        from mathgrep.indexing.files import existing
+        from mathgrep.indexing.watching import Watcher
+
+        named, wish = list(map(existing, flattened(paths))) or None, _wish(semantic, model)
+        _check(follow, progress)
+
+        def update(store: Store, backlog: "Backlog", tell: Callable[[int, int], None]) -> "Changes":
+            writer = copy(self)
+            writer._store, writer._upgrader = store, Upgrader(store, self.location)
+            if not backlog.is_repeat:
+                return writer._update(named, [], mcat, follow, wish, base_url, tell, backlog)
+            # The index remembers the options, but `mcat` only once it has a document.
+            needs_mcat = mcat and not self.info().documents
+            return writer._update(named, [], needs_mcat, None, None, None, tell, backlog)
+
+        return Watcher(self._store, self._names, update, progress, stop).run()
+
     def _update(
         self,
         paths: list[Path] | None,
@@ -132,13 +169,11 @@ class Index:
         semantic: bool | str | None,
         base_url: str | None,
         progress: Callable[[int, int], None] | None,
+        backlog: "Backlog | None" = None,
     ) -> "Changes":
         from mathgrep.indexing.update import update
 
-        if not (progress is None or callable(progress)):
-            raise Error("`progress` must be a function that takes the bytes read and the total")
-        if not (follow is None or isinstance(follow, bool)):
-            raise Error("`follow` must be True, False or None")
+        _check(follow, progress)
 
         def change(store: Store) -> "Changes":
             return update(
@@ -151,6 +186,7 @@ class Index:
                 follow=follow,
                 semantic=semantic,
                 base_url=base_url,
+                backlog=backlog,
             )
 
         try:
@@ -259,6 +295,13 @@ class Index:
     def info(self) -> Totals:
         """What the index holds."""
         return self._upgrader.snapshot().totals()
+
+
+def _check(follow: object, progress: object) -> None:
+    if not (progress is None or callable(progress)):
+        raise Error("`progress` must be a function that takes the bytes read and the total")
+    if not (follow is None or isinstance(follow, bool)):
+        raise Error("`follow` must be True, False or None")
 
 
 def _wish(semantic: bool | None, model: PathLike | None) -> bool | str | None:

@@ -1,5 +1,8 @@
 """The commands that change an index and tell what it holds."""
 
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -16,9 +19,12 @@ from mathgrep.cli.output import (
     show_table,
     tell,
 )
-from mathgrep.runtime.progress import progress_bar
+from mathgrep.runtime.interrupts import until_stopped
+from mathgrep.runtime.progress import Progress, progress_bar
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from mathgrep.indexing.changes import Changes
 
 _SUFFIXES_SHOWN = 6
@@ -47,6 +53,7 @@ _SUFFIXES_SHOWN = 6
     metavar="URL",
     help="Where the folder is published, so that hits link to its pages. '' forgets it.",
 )
+@click.option("--watch", is_flag=True, help="Keep running, and update the index as files change.")
 @index_option
 @shards_option
 @replicas_option
@@ -58,6 +65,7 @@ def index(
     semantic: bool | None,
     model: str | None,
     base_url: str | None,
+    watch: bool,
     location: str | None,
     as_json: bool,
     **layout: Any,
@@ -70,12 +78,20 @@ def index(
     Examples:
       mathgrep index thesis/ notes.md
       mathgrep index
+      mathgrep index --watch thesis/
     """
     target = mathgrep.Index(location, **layout)
-    changes = add_to(
-        target, paths, mcat, follow=follow, semantic=semantic, model=model, base_url=base_url
-    )
-    _report(target, changes, as_json)
+    options: dict[str, Any] = {
+        "follow": follow,
+        "semantic": semantic,
+        "model": model,
+        "base_url": base_url,
+    }
+    if not watch:
+        _report(target, add_to(target, paths, mcat, **options), as_json)
+        return
+    with until_stopped():
+        keep_up(target, paths, as_json=as_json, mcat=mcat, **options)
 
 
 @click.command()
@@ -136,11 +152,45 @@ def add_to(
     with progress_bar("Indexing") as progress:
         update = partial(target.add, *paths) if paths else target.update
         changes = update(mcat=mcat, progress=progress, **options)
-    for path, reason in changes.warnings:
-        tell(f"{path}: {reason}")
-    for path, reason in changes.skipped:
-        tell(f"skipped {path}: {reason}")
+    for problem in _problems(changes):
+        tell(problem)
     return changes
+
+
+def keep_up(
+    target: "mathgrep.Index",
+    paths: Sequence["str | Path"],
+    also_tell: Progress = lambda _done, _total: None,
+    *,
+    as_json: bool = False,
+    **options: Any,
+) -> None:
+    """Index files and follow their changes, with a line for each update. This never returns."""
+    told = set[str]()
+    with ExitStack() as watching, ExitStack() as catching_up:
+        bar = catching_up.enter_context(progress_bar("Indexing"))
+
+        def progress(done: int, total: int) -> None:
+            bar(done, total)
+            also_tell(done, total)
+
+        updates = watching.enter_context(closing(target.watch(paths, progress=progress, **options)))
+        for number, changes in enumerate(updates):
+            catching_up.close()
+            problems = _problems(changes)
+            for problem in problems:
+                if problem not in told:
+                    tell(problem)
+            told = set(problems)
+            is_brief = number and not as_json
+            _report(target, replace(changes, passed_over={}) if is_brief else changes, as_json)
+            if not number:
+                tell("watching for changes until Ctrl-C")
+
+
+def _problems(changes: "Changes") -> list[str]:
+    warnings = [f"{path}: {reason}" for path, reason in changes.warnings]
+    return warnings + [f"skipped {path}: {reason}" for path, reason in changes.skipped]
 
 
 def passed_over(changes: "Changes") -> str:

@@ -1,13 +1,17 @@
 """The command that serves the web page and the HTTP API."""
 
+from functools import partial
+
 import click
 
 import mathgrep
+from mathgrep.cli.indexing import keep_up
 from mathgrep.cli.options import index_option, timeout_option
 from mathgrep.cli.output import tell
 
 
 @click.command()
+@click.argument("paths", nargs=-1, type=click.Path(readable=False))
 @index_option
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option(
@@ -27,14 +31,25 @@ from mathgrep.cli.output import tell
 )
 @timeout_option
 def serve(
-    location: str | None, host: str, port: int, origins: tuple[str, ...], timeout: int
+    paths: tuple[str, ...],
+    location: str | None,
+    host: str,
+    port: int,
+    origins: tuple[str, ...],
+    timeout: int,
 ) -> None:
-    """Serve the web page and the HTTP API, read-only.
+    """Serve the web page and the HTTP API.
+
+    Given PATHS, it indexes these files and folders, and follows their changes while it serves.
 
     \b
-    Example:
+    Examples:
+      mathgrep serve ~/papers
       mathgrep serve --port 8080
     """
+    from mathgrep.indexing.files import existing
     from mathgrep.web.server import run
 
-    run(mathgrep.Index(location), host, port, timeout, tell, origins)
+    index, sources = mathgrep.Index(location), [existing(path) for path in paths]
+    follow = partial(keep_up, index, sources) if sources else None
+    run(index, host, port, timeout, tell, origins, follow)

@@ -62,8 +62,13 @@ class Recogniser:
         self.held: dict[Path, Problem] = {}
         """The sources that are not refreshed, and whose files are not dropped."""
 
-    def roots(self, named: Collection[Path] | None, *, follow: bool) -> set[Path]:
-        """Which of the named paths to walk or, given None, which of the remembered sources."""
+    def roots(
+        self, named: Collection[Path] | None, *, follow: bool, is_repeat: bool = False
+    ) -> set[Path]:
+        """Which of the named paths to walk or, given None, which of the remembered sources.
+
+        If a watcher only repeats the paths, they are trusted no more than remembered ones.
+        """
         roots = set[Path]()
         wanted = set(self._files if named is None else named)
         for path in sorted(wanted | self._files.keys(), key=lambda path: len(path.parts)):
@@ -75,13 +80,17 @@ class Recogniser:
                 doubt = _GONE
             elif path in self._files and (is_covered or path in wanted):
                 doubt = self._loss(path)
-            if not doubt and named is None:
+            if not doubt and (named is None or (is_repeat and path in wanted)):
                 doubt = self._doubt(path, follow=follow)
             if doubt:
                 self.held[path] = Problem(shown(path), doubt.format(shlex.quote(shown(path))))
             elif path in wanted:
                 roots.add(path)
         return roots
+
+    def emptied(self) -> list[Path]:
+        """The folders that are held only until they have files again."""
+        return [source for source in self.held if source.is_dir() and self._is_same(source)]
 
     def mark(self, roots: Iterable[Path]) -> None:
         """Note the marks of these sources, and forget those of former ones."""
@@ -111,6 +120,8 @@ class Recogniser:
         """Why a source is refreshed only if the user names it."""
         if not follow and os.path.realpath(source) != str(source):
             return _LINK
+        if source not in self._files:
+            return None
         return None if self._is_same(source) or self._has_same_content(source) else _UNKNOWN
 
     def _known_mark(self, source: Path) -> Mark:

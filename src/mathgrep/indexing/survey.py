@@ -1,13 +1,16 @@
 """Compares the disk with the index: which files an update must read, and which it must drop."""
 
 import os
+from collections import deque
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from mathgrep.indexing.backlog import Backlog
 from mathgrep.indexing.changes import Problem
 from mathgrep.indexing.files import File, Stamp, files_in, unfollowed
 from mathgrep.indexing.ledger import Ledger
 from mathgrep.indexing.mounts import unmounted
+from mathgrep.indexing.notes import Table
 from mathgrep.indexing.recognition import Recogniser
 from mathgrep.indexing.walk import Walk
 from mathgrep.runtime.errors import Error
@@ -16,22 +19,32 @@ from mathgrep.store.values import Scope
 
 
 def survey(
-    ledger: Ledger, names: Names, named: Collection[Path] | None, *, follow: bool
+    ledger: Ledger,
+    names: Names,
+    named: Collection[Path] | None,
+    *,
+    follow: bool,
+    backlog: Backlog | None = None,
 ) -> dict[str, File]:
     """Drop the files that are gone, and return those that are new or may have changed.
 
     `named` are the paths that the user gave, or None for the sources that the index remembers.
+    A watcher's `backlog` chooses among the files, and learns where to watch.
     """
     stamps, removals = ledger.stamps, ledger.notes.removed
     recogniser = Recogniser(ledger.before, stamps, ledger.notes.marks, names)
-    roots, held = recogniser.roots(named, follow=follow), recogniser.held
-    if named is None and not roots:
+    is_repeat = bool(backlog and backlog.is_repeat)
+    if backlog and named:
+        named = backlog.still_wanted(named, _removed(removals, names))
+    roots, held = recogniser.roots(named, follow=follow, is_repeat=is_repeat), recogniser.held
+    if named is None and not (roots or is_repeat):
         raise _nothing_to_update(list(held.values()))
     recogniser.mark(roots)
-    restored = {name for name in map(names.stored, named or ()) if removals.forget(name)}
+    given = () if is_repeat else named or ()
+    restored = {name for name in map(names.stored, given) if removals.forget(name)}
     walk = Walk(
         follow=follow,
-        removed={names.path(name) for name, part in removals.values.items() if not part},
+        removed=_removed(removals, names),
         is_indexed=lambda path: names.stored(path) in stamps,
     )
     named_before = {file for file, stamp in stamps.items() if stamp.origin == file}
@@ -49,11 +62,35 @@ def survey(
     ledger.changes.warnings += [*held.values(), *away.values(), *unfollowed(walk, dropped)]
     ledger.changes.passed_over = {str(why): count for why, count in walk.passed_over.most_common()}
     widened = {file: ledger.widened(file, files[file]) for file in sorted(files)}
-    return {
+    stale = {
         file: found
         for file, found in widened.items()
         if file in restored or not ledger.is_current(file, found)
     }
+    if not backlog:
+        return stale
+    backlog.folders = walk.folders | _folders_in(recogniser.emptied())
+    backlog.others = {*roots, *held, *walk.followed, *_outer_ignores(roots)}
+    if is_repeat:  # A file of records that is half written must not hold up the other files.
+        stale = {file: found._replace(given=False) for file, found in stale.items()}
+    # What was dropped may only have moved, and a search must not miss it in between.
+    return backlog.next_stage(stale, whole=bool(gone))
+
+
+def _removed(removals: Table[frozenset[str]], names: Names) -> set[Path]:
+    """The paths that the user took out of the index as a whole."""
+    return {names.path(name) for name, part in removals.values.items() if not part}
+
+
+def _folders_in(roots: Collection[Path]) -> set[Path]:
+    walk = Walk()
+    deque(walk.paths(roots), maxlen=0)
+    return walk.folders
+
+
+def _outer_ignores(roots: Collection[Path]) -> Iterator[Path]:
+    above = {folder for root in roots for folder in root.parents}
+    return filter(os.path.exists, (folder / ".gitignore" for folder in above))
 
 
 def _nothing_to_update(held: list[Problem]) -> Error:

@@ -17,6 +17,7 @@ from mathgrep.documents.readers import formats
 from mathgrep.documents.readers.piece import signature
 from mathgrep.indexing import jobs, pipeline
 from mathgrep.indexing.analyser import terms_of
+from mathgrep.indexing.backlog import Backlog
 from mathgrep.indexing.changes import Changes
 from mathgrep.indexing.files import File, Stamp
 from mathgrep.indexing.jobs import Filed, Packed, PackedReading
@@ -49,6 +50,7 @@ def update(
     follow: bool | None,
     semantic: bool | str | None = None,
     base_url: str | None = None,
+    backlog: Backlog | None = None,
 ) -> Changes:
     """Update these paths and records. If `paths` is None, update the sources given before.
 
@@ -72,7 +74,7 @@ def update(
         model = ledger.notes.model = had_model if semantic is None else named
         if base_url is not None:
             publish(ledger, names, paths, site)
-        stale = {} if paths == [] else survey(ledger, names, paths, follow=follows)
+        stale = {} if paths == [] else survey(ledger, names, paths, follow=follows, backlog=backlog)
         _Update(ledger, names, stale, progress, mcat or had_mcat).run(
             packed, can_undo=store.has_transactions
         )

@@ -45,6 +45,10 @@ class Walk:
         """The links that only `follow` would follow."""
         self.printed: list[Path] = []
         """The PDFs that were passed over for their sources."""
+        self.folders: set[Path] = set()
+        """The real paths of the folders that were listed."""
+        self.followed: set[Path] = set()
+        """The links that were examined under `follow`, broken ones too."""
         self._follow, self.removed, self._is_indexed = follow, removed, is_indexed
         self._roots: set[Path] = set()
         self._visited: set[Path] = set()
@@ -83,6 +87,7 @@ class Walk:
             except OSError:
                 yield folder, root
                 continue
+            self.folders.add(target)
             ignores, is_own_name = outer.inside(folder), folder == target
             for one in listed:
                 path = folder / one.name
@@ -112,6 +117,8 @@ class Walk:
         path, target = link.path, link.target
         if target in self._visited:
             return
+        if self._follow:
+            self.followed.add(path)
         if any(one in self.removed for one in (target, *target.parents)):
             self.passed_over[Reason.REMOVED] += 1
         elif link.root.is_relative_to(target):  # It would take in all the root's neighbours.
@@ -155,11 +162,15 @@ class Walk:
         return self._above[folder]
 
 
+def is_bookkeeping(name: str) -> bool:
+    """Whether a file or folder is git's or mathgrep's own, which nobody would miss."""
+    return name in _BOOKKEEPING or name.startswith(_INDEX_DATA)
+
+
 def _listing(folder: Path) -> Iterator[os.DirEntry[str]]:
-    """A folder's entries, without git's and mathgrep's own, which nobody would miss."""
     with os.scandir(folder) as entries:
         for entry in entries:
-            if entry.name not in _BOOKKEEPING and not entry.name.startswith(_INDEX_DATA):
+            if not is_bookkeeping(entry.name):
                 yield entry
 
 

@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from types import FrameType
 
 _TIDYING_SECONDS = 2
@@ -31,6 +31,20 @@ def quiet_interrupts(exit_status: int) -> Iterator[None]:
         raise KeyboardInterrupt from None  # A library has wrapped it in an error of its own.
     finally:
         handler.is_exiting = True
+
+
+@contextmanager
+def until_stopped() -> Iterator[None]:
+    """Let Ctrl-C, or a service manager's SIGTERM, be the normal end of a block that never ends."""
+    interrupt = signal.getsignal(signal.SIGINT)
+    handler = interrupt if callable(interrupt) else signal.default_int_handler
+    before = {number: signal.signal(number, handler) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
+    finally:
+        for number, earlier in before.items():
+            signal.signal(number, earlier)
 
 
 @contextmanager

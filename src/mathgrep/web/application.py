@@ -15,6 +15,7 @@ from starlette.types import ASGIApp
 import mathgrep
 from mathgrep.display import templating
 from mathgrep.web import api, openapi, pages, pictures, teaching, widget
+from mathgrep.web.activity import Activity
 from mathgrep.web.failures import as_http
 from mathgrep.web.guard import Guard
 from mathgrep.web.parameters import given_in, known
@@ -60,6 +61,7 @@ _FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"
 def application(
     index: mathgrep.Index,
     pool: Pool,
+    activity: Activity,
     *,
     timeout: float,
     local: bool = True,
@@ -81,6 +83,9 @@ def application(
             given = known(given)
         return await while_wanted(run(partial(_handle, handler, given)), request, timeout)
 
+    async def status(_request: Request) -> Response:
+        return api.as_json(activity.status._asdict())
+
     font = Path(str(distribution("ziamath").locate_file(_FONT)))
     files = [*Path(__file__).with_name("static").iterdir(), templating.STYLESHEET, font]
     routes = [
@@ -92,6 +97,7 @@ def application(
             )
             for url, one in _HANDLERS.items()
         ),
+        Route("/api/status", status),
         *(Route(f"/static/{file.name}", partial(_send_file, file)) for file in files),
     ]
     failures = dict.fromkeys([HTTPException, ClientDisconnect, Exception], _explain)

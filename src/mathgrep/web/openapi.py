@@ -13,6 +13,7 @@ from mathgrep.display.results import fields_of
 from mathgrep.formula import Formula
 from mathgrep.search.showing import Shown
 from mathgrep.store.values import Totals
+from mathgrep.web.activity import Status
 from mathgrep.web.parameters import Compare, Parameters, Search, Show
 
 _REFERENCE = "#/components/schemas/{name}"
@@ -29,6 +30,7 @@ OPERATIONS: dict[str, tuple[str, type[Parameters] | None, type]] = {
     "show": ("Show a hit's passage", Show, Shown),
     "compare": ("Compare two formulas", Compare, Comparison),
     "info": ("Report what the index holds", None, Totals),
+    "status": ("Report how far indexing has come", None, Status),
 }
 
 

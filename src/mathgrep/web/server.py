@@ -4,19 +4,21 @@ import asyncio
 import ipaddress
 import logging
 import os
-import signal
 import socket
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from threading import Thread
 
 import uvicorn
 
 import mathgrep
 from mathgrep.runtime.errors import cause_of
+from mathgrep.runtime.interrupts import until_stopped
+from mathgrep.runtime.progress import Progress
 from mathgrep.runtime.threads import all_cores
+from mathgrep.web.activity import Activity
 from mathgrep.web.application import application
 from mathgrep.web.origins import origin_of
 from mathgrep.web.pool import Pool
@@ -36,15 +38,22 @@ def run(
     timeout: float,
     tell: Callable[[str], None],
     origins: Iterable[str] = (),
+    keep_up: Callable[[Progress], None] | None = None,
 ) -> None:
+    """`keep_up` indexes files and follows their changes while the server runs."""
     allowed = frozenset(map(origin_of, origins))
     with _listening(host, port) as listener:
-        index.info()  # This fails at once if there is no index, and upgrades an older one.
-        pool = Pool(index, all_cores())
+        try:
+            index.info()  # This fails at once if there is no index, and upgrades an older one.
+        except mathgrep.Error:
+            if not keep_up:
+                raise
+            index.add()  # This makes an empty index, or repairs a damaged one.
+        pool, activity = Pool(index, all_cores()), Activity(is_starting=bool(keep_up))
         address, port = listener.getsockname()[:2]
         local = ipaddress.ip_address(address).is_loopback
         config = uvicorn.Config(
-            application(index, pool, timeout=timeout, local=local, origins=allowed),
+            application(index, pool, activity, timeout=timeout, local=local, origins=allowed),
             log_level="error",
             access_log=False,
             lifespan="off",
@@ -62,6 +71,8 @@ def run(
         with _serving(uvicorn.Server(config), listener, pool) as serving:
             tell(f"serving at http://{name}:{port}/ until Ctrl-C")
             warm_up(index)
+            if keep_up:
+                keep_up(activity.progress)
             while serving.is_alive():  # On Windows, Ctrl-C would not end a `join`.
                 time.sleep(1)
 
@@ -78,13 +89,10 @@ def _serving(server: uvicorn.Server, listener: socket.socket, pool: Pool) -> Ite
 
     # uvicorn would log a traceback for each request that its own shutdown cuts off.
     logging.getLogger("uvicorn.error").addFilter(lambda _record: not server.should_exit)
-    handler = signal.getsignal(signal.SIGINT)
-    for number in signal.SIGINT, signal.SIGTERM:
-        signal.signal(number, handler if callable(handler) else signal.default_int_handler)
     serving = Thread(target=asyncio.run, args=[serve()], daemon=True)
     serving.start()
     try:
-        with suppress(KeyboardInterrupt):
+        with until_stopped():
             yield serving
     finally:
         server.should_exit = True

@@ -55,6 +55,10 @@ def is_text(path: Path) -> bool:
     return _READERS.get(_suffix(path)) == "text"
 
 
+def is_latex(path: Path) -> bool:
+    return _READERS.get(_suffix(path)) == "latex"
+
+
 def is_pdf(path: Path) -> bool:
     return _READERS.get(_suffix(path)) == "pdf"
 

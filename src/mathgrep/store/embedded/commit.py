@@ -1,6 +1,6 @@
 """The commit file, which lists the files of an index with their checksums.
 
-It is tantivy's own commit file, with two further keys that tantivy ignores. The files that it lists
+It is tantivy's own commit file, with further keys that tantivy ignores. The files that it lists
 have random names and never change. One of them, the *spare*, repeats the rest of the commit and the
 stamps of the indexed files, so that a repair knows both whichever file is damaged.
 """
@@ -16,6 +16,7 @@ from msgspec import Struct, json
 from mathgrep.store.embedded.disk import write_durably
 
 COMMIT_FILE = "meta.json"
+PURGE_DUE = "purge_due"
 SPARE_SUFFIX = ".spare"
 DATA_FILE = re.compile(r"[\da-f]{32}\..+")
 """Matches the name of any file that a commit may list."""
@@ -29,6 +30,11 @@ Meta = dict[str, Any]
 class Commit(NamedTuple):
     meta: Meta
     checksums: dict[str, int]
+
+    @property
+    def is_purge_due(self) -> bool:
+        """Whether the files still hold removed text, which a watcher purges in the background."""
+        return bool(self.meta.get(PURGE_DUE))
 
     @classmethod
     def read(cls, folder: Path) -> Self:

@@ -6,7 +6,7 @@ removed rows are gone from the disk, and its files have their checksums and thei
 
 import shutil
 import tempfile
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -16,7 +16,9 @@ from mathgrep.store.embedded.checksums import checksum
 from mathgrep.store.embedded.commit import (
     COMMIT_FILE,
     DATA_FILE,
+    PURGE_DUE,
     Commit,
+    Meta,
     Spare,
     read_meta,
     segment_files,
@@ -24,9 +26,10 @@ from mathgrep.store.embedded.commit import (
 )
 from mathgrep.store.embedded.data import DataFolder
 from mathgrep.store.embedded.failures import explained
-from mathgrep.store.embedded.purging import purged
 from mathgrep.store.embedded.snapshot import EmbeddedSnapshot
 from mathgrep.store.values import NO_FILE
+
+Purge = Callable[[Path, Meta, Meta], Meta]
 
 _PREFIX = ".draft-"
 
@@ -63,13 +66,14 @@ class Draft(DataFolder):
         self._lent = commit.checksums
 
     @explained(writing=True)
-    def seal(self, snapshot: EmbeddedSnapshot, *, purge: bool) -> None:
+    def seal(self, snapshot: EmbeddedSnapshot, *, purge: Purge | None) -> None:
         """Turn tantivy's last commit, of which this is the snapshot, into one of the store's."""
         meta = read_meta(self.path)
         meta["segments"] = [
-            purged(self.path, meta, one) if purge and one.get("deletes") else one
+            purge(self.path, meta, one) if purge and one.get("deletes") else one
             for one in meta["segments"]
         ]
+        meta[PURGE_DUE] = bool(purge) and any(one.get("deletes") for one in meta["segments"])
         names = [name for segment in meta["segments"] for name in segment_files(segment)]
         names += [segment.name for segment in snapshot.formulas.segments]
         checksums = {name: self._lent.get(name) or checksum(self.path / name) for name in names}

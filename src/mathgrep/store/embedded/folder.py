@@ -3,10 +3,13 @@
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from copy import copy
 from pathlib import Path
 from shutil import copyfile
+from typing import Self
 
 from mathgrep.runtime.errors import Error
+from mathgrep.store.embedded.background import BackgroundPurge, delete_copies
 from mathgrep.store.embedded.checksums import Identity, identity, verify
 from mathgrep.store.embedded.commit import COMMIT_FILE, Commit
 from mathgrep.store.embedded.data import DataFolder, formats_among
@@ -14,6 +17,7 @@ from mathgrep.store.embedded.draft import Draft
 from mathgrep.store.embedded.failures import explained
 from mathgrep.store.embedded.formulas.files import FilesInFolder
 from mathgrep.store.embedded.guard import Dependencies, Guard
+from mathgrep.store.embedded.purging import purged
 from mathgrep.store.embedded.remains import Remains
 from mathgrep.store.embedded.snapshot import EmbeddedSnapshot
 from mathgrep.store.embedded.writer import EmbeddedWriter
@@ -35,6 +39,7 @@ class EmbeddedStore:
         self._data = data or DataFolder.of_format(folder, FORMAT)
         self._guard = Guard(self._data, dependencies) if dependencies else None
         self._commit_file = self._data.path / COMMIT_FILE
+        self._background: BackgroundPurge | None = None
         self._latest: tuple[dict[str, Identity], EmbeddedSnapshot] | None = None
 
     @explained()
@@ -62,7 +67,7 @@ class EmbeddedStore:
         self._create_if_missing()
         with self._data.locked(), Draft(self._data) as draft:
             # A merge would give damaged rows a sound checksum, so every file is read.
-            draft.begin_with(self._verified(trusting=False)[0])
+            draft.begin_with(commit := self._verified(trusting=False)[0])
             files = FilesInFolder(draft.path)
             with EmbeddedWriter(self.folder, draft.open(), files, analyse) as writer:
                 yield writer
@@ -72,10 +77,28 @@ class EmbeddedStore:
                 if writer.has_added_records:
                     self._guard.apply_umask(draft.path)
                 self._guard.restrict(after.stamps)
-            if writer.has_committed:
-                self._latest = None
-                draft.seal(after, purge=writer.has_removed)
-                draft.publish()
+            self._publish(draft, writer, after, is_purge_due=commit.is_purge_due)
+
+    def _publish(
+        self, draft: Draft, writer: EmbeddedWriter, after: EmbeddedSnapshot, *, is_purge_due: bool
+    ) -> None:
+        background = self._background
+        is_copying = background is not None and background.is_copying
+        if writer.has_committed or (is_purge_due and not is_copying):
+            self._latest = None
+            purge = background.purged if background else purged
+            draft.seal(after, purge=purge if writer.has_removed or is_purge_due else None)
+            draft.publish()
+        if not is_copying:
+            delete_copies(self._data.path)
+            if background:
+                background.follow(Commit.read(self._data.path))
+
+    def purging_in_background(self, on_ready: Callable[[], None]) -> tuple[Self, BackgroundPurge]:
+        """The same store for a watcher, which must update it again whenever `on_ready` says so."""
+        twin = copy(self)
+        twin._background = BackgroundPurge(self._data.path, on_ready)
+        return twin, twin._background
 
     @explained(writing=True)
     def repair(self, refill: Callable[[Remains, Store], bool]) -> Path | None:
