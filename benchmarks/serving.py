@@ -34,9 +34,11 @@ SLOW_QUERY = {"q": "$x^2 + ?a$", "k": 1000, "offset": 5000}
 
 
 @contextmanager
-def served(location: Path | str) -> Iterator[tuple[int, psutil.Process]]:
-    command = command_line("serve", "--index", location, "--port", 0)
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+def served(location: Path | str, *paths: Path) -> Iterator[tuple[int, psutil.Process]]:
+    command = command_line("serve", *paths, "--index", location, "--port", 0)
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    ) as server:
         try:
             yield (
                 int(re.search(r":(\d+)/", server.stderr.readline())[1]),
@@ -110,8 +112,17 @@ def client(port: int, queries: list[str], start: float, seconds: float) -> tuple
     return times, errors
 
 
+def processor_seconds(server: psutil.Process) -> dict[int, float]:
+    return {one.pid: sum(one.cpu_times()[:2]) for one in (server, *server.children())}
+
+
+def megabytes(server: psutil.Process) -> float:
+    """The memory of the server and its workers, in which shared pages count once."""
+    return sum(one.memory_full_info().pss for one in (server, *server.children())) / 1e6
+
+
 def load(port: int, server: psutil.Process, queries: list[str], clients: int, seconds: float):
-    start = time.time() + 1
+    start, before = time.time() + 1, processor_seconds(server)
     with ThreadPoolExecutor(clients) as pool:
         offsets = (len(queries) * n // clients for n in range(clients))
         runs = [
@@ -120,11 +131,13 @@ def load(port: int, server: psutil.Process, queries: list[str], clients: int, se
         memory = []
         for share in 0.1, 0.5, 1:
             time.sleep(max(0, start + share * seconds - time.time()))
-            memory.append(f"{server.memory_info().rss / 1e6:.0f}")
+            memory.append(f"{megabytes(server):.0f}")
         times, errors = zip(*(run.result() for run in runs), strict=True)
     times = [one for own in times for one in own]
     figures = len(times) / seconds, *median_and_95th(times)
-    return [*(f"{one:.1f}" for one in figures), sum(errors), ", ".join(memory)]
+    used = (now - before.get(pid, 0) for pid, now in processor_seconds(server).items())
+    each = " + ".join(f"{1000 * one / len(times):.1f}" for one in used)
+    return [*(f"{one:.1f}" for one in figures), sum(errors), ", ".join(memory), each]
 
 
 @contextmanager
@@ -161,7 +174,8 @@ def main() -> None:
         with slow_client(port):
             rows.append(["1, beside slow queries", *under(1, options.seconds / 6)])
     memory = "MB at 10, 50 and 100% of the time"
-    print_table(["Clients", "Searches/s", "Median, ms", "95th", "Errors", memory], rows)
+    processor = "Processor ms a search: the server + each worker"
+    print_table(["Clients", "Searches/s", "Median, ms", "95th", "Errors", memory, processor], rows)
 
 
 if __name__ == "__main__":

@@ -60,6 +60,7 @@ def test_the_description_fits_the_answers(server):
         "show": server.get("/api/show", id="notes/triangles.md#1", around=1).json,
         "compare": server.get("/api/compare", a="x", b="y").json,
         "info": server.get("/api/info").json,
+        "status": server.get("/api/status").json,
     }
     assert set(described["paths"]) == {f"/api/{name}" for name in answers}
     for name, answer in answers.items():
