@@ -46,8 +46,11 @@ class DataFolder:
         (self.path / _WRITER_LOCK).touch()
         tantivy.Index(engine.SCHEMA, str(self.path)).config_reader("manual")
         meta = read_meta(self.path)
-        # The Python binding has no argument for this setting.
+        # The Python binding has no arguments for these settings.
         meta["index_settings"]["docstore_blocksize"] = _BLOCK_BYTES
+        for field in meta["schema"]:
+            if indexing := field["options"].get("indexing"):
+                indexing["fieldnorms"] = False  # They take a byte a row, and no score uses them.
         (self.path / ".managed.json").unlink()  # tantivy never writes in this folder again.
         Spare(Commit(meta, {})).seal(self.path)
 

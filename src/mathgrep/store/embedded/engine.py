@@ -19,7 +19,7 @@ from tantivy import (
     Tokenizer,
 )
 
-from mathgrep.store.rows import Kind, Selection, Value, encode
+from mathgrep.store.rows import DOCUMENT, Kind, Selection, Value, encode
 from mathgrep.store.values import PHRASE_FIELDS, Field
 
 Found = list[tuple[Any, DocAddress]]
@@ -135,8 +135,9 @@ def column(searcher: Searcher, name: str, found: Found) -> list[int]:
 
 
 def values(searcher: Searcher, kind: Kind[Value], found: Found) -> list[Value]:
-    decode, fetch = kind.decode, searcher.doc
-    return [decode(fetch(address).get_first("value")) for _, address in found]
+    """A row may hold an occurrence and its document's header, which then comes last."""
+    decode, fetch, at = kind.decode, searcher.doc, -(kind.name == DOCUMENT.name)
+    return [decode(fetch(address).get_all("value")[at]) for _, address in found]
 
 
 def find(searcher: Searcher, kind: Kind[Value], selection: Selection, *more: Query) -> list[Value]:

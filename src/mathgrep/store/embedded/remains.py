@@ -89,8 +89,9 @@ class Remains:
 
     def _read(self, searcher: tantivy.Searcher) -> None:
         self.tags.update(tag for tag, _ in searcher.terms_with_prefix("tag", ""))
-        for _, address in engine.every(searcher, tantivy.Query.all_query()):
-            match _decoded(searcher.doc(address).get_first("value")):
+        rows = engine.every(searcher, tantivy.Query.all_query())
+        for value in (one for _, address in rows for one in searcher.doc(address).get_all("value")):
+            match _decoded(value):
                 case Header() as header:
                     self._headers.append(header)
                 case StoredPassage(place, index, passage):

@@ -1,6 +1,6 @@
 """Writing one update."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -13,7 +13,7 @@ from mathgrep.store.embedded.failures import explained
 from mathgrep.store.embedded.formulas.files import SegmentFiles, manifest_of, write_manifest
 from mathgrep.store.embedded.formulas.writer import FormulaWriter
 from mathgrep.store.embedded.snapshot import EmbeddedSnapshot
-from mathgrep.store.rows import FILE, Row, rows_of
+from mathgrep.store.rows import BARE, DOCUMENT, FILE, Row, encode, rows_of
 from mathgrep.store.terms import Analyser
 from mathgrep.store.values import NO_FILE, AnalysedDocument, FileStamp, Occurrence, file_key
 
@@ -69,8 +69,8 @@ class EmbeddedWriter:
         self.has_added_records |= NO_FILE in files
         for document in documents:
             self._changed = True
-            for row in rows_of(document, files[document.file]):
-                self._writer.add_document(_for_tantivy(row))
+            for row in _shared(rows_of(document, files[document.file])):
+                self._writer.add_document(row)
             for occurrence in document.occurrences:
                 self._formulas.note(occurrence)
 
@@ -100,6 +100,23 @@ class EmbeddedWriter:
             write_manifest(self._writer, self._formulas.finish(self._removed, self.has_removed))
             self._writer.commit()
             self._changed, self.has_committed = False, True
+
+
+def _shared(rows: Iterator[Row]) -> Iterator[tantivy.Document]:
+    """A bare formula's header is the second value of its occurrence's row, which saves a row."""
+    header, is_shared = next(rows), False
+    for row in rows:
+        written = _for_tantivy(row)
+        if BARE in row.kinds:
+            is_shared = True
+            written.add_text("kind", DOCUMENT.name)
+            written.add_bytes("value", encode(header.value))
+            written.add_unsigned("record", *header.columns["record"])
+            for tag in header.keywords["tag"]:
+                written.add_text("tag", tag)
+        yield written
+    if not is_shared:
+        yield _for_tantivy(header)
 
 
 def _for_tantivy(row: Row) -> tantivy.Document:
