@@ -7,12 +7,21 @@ INTERRUPTED = 130
 def main() -> None:
     """Run the command as the whole of this process."""
     try:
+        import gc
+        import os
+
         from mathgrep.runtime.interrupts import quiet_interrupts
 
+        # Collections during the imports and at the exit would take a tenth of a search's time.
+        gc.set_threshold(100_000)
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its threads would only stand idle.
         with quiet_interrupts(INTERRUPTED):
             from mathgrep.cli.commands import run
 
-            run()
+            try:
+                run()
+            finally:
+                gc.freeze()
     except KeyboardInterrupt:
         import sys
 

@@ -6,12 +6,14 @@ import sys
 
 import click
 
+from mathgrep.runtime.regexes import regex
+
 NO_HITS, ERROR = 1, 2
 LONGEST_LINE = 400
 
 # Control characters, those that reverse the text's direction, and stray surrogates.
-_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_LOGIN = re.compile(r"(?<=://)\S*@")
+_UNSAFE = regex(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_LOGIN = regex(r"(?<=://)\S*@")
 """The credentials in a URL, which a message may hold if the URL was given in place of a path."""
 
 

@@ -7,14 +7,13 @@ from mathgrep.documents.document import CELL_BREAK, LINE_BREAK, Math, Passage, S
 from mathgrep.documents.readers.delimiters import formulas_in
 from mathgrep.formula.notation.symbols import SENTENCE_PUNCTUATION
 from mathgrep.formula.parsing.mathml import text_of
+from mathgrep.runtime.regexes import regex
 from mathgrep.text.context import parse
 
 _MARKS = {"title": "**", "strong": "**", "term": "**", "emphasis": "*", "code": "`"}
-_SPECIAL = re.compile(r"[\\`*\[\]<$|~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
-_OPENS_A_BLOCK = re.compile(
-    r"^ *(?:\d{1,9}(?=[.)](?:\s|$))|(?=[#>]|[-+=](?:[-= ]|$)))", re.MULTILINE
-)
-_TAG_OR_LINK = re.compile(r"<(?=[a-zA-Z/!?][^<>]*+>)|\](?=\([^()\s]*[:/][^()\s]*\))")
+_SPECIAL = regex(r"[\\`*\[\]<$|~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_OPENS_A_BLOCK = regex(r"^ *(?:\d{1,9}(?=[.)](?:\s|$))|(?=[#>]|[-+=](?:[-= ]|$)))", re.MULTILINE)
+_TAG_OR_LINK = regex(r"<(?=[a-zA-Z/!?][^<>]*+>)|\](?=\([^()\s]*[:/][^()\s]*\))")
 _FORMULA = "\ufffc"
 
 

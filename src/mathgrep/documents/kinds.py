@@ -1,7 +1,8 @@
 """The kinds of passage, and the words that documents have for them."""
 
-import re
 from typing import Literal
+
+from mathgrep.runtime.regexes import regex
 
 PassageKind = Literal[
     "text",
@@ -112,7 +113,7 @@ def kind_of_title(title: str) -> PassageKind | None:
 
 _RESULTS = "formula formulas identities identity laws principles properties rule rules theorems"
 _KIND_OF_NOUN = KIND_OF_WORD | dict.fromkeys(_RESULTS.split(), KIND_OF_WORD["theorem"])
-_QUALIFIER = re.compile(r" (?:of|for|in|on|and|to|with|du|de|des|von) | ?[(:]")
+_QUALIFIER = regex(r" (?:of|for|in|on|and|to|with|du|de|des|von) | ?[(:]")
 
 
 def kind_of_name(name: str) -> PassageKind | None:

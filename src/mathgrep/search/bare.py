@@ -1,6 +1,5 @@
 """Tells words from mathematics in a query that has no delimiters."""
 
-import re
 from functools import partial
 from itertools import groupby
 from typing import NamedTuple
@@ -8,26 +7,25 @@ from typing import NamedTuple
 from mathgrep.formula import Role, is_known_name, read
 from mathgrep.formula.notation.calculator import TEMPLATE_NAMES
 from mathgrep.formula.notation.symbols import ANY_ELEMENTARY
+from mathgrep.runtime.regexes import regex
 from mathgrep.text.words import ENGLISH, without_stop_words
 
-_NAME = re.compile(r"[^\W\d_⁰-₟²³¹¼-¾]+")
+_NAME = regex(r"[^\W\d_⁰-₟²³¹¼-¾]+")
 # Letters in a command, or in its braces, say nothing about prose.
-_MARKUP = re.compile(
+_MARKUP = regex(
     rf"\\[a-zA-Z]+|\{{[^{{}}]*\}}|(?<![a-zA-Z])(?:{'|'.join(sorted(TEMPLATE_NAMES))})\("
 )
-_SIGNS = re.compile(r"""[^\w\s.,;:!?'‘’"“”„«»()\[\]$\-–—]|_|[⁰-₟²³¹¼-¾]|\w[(\[]""")
-_TOKEN = re.compile(r"(?:\\[a-zA-Z]+|\{[^{}]*\}|(?!-[a-z]{4,}\b(?![(^_]))\S)+|\S+")
+_SIGNS = regex(r"""[^\w\s.,;:!?'‘’"“”„«»()\[\]$\-–—]|_|[⁰-₟²³¹¼-¾]|\w[(\[]""")
+_TOKEN = regex(r"(?:\\[a-zA-Z]+|\{[^{}]*\}|(?!-[a-z]{4,}\b(?![(^_]))\S)+|\S+")
 """A token ends at a space or, as in `L^2-norm`, at a hyphen before a word."""
-_LETTERS = re.compile(
-    rf"""[-(\["“„«‘]*({_NAME.pattern}(?:['’\-–—]{_NAME.pattern})*)[)\]"”»’'.,;:!?]*"""
-)
-_OTHER_SCRIPT = re.compile(r"[\u0400-\u1cff\u3000-\ud7ff]")
+_LETTERS = regex(rf"""[-(\["“„«‘]*({_NAME.pattern}(?:['’\-–—]{_NAME.pattern})*)[)\]"”»’'.,;:!?]*""")
+_OTHER_SCRIPT = regex(r"[\u0400-\u1cff\u3000-\ud7ff]")
 """Letters that are seldom variables: Cyrillic, Chinese and those between."""
-_SPEAKABLE = re.compile(r"(?=\w{3})\w*(?:[aeiouà-ü]|y$)")
-_FEW_LETTERS = re.compile(r"\d*[a-zA-Zα-ωΑ-Ω]{3,5}")
-_CODE = re.compile(r"\$?\d+[A-Z]*")
+_SPEAKABLE = regex(r"(?=\w{3})\w*(?:[aeiouà-ü]|y$)")
+_FEW_LETTERS = regex(r"\d*[a-zA-Zα-ωΑ-Ω]{3,5}")
+_CODE = regex(r"\$?\d+[A-Z]*")
 """A name that looks like a formula, such as 2D or a year."""
-_CALL = re.compile(rf"\b(?:{ANY_ELEMENTARY}) ?\d?[ntxyzθ](?![\w-])")
+_CALL = regex(rf"\b(?:{ANY_ELEMENTARY}) ?\d?[ntxyzθ](?![\w-])")
 """Among words, `sin x` is searched for both as words and as a formula."""
 _OPERANDS = Role.LETTER, Role.SYMBOL
 _OPERATORS = tuple("+-−*/^_=<>×·")

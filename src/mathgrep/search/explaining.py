@@ -8,7 +8,6 @@ import numpy as np
 
 from mathgrep.formula import Formula, Kind, Node, to_latex
 from mathgrep.formula.parts import Part, parts_of, preorder, whole_subtrees
-from mathgrep.matching import equivalence
 from mathgrep.matching.alignment import Credits, align
 from mathgrep.matching.embeddings import Embedding
 from mathgrep.matching.forest import Forest
@@ -65,6 +64,8 @@ def explain(context: SearchContext, found: Formula) -> Explanation:
     for query in context.trees:
         pattern = query.formula.tree
         if match == "equivalent":
+            from mathgrep.matching import equivalence
+
             if side := equivalence.matches(pattern, found.tree):
                 return Explanation({}, _latex(parts_of([side])), parts_of([side]))
         elif match == "contains" and (embedded := _embedded_fit(query, tree)):

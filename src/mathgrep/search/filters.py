@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from mathgrep.formula import Formula
-from mathgrep.matching import equivalence, necessary
+from mathgrep.matching import necessary
 from mathgrep.matching.forest import Flags, Forest
 from mathgrep.matching.patterns import Freedom, fitting
 from mathgrep.matching.terms import extract
@@ -142,6 +142,8 @@ class EquivalenceFilter(Filter):
         self, snapshot: Snapshot, trees: Sequence[QueryTree], by: By, effort: Effort
     ) -> None:
         super().__init__(snapshot, trees, by, effort)
+        from mathgrep.matching import equivalence  # No other search waits for this import.
+
         self._lookups = [equivalence.lookups(one.formula.tree) for one in trees]
         self._tests = [lookup.test() for some in self._lookups for lookup in some]
         self._verdicts: dict[int, bool] = {}
@@ -169,6 +171,8 @@ class EquivalenceFilter(Filter):
         return np.array([self._verdicts[key] for key in formulas])
 
     def passes(self, formula: Formula) -> bool:
+        from mathgrep.matching import equivalence
+
         return any(equivalence.matches(one.formula.tree, formula.tree) for one in self._trees)
 
     def _may_pass(self, code: bytes) -> bool:

@@ -1,9 +1,9 @@
 """Finds what a query is the label of."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
+from mathgrep.runtime.regexes import regex
 from mathgrep.search.collapse import Found
 from mathgrep.search.context import SearchContext
 from mathgrep.search.expansion import itself
@@ -12,7 +12,7 @@ from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import LONGEST_LABEL, Occurrence, StoredPassage, key_of
 from mathgrep.text.context import parse
 
-_MAY_BE_LABEL = re.compile(r"[^\\${}^=]+|[^\W\d_]{2,}[-:_.][^\\$]+")
+_MAY_BE_LABEL = regex(r"[^\\${}^=]+|[^\W\d_]{2,}[-:_.][^\\$]+")
 """A text with the signs of a formula is a label only after a prefix such as `eq:`."""
 
 

@@ -1,6 +1,5 @@
 """Reads a query: which of it is words, and which is formulas."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,6 +13,7 @@ from mathgrep.formula.parsing.plain import typed_to_latex
 from mathgrep.formula.tex import COMMAND, Macros, RunawayError
 from mathgrep.formula.tex.letters import with_letters
 from mathgrep.runtime.errors import Error
+from mathgrep.runtime.regexes import regex
 from mathgrep.search.bare import read_bare
 from mathgrep.text.accents import without_loose_accents
 
@@ -23,8 +23,8 @@ LONGEST_QUERY = 100_000
 MOST_FORMULAS = 1000
 """The longest of 3,400 answers from Mathematics Stack Exchange has 647."""
 
-_WORD = re.compile(r"[^\W_]+")
-_PHRASE = re.compile(r'["“„]([^"“”„]+)["”“]')
+_WORD = regex(r"[^\W_]+")
+_PHRASE = regex(r'["“„]([^"“”„]+)["”“]')
 
 
 class Reading(NamedTuple):

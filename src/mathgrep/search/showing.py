@@ -10,6 +10,7 @@ from mathgrep.display.results import json_field
 from mathgrep.documents.document import Document, Passage
 from mathgrep.runtime.caches import cached_property
 from mathgrep.runtime.errors import Error
+from mathgrep.runtime.regexes import regex
 from mathgrep.search.located import Located, passages_of
 from mathgrep.search.views import place_of
 from mathgrep.store.names import Names
@@ -17,7 +18,7 @@ from mathgrep.store.protocol import Snapshot
 from mathgrep.store.rows import OCCURRENCE
 from mathgrep.store.values import Occurrence, StoredPassage
 
-_WITHIN = re.compile(r"(?P<document>.+)#(?P<is_passage>p?)(?P<number>[1-9][0-9]{0,8})", re.DOTALL)
+_WITHIN = regex(r"(?P<document>.+)#(?P<is_passage>p?)(?P<number>[1-9][0-9]{0,8})", re.DOTALL)
 
 
 class Request(Struct, frozen=True):

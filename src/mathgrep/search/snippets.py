@@ -1,19 +1,19 @@
 """The stretch of a passage that shows best why it was found."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, compress, count, groupby, pairwise
 from typing import NamedTuple
 
 from mathgrep.display.markdown import latex_of
 from mathgrep.documents.document import CELL_BREAK, LINE_BREAK, Math, Passage
+from mathgrep.runtime.regexes import regex
 from mathgrep.text.words import WORD
 
 LENGTH = 240
 """A snippet has about this many characters."""
 _LONGEST_FORMULA = 120
 """A formula counts as at most this many characters, so that a long one leaves room for words."""
-_PIECE = re.compile(rf"{WORD.pattern}|\s+|.")
+_PIECE = regex(rf"{WORD.pattern}|\s+|.")
 
 
 class Fragment(NamedTuple):

@@ -1,6 +1,5 @@
 """Finds the query's words that the index lacks, and a near spelling for each."""
 
-import difflib
 from collections.abc import Iterator
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -65,6 +64,8 @@ def _near(snapshot: Snapshot, languages: list[str], word: str) -> str | None:
     parts = (part for at in range(len(found.scores)) for part in found.value(at).passage.parts)
     written = words.as_written(" ".join(part for part in parts if isinstance(part, str)))
     forms = {one.lower(): one for one in written if stems & _stems(one, languages)}
+    import difflib
+
     return next((forms[one] for one in difflib.get_close_matches(word, forms, 1)), None)
 
 

@@ -1,7 +1,6 @@
 """A stored document, ready to be shown. It comes from the index, and never from its file."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from mathgrep.documents.document import Math
 from mathgrep.formula import Formula
 from mathgrep.runtime.caches import cached_property
 from mathgrep.runtime.errors import Error
+from mathgrep.runtime.regexes import regex
 from mathgrep.search.published import address_of
 from mathgrep.store.names import Names
 from mathgrep.store.protocol import Snapshot
@@ -22,7 +22,7 @@ _MOST_LEVELS = 64
 """An id may be an archive's path and then a member's name. At most this many splits are tried."""
 _MOST_USES = 6
 _GRAPH_DEPTH = 2
-_NUMBER = re.compile(r"p?[0-9]{1,9}")
+_NUMBER = regex(r"p?[0-9]{1,9}")
 
 
 class NoSuchDocumentError(Error):

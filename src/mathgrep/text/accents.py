@@ -9,10 +9,12 @@ import re
 import unicodedata
 from functools import cache
 
+from mathgrep.runtime.regexes import regex
+
 MARKS = "\u0300-\u036f"
 """The range of the combining accents, for a regular expression."""
 # The breve of the Russian й makes a letter of its own, which nobody leaves out.
-_ACCENT = re.compile(f"(?!(?<=[иИ])\u0306)[{MARKS}]")
+_ACCENT = regex(f"(?!(?<=[иИ])\u0306)[{MARKS}]")
 
 # The longest ending that fits counts. One without accents is an exception to a shorter one.
 _ENDINGS = {
@@ -39,8 +41,8 @@ _TURKISH = [
     (re.compile(r"[ou][^aı]*e[^a]*"), lambda front: front[0].replace("o", "ö").replace("u", "ü")),
 ]
 
-_SPELLED_UMLAUT = re.compile(r"(?<![aeiouq])([aou])e(?=[^aeiou]|(?<=ae)u)")
-_IN_A_CLOSED_FIRST_SYLLABLE = re.compile(r"^([^aeiouq]*[aou])e(?=[^aeiou][^aeious])")
+_SPELLED_UMLAUT = regex(r"(?<![aeiouq])([aou])e(?=[^aeiou]|(?<=ae)u)")
+_IN_A_CLOSED_FIRST_SYLLABLE = regex(r"^([^aeiouq]*[aou])e(?=[^aeiou][^aeious])")
 _SHORTEST_RESPELLED_STEM = 5
 
 

@@ -1,7 +1,6 @@
 """A sentence encoder, which turns a text into a vector. ONNX Runtime runs it."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from mathgrep.documents.document import Document, Math, Passage
 from mathgrep.runtime.cancellation import checkpoint
 from mathgrep.runtime.errors import Error, cause_of
+from mathgrep.runtime.regexes import regex
 from mathgrep.runtime.threads import cores
 from mathgrep.text.context import parse
 
@@ -19,7 +19,7 @@ Vectors = NDArray[np.float32]
 MOST_TOKENS = 128
 """Only the start of a longer text is encoded. Sentence encoders are trained on about so many."""
 _MOST_CHARACTERS = 16 * MOST_TOKENS
-_MARKUP = re.compile(
+_MARKUP = regex(
     r"\\(?:(?:begin|end|label|tag)\{[^{}]*\}"
     r"|(?:math[a-z]+|text[a-z]*|boldsymbol|operatorname|displaystyle|left|right|q?quad)\b)"
     r"|[\\{}$&]"

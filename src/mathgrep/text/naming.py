@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mathgrep.documents.document import Passage
+from mathgrep.runtime.regexes import regex
 
-_LABEL_WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[^\W\d_][^\W\d_A-Z]+")
+_LABEL_WORD = regex(r"[A-Z]{2,}(?![a-z])|[^\W\d_][^\W\d_A-Z]+")
 """A label's words are parted by signs or by capitals, as in `thm:EckmannHilton`."""
-_GENERATED = re.compile(r"\d{4}")
-_FORMULA = re.compile(r"\$[^$]*\$|<math.*?</math>", re.DOTALL)
+_GENERATED = regex(r"\d{4}")
+_FORMULA = regex(r"\$[^$]*\$|<math.*?</math>", re.DOTALL)
 
 
 class Naming(NamedTuple):

@@ -11,6 +11,7 @@ from mathgrep.documents.document import Document, Math, Passage
 from mathgrep.documents.kinds import kind_of_title
 from mathgrep.formula import Formula, Kind
 from mathgrep.formula.tree import CLOSE
+from mathgrep.runtime.regexes import regex
 from mathgrep.text.context import ParsedMath
 
 Traits = dict[str, float]
@@ -24,8 +25,8 @@ _NODE = re.compile(rb"[\0-\x1f][^\0-\x1f]*")
 """In a code, this matches a node with its label, or the end of a branch."""
 _LONGEST_SUBJECT = 14
 _TEXT = re.compile(rb"[\x03\x04]([^\0-\x1f]{3,})")
-_STATING = re.compile(r"\b(?:defin|called|known as|given by|states|general)")
-_DERIVING = re.compile(r"\b(?:[Ss]ubstitut|becomes|[Ss]uppose|[Cc]onsider|example|[Ss]olving)")
+_STATING = regex(r"\b(?:defin|called|known as|given by|states|general)")
+_DERIVING = regex(r"\b(?:[Ss]ubstitut|becomes|[Ss]uppose|[Cc]onsider|example|[Ss]olving)")
 
 
 def subject(formula: Formula) -> bytes | None:

@@ -6,6 +6,7 @@ from functools import partial
 
 from mathgrep.documents.kinds import PassageKind
 from mathgrep.runtime.caches import Cache
+from mathgrep.runtime.regexes import regex
 from mathgrep.text import words
 
 QUESTION_WORDS = frozenset(
@@ -22,19 +23,19 @@ _ASKING: dict[PassageKind, str] = {
     "example": r"\bexamples? (?:of|for)\b|\bexamples?$",
     "exercise": r"\bexercises?\b",
 }
-_ASKED_BY = re.compile(r"defin(?:ed?|ition)|mean(?:ing)?|proof|prove[dn]?|examples?|exercises?")
+_ASKED_BY = regex(r"defin(?:ed?|ition)|mean(?:ing)?|proof|prove[dn]?|examples?|exercises?")
 
 _RESULT_WORDS = "law rule theorem formula equation identity lemma principle"
 RESULTS = tuple(words.tokens(_RESULT_WORDS, words.ENGLISH))
 """The stems that stand for each other in a name, as in Bayes' rule, law, theorem or formula."""
 
-_QUALIFIER = re.compile(r" (?:of|for|in|from|on|at|due|between|with)\b")
-_FRAMING = re.compile(r"\b(?:in terms of|as a function of|due to|between|form|equation|formula)\b")
+_QUALIFIER = regex(r" (?:of|for|in|from|on|at|due|between|with)\b")
+_FRAMING = regex(r"\b(?:in terms of|as a function of|due to|between|form|equation|formula)\b")
 
 LONGEST_NAME = 4
 """A name of more words is matched word by word only."""
 
-_BRACKETED = re.compile(r"\(([A-Z][A-Za-z]{0,4}[A-Z])s?\)")
+_BRACKETED = regex(r"\(([A-Z][A-Za-z]{0,4}[A-Z])s?\)")
 _LONG_FORM_CHARACTERS = 120
 
 

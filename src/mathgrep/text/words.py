@@ -7,6 +7,7 @@ from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
 from mathgrep.formula.tex.letters import with_letters
 from mathgrep.runtime.caches import Cache
+from mathgrep.runtime.regexes import regex
 from mathgrep.text import accents
 
 ENGLISH = "english"
@@ -33,8 +34,8 @@ _SURELY_ENGLISH = 0.2
 _LONGEST_TOKEN = 64
 _CACHED_STEMS = 1 << 16
 _UNSPACED_CHARACTERS = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
-_UNSPACED_RUN = re.compile(f"[{_UNSPACED_CHARACTERS}]+")
-WORD = re.compile(rf"[{_UNSPACED_CHARACTERS}]|(?:[^\W_{_UNSPACED_CHARACTERS}]+[{accents.MARKS}]*)+")
+_UNSPACED_RUN = regex(f"[{_UNSPACED_CHARACTERS}]+")
+WORD = regex(rf"[{_UNSPACED_CHARACTERS}]|(?:[^\W_{_UNSPACED_CHARACTERS}]+[{accents.MARKS}]*)+")
 
 
 def tokens(text: str, language: str) -> list[str]:

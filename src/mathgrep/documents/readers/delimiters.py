@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from mathgrep.documents.document import Notation
 from mathgrep.formula.tex import CLOSERS
+from mathgrep.runtime.regexes import regex
 
 _ENVIRONMENT = r"""
     (?: equation | math | displaymath | eqnarray | IEEEeqnarray | multline | dmath | split | CD
       | (?:fl)?align | x{0,2}alignat | aligned(?:at)? | gather(?:ed)? | subequations
       | array | [pbBvV]?(?:small)?matrix | d?r?cases | (?:sub)?numcases ) \*?
 """
-_OPENER = re.compile(
+_OPENER = regex(
     rf"""
     \\[\\$] | \$\$? | \\[(\[]
     | \\begin[ ]?\{{ (?P<environment> {_ENVIRONMENT} ) \}}
@@ -21,12 +22,12 @@ _OPENER = re.compile(
     re.VERBOSE,
 )
 _INLINE = ("$", r"\(")
-_BLOCK_MATHML = re.compile(r"""<[^<>]*?\sdisplay\s*=\s*["']?block""")
+_BLOCK_MATHML = regex(r"""<[^<>]*?\sdisplay\s*=\s*["']?block""")
 
 # Only three levels of braces are matched, so an unclosed brace is rescanned only a few times.
 _GROUP = r"\{(?:[^{}\\]++|\\.|\{(?:[^{}\\]++|\\.|\{[^{}]*+\})*+\})*+\}"
 # Matches what can end a formula, and the text commands and groups whose dollars cannot end it.
-_INSIDE = re.compile(
+_INSIDE = regex(
     rf"""
     (?: \\(?:text[a-z]*+|[fhm]box)\s*+ | (?=\{{[^{{}}$\n]*+\$) ) {_GROUP}
     | \\[\\$(){{\[\]] | \$ | \\(?:begin|end)[ ]?\{{[A-Za-z*]++\}}
@@ -35,10 +36,10 @@ _INSIDE = re.compile(
     re.VERBOSE,
 )
 _CJK = r"[\u3000-\u9fff]"
-_SENTENCE = re.compile(rf"[^\\$\n]*?(?:(?:\b[^\W\d_]{{2,}}+,? ){{2}}[^\W\d_]{{2}}|{_CJK})|#+ ")
-_REST_OF_LINE = re.compile(r"[ \t.,;]*+(?:$|[({])", re.MULTILINE)
+_SENTENCE = regex(rf"[^\\$\n]*?(?:(?:\b[^\W\d_]{{2,}}+,? ){{2}}[^\W\d_]{{2}}|{_CJK})|#+ ")
+_REST_OF_LINE = regex(r"[ \t.,;]*+(?:$|[({])", re.MULTILINE)
 
-_TEX = re.compile(r"\\[a-zA-Z]|\^|_\{")
+_TEX = regex(r"\\[a-zA-Z]|\^|_\{")
 _AMOUNT = r"[ ]?[-−]?\.?\d"
 _NAME = r"(?: [A-Z][A-Z\d_]+ | [a-z_]\w{2} | [{(][A-Za-z_]{2} )"
 _WORD = rf"(?: [ ][^\W\d_]{{2,}}+[ ,.] | {_CJK} )"
@@ -63,7 +64,7 @@ _NOT_FORMULAS = (
     ("", rf"(?=[ ,.]) (?=.*{_WORD}) .* [\s(]", r"[\w\\]"),  # in $ for each $x$
     ("", r".* \n[ ]*+ (?: [*\#]++ | \d++\. | -(?=[ ][^\W\d_]{3}) ) [ ] .*", ""),  # Two list items.
 )
-_PROSE = re.compile(
+_PROSE = regex(
     "|".join(
         rf"[^\0]*? {before} \0 (?:{between}) \0 {after}" for before, between, after in _NOT_FORMULAS
     ),

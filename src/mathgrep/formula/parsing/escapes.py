@@ -1,13 +1,12 @@
 """Detects LaTeX whose backslashes were read as escapes by Python or JSON."""
 
-import re
-
 from mathgrep.formula.parsing.converter import command_markup
 from mathgrep.runtime.errors import Error
+from mathgrep.runtime.regexes import regex
 
 _ESCAPES = dict(zip("\a\b\f\v\t\r\n", "abfvtrn", strict=True))
 # A real tab or newline often precedes a word, so after those only a few command names count.
-_SWALLOWED = re.compile(
+_SWALLOWED = regex(
     r"[\a\b\f\v\r][a-zA-Z]++|(?:\t(?:heta|imes|ilde|frac|ext[a-z]{0,2}(?=\{))|\n(?:abla|otin))(?![a-zA-Z])"
 )
 

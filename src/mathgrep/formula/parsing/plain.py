@@ -9,16 +9,17 @@ from mathgrep.formula.limits import MAX_NESTING, UnreadableError
 from mathgrep.formula.notation import symbols
 from mathgrep.formula.notation.calculator import BRACKETING, NAMES, SIGNS, TEMPLATE_NAMES, TEMPLATES
 from mathgrep.formula.parsing.preprocessing import preprocess
+from mathgrep.runtime.regexes import regex
 
 _FRACTION = r"(?<=[0-9] )(?![0-9]{3}/)[0-9]+/[0-9]+(?![.]?[0-9]|\^)"
 """Matches the fraction in `1 1/2`. Three digits are more likely thousands, as in `25 000/2`."""
 _LOGARITHM = r"log(?:2|10)(?=\(| [0-9])|[a-zA-Z](?=log(?:2|10)(?:\(| [0-9]))"
-_TOKEN = re.compile(
+_TOKEN = regex(
     rf"{_FRACTION}|{_LOGARITHM}|\?[a-zA-Z]|[0-9]+(?:\.[0-9]+)?|[a-zA-Z]+"
     rf"|(?<=[0-9]) (?!{_FRACTION})(?= *+[0-9])|(?<=[_^])[+-]"
     rf"|(?! )(?:{'|'.join(map(re.escape, SIGNS))})|\S"
 )
-_HALF_LATEX = re.compile(
+_HALF_LATEX = regex(
     rf"(?P<function>{symbols.ANY_ELEMENTARY})\{{(?P<argument>[^{{}}]*+)\}}"
     r"|sqrt(?=[{\[])|_\{[a-zA-Z]++\}|\?[a-zA-Z]|[a-zA-Z]++|->|=>"
     r"|(?<![_^])(?:\+/?-|-/?\+)(?![+}-])"

@@ -3,30 +3,29 @@
 import re
 
 from mathgrep.formula.notation import symbols
+from mathgrep.runtime.regexes import regex
 
-_SCIENTIFIC = re.compile(
+_SCIENTIFIC = regex(
     r"""(?P<before> (?:[/÷^_√∛]|\*\*) [ +−-]{0,9} | [a-zA-Z][ ]{1,9} )?
     (?<![\w.]) (?P<size> [0-9]*+\.[0-9]++ | [0-9]++ ) [eE]\+? (?P<order> -?[0-9]++ )
     (?![\w(]|\.[0-9]) (?= (?P<after> [ ]{0,9}(?:\^|\*\*) )? )""",
     re.VERBOSE,
 )
-_STAR = re.compile(r"(?<=[\w)])\*(?= {0,9}(?:[)=,]|$))")
+_STAR = regex(r"(?<=[\w)])\*(?= {0,9}(?:[)=,]|$))")
 """Matches a star that has nothing to multiply, as in `C*`."""
-_COEFFICIENT = re.compile(
-    r"(?<![\w.^/*])(?<![*^]-|[0-9] )([0-9]++/[0-9]++) (?=[^\W\d_]|\()(?!mod\b)"
-)
+_COEFFICIENT = regex(r"(?<![\w.^/*])(?<![*^]-|[0-9] )([0-9]++/[0-9]++) (?=[^\W\d_]|\()(?!mod\b)")
 """Matches a fraction that a space marks as a coefficient, as in `1/2 mv^2`."""
-_FACTORIAL = re.compile(
+_FACTORIAL = regex(
     r"""^[0-9]++!=
     | (?<![a-zA-Z]) ([kmn]) != (?![ ]?0) (?= [^,;<>&]{0,200}? (?: \1 | !(?!=) ) )
     | \) != (?= [^,;<>&]{0,200}? !(?!=) )""",
     re.VERBOSE,
 )
 """Matches a `!=` that is a factorial and an equals sign, not ≠: `5!=120`, `n!=n(n-1)!`."""
-_FLATTENED = re.compile(r"(?<![^\W\d]|[?^])([^\W\d_₀-₉]++)([0-9])(?![0-9]|\.[0-9])")
+_FLATTENED = regex(r"(?<![^\W\d]|[?^])([^\W\d_₀-₉]++)([0-9])(?![0-9]|\.[0-9])")
 """Matches a script that was flattened by copying from a PDF, as in `mc2`."""
-_NAMED = re.compile(f"(?:{'|'.join(sorted(symbols.FUNCTIONS | symbols.LIMITS))}|sqrt|cbrt|mod|tg)$")
-_DIMENSIONS = re.compile(r"[0-9]++(?:x[0-9]++)++")
+_NAMED = regex(f"(?:{'|'.join(sorted(symbols.FUNCTIONS | symbols.LIMITS))}|sqrt|cbrt|mod|tg)$")
+_DIMENSIONS = regex(r"[0-9]++(?:x[0-9]++)++")
 _LONGEST_NAME = 8
 
 

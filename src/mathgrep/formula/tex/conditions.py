@@ -1,7 +1,6 @@
 """Decides the tests of TeX's conditionals, as far as the author's own definitions allow."""
 
 import operator
-import re
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from mathgrep.formula.notation.tables import each, words
 from mathgrep.formula.tex.definitions import FALSE, TRUE, Macro, Table, command_named
 from mathgrep.formula.tex.source import COMMAND, Source
+from mathgrep.runtime.regexes import regex
 
 
 class Verdict(NamedTuple):
@@ -27,8 +27,8 @@ _NOTHING = words(r"\undefined \@undefined \undef \UnDeFiNeD")
 _EMPTY = dict.fromkeys((r"\empty", r"\@empty"), Macro(""))
 _RELATIONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 _OPERAND = r"(-?\d{1,9}+|\\[a-zA-Z@]++)"
-_COMPARISON = re.compile(rf"\s*+{_OPERAND}\s*+([<=>])\s*+{_OPERAND}")
-_NUMBER = re.compile(r"-?\d{1,9}")
+_COMPARISON = regex(rf"\s*+{_OPERAND}\s*+([<=>])\s*+{_OPERAND}")
+_NUMBER = regex(r"-?\d{1,9}")
 _SWITCHES = {TRUE.body: Verdict(True), FALSE.body: Verdict(False)}
 
 

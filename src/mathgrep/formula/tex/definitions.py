@@ -9,23 +9,24 @@ from mathgrep.formula.notation.tables import each, words
 from mathgrep.formula.tex import parameters
 from mathgrep.formula.tex.parameters import Parameter
 from mathgrep.formula.tex.source import COMMAND, Source, joined
+from mathgrep.runtime.regexes import regex
 
 MAX_BODY = 10_000
 """The most characters that a macro's body may have. A longer definition is ignored."""
 
-_REFERENCE = re.compile(r"\\.|##|#[1-9]")
-_DRAWING = re.compile(
+_REFERENCE = regex(r"\\.|##|#[1-9]")
+_DRAWING = regex(
     r"\\(?:math(?:char|accent|palette|code|hexbox)|radical|delimiter|setbox|sbox|[oi]+align|halign"
     r"|fontdimen|catcode|@bsphack)(?![a-zA-Z])"
 )
 _LONGEST_NAME = 200
-_COMMAND_AND_SPACE = re.compile(r"(\\[a-zA-Z@]++)\s*+")
-_CSNAME = re.compile(r"\\csname\b(.*)\\endcsname")
-_BARE_END = re.compile(r"\\csname *+end([a-zA-Z*]++)\\endcsname|\\end(?!csname)([a-zA-Z]++)")
+_COMMAND_AND_SPACE = regex(r"(\\[a-zA-Z@]++)\s*+")
+_CSNAME = regex(r"\\csname\b(.*)\\endcsname")
+_BARE_END = regex(r"\\csname *+end([a-zA-Z*]++)\\endcsname|\\end(?!csname)([a-zA-Z]++)")
 _FIXED = words(r"begin end \ ( ) [ ] if ifx iftrue iffalse else fi csname endcsname expandafter")
-_BRACE = re.compile(r"[{}]")
-_COMMENT_LEFT = re.compile(r"(?<!\\)%\n[ \t]*+")
-_LINE_END = re.compile(r"\n\s*+")
+_BRACE = regex(r"[{}]")
+_COMMENT_LEFT = regex(r"(?<!\\)%\n[ \t]*+")
+_LINE_END = regex(r"\n\s*+")
 
 
 class Macro(NamedTuple):
@@ -259,7 +260,7 @@ DEFINERS: dict[str, Definer] = {
 EXPANDING_DEFINERS = frozenset((r"\edef", r"\xdef", r"\csedef", r"\csxdef"))
 """The definers that expand the body at once, so that it may use the macro's earlier meaning."""
 
-DEFINITION = re.compile(rf"\\(?:{'|'.join(name[1:] for name in DEFINERS)})(?![a-zA-Z@])")
+DEFINITION = regex(rf"\\(?:{'|'.join(name[1:] for name in DEFINERS)})(?![a-zA-Z@])")
 
 
 def is_useful(name: str, macro: Macro) -> bool:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from mathgrep.formula.notation.tables import pairs
+from mathgrep.runtime.regexes import regex
 
 ACCENTS = pairs(
     """` \u0300 ' \u0301 ^ \u0302 ~ \u0303 = \u0304 u \u0306 . \u0307 " \u0308 r \u030a H \u030b
@@ -17,7 +18,7 @@ LETTERS = pairs(
 _SIGN, _NAME = r"""\\["'`^~=.]""", r"\\[Hckruv]"
 _LETTER = rf"\\(?:{'|'.join(name[1:] for name in LETTERS)})(?![a-zA-Z])"
 # A command made of letters counts only within a word, since it may be a formula's macro.
-_SPELLING = re.compile(
+_SPELLING = regex(
     rf"""\{{({_SIGN}|{_NAME}(?=[\s{{]))[\s{{]?\\?(\w)(?:(?<=\{{\w)\}})?\}}
     |({_SIGN}|(?<=\w){_NAME}|{_NAME}(?=\{{\w\}}[a-z]{{2}}))\{{\\?(\w)\}}
     |({_SIGN})(\w)

@@ -5,11 +5,10 @@ from collections.abc import Callable
 
 from mathgrep.formula.tex.definitions import MAX_BODY, Table
 from mathgrep.formula.tex.source import COMMAND, Source, joined
+from mathgrep.runtime.regexes import regex
 
 _MAX_ITEMS = 128
-_LETTER_RANGE = re.compile(
-    r"\b([a-zA-Z])\s*+,(?:\s*+[a-zA-Z]\s*+,)?\s*+\.\.\.\s*+,\s*+([a-zA-Z])\b"
-)
+_LETTER_RANGE = regex(r"\b([a-zA-Z])\s*+,(?:\s*+[a-zA-Z]\s*+,)?\s*+\.\.\.\s*+,\s*+([a-zA-Z])\b")
 
 
 def _items(text: str, known: Table) -> list[str]:

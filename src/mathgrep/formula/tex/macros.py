@@ -1,12 +1,12 @@
 """Keeps the macros that are defined so far, and expands them within limits."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mathgrep.formula.tex.definitions import DEFINERS, EXPANDING_DEFINERS, Macro, Table, is_useful
 from mathgrep.formula.tex.primitives import IN_FORMULAS, LOOKUPS_IN_FORMULAS, Lookup, Primitive
 from mathgrep.formula.tex.source import COMMAND, Mark, Source, joined
+from mathgrep.runtime.regexes import regex
 
 MAX_DEPTH = 256
 """How deeply expansions may nest. A macro that goes deeper is assumed to be recursive."""
@@ -15,17 +15,17 @@ ALLOWANCE = 1_000_000
 GROWTH = 32
 """The extra budget for each character of the text. Each use of a macro also costs this much."""
 
-_COMMENT = re.compile(r"(\\.)|%.*+(\n)?")
-_ENVIRONMENT = re.compile(r"\s*+\{([^{}\\]*+)\}")
-_AWAITS_ARGUMENT = re.compile(
+_COMMENT = regex(r"(\\.)|%.*+(\n)?")
+_ENVIRONMENT = regex(r"\s*+\{([^{}\\]*+)\}")
+_AWAITS_ARGUMENT = regex(
     r"\\(?:(?:[dtc]?frac|[dt]?binom)\s*+(?:\w|\\[a-zA-Z]++|\{(?:[^{}]|\{[^{}]*+\})*+\})?"
     r"|sqrt|(?:wide)?(?:hat|tilde)|bar|vec|d?dot|check|(?:over|under)line|boldsymbol|bm"
     r"|math(?:bf|rm|it|sf|bb|cal|scr|frak))\s*+\Z"
 )
-_STORED = re.compile(r"\\[gex]?def\s*+\\[a-zA-Z@]++\s*+\{#([1-9])\}")
-_RUNNING_TEXT = re.compile(r"\$|\\[\[(]|\\begin\{(?!\w*matrix)|(?:(?<![\\\w])[^\W\d_]{2,}+\s){4}")
+_STORED = regex(r"\\[gex]?def\s*+\\[a-zA-Z@]++\s*+\{#([1-9])\}")
+_RUNNING_TEXT = regex(r"\$|\\[\[(]|\\begin\{(?!\w*matrix)|(?:(?<![\\\w])[^\W\d_]{2,}+\s){4}")
 _LOOK_BACK = 80
-_SPACES = re.compile(" *+")
+_SPACES = regex(" *+")
 _BUILT_IN = frozenset((*DEFINERS, *IN_FORMULAS, *LOOKUPS_IN_FORMULAS))
 
 

@@ -1,6 +1,5 @@
 """Runs the conditionals and other primitives that macros use. Each returns its replacement text."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 
@@ -9,18 +8,19 @@ from mathgrep.formula.tex.conditions import CLOSED_BY_FI, WITH_TWO_BRANCHES, Tes
 from mathgrep.formula.tex.definitions import DEFINERS, Table, command_named
 from mathgrep.formula.tex.parameters import NO_VALUE, TRUE
 from mathgrep.formula.tex.source import Source, joined
+from mathgrep.runtime.regexes import regex
 
 Primitive = Callable[[Source], str]
 Lookup = Callable[[Source, Table], str]
 """A primitive whose result depends on the macros that are known."""
 
-CONDITIONAL = re.compile(
+CONDITIONAL = regex(
     r"\\if(?!f\b|thenelse|blank|str|(?:cs)?(?:un)?def(?!ined)|toggle|bool|numcomp|numequal)"
     r"[a-zA-Z@]*+"
 )
 """Matches TeX's conditionals. Those of packages take arguments and have no `\\fi`."""
-_BRANCHING = re.compile(rf"{CONDITIONAL.pattern}|\\(?:else|or|fi)(?![a-zA-Z@])")
-_END_OF_CASE = re.compile(r"\\(?:else|or|fi)(?![a-zA-Z@])")
+_BRANCHING = regex(rf"{CONDITIONAL.pattern}|\\(?:else|or|fi)(?![a-zA-Z@])")
+_END_OF_CASE = regex(r"\\(?:else|or|fi)(?![a-zA-Z@])")
 _SAME_TOKENS = {r"\bgroup": "{", r"\egroup": "}"}
 
 

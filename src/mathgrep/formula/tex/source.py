@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-COMMAND = re.compile(r"\\(?:[a-zA-Z@]++|.)", re.DOTALL)
+from mathgrep.runtime.regexes import regex
+
+COMMAND = regex(r"\\(?:[a-zA-Z@]++|.)", re.DOTALL)
 CLOSERS = {"$$": "$$", "$": "$", r"\(": r"\)", r"\[": r"\]"}
 """Maps each delimiter that opens a formula to the one that closes it."""
 
 _SPACES = r"(?:[ \t]++|%\n|\n(?![ \t]*+\n))*+"
 """Matches spaces up to a blank line, including the `%` and newline that a comment leaves."""
-_ONLY_SPACES = re.compile(_SPACES)
-_TOKEN = re.compile(rf"{COMMAND.pattern}|.?", re.DOTALL)
-_FLAT_GROUP = re.compile(r"\{([^{}\\]*+)\}")
-_FINAL_WORD = re.compile(r"\\[a-zA-Z@]++\Z")
+_ONLY_SPACES = regex(_SPACES)
+_TOKEN = regex(rf"{COMMAND.pattern}|.?", re.DOTALL)
+_FLAT_GROUP = regex(r"\{([^{}\\]*+)\}")
+_FINAL_WORD = regex(r"\\[a-zA-Z@]++\Z")
 _LONGEST_NAME = 64
 _MAX_RECOVERIES = 8
 """The most unclosed arguments to recover from. Each costs a search to the end of the text."""

@@ -9,12 +9,13 @@ from mathgrep.formula import Kind, Node
 from mathgrep.matching.equivalence.arithmetic import UNDEFINED, Operations, evaluate
 from mathgrep.matching.equivalence.expressions import Expression, UnclearError, number
 from mathgrep.matching.equivalence.spelling import touch
+from mathgrep.runtime.regexes import regex
 
 MAX_DIGITS = 1000
 _MAX_BITS = 3 * MAX_DIGITS
 _MARKED = {"bar": "[{}]", "()": "({})", "dot": "{}'"}
 """How marked digits are spelt for `_REPEATING`."""
-_REPEATING = re.compile(
+_REPEATING = regex(
     r"""(?P<units>\d*)\.(?P<fixed>\d*?)
     (?: (?P<barred>(?:\[\d+\])+)
       | \((?P<bracketed>\d+)\)

@@ -5,8 +5,8 @@ have random names and never change. One of them, the *spare*, repeats the rest o
 stamps of the indexed files, so that a repair knows both whichever file is damaged.
 """
 
+import os
 import re
-import secrets
 import zlib
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -55,7 +55,7 @@ class Spare(Struct):
 
     def seal(self, folder: Path) -> None:
         """Write this spare, and then the commit file."""
-        name = secrets.token_hex(16) + SPARE_SUFFIX
+        name = os.urandom(16).hex() + SPARE_SUFFIX
         checksums = self.commit.checksums | {name: _write_sealed(folder / name, self)}
         (folder / COMMIT_FILE).unlink()  # tantivy's is private, whatever the umask.
         _write_sealed(folder / COMMIT_FILE, self.commit.meta | {"files": checksums})

@@ -4,17 +4,16 @@ Those are the commands with optional arguments or with a small language of their
 ones are in `notation.commands`.
 """
 
-import re
-
 from mathgrep.formula.limits import MAX_LENGTH, UnreadableError
 from mathgrep.formula.notation.tables import any_of
 from mathgrep.formula.parsing.packages import cases, chemistry, diagrams, templates, units
 from mathgrep.formula.tex import DEFINITION, Macros, RunawayError
 from mathgrep.formula.tex.definitions import DEFINERS
+from mathgrep.runtime.regexes import regex
 
 _PRIMITIVES = cases.COMMANDS | chemistry.COMMANDS | diagrams.COMMANDS | units.COMMANDS
 _NAMES = any_of(name[1:] for name in (*templates.MACROS, *_PRIMITIVES, *DEFINERS))
-_NEEDS_EXPANDING = re.compile(rf"\\{_NAMES}(?:(?<=\}})|(?![a-zA-Z]))")
+_NEEDS_EXPANDING = regex(rf"\\{_NAMES}(?:(?<=\}})|(?![a-zA-Z]))")
 
 
 def needs_expanding(latex: str) -> bool:

@@ -1,13 +1,13 @@
 """Rewrites the numbered cases of the cases package as ordinary ones."""
 
-import re
 from functools import partial
 
 from mathgrep.formula.tex import Source
 from mathgrep.formula.tex.primitives import Primitive
+from mathgrep.runtime.regexes import regex
 
-_LABEL = re.compile(r"\\label\s*+\{[^{}]*+\}|\\(?:nonumber|notag)\b")
-_SPACING = re.compile(r"\A\s*+\[[^\[\]]*+\]")
+_LABEL = regex(r"\\label\s*+\{[^{}]*+\}|\\(?:nonumber|notag)\b")
+_SPACING = regex(r"\A\s*+\[[^\[\]]*+\]")
 
 
 def _numbered_cases(name: str, source: Source) -> str:

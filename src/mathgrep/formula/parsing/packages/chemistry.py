@@ -4,6 +4,7 @@ import re
 
 from mathgrep.formula.tex import COMMAND, Source
 from mathgrep.formula.tex.primitives import Primitive
+from mathgrep.runtime.regexes import regex
 
 _ARROWS = {
     "<-->": "leftrightarrow",
@@ -15,7 +16,7 @@ _ARROWS = {
     "<-": "leftarrow",
 }
 _SIGNS = {"*": r"\cdot ", ".": r"\cdot ", "#": r"\equiv ", "^": r"\uparrow ", "v": r"\downarrow "}
-_PART = re.compile(
+_PART = regex(
     rf"""\$(?P<math>[^$]*+)\$
     | (?P<arrow>{"|".join(_ARROWS)}) (?:\[(?P<above>[^\[\]]*+)\])? (?:\[(?P<below>[^\[\]]*+)\])?
     | (?P<sign> (?<!\S)[v^](?!\S) | [*\#] | \.(?!\d) | (?<=[a-zA-Z)])\. )

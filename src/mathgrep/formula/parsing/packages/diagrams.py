@@ -4,23 +4,24 @@ import re
 
 from mathgrep.formula.tex import Source
 from mathgrep.formula.tex.primitives import Primitive
+from mathgrep.runtime.regexes import regex
 
-_XY_DRAWING = re.compile(
+_XY_DRAWING = regex(
     r"\\(?:ar|[udlrx]*+(?:(?:pper|ower)?twocell|compositemap)|save|POS)(?![a-zA-Z])"
     r"|(?:^|(?<=&)|(?<=\\\\))\s*+\*(?=[-+=!\[<{])"
 )
 """Matches the start of an Xy-pic arrow, or of the frame around an entry."""
-_XY_FRAME = re.compile(r"(?:[-+=!]|<[^<>]*+>|\[[^\[\]]*+\])*+")
-_XY_MODIFIER = re.compile(
+_XY_FRAME = regex(r"(?:[-+=!]|<[^<>]*+>|\[[^\[\]]*+\])*+")
+_XY_MODIFIER = regex(
     r"""@(?:/[^/]*+/|\([^()]*+\)|[-=.:~^_0-3!?*]*+) | <[^<>]*+> | \[[^\[\]]*+\] | "[^"]*+"
     | \([-\d.,\s]*+\) | [;'`=+] [udlrUDLRC^_]*+ | \\omit""",
     re.VERBOSE,
 )
-_XY_PLACE = re.compile(r"(?:\s*+(?:[-<>]|\([\d.]*+\)|!\{[^{}]*+\}|\*[-+=!]*+))*+")
-_TIKZ_ARROW = re.compile(r"\\(?:ar(?:row)?|[udlr]{1,2}ar)(?![a-zA-Z])|\|(?=\[)")
+_XY_PLACE = regex(r"(?:\s*+(?:[-<>]|\([\d.]*+\)|!\{[^{}]*+\}|\*[-+=!]*+))*+")
+_TIKZ_ARROW = regex(r"\\(?:ar(?:row)?|[udlr]{1,2}ar)(?![a-zA-Z])|\|(?=\[)")
 _LABEL = r"(?:\{(?:[^{}]|\{[^{}]*+\})*+\}|(?!\1)[^@{}])*+"
-_CD_ARROW = re.compile(rf"@(?:([<>AV]){_LABEL}\1{_LABEL}\1|[=|.])")
-_WITH_MODIFIER = re.compile(r"(\\(?:xymatrix|ar))@")
+_CD_ARROW = regex(rf"@(?:([<>AV]){_LABEL}\1{_LABEL}\1|[=|.])")
+_WITH_MODIFIER = regex(r"(\\(?:xymatrix|ar))@")
 
 
 def separate_modifiers(latex: str) -> str:

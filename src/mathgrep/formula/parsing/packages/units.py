@@ -6,6 +6,7 @@ from functools import partial
 from mathgrep.formula.notation.tables import pairs
 from mathgrep.formula.tex import COMMAND, Source
 from mathgrep.formula.tex.primitives import Primitive
+from mathgrep.runtime.regexes import regex
 
 _PREFIXES = pairs(
     """yocto y zepto z atto a femto f pico p nano n micro μ milli m centi c deci d deca da deka da
@@ -22,8 +23,8 @@ _UNITS = pairs(
 _POWERS_BEFORE = {"square": "2", "cubic": "3"}
 _POWERS_AFTER = {"squared": "2", "cubed": "3"}
 
-_EXPONENT = re.compile(r"(?:(?<=[\d.)])|^)\s*+[eEdD]([+-]?\d++)")
-_WORD = re.compile(rf"{COMMAND.pattern}|([a-zA-Z]++)|((?<!\d)\.|~)")
+_EXPONENT = regex(r"(?:(?<=[\d.)])|^)\s*+[eEdD]([+-]?\d++)")
+_WORD = regex(rf"{COMMAND.pattern}|([a-zA-Z]++)|((?<!\d)\.|~)")
 
 
 def _number(text: str) -> str:

@@ -1,6 +1,6 @@
 """Where segments are kept, and the manifest that tells which of them a commit has."""
 
-import secrets
+import os
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from mmap import ACCESS_READ, mmap
@@ -58,7 +58,7 @@ class FilesInMemory(dict[str, bytes]):
 
 
 def new_segment(files: SegmentFiles, content: bytes) -> Segment:
-    name = secrets.token_hex(16) + _SUFFIX
+    name = os.urandom(16).hex() + _SUFFIX
     files.write(name, content)
     return Segment(name, files.read(name))
 
