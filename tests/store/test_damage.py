@@ -53,7 +53,9 @@ def spoil(file, kind, random):
         stranger = Index("stranger")
         for latex in "uv":
             stranger.add({"id": latex, "text": f"Strange ${latex}$"}, {"id": "w", "latex": "w"})
-        content = files_of(stranger, file.suffix[1:])[-1].read_bytes()
+        # Every index has the same file of field norms, since none are kept.
+        suffix = file.suffix[1:].replace("fieldnorm", "fast")
+        content = files_of(stranger, suffix)[-1].read_bytes()
     else:
         del content[random.randrange(len(content)) if kind == "cut" else 0 :]
     if kind != "flipped":

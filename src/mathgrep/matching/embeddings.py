@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from mathgrep.formula import Kind, Node
 from mathgrep.formula.notation.symbols import OVER_ACCENTS
-from mathgrep.matching.equivalence.spelling import base_of, factors_of, may_be_applied
 
 _ANYTHING = Node(Kind.WILDCARD, "")
 _SUFFIXES = ("^",), ("_",), ("_", "^"), ("!",)
@@ -44,6 +43,9 @@ def _under_suffixes(name: Node, argument: Node) -> list[Embedding]:
 
 
 def _is_function(name: Node, argument: Node) -> bool:
+    # Most searches need no part of equivalence, and so do not wait for its import.
+    from mathgrep.matching.equivalence.spelling import base_of, may_be_applied
+
     base = base_of(name)
     is_accented = base.label in OVER_ACCENTS and base.kind is Kind.FIXED
     return base.kind is Kind.WILDCARD or is_accented or may_be_applied(name, argument)
@@ -51,6 +53,8 @@ def _is_function(name: Node, argument: Node) -> bool:
 
 def _within_products(tree: Node) -> list[Embedding]:
     """A cross or a similar sign whose outer operands are the ends of longer products."""
+    from mathgrep.matching.equivalence.spelling import factors_of
+
     first, *middle, last = tree.children
     before, after = factors_of(first), factors_of(last)
     left, right = (
