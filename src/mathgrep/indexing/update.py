@@ -23,6 +23,7 @@ from mathgrep.indexing.files import File, Stamp
 from mathgrep.indexing.jobs import Filed, Packed, PackedReading
 from mathgrep.indexing.ledger import Ledger
 from mathgrep.indexing.sites import publish, site_at
+from mathgrep.indexing.repeats import UsedIds
 from mathgrep.indexing.survey import survey
 from mathgrep.indexing.vectors import Vectoriser, unsettled
 from mathgrep.runtime.errors import Error, cause_of
@@ -264,18 +265,17 @@ def _is_required(found: File) -> bool:
 
 
 def _checked(found: File, readings: Iterable[tuple[int, PackedReading | None]]) -> Readings:
-    lines: dict[str, int | None] = {}
+    used = UsedIds()
     for end, reading in readings:
         reading = reading or PackedReading(failure=_DIED)
-        failure = reading.failure or _repeated_name(reading.documents, lines)
+        failure = reading.failure or _repeated_name(reading.documents, used)
         if failure and _is_required(found):
             raise Error(f"{shown(found.path)}: {failure}")
         yield end, reading._replace(failure=failure)
 
 
-def _repeated_name(documents: Iterable[Packed], lines: dict[str, int | None]) -> str | None:
+def _repeated_name(documents: Iterable[Packed], used: UsedIds) -> str | None:
     for name, line, _, _ in documents:
-        if name in lines:
-            return f"line {line}: the id {name!r} is already used on line {lines[name]}"
-        lines[name] = line
+        if (earlier := used.use(name, line or 0)) is not None:
+            return f"line {line}: the id {name!r} is already used on line {earlier}"
     return None
