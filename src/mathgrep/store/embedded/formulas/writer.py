@@ -18,11 +18,14 @@ from mathgrep.store.rows import OCCURRENCE
 from mathgrep.store.terms import Analyser
 from mathgrep.store.values import AnalysedOccurrence, Place
 
+_MOST_NOTED = 1 << 14
+
 
 class FormulaWriter:
     def __init__(self, files: SegmentFiles, before: EmbeddedSnapshot, analyse: Analyser) -> None:
         self._files, self._before, self._analyse = files, before, analyse
-        self._seen: set[int] = set()
+        self._seen = np.array([-1], np.int64)
+        """The sorted keys of the formulas that were noted and sorted out. There may be millions."""
         self._noted: dict[int, StoredFormula] = {}
         """The formulas of new documents that have not yet been looked for in the index."""
         self._new_firsts: dict[int, Place] = {}
@@ -32,11 +35,10 @@ class FormulaWriter:
 
     def note(self, one: AnalysedOccurrence) -> None:
         """Take note of a new occurrence. They come in the order of their places."""
-        if one.formula not in self._seen:
-            self._seen.add(one.formula)
+        if one.formula not in self._noted:
             first = one.occurrence.place
             self._noted[one.formula] = StoredFormula(one.code, first, one.fingerprints)
-            if len(self._noted) >= CAPACITY:
+            if len(self._noted) >= min(_MOST_NOTED, CAPACITY):
                 self._sort_out_noted()
                 self._write(least=CAPACITY)
 
@@ -59,6 +61,12 @@ class FormulaWriter:
         return kept + self._written
 
     def _sort_out_noted(self) -> None:
+        keys = np.sort(np.array(list(self._noted), np.int64))
+        after = np.searchsorted(self._seen, keys, "right")
+        is_new = self._seen[after - 1] != keys
+        self._seen = np.insert(self._seen, after[is_new], keys[is_new])
+        for key in keys[~is_new].tolist():
+            del self._noted[key]
         for key in self._before.first_places(list(self._noted)):
             self._new_firsts[key] = self._noted.pop(key).first
         self._unwritten |= self._noted
