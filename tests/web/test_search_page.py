@@ -69,7 +69,8 @@ def test_every_link_to_a_search_keeps_the_filters(server):
 
 
 def test_the_page_keeps_to_a_field(server):
-    page = shown(server, q="x^2+y^2=z", where="shape=round")
+    (link,) = shown(server, q="x^2+y^2=z").xpath("//ul[contains(@class, 'own-fields')]//a/@href")
+    page = lxml.html.fromstring(server.send("GET", link).text)
     assert page.xpath("//input[@name='where'][@checked]/@value") == ["shape=round"]
     links = page.xpath("//main//a[starts-with(@href, '/?') or starts-with(@href, '/doc')]/@href")
     assert {tuple(parse_qs(urlsplit(one).query)["where"]) for one in links} == {("shape=round",)}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from mathgrep.display import links, prose, trees, typesetting
+from mathgrep.display import fields, links, prose, trees, typesetting
 
 STYLESHEET = Path(__file__).with_name("results.css")
 
@@ -25,7 +25,7 @@ def environment(*folders: Path, linked: bool) -> Environment:
         auto_reload=False,
     )
     templates.globals.update(linked=linked, links=links, trees=trees, typesetting=typesetting)
-    templates.globals.update(prose=prose)
+    templates.globals.update(prose=prose, record_fields=fields)
     return templates
 
 

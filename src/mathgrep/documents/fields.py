@@ -31,16 +31,25 @@ def decoded(text: str | None) -> dict[str, Any]:
 
 def values_in(fields: Mapping[str, Any]) -> Iterator[tuple[str, Scalar]]:
     """Each value that a search can ask for, with its field. A nested one is named as `a.b`."""
-    waiting = list(fields.items())
-    while waiting:
-        name, value = waiting.pop()
-        if isinstance(value, dict):
-            waiting += [(f"{name}.{inner}", one) for inner, one in value.items()]
-        elif isinstance(value, list):
-            if len(value) < _SHORTEST_VECTOR or not any(isinstance(one, float) for one in value):
-                waiting += [(name, one) for one in value]
-        elif value is not None:
-            yield name, value
+    for name, value in fields.items():
+        yield from _values(name, value)
+
+
+def as_text(value: Scalar) -> str:
+    """A value as it is written after `FIELD=`."""
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _values(name: str, value: Any) -> Iterator[tuple[str, Scalar]]:
+    if isinstance(value, dict):
+        for inner, one in value.items():
+            yield from _values(f"{name}.{inner}", one)
+    elif isinstance(value, list):
+        if len(value) < _SHORTEST_VECTOR or not any(isinstance(one, float) for one in value):
+            for one in value:
+                yield from _values(name, one)
+    elif value is not None:
+        yield name, value
 
 
 def _plain(value: Any, depth: int) -> object:

@@ -22,8 +22,8 @@ from mathgrep.indexing.changes import Changes
 from mathgrep.indexing.files import File, Stamp
 from mathgrep.indexing.jobs import Filed, Packed, PackedReading
 from mathgrep.indexing.ledger import Ledger
-from mathgrep.indexing.sites import publish, site_at
 from mathgrep.indexing.repeats import UsedIds
+from mathgrep.indexing.sites import publish, site_at
 from mathgrep.indexing.survey import survey
 from mathgrep.indexing.vectors import Vectoriser, unsettled
 from mathgrep.runtime.errors import Error, cause_of

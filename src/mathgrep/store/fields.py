@@ -21,7 +21,7 @@ def facets_asked(name: str, value: Scalar) -> set[str]:
 
     So `1.10` finds the number 1.1, but not the text "1.1".
     """
-    text = str(value).lower() if isinstance(value, bool) else str(value)
+    text = fields.as_text(value)
     meanings: list[Scalar] = [text]
     if number := _NUMBER.fullmatch(text):
         meanings.append(float(text) if any(number.groups()) else int(text))
