@@ -176,6 +176,23 @@ def test_much_text_is_searchable_in_stages_and_a_change_meanwhile_is_seen(
     one.until("figs", "199.md")
 
 
+def test_a_folder_that_is_away_while_it_is_read_is_read_when_it_is_back(watch, notes, monkeypatch):
+    write(notes / "sub" / "b.md", "Pears")
+    choose = backlog.Backlog.next_stage
+
+    def choose_and_move(*own, **options):
+        monkeypatch.undo()
+        chosen = choose(*own, **options)
+        (notes / "sub").rename(notes.parent / "away")
+        return chosen
+
+    monkeypatch.setattr(backlog.Backlog, "next_stage", choose_and_move)
+    one = watch(notes)
+    assert (one.first.added, one.first.skipped) == (1, [])
+    (notes.parent / "away").rename(notes / "sub")
+    one.until("pears", "b.md")
+
+
 def test_it_waits_for_another_writer(index, watch, notes, caplog, monkeypatch):
     one, writing = watch(notes), ExitStack()
     writing.enter_context(index._store._data.locked())

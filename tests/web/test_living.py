@@ -33,6 +33,7 @@ def test_the_page_shows_the_progress(page, server):
     page.goto(server.url(q="x"))
     expect(page.locator("#indexing")).to_contain_text("can already search", timeout=20_000)
     expect(page.get_by_role("progressbar")).to_have_attribute("value", "0.25")
+    expect(page.get_by_role("button", name="Reload")).to_be_hidden()
     status["indexing"] = False
     expect(page.get_by_role("button", name="Reload")).to_be_visible(timeout=20_000)
 

@@ -4,12 +4,14 @@ Much new text is indexed in *stages*, each an update of its own, so that it can 
 A file that is left for a later stage keeps its old stamp, so any later update finds it.
 """
 
+import errno
+import os
 from collections.abc import Collection
 from pathlib import Path
 
 from mathgrep.documents.readers import formats
 from mathgrep.documents.readers.piece import Signature, signature
-from mathgrep.indexing.changes import Changes
+from mathgrep.indexing.changes import Changes, Problem
 from mathgrep.indexing.files import File
 from mathgrep.store.names import shown
 
@@ -62,7 +64,11 @@ class Backlog:
         return {file: found for file, found in stale.items() if found.path in self._taken}
 
     def note(self, changes: Changes) -> None:
-        """Take note of a stage that was committed. A file that failed is left until it changes."""
+        """Take note of a stage that was committed. A file that failed is left until it changes.
+
+        One that vanished while it was read has not failed. A notification of that will follow.
+        """
+        changes.skipped = [problem for problem in changes.skipped if not _has_vanished(problem)]
         skipped = {problem.path for problem in changes.skipped}
         self._failed |= {path: one for path, one in self._taken.items() if shown(path) in skipped}
         self._stage_bytes = _GROWTH * max(self._stage_bytes, self.taken_bytes)
@@ -71,3 +77,8 @@ class Backlog:
             self._stage_bytes = _FIRST_STAGE_BYTES
             # A change to another file may mend one of these.
             self._failed = {at: one for at, one in self._failed.items() if not formats.is_latex(at)}
+
+
+def _has_vanished(problem: Problem) -> bool:
+    is_link = os.path.islink(problem.path)  # noqa: PTH114
+    return problem.reason == os.strerror(errno.ENOENT) and not is_link

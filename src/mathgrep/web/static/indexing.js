@@ -26,7 +26,7 @@ async function follow() {
   if (!indexing) {
     text.textContent = `Indexing has finished, with ${count}.`;
     bar.hidden = true;
-    again.hidden = isWelcome;
+    again.hidden = false;
     return;
   }
   text.textContent = documents ? `Indexing. You can already search ${count}.` : "Indexing…";
