@@ -42,7 +42,7 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 _MISSING_LETTERS = r"""% pdfLaTeX prints the code of a character that it lacks. To see the
 % character, use LuaLaTeX or XeLaTeX, and name a font that has it with \setmainfont.
 \newcommand{\character}[2]{\ifPDFTeX\ifcsname u8:\detokenize{#1}\endcsname\else
-  \DeclareUnicodeCharacter{#2}{\mbox{[U+#2]}}\fi\fi}"""
+  \DeclareUnicodeCharacter{#2}{\mbox{[U+#2]}\allowbreak}\fi\fi}"""
 
 
 def document(sheet: "Worksheet") -> str:

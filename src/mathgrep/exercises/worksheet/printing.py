@@ -19,7 +19,15 @@ from mathgrep.formula.printing.signs import sign
 
 _DRAWN = re.compile(r"\\(?:boxed|hline|phantom|begin\{(?:array|aligned)\})")
 """Matches what a layout drops and an exercise may need, such as a box or a matrix's rule."""
-_UNSAFE = re.compile(r"\^\^|\$|\\(?:text[a-z]*|[fhm]box)\s*(?!\{[a-zA-Z0-9 .,]*\})(?![a-z])")
+_UNSAFE = re.compile(
+    r"""
+    \$ | \\limits | (?<!\\)[_^]\s*+(?![{a-zA-Z0-9])
+    | \\(?:boxed|phantom|sqrt|[dt]?frac|[dt]?binom|hat|bar|vec|over\w++|under\w++)\s*+(?![{\[0-9])
+    | \\(?:text[a-z]*+|[fhm]box)\s*+(?!\{[a-zA-Z0-9 .,]*\})
+    """,
+    re.VERBOSE,
+)
+"""Matches what TeX may read otherwise than the parser does."""
 _PLAIN = re.compile(r"[^\\~]|[a-zA-Z0-9.,]+|[^ -~]+")
 _COMMAND = re.compile(r"\\([a-zA-Z]+)|\\.")
 _PUNCTUATION = re.compile(r"(?<!\\)(?<!\\right)[.,;?]\Z")
