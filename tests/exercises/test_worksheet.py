@@ -10,6 +10,7 @@ import pytest
 import mathgrep
 from mathgrep.display.markdown import escaped
 from mathgrep.exercises.lists import read_list
+from mathgrep.exercises.pieces import exercise_of
 from mathgrep.exercises.worksheet import Problem, Worksheet
 from mathgrep.exercises.worksheet.printing import latex_of, mathml_of
 from mathgrep.exercises.worksheet.wording import Run, runs_of
@@ -54,6 +55,23 @@ def test_a_fraction_is_stacked_if_it_can_be_read_in_one_way_only(typed, printed)
     source = read(typed).latex
     assert latex_of(source) == [printed]
     assert mathml_of(source)[0].count("<mfrac") == printed.count(r"\frac")
+
+
+@pytest.mark.parametrize(
+    ("typed", "printed"),
+    [
+        ("1 1/2 + 2 1/3", r"\formula{1\frac{1}{2}+2\frac{1}{3}}"),
+        ("If x=2, find 3x+1", r"If \formula{x = 2}, find \formula{3x+1}"),
+        ("0,5x + 1/2,5 = 1,000", r"\formula{0{,}5x+\frac{1}{2{,}5} = 1{,}000}"),
+        ("3 + __ = 10", r"\formula{3+\blank{} = 10}"),
+        ("3 + □ = ?", r"\formula{3+\square = {?}}"),
+        ("2x = 7    x = ____", r"\formula{2x = 7}\quad{}\formula{x =} \blank{}"),
+        ("A pen is $3 and a book $12. Add them.", r"A pen is \$3 and a book \$12. Add them."),
+    ],
+)
+def test_an_exercise_is_printed_as_the_teacher_wrote_it(typed, printed):
+    latex = Worksheet.of([exercise_of(typed)]).latex
+    assert re.findall(r"\\exercise\{1\}\{(.*)\}", latex) == [printed]
 
 
 @pytest.mark.parametrize("frame", ["#=17", "2(#)^2-(#)=17", "|#|<[#]", r"(\frac12+#)(#)"])

@@ -20,7 +20,6 @@ from mathgrep.search.choices import By, Match, Rank, Where
 
 LARGEST_BODY = 1_000_000
 LONGEST_TEXT = 50_000
-LONGEST_LIST = 300_000
 MOST_HITS = 1000
 MOST_SIMILAR = 96
 DEEPEST_OFFSET = 10_000
@@ -30,7 +29,6 @@ _SCORES = Meta(ge=-1e9, le=1e9)
 _FORM = "application/x-www-form-urlencoded"
 
 Text = Annotated[str, Meta(max_length=LONGEST_TEXT)]
-ListText = Annotated[str, Meta(max_length=LONGEST_LIST)]
 Name = Annotated[str, Meta(max_length=4096, pattern=r"^[^\x00]*$")]
 Key = Annotated[str, Meta(pattern=r"^[0-7][0-9a-f]{15}\Z")]
 _POINTS = r"-?[0-9]{1,7}(?:\.[0-9])?"
@@ -91,8 +89,8 @@ class Picture(Parameters, frozen=True):
 
 
 class Exercises(Parameters, frozen=True):
-    list: ListText = ""
-    lines: tuple[Line, ...] | None = None
+    list: str = ""
+    lines: Annotated[tuple[Line, ...], Meta(max_length=10 * MAX_EXERCISES)] | None = None
     """How the list was read, if it came from a file or from the clipboard's HTML."""
     corrections: dict[str, Line] = {}
     """What the teacher made of a line, by its number and text. An empty text leaves it out."""
@@ -115,7 +113,7 @@ class Similar(Parameters, frozen=True):
 
 
 class Sheet(Parameters, frozen=True):
-    list: ListText = ""
+    list: str = ""
     sheet: Worksheet | None = None
 
 

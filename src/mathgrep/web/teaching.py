@@ -3,7 +3,7 @@
 The server keeps nothing. The browser holds the corrections, moves and picks, and sends them along.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from starlette.responses import Response
@@ -49,10 +49,13 @@ class Entry(NamedTuple):
 def families(_index: mathgrep.Index, given: Given) -> Response:
     asked = checked(Exercises, given)
     lines = lists.read_list(asked.list).lines if asked.lines is None else asked.lines
-    readings = list(_corrected(lines, asked.corrections))
-    kept = [one for one in readings if one.line.text.strip()]
-    exercises = lists.from_lines(one.line for one in kept).exercises
-    own = (one for one in kept if one.line.role == "exercise")
+    corrected = [asked.corrections.get(_key(line), line) for line in lines]
+    exercises = lists.from_lines(line for line in corrected if line.text).exercises
+    readings = [
+        Reading(place, _key(given), line, markdown_of(pieces_of(line.text)))
+        for place, (given, line) in enumerate(zip(lines, corrected, strict=True), 1)
+    ]
+    own = (one for one in readings if one.line.text and one.line.role == "exercise")
     places = {exercise.id: reading for exercise, reading in zip(exercises, own, strict=True)}
     entries = [
         Entry(exercise, group.name, rank, places[exercise.id], Problem.of(exercise))
@@ -63,11 +66,8 @@ def families(_index: mathgrep.Index, given: Given) -> Response:
     return page("families", shown, readings=readings, families=_moved(entries, asked.moves))
 
 
-def _corrected(lines: Iterable[Line], corrections: Mapping[str, Line]) -> Iterator[Reading]:
-    for place, line in enumerate(lines, 1):
-        key = f"{line.number}\n{line.text}"
-        corrected = corrections.get(key, line)
-        yield Reading(place, key, corrected, markdown_of(pieces_of(corrected.text)))
+def _key(line: Line) -> str:
+    return f"{line.number}\n{line.text}"
 
 
 def _moved(entries: list[Entry], moves: Mapping[str, str]) -> dict[str, list[Entry]]:
@@ -84,11 +84,11 @@ def upload(_index: mathgrep.Index, given: Given) -> Response:
     """Reads a file or the clipboard's HTML, and gives its lines and a text for the list's box."""
     asked = checked(Upload, given)
     if asked.name:
-        lines = lists.read_file(asked.name, asked.content).lines
+        lines, _, warnings = lists.read_file(asked.name, asked.content)
     else:
-        lines = lists.read_html(asked.content.decode(errors="replace")).lines
+        lines, _, warnings = lists.read_html(asked.content.decode(errors="replace"))
     text = "\n".join("  " * one.depth + f"{one.number} {one.text}".lstrip() for one in lines)
-    return as_json({"list": text, "lines": lines})
+    return as_json({"list": text, "lines": lines, "warnings": warnings})
 
 
 def similar(index: mathgrep.Index, given: Given) -> Response:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from mathgrep.display import typesetting
 from mathgrep.exercises.worksheet.stacking import stacked
-from mathgrep.exercises.worksheet.wording import BLANK
+from mathgrep.exercises.worksheet.wording import BLANK, GAP
 from mathgrep.exercises.worksheet.wrapping import stretches
 from mathgrep.formula import Box, Formula, Role, Row, parse, to_latex
 from mathgrep.formula.notation import ams
@@ -30,6 +30,9 @@ _UNSAFE = re.compile(
 """Matches what TeX may read otherwise than the parser does."""
 _PLAIN = re.compile(r"[^\\~]|[a-zA-Z0-9.,]+|[^ -~]+")
 _COMMAND = re.compile(r"\\([a-zA-Z]+)|\\.")
+_COMMA_IN_NUMBER = re.compile(r"(?<=\d)\{,\}(?=\d)")
+_COMMA = "‡"
+"""Stands for the comma within a number, while the formula is parsed."""
 _PUNCTUATION = re.compile(r"(?<!\\)(?<!\\right)[.,;?]\Z")
 _ESCAPES = {
     **{one: "\\" + one for one in "{}%#&$_"},
@@ -59,7 +62,7 @@ def latex_of(source: str) -> list[str]:
     formula = parse(source)
     if _is_drawn(formula):
         return [formula.latex]
-    return [to_latex(_as_text(row)) + "{}" * _is_cut(row) for row in _stretches(formula)]
+    return [to_latex(_as_text(row)) for row in _stretches(formula)]
 
 
 def escaped(words: str) -> str:
@@ -73,7 +76,7 @@ def _escape(text: str) -> str:
     if text in _ESCAPES:
         return _ESCAPES[text]
     if text.isspace() or not text.isprintable():
-        return " " * text.isspace()
+        return r"\quad{}" if text == GAP else " " * text.isspace()
     form, plain = unicodedata.decomposition(text), unicodedata.normalize("NFKC", text)
     if form.startswith(("<super>", "<sub>")):
         return rf"\text{'super' if 'super' in form else 'sub'}script{{{escaped(plain)}}}"
@@ -95,14 +98,27 @@ def _is_drawn(formula: Formula) -> bool:
 
 
 def _stretches(formula: Formula) -> list[Row]:
-    row, ending = stacked(formula.layout), _PUNCTUATION.search(formula.source.rstrip())
+    """The parser drops a comma within a number and the punctuation at the end. Both are kept."""
+    layout = formula.layout
+    if "{,}" in formula.source:
+        layout = _with_commas(parse(_COMMA_IN_NUMBER.sub(_COMMA, formula.source)).layout)
+    row, ending = stacked(layout), _PUNCTUATION.search(formula.source.rstrip())
     if ending and row and row[-1].text != ending[0]:
         row += (Box(Role.SYMBOL, Role.SYMBOL, ending[0]),)
     return stretches(row)
 
 
-def _is_cut(row: Row) -> bool:
-    return bool(row) and not (row[-1].text or row[-1].rows)
+def _with_commas(row: Row) -> Row:
+    comma = Box(Role.NUMBER, Role.NUMBER, ",")
+    boxes: list[Box] = []
+    for given in row:
+        within = tuple(map(_with_commas, given.rows))
+        box = comma if given.text == _COMMA else replace(given, rows=within)
+        if boxes and boxes[-1].role == box.role == Role.NUMBER:
+            boxes[-1] = replace(boxes[-1], text=boxes[-1].text + box.text)
+        else:
+            boxes.append(box)
+    return tuple(boxes)
 
 
 def _as_text(row: Row) -> Row:
@@ -112,8 +128,11 @@ def _as_text(row: Row) -> Row:
 def _box_as_text(box: Box) -> Box:
     """Escapes the words of a formula, and makes words of whatever TeX would take for markup."""
     text = box.text
-    if box.rows or not text:
+    if box.rows or box.role in Role.TABLE + Role.CELLS:
         return replace(box, rows=tuple(map(_as_text, box.rows)))
+    if text in ("", "?") or box.role == Role.NUMBER:
+        # Braces make an operand of nothing, and take the space away from punctuation.
+        return replace(box, text=re.sub(r"[,?]|\A\Z", r"{\g<0>}", text))
     if box.role in Role.WORD + Role.CONNECTIVE:
         return replace(box, text=escaped(text))
     if text == BLANK:

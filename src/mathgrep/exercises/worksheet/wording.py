@@ -11,13 +11,16 @@ from mathgrep.display.markdown import escaped
 from mathgrep.exercises.exercise import Piece
 
 BLANK = "_" * 8
+GAP = "\N{EM SPACE}"
+"""A wide space. It keeps `x = 7` from running into a formula that follows."""
 
+_WIDE_SPACE = re.compile(r"(?: {3}| *+\t)[ \t]*+")
 _TEXT = r"\\(?:text[a-z]*+|[mh]box)\{(?:[^{}\\]|\\.)*+\}"
 _TOKEN = re.compile(
     rf"""
     \\(?P<sign>[!-/:-@\[-`{{-~])
     | (?P<dollars>\$\$?) (?P<formula>(?:{_TEXT}|[^$\\]|\\.)++) (?P=dollars)
-      (?P<ending>[.,;:?!)]{{0,3}})
+      (?: (?P<gap>[ ]++(?=\$)) | (?P<ending>[.,;:?!)]{{0,3}}) )
     | `(?P<code>[^`]++)` | (?P<stars>\*\*?) | (?P<line>[ ]*+\n\s*+) | [^\\$`*\n]++ | .
     """,
     re.VERBOSE | re.DOTALL,
@@ -50,8 +53,10 @@ def markdown_of(pieces: Iterable[Piece]) -> str:
 
 def _markdown(piece: Piece) -> str:
     if piece.formula and (latex := " ".join(piece.formula.latex.split())):
-        return f"${latex}$"
-    return escaped(BLANK if piece.kind == "blank" else piece.text)
+        # A blank within a formula is sorted as a box, but printed as the teacher's line.
+        is_ruled = not ("□" in piece.text or r"\square" in piece.text)
+        return "$" + (latex.replace(r"\square", r"\_\_") if is_ruled else latex) + "$"
+    return escaped(BLANK if piece.kind == "blank" else _WIDE_SPACE.sub(GAP, piece.text))
 
 
 def runs_of(markdown: str) -> Iterator[Run]:
@@ -63,11 +68,13 @@ def runs_of(markdown: str) -> Iterator[Run]:
             words.clear()
 
     for token in _TOKEN.finditer(markdown.strip()):
-        if token["formula"] or token["line"]:
+        if token["formula"]:
             yield from finished()
-            yield (
-                Run("break") if token["line"] else Run("formula", *token.group("formula", "ending"))
-            )
+            yield Run("formula", token["formula"], token["ending"] or "")
+            words += [GAP] * bool(token["gap"])
+        elif token["line"]:
+            yield from finished()
+            yield Run("break")
         elif token["stars"]:
             yield from finished()
             stars = "" if stars else token["stars"]

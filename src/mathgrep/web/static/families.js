@@ -17,7 +17,8 @@ let imported;
 async function draw() {
   const before = document.getElementById("readings");
   const scrolled = before?.lastElementChild.scrollTop;
-  await redraw("/families", { ...shown, ...edits.get() }, "Sorting…");
+  const { list, lines } = shown;
+  await redraw("/families", { ...(lines ? { lines } : { list }), ...edits.get() }, "Sorting…");
   const after = document.getElementById("readings");
   if (before && after) {
     after.open = before.open;
@@ -26,11 +27,21 @@ async function draw() {
   showPicks();
 }
 
+/** Tells what a file held that could not be read. */
+function warn({ warnings = [] }) {
+  const notice = document.getElementById("warnings");
+  const paragraph = (words) => Object.assign(document.createElement("p"), { textContent: `Not everything was read: ${words}` });
+  notice.replaceChildren(...warnings.map(paragraph));
+  notice.hidden = !warnings.length;
+}
+
 function show(state) {
   shown = imported = state;
   box.value = state.list;
   box.rows = state.list ? 4 : 10;
-  last.change((kept) => Object.assign(kept, { lines: undefined }, state));
+  warn(state);
+  last.forget();
+  last.change((kept) => Object.assign(kept, state));
 }
 
 /** A list that is too long for a URL is kept in the browser's history, so Back and reload work. */
@@ -49,7 +60,7 @@ async function read(content, name = "") {
 
 async function upload(chosen) {
   const found = await read(chosen, chosen.name);
-  if (!found.list) throw new Error(`no text was found in ${chosen.name}`);
+  if (!found.list) throw new Error(`${chosen.name} is empty`);
   await sort(found);
 }
 
@@ -73,6 +84,7 @@ box.addEventListener("paste", (event) => {
     let found;
     try {
       found = imported = await read(new Blob([html]));
+      warn(found);
     } finally {
       box.readOnly = false;
       box.focus();
@@ -113,6 +125,7 @@ async function move(button) {
   const choices = names.map((textContent, value) =>
     Object.assign(document.createElement("button"), { textContent, value, className: "button", formNoValidate: true }),
   );
+  if (choices.length) choices[0].autofocus = true; // The box would bring up a phone's keyboard.
   form.reset();
   dialog.querySelector(".choices").replaceChildren(...choices);
   const answer = await ask(dialog);
@@ -123,13 +136,16 @@ async function move(button) {
   document.getElementById(button.id).focus();
 }
 
-/** Fetches the exercises that are like those of an entry or a family. */
-async function similarTo(owner, k) {
+/** Fetches the exercises that are like those of the button's entry or family. */
+async function similarTo(button, k) {
+  const owner = button.closest(".entry, .family");
   const exercises = (entries) => [...entries].map((one) => JSON.parse(one.dataset.exercise));
   const members = owner.matches(".entry") ? [owner] : [...owner.querySelectorAll(".entry")];
   const like = exercises(members.sort((one, other) => one.dataset.rank - other.dataset.rank));
   const without = exercises(results.querySelectorAll(".entry")).map(([text]) => text);
-  const panel = (await parsed(await post("/similar", { like, without, k }, "Searching…"))).querySelector(".similar");
+  button.ariaBusy = "true";
+  const response = await post("/similar", { like, without, k }, "Searching…").finally(() => (button.ariaBusy = null));
+  const panel = (await parsed(response)).querySelector(".similar");
   owner.querySelector(":scope > .similar")?.remove();
   owner.append(panel);
   measure(panel);
@@ -138,16 +154,15 @@ async function similarTo(owner, k) {
 }
 
 async function similar(button) {
-  const owner = button.closest(".entry, .family");
-  const open = owner.querySelector(":scope > .similar");
+  const open = button.closest(".entry, .family").querySelector(":scope > .similar");
   if (open) open.remove();
-  else (await similarTo(owner)).scrollIntoView({ block: "nearest" });
+  else (await similarTo(button)).scrollIntoView({ block: "nearest" });
   button.ariaExpanded = String(!open);
 }
 
 async function further(button) {
   const seen = button.parentElement.querySelectorAll(".pick").length;
-  const ticks = (await similarTo(button.closest(".entry, .family"), Number(button.value))).querySelectorAll("input");
+  const ticks = (await similarTo(button, Number(button.value))).querySelectorAll("input");
   ticks[Math.min(seen, ticks.length - 1)].focus();
 }
 
