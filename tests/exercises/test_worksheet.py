@@ -9,7 +9,7 @@ import pytest
 
 import mathgrep
 from mathgrep.display.markdown import escaped
-from mathgrep.exercises.lists import read_list
+from mathgrep.exercises.lists import read_file, read_list
 from mathgrep.exercises.pieces import exercise_of
 from mathgrep.exercises.worksheet import Problem, Worksheet
 from mathgrep.exercises.worksheet.printing import latex_of, mathml_of
@@ -53,39 +53,39 @@ BOOK = r"""\documentclass{book}\title{Algebra}\begin{document}
 )
 def test_a_fraction_is_stacked_if_it_can_be_read_in_one_way_only(typed, printed):
     source = read(typed).latex
-    assert latex_of(source) == [printed]
+    assert latex_of(source).replace(r"\displaystyle ", "") == f"${printed}$"
     assert mathml_of(source)[0].count("<mfrac") == printed.count(r"\frac")
 
 
 @pytest.mark.parametrize(
     ("typed", "printed"),
     [
-        ("1 1/2 + 2 1/3", r"\formula{1\frac{1}{2}+2\frac{1}{3}}"),
-        ("If x=2, find 3x+1", r"If \formula{x = 2}, find \formula{3x+1}"),
-        ("0,5x + 1/2,5 = 1,000", r"\formula{0{,}5x+\frac{1}{2{,}5} = 1{,}000}"),
-        ("3 + __ = 10", r"\formula{3+\blank{} = 10}"),
-        ("3 + □ = ?", r"\formula{3+\square = {?}}"),
-        ("2x = 7    x = ____", r"\formula{2x = 7}\quad{}\formula{x =} \blank{}"),
+        ("1 1/2 + 2 1/3", r"$\displaystyle 1\frac{1}{2}+2\frac{1}{3}$"),
+        ("If x=2, find 3x+1", r"If $x = 2$, find $3x+1$"),
+        ("0,5x + 1/2,5 = 1,000", r"$\displaystyle 0{,}5x+\frac{1}{2{,}5} = 1{,}000$"),
+        ("3 + __ = 10", r"$3+\blank{} = 10$"),
+        ("3 + □ = ?", r"$3+\square = {?}$"),
+        ("2x = 7    x = ____", r"$2x = 7$\quad{}$x =$ \blank{}"),
         ("A pen is $3 and a book $12. Add them.", r"A pen is \$3 and a book \$12. Add them."),
     ],
 )
 def test_an_exercise_is_printed_as_the_teacher_wrote_it(typed, printed):
     latex = Worksheet.of([exercise_of(typed)]).latex
-    assert re.findall(r"\\exercise\{1\}\{(.*)\}", latex) == [printed]
+    assert re.findall(r"\\item (.*) \\work", latex) == [printed]
 
 
 @pytest.mark.parametrize("frame", ["#=17", "2(#)^2-(#)=17", "|#|<[#]", r"(\frac12+#)(#)"])
 def test_a_long_formula_is_cut_and_loses_nothing(frame):
     source = frame.replace("#", SUM)
-    stretches = latex_of(source)
+    stretches = latex_of(source).split(r"\allowbreak")
     assert len(stretches) == len(mathml_of(source)) > 4
-    assert max(map(len, stretches)) < 60
-    whole = re.sub(r"\\(left|right)\.?|\{\}", "", "".join(stretches))
-    assert read(f"${whole}$").code == read(f"${source}$").code
+    assert max(map(len, stretches)) < 75
+    whole = re.sub(r"\\(left|right)\.?", "", "".join(stretches))
+    assert read(whole).code == read(f"${source}$").code
 
 
 def test_a_long_numerator_is_set_in_lines():
-    [fraction] = latex_of(rf"\frac{{{SUM}}}{{2}}")
+    fraction = latex_of(rf"\frac{{{SUM}}}{{2}}")
     assert fraction.count(r"\\") >= 3
     assert re.findall(r"\d+", fraction) == [*re.findall(r"\d+", SUM), "2"]
 
@@ -110,10 +110,18 @@ def test_a_worksheet_has_instructions_a_key_and_credits(tmp_path, monkeypatch):
     assert sections == [("Solve each equation.", [1, 2]), (None, [3])]
     assert [(number, one.solution) for number, one in sheet.answers] == [(3, "$x=3$ or $x=4$")]
     assert sheet.credits == ["3: Algebra (book.tex)"]
-    assert r"\exercise{1}{\formula{\frac{x}{2} = 4}}" in sheet.latex
+    assert r"\item $\displaystyle \frac{x}{2} = 4$" in sheet.latex
     without_key = Worksheet.of(hits, key=False).latex
     assert "x = 3" not in without_key
     assert "1: Algebra" in without_key
+
+
+def test_a_saved_worksheet_can_be_read_as_a_list_again():
+    text = f"Solve each equation.\n1. √(x + 1) = 2\n2. 3 × __ = 12\n3. ${SUM}=17$"
+    given = read_list(text).exercises
+    again = read_file("sheet.tex", Worksheet.of(given).latex.encode()).exercises
+    assert [one.formula.code for one in again] == [one.formula.code for one in given]
+    assert {one.instruction for one in again} == {"Solve each equation."}
 
 
 def hostile_sheet():

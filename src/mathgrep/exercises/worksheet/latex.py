@@ -9,7 +9,7 @@ from mathgrep.exercises.worksheet.wording import Run, runs_of
 if TYPE_CHECKING:
     from mathgrep.exercises.worksheet.sheet import Worksheet
 
-_ROOM = {"none": "3mm", "some": "22mm", "more": "45mm", "most": "90mm"}
+_ROOM = {"none": "0mm", "some": "22mm", "more": "45mm", "most": "90mm"}
 _STYLES = {"strong": r"\textbf", "emphasis": r"\emph"}
 _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[margin=2cm]{geometry}
@@ -26,18 +26,16 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \raggedright
 \raggedbottom
 
-\newcommand{\blank}{\rule[-0.3ex]{3.5em}{0.4pt}}
-% A stretch of a formula. A line may end after it, and it shrinks if it is wider than a line.
-\newsavebox{\stretchbox}
-\newcommand{\formula}[1]{\leavevmode\sbox{\stretchbox}{$\displaystyle #1$}%
-  \ifdim\wd\stretchbox>\linewidth\resizebox{\linewidth}{!}{\usebox{\stretchbox}}%
-  \else\usebox{\stretchbox}\fi}
-\newcommand{\instruction}[1]{\par\medskip{\bfseries #1\par}\nopagebreak\medskip\nopagebreak}
-\newcommand{\noinstruction}{\par\medskip\hrule\nopagebreak\bigskip\nopagebreak}
-% An exercise stays on one page with its room to work.
+\newcommand{\blank}{\underline{\hspace{3.5em}}}
+% Shrinks a part of a formula that cannot be broken, if it is wider than the line.
+\newsavebox{\fitbox}
+\newcommand{\fit}[1]{\sbox{\fitbox}{$\displaystyle #1$}%
+  \ifdim\wd\fitbox>\linewidth\resizebox{\linewidth}{!}{\usebox{\fitbox}}\else\usebox{\fitbox}\fi}
+% An exercise stays on one page with its instruction and its room to work.
+\interlinepenalty=9999
+\makeatletter\@beginparpenalty=10000\makeatother
 \newlength{\room}
-\newcommand{\exercise}[2]{\par{\leftskip=2.5em \advance\linewidth-2.5em \interlinepenalty=9999
-  \leavevmode\llap{#1.\enspace}#2\par}\nopagebreak\vspace*{\room}\pagebreak[0]}
+\newcommand{\work}{\par\nopagebreak\vspace*{\room}}
 """
 _MISSING_LETTERS = r"""% pdfLaTeX prints the code of a character that it lacks. To see the
 % character, use LuaLaTeX or XeLaTeX, and name a font that has it with \setmainfont.
@@ -59,22 +57,25 @@ def _questions(sheet: "Worksheet") -> Iterator[str]:
     yield rf"\section*{{{escaped(sheet.title)}}}"
     yield r"Name \hrulefill\hrulefill\quad Date \hrulefill\null\par\bigskip"
     for at, (instruction, problems) in enumerate(sheet.sections):
-        if instruction or at:
-            yield "\n" + (
-                rf"\instruction{{{_text(instruction)}}}" if instruction else r"\noinstruction"
-            )
-        for number, problem in problems:
-            yield rf"\exercise{{{number}}}{{{_text(problem.text)}}}"
+        if instruction:
+            yield f"\n{{\\bfseries {_text(instruction)}\\par}}\\nopagebreak"
+        elif at:
+            yield "\n" + r"\hrule\nopagebreak"
+        yield rf"\begin{{enumerate}}\setcounter{{enumi}}{{{problems[0].number - 1}}}"
+        yield from (rf"\item {_text(problem.text)} \work" for _, problem in problems)
+        yield r"\end{enumerate}"
     if not sheet.answers:
         yield from _credits(sheet)
 
 
 def _key(sheet: "Worksheet") -> Iterator[str]:
     if sheet.answers:
-        yield "\n" + r"\clearpage\setlength{\room}{3mm}"
+        yield "\n" + r"\clearpage"
         yield rf"\section*{{Answers: {escaped(sheet.title)}}}"
+        yield r"\begin{enumerate}"
         for number, problem in sheet.answers:
-            yield rf"\exercise{{{number}}}{{{_text(problem.solution or '')}}}"
+            yield rf"\item[{number}.] {_text(problem.solution or '')}"
+        yield r"\end{enumerate}"
         yield from _credits(sheet)
 
 
@@ -93,9 +94,8 @@ def _text(markdown: str) -> str:
 
 def _run(run: Run) -> str:
     if run.kind == "formula":
-        stretches = (rf"\formula{{{one}}}" for one in latex_of(run.text))
-        return "\\allowbreak\n  ".join(stretches) + run.ending
+        return latex_of(run.text) + run.ending
     if run.kind == "break":
-        return "\\par\n  "
+        return "\\leavevmode\\newline\n  "
     words = escaped(run.text)
     return f"{_STYLES[run.kind]}{{{words}}}" if run.kind in _STYLES else words

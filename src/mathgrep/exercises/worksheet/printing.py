@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from mathgrep.display import typesetting
 from mathgrep.exercises.worksheet.stacking import stacked
 from mathgrep.exercises.worksheet.wording import BLANK, GAP
-from mathgrep.exercises.worksheet.wrapping import stretches
+from mathgrep.exercises.worksheet.wrapping import NOTHING, stretches, width
 from mathgrep.formula import Box, Formula, Role, Row, parse, to_latex
 from mathgrep.formula.notation import ams
 from mathgrep.formula.parsing.latex import portable
@@ -28,6 +28,9 @@ _UNSAFE = re.compile(
     re.VERBOSE,
 )
 """Matches what TeX may read otherwise than the parser does."""
+_TALL = re.compile(r"\\(?:frac|binom|sum|prod|i*nt|lim)(?![a-z])")
+_SURE_TO_FIT = 30
+"""A stretch of so many signs fits a line of paper, however wide they are."""
 _PLAIN = re.compile(r"[^\\~]|[a-zA-Z0-9.,]+|[^ -~]+")
 _COMMAND = re.compile(r"\\([a-zA-Z]+)|\\.")
 _COMMA_IN_NUMBER = re.compile(r"(?<=\d)\{,\}(?=\d)")
@@ -57,12 +60,22 @@ def mathml_of(source: str) -> list[Markup]:
     return [typesetting.mathml(row) for row in _stretches(formula)]
 
 
-def latex_of(source: str) -> list[str]:
-    """The LaTeX of each stretch. It is printed anew, so that none of a user's commands is run."""
+def latex_of(source: str) -> str:
+    """The formula between dollars. It is printed anew, so that none of a user's commands is run."""
     formula = parse(source)
     if _is_drawn(formula):
-        return [formula.latex]
-    return [to_latex(_as_text(row)) for row in _stretches(formula)]
+        parts = [_fitted(formula.latex, formula.layout)]
+    else:
+        # TeX keeps the space after a stretch's last sign by itself.
+        rows = (row[:-1] if row[-1:] == (NOTHING,) else row for row in _stretches(formula))
+        parts = [_fitted(to_latex(_as_text(row)), row) for row in rows]
+    latex = "\\allowbreak\n  ".join(parts)
+    style = r"\displaystyle " if _TALL.search(latex) else ""
+    return f"${style}{latex}$" if latex else ""
+
+
+def _fitted(latex: str, row: Row) -> str:
+    return rf"\fit{{{latex}}}" if width(row) > _SURE_TO_FIT else latex
 
 
 def escaped(words: str) -> str:
@@ -78,7 +91,7 @@ def _escape(text: str) -> str:
     if text.isspace() or not text.isprintable():
         return r"\quad{}" if text == GAP else " " * text.isspace()
     form, plain = unicodedata.decomposition(text), unicodedata.normalize("NFKC", text)
-    if form.startswith(("<super>", "<sub>")):
+    if form.startswith(("<super>", "<sub>")) and text not in "¹²³":
         return rf"\text{'super' if 'super' in form else 'sub'}script{{{escaped(plain)}}}"
     if form.startswith("<circle>"):
         return f"({escaped(plain)})"

@@ -15,7 +15,7 @@ _STRETCH = 22
 """A formula of no more signs than this stays whole. It fits a line on a phone."""
 _LINE = 44
 """A numerator, a denominator or a radicand of more signs than this is set in several lines."""
-_NOTHING = Box(Role.LETTER, Role.LETTER)
+NOTHING = Box(Role.LETTER, Role.LETTER)
 """An empty operand after a stretch's last sign, which keeps the space around that sign."""
 
 
@@ -23,7 +23,7 @@ def stretches(row: Row) -> list[Row]:
     return _cut(tuple(map(_folded, row)), _STRETCH)
 
 
-def _width(row: Row) -> int:
+def width(row: Row) -> int:
     """About how many signs wide a row is."""
     return sum(map(_width_of, row))
 
@@ -33,7 +33,7 @@ def _width_of(box: Box) -> int:
         return len(box.text) + bool(box.level)
     if box.role == Role.TABLE:
         return max(map(_width_of, box.rows[0]), default=0)
-    widths = list(map(_width, box.rows))
+    widths = list(map(width, box.rows))
     return max(widths) if box.role == Role.SCHEMA else sum(widths) + len(box.text)
 
 
@@ -51,15 +51,15 @@ def _in_lines(row: Row) -> Row:
 
 
 def _cut(row: Row, widest: int) -> list[Row]:
-    if _width(row) <= widest:
+    if width(row) <= widest:
         return [row]
     lines, used = [list[Box]()], 0
     for term in _terms(tuple(_opened(row))):
-        if lines[-1] and used + _width(term) > widest:
-            lines[-1] += [_NOTHING] * bool(lines[-1][-1].level)
+        if lines[-1] and used + width(term) > widest:
+            lines[-1] += [NOTHING] * bool(lines[-1][-1].level)
             lines, used = [*lines, []], 0
         lines[-1] += term
-        used += _width(term)
+        used += width(term)
     return list(map(tuple, lines))
 
 
