@@ -372,7 +372,7 @@ PIECES = r"""x y n i A e d 0 1 2 0.5 + - / ^ _ = < ! ' ( ) | { } \frac \sqrt \si
 @given(st.lists(st.sampled_from(PIECES.split()), max_size=10).map(" ".join))
 def test_nothing_is_equivalent_to_itself_plus_one(latex):
     a = tree(latex)
-    assert all(0 <= term < 2**36 for term in index_terms(a))
+    assert all(0 <= term < 2**32 for term in index_terms(a))
     if a.label not in "=<":
         assert equivalent(tree(f"({latex})"), tree(f"({latex})+1")) is not True
 

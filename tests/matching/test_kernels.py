@@ -39,7 +39,8 @@ def test_shared_terms_are_the_intersection_of_two_bags():
     for _ in range(100):
         first, second = (terms.extract(decoded(inventing.formula(random))) for _ in range(2))
         common = (Counter(first.hashes.tolist()) & Counter(second.hashes.tolist())).total()
-        assert terms.shared(first, np.ones(len(first.hashes)), second).tolist() == [common]
+        asked, held = first.distinct(), second._replace(hashes=second.distinct())
+        assert terms.shared(asked, np.ones_like(asked), held).tolist() == [common]
         own, others = (set(one.distinct().tolist()) for one in (first, second))
         assert len(own & others) == common
         united = Counter(terms.united(first, second).hashes.tolist())

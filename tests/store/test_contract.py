@@ -71,7 +71,7 @@ def key(formula):
 
 
 def terms(text):
-    return np.array([key(word) % 2**36 for word in text.split()], np.int64)
+    return np.array([key(word) % 2**32 for word in text.split()], np.int64)
 
 
 def analyse(codes):
@@ -91,7 +91,7 @@ def change(store, add=(), remove=()):
 def scored(snapshot, **query):
     """The score of each formula that matches, by its code, the best first."""
     pages = snapshot.matching_formulas(FormulaQuery(**query), 2)
-    found = [pair for page in pages for pair in zip(*(one.tolist() for one in page), strict=True)]
+    found = [pair for page in pages for pair in zip(*map(np.ndarray.tolist, page[:2]), strict=True)]
     codes = snapshot.codes([key for key, _ in found])
     assert len(set(codes)) == len(codes)
     return {code.decode(): score for code, (_, score) in zip(codes, found, strict=True)}
@@ -135,15 +135,15 @@ def test_a_formulas_score_is_its_tier_and_its_fraction(store):
     assert snapshot.frequencies(Field.INHERITED, ["c"]) == ([0], 24)
     query = {
         "terms": terms("r c"),
-        "weights": np.array([0.5, 0.125]),
-        "limits": (Linear(per_weight=2), Linear(0.25, per_weight=1)),
+        "weights": np.array([4, 1]),
+        "limits": (Linear(per_weight=2 / 8), Linear(0.25, per_weight=1 / 8)),
         "norm": Linear(per_node=0.5),
         "tiers": [terms("r c"), terms("z")],
     }
     expected = {"r z": 2 * TIER + 0.75, "r c": TIER + 0.875, "r c p q s t u v": TIER + 0.875 / 4}
     found = scored(snapshot, **query)
     assert list(found)[:3] == list(expected)
-    assert found == pytest.approx(expected | dict.fromkeys(common, 0.25))
+    assert found == pytest.approx(expected | dict.fromkeys(common, 0.25), abs=2e-4)
     assert set(scored(snapshot, **query, any_of=[terms("r p"), terms("x3")])) == {
         "r c p q s t u v",
         "c x3",
@@ -155,11 +155,11 @@ def test_a_formulas_score_is_its_tier_and_its_fraction(store):
 
 def test_no_formula_is_lost_to_a_query_with_very_many_terms(store):
     snapshot = change(store, [entry("f", "1", ["w0 a", "w1499 a"])])
-    weights, limit = np.linspace(2, 1, 1500) / 3000, Linear(per_weight=1)
+    weights, limit = np.linspace(40, 20, 1500, dtype=int), Linear(per_weight=1 / 60_000)
     words = " ".join(f"w{n}" for n in range(1500))
     found = scored(snapshot, terms=terms(words), weights=weights, limits=(limit, limit))
     assert list(found) == ["w0 a", "w1499 a"]
-    assert found["w1499 a"] >= weights[-1] - 1e-6
+    assert found["w1499 a"] >= weights[-1] / 60_000 - 1e-6
 
 
 def test_statistics_and_tags_leave_out_what_was_removed(store):

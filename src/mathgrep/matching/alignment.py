@@ -11,14 +11,37 @@ from typing import NamedTuple
 import numpy as np
 
 from mathgrep.formula.tree import Kind
-from mathgrep.matching.forest import Forest, IndexRows, Indices, Nodes, ScoreRows, Scores
+from mathgrep.matching.columns import (
+    BEST,
+    CELL_ROWS,
+    CHILDREN,
+    COLUMN,
+    HASHES,
+    LANES,
+    LEFT,
+    LIST_ROWS,
+    NONE,
+    PARTNER,
+    PLACED,
+    RIGHT,
+    TIE,
+    WEIGHTS,
+    Cells,
+    Credits,
+    fill,
+    likeness,
+    pair_children,
+    prepare,
+)
+from mathgrep.matching.forest import Forest, IndexRows, Indices, Nodes, Scores
 from mathgrep.runtime.compiled import kernel, step
+
+__all__ = ["Alignments", "Credits", "Fit", "align"]
 
 MOST_PAIRS = 1 << 20
 """Two trees with more pairs of nodes than this are not aligned."""
-_TIE = 0.99
-"""This factor makes a match only just worse, so that the better of two equals is chosen."""
-_NONE = -1
+_REMEMBERED = 512
+"""The columns of earlier trees are forgotten once there are so many."""
 
 
 class Fit(IntEnum):
@@ -36,19 +59,6 @@ class Fit(IntEnum):
     """The tree is the query. An alignment does not tell this from `EXACTLY`."""
 
 
-class Credits(NamedTuple):
-    """What an imperfect match earns, as a share of what a perfect one does."""
-
-    renamed: float
-    """A variable under another name, the same wherever it occurs."""
-    unlike: float
-    """Another node of the same kind: 3 for 2, cos for sin, a variable renamed inconsistently."""
-    skipped: float
-    """Everything that is matched below a skipped node, which the other tree lacks."""
-    reordered: float
-    """The operands of a sum or a product in another order."""
-
-
 class Alignments(NamedTuple):
     matched: Scores
     """The weight of the query's nodes that each tree accounts for."""
@@ -59,218 +69,115 @@ class Alignments(NamedTuple):
 
 def align(query: Forest, weights: Scores, others: Forest, credits: Credits) -> Alignments:
     """Align the query, whose nodes have these weights, with each of the other trees."""
-    sizes = others.sizes
-    height, width = len(query.nodes), int(sizes.max())
-    tables = np.empty((4, min(height * width, MOST_PAIRS)))
-    lists = np.full((3, height + width), _NONE, np.int64)
-    matched, fits = np.zeros(len(sizes)), np.full(len(sizes), Fit.UNKNOWN, np.int64)
-    _align(query.nodes, weights, *others, credits, tables, lists, matched, fits)
-    return Alignments(matched, fits, lists[_PARTNER, :height])
-
-
-# Rows of `tables`. The first two hold query node i and tree node j at i * len(tree) + j.
-_PLACED = 0  # The score of i's subtree with i placed on j.
-_BEST = 1  # That score if i or j may also be skipped in favour of a descendant.
-_GRID, _FREE = 2, 3  # Scratch, for pairing two nodes' children.
-# Rows of `lists`.
-_PARTNER = 0  # For each query node, its tree node.
-_LEFT, _RIGHT = 1, 2  # Scratch.
+    sizes, size = others.sizes, len(query.nodes)
+    most, height = MOST_PAIRS // max(1, size), size + -size % LANES
+    columns = min(int(sizes.max()), most) + min(_REMEMBERED, len(others.nodes), most)
+    cells = np.empty((CELL_ROWS, (columns + 1) * height), np.float32)
+    lists = np.empty((LIST_ROWS, max(HASHES, size + columns)), np.int64)
+    cells[WEIGHTS, :size], lists[PARTNER, :size] = weights, NONE
+    matched, fits = np.empty(len(sizes)), np.empty(len(sizes), np.int64)
+    _align(query.nodes, *others, credits, columns, cells, lists, matched, fits)
+    return Alignments(matched, fits, lists[PARTNER, :size])
 
 
 @kernel
 def _align(
     query: Nodes,
-    weights: Scores,
     nodes: Nodes,
     starts: Indices,
     credits: Credits,
-    tables: ScoreRows,
+    columns: int,
+    cells: Cells,
     lists: IndexRows,
     matched: Scores,
     fits: Indices,
 ) -> None:
+    prepare(query, lists)
+    used = 0
     for number in range(len(fits)):
         tree = nodes[starts[number] : starts[number + 1]]
-        width = len(tree)
-        if not 0 < len(query) * width <= MOST_PAIRS:
+        matched[number], fits[number] = 0, Fit.UNKNOWN
+        if not 0 < len(query) * len(tree) <= MOST_PAIRS:
             continue
         fits[number] = Fit.PARTLY
-        top, top_score = 0, 0.0
-        for i in range(len(query) - 1, -1, -1):
-            j = _fill_row(query, i, weights[i], tree, credits, tables, lists)
-            if tables[_PLACED, i * width + j] >= top_score:
-                top, top_score = i * width + j, tables[_PLACED, i * width + j]
-        if top_score:
-            _trace(query, tree, top, credits, tables, lists)
-            share, fits[number] = _check_names(query, weights, tree, credits, lists)
-            matched[number] = top_score * share
-
-
-@step
-def _fill_row(
-    query: Nodes,
-    i: int,
-    weight: float,
-    tree: Nodes,
-    credits: Credits,
-    tables: ScoreRows,
-    lists: IndexRows,
-) -> int:
-    """Score query node i on every node of the tree, and return the one where it does best."""
-    width = len(tree)
-    placed, best = tables[_PLACED][i * width :], tables[_BEST][i * width :]
-    for j in range(width):
-        placed[j] = best[j] = weight * _likeness(query, i, tree, j, credits)
-    if query[i]["arity"]:
-        for j in range(width):
-            if placed[j]:
-                placed[j] += _pair_children(query, i, tree, j, credits, tables, lists, False)
-                best[j] = placed[j]
-    child = i + 1
-    for _ in range(query[i]["arity"]):
-        below = tables[_BEST][child * width :]
-        for j in range(width):
-            best[j] = max(best[j], credits.skipped * below[j])
-        child += query[child]["size"]
-    top, top_score = 0, placed[0]
-    for back in range(1, width):
-        at = np.uintp(width - back)  # Unsigned indices spare numba the test for negative ones.
-        above, score = np.uintp(tree[at]["parent"]), placed[at]
-        best[above] = max(best[above], credits.skipped * best[at])
-        top, top_score = width - back if score >= top_score else top, max(top_score, score)
-    return top
-
-
-@step
-def _likeness(query: Nodes, i: int, tree: Nodes, j: int, credits: Credits) -> float:
-    # Written without branches, which a processor cannot predict here.
-    node, other = query[i], tree[j]
-    same = (node["label"] == other["label"]) | (node["kind"] == Kind.WILDCARD)
-    renamed = (node["kind"] == Kind.VARIABLE) & (other["kind"] == Kind.VARIABLE)
-    return float(max(1.0 * same, _TIE * renamed, credits.unlike * (node["kin"] == other["kin"])))
-
-
-@step
-def _pair_children(
-    query: Nodes,
-    i: int,
-    tree: Nodes,
-    j: int,
-    credits: Credits,
-    tables: ScoreRows,
-    lists: IndexRows,
-    tracing: bool,
-) -> float:
-    """Pair the children of i and j, and return their score. `tracing` also notes the pairs."""
-    width, rows, columns = len(tree), query[i]["arity"], tree[j]["arity"]
-    tie = 1.0 if rows == columns else _TIE
-    child, other, score = i + 1, j + 1, 0.0
-    if query[i]["kind"] < Kind.CHAIN:
-        for _ in range(min(rows, columns)):
-            if tracing:
-                lists[_PARTNER, child] = other
-            score += tables[_BEST, child * width + other]
-            child, other = child + query[child]["size"], other + tree[other]["size"]
-        return tie * score
-
-    # Two pairings are tried at once: a greedy one in any order, and the best one that keeps order.
-    for column in range(columns):
-        lists[_RIGHT, column] = other
-        tables[_FREE, column], tables[_GRID, column] = 1, 0
-        other += tree[other]["size"]
-    ordered = 0.0
-    for row in range(rows):
-        choice = 0
-        gain = ordered = diagonal = 0.0
-        for column in range(columns):
-            value = tables[_BEST, child * width + lists[_RIGHT, column]]
-            free = value * tables[_FREE, column]
-            choice, gain = column if free > gain else choice, max(free, gain)
-            above = tables[_GRID, row * columns + column]
-            ordered, diagonal = max(ordered, above, diagonal + value), above
-            tables[_GRID, (row + 1) * columns + column] = ordered
-        tables[_FREE, choice] *= gain == 0
-        score += gain
-        if tracing:
-            lists[_LEFT, row] = child
-            lists[_PARTNER, child] = lists[_RIGHT, choice] if gain else _NONE
-        child += query[child]["size"]
-    score *= credits.reordered * (query[i]["kind"] == Kind.BAG)
-    if tracing and ordered >= score:
-        column = columns - 1
-        for row in range(rows - 1, -1, -1):
-            cell = (row + 1) * columns
-            while column > 0 and tables[_GRID, cell + column] == tables[_GRID, cell + column - 1]:
-                column -= 1
-            lists[_PARTNER, lists[_LEFT, row]] = _NONE
-            if (
-                column >= 0
-                and tables[_GRID, cell + column] > tables[_GRID, cell - columns + column]
-            ):
-                lists[_PARTNER, lists[_LEFT, row]] = lists[_RIGHT, column]
-                column -= 1
-    return tie * max(score, ordered)
+        used, i, j = fill(query, tree, credits, cells, lists, used * (used + len(tree) <= columns))
+        score = cells[PLACED, lists[COLUMN, j] + i]
+        if score:
+            _trace(query, tree, i, j, credits, cells, lists)
+            share, fits[number] = _check_names(query, tree, credits, cells, lists)
+            matched[number] = score * share
 
 
 @step
 def _trace(
-    query: Nodes, tree: Nodes, top: int, credits: Credits, tables: ScoreRows, lists: IndexRows
+    query: Nodes, tree: Nodes, top: int, j: int, credits: Credits, cells: Cells, lists: IndexRows
 ) -> None:
-    """Follow the best alignment down from `top`, leaving each query node's partner."""
-    width = len(tree)
+    """Follow the best alignment down from `top` on j, leaving each query node's partner."""
+    partners, best = lists[PARTNER], cells[BEST]
     for i in range(len(query)):
-        lists[_PARTNER, i] = _NONE
-    lists[_PARTNER, top // width] = top % width
-    for i in range(top // width, len(query)):
-        j = lists[_PARTNER, i]
-        if j != _NONE and not tables[_BEST, i * width + j]:
-            j = _NONE
-        while j != _NONE and tables[_BEST, i * width + j] > tables[_PLACED, i * width + j]:
+        partners[i] = NONE
+    partners[top] = j
+    for i in range(top, top + query[top]["size"]):
+        j, arity = partners[i], query[i]["arity"]
+        while j != NONE:
+            column = lists[COLUMN, j]
+            if 0 < best[column + i] <= cells[PLACED, column + i]:
+                break
             # Node i or node j was skipped. Go on with the child of either that scored best.
-            cell, child = i * width + j, j + 1
-            value = 0.0
+            value, child, next_i, next_j = np.float32(0), j + 1, i, NONE
             for _ in range(tree[j]["arity"]):
-                if tables[_BEST, i * width + child] > value:
-                    cell, value = i * width + child, tables[_BEST, i * width + child]
+                if best[lists[COLUMN, child] + i] > value:
+                    next_j, value = child, best[lists[COLUMN, child] + i]
                 child += tree[child]["size"]
             child = i + 1
-            for _ in range(query[i]["arity"]):
-                if tables[_BEST, child * width + j] > value:
-                    cell, value = child * width + j, tables[_BEST, child * width + j]
+            for _ in range(arity):
+                if best[column + child] > value:
+                    next_i, next_j, value = child, j, best[column + child]
                 child += query[child]["size"]
-            lists[_PARTNER, cell // width] = cell % width
-            j = cell % width if cell // width == i else _NONE
-        lists[_PARTNER, i] = j
-        if j != _NONE and query[i]["arity"]:
-            _pair_children(query, i, tree, j, credits, tables, lists, True)
+            partners[next_i] = next_j
+            j = next_j if next_i == i else NONE
+        partners[i] = j
+        if j != NONE and arity:
+            _trace_children(query, i, tree, j, credits, cells, lists)
+
+
+@step
+def _trace_children(
+    query: Nodes, i: int, tree: Nodes, j: int, credits: Credits, cells: Cells, lists: IndexRows
+) -> None:
+    child = j + 1
+    for position in range(tree[j]["arity"]):
+        lists[RIGHT, position], lists[CHILDREN, position] = lists[COLUMN, child], child
+        child += tree[child]["size"]
+    pair_children(query, i, tree[j]["arity"], credits, cells, lists, True)
 
 
 @step
 def _check_names(
-    query: Nodes, weights: Scores, tree: Nodes, credits: Credits, lists: IndexRows
+    query: Nodes, tree: Nodes, credits: Credits, cells: Cells, lists: IndexRows
 ) -> tuple[float, int]:
     """What share of the alignment's score is left once names count, and how the query fits."""
-    fit = Fit.EXACTLY.value
+    fit, weights = Fit.EXACTLY.value, cells[WEIGHTS]
     expected = earned = 0.0
     names, first, last = 0, len(tree), 0
     for i in range(len(query)):
-        j = lists[_PARTNER, i]
-        if j == _NONE:
+        j = lists[PARTNER, i]
+        if j == NONE:
             fit = Fit.PARTLY.value
             continue
         node, other = query[i], tree[j]
-        credit = _likeness(query, i, tree, j, credits)
+        credit = likeness(query, i, tree, j, credits)
         expected += weights[i] * credit
-        if node["kind"] == Kind.VARIABLE and credit >= _TIE:
+        if node["kind"] == Kind.VARIABLE and credit >= TIE:
             known = 0
             while known < names and not (
-                lists[_LEFT, known] == node["label"] or lists[_RIGHT, known] == other["label"]
+                lists[LEFT, known] == node["label"] or lists[RIGHT, known] == other["label"]
             ):
                 known += 1
             if known == names:
-                lists[_LEFT, known], lists[_RIGHT, known] = node["label"], other["label"]
+                lists[LEFT, known], lists[RIGHT, known] = node["label"], other["label"]
                 names += 1
-            if lists[_LEFT, known] != node["label"] or lists[_RIGHT, known] != other["label"]:
+            if lists[LEFT, known] != node["label"] or lists[RIGHT, known] != other["label"]:
                 credit, fit = credits.unlike, Fit.PARTLY.value
             elif credit < 1:
                 credit, fit = credits.renamed, min(fit, Fit.RENAMED.value)
@@ -282,7 +189,7 @@ def _check_names(
         is_open = node["kind"] == Kind.WILDCARD or (i == 0 and node["kind"] >= Kind.CHAIN)
         if node["arity"] != other["arity"] and not is_open:
             fit = Fit.PARTLY.value
-        if i and other["parent"] != lists[_PARTNER, node["parent"]]:
+        if i and other["parent"] != lists[PARTNER, node["parent"]]:
             fit = Fit.PARTLY.value
         if node["parent"] == 0:
             first, last = min(first, other["position"]), max(last, other["position"])

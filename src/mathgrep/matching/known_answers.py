@@ -24,7 +24,7 @@ def decoded_trees() -> object:
     return starts.tolist(), nodes["parent"].tolist(), nodes["size"].tolist()
 
 
-@known_answer(([0, 11, 13], 387_043_473_235))
+@known_answer(([0, 11, 13], 26_266_220_371))
 def hashed_terms() -> object:
     found = terms.extract(_forest("x+x", "2"))
     return found.starts.tolist(), sum(found.distinct().tolist())
@@ -43,10 +43,12 @@ def plain_spellings() -> object:
     return spelt_plainly(written).nodes.tolist() == spelt_plainly(plain).nodes.tolist()
 
 
-@known_answer([5.5, 3.0, 0.5, 0.0])
+@known_answer([22, 12, 2, 0])
 def shared_terms() -> object:
-    query, others = terms.extract(_forest("x+x")), terms.extract(_forest("x+x", "y+y", "x", "2"))
-    return terms.shared(query, np.full(len(query.hashes), 0.5), others).tolist()
+    query = terms.extract(_forest("x+x")).distinct()
+    others = terms.extract(_forest("x+x", "y+y", "x", "2"))
+    others = others._replace(hashes=others.distinct())
+    return terms.shared(query, np.full(len(query), 2), others).tolist()
 
 
 @known_answer([(Fit.EXACTLY, 5), (Fit.RENAMED, 4.9), (Fit.PARTLY, 4.4), (Fit.EXACTLY, 5)])
@@ -54,7 +56,7 @@ def aligned_trees() -> object:
     others = _forest("x^2+1", "y^2+1", "x^3+1", r"\sqrt{x^2+1}")
     credits = Credits(renamed=0.9, unlike=0.4, skipped=0.7, reordered=0.8)
     found = align(_forest("x^2+1"), np.ones(5), others, credits)
-    return list(zip(found.fits.tolist(), found.matched.round(9).tolist(), strict=True))
+    return list(zip(found.fits.tolist(), found.matched.round(5).tolist(), strict=True))
 
 
 @known_answer([[True, False, False, False], [True, True, False, False], [True, False, True, False]])

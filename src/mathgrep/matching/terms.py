@@ -18,7 +18,6 @@ from mathgrep.matching.forest import (
     IndexRows,
     Indices,
     Nodes,
-    Scores,
     mix,
 )
 from mathgrep.runtime.compiled import kernel, step
@@ -48,7 +47,7 @@ LARGEST_SUBTREE = 12
 """Larger ones are nearly all unique: they would swell the index, and find nothing more."""
 _FAMILY_BITS = 3
 _MOST_PER_NODE = 2 * PATH_EDGES + 3
-_TERM_MASK = (1 << 36) - 1
+_TERM_MASK = (1 << 32) - 1
 _NO_NODE = -1
 _OPEN = 0
 """Stands in place of the hash of a subtree that holds a wildcard."""
@@ -74,7 +73,7 @@ class Terms(NamedTuple):
         return Terms(hashes, np.array([0, len(hashes)]))
 
     def distinct(self) -> Indices:
-        """The terms as the index holds them: in 36 bits, and with no two of one tree alike.
+        """The terms as the index holds them: in 32 bits, and with no two of one tree alike.
 
         Each repeat of a term within a tree gets a hash of its own. An index that only
         knows whether a formula has a term can then still count what two trees share.
@@ -102,14 +101,14 @@ def united(first: Terms, second: Terms) -> Terms:
     return Terms(hashes[: starts[-1]], starts)
 
 
-def shared(query: Terms, weights: Scores, others: Terms) -> Scores:
-    """For each of the other trees, the total weight of the query's terms that it has too."""
-    totals = np.zeros(len(others.starts) - 1)
-    links = np.empty((2, len(weights)), np.int64)
+def shared(query: Indices, weights: Indices, others: Terms) -> Indices:
+    """For each of the other trees, the total weight of the query's terms that it has too.
+
+    All of these terms are `distinct` ones.
+    """
+    totals = np.zeros(len(others.starts) - 1, np.int64)
     # The table is mostly empty, so most terms that the query lacks miss at the first probe.
-    table = _table(8 * len(weights))
-    sifted = np.empty(others.longest, np.int64)
-    _share(query.hashes, weights, others.hashes, others.starts, totals, table, links, sifted)
+    _share(query, weights, *others, totals, _table(8 * len(weights)))
     return totals
 
 
@@ -120,7 +119,7 @@ def _table(entries: int) -> IndexRows:
 
 @step
 def _row(table: IndexRows, mask: int, key: int) -> int:
-    row = (key >> 24) & mask
+    row = (key >> _FAMILY_BITS) & mask
     while table[row, 1] and table[row, 0] != key:
         row = (row + 1) & mask
     return row
@@ -260,35 +259,16 @@ def _unite(
 @kernel
 def _share(
     query: Indices,
-    weights: Scores,
+    weights: Indices,
     hashes: Indices,
     starts: Indices,
-    totals: Scores,
+    totals: Indices,
     table: IndexRows,
-    links: IndexRows,
-    sifted: Indices,
 ) -> None:
-    # `table` maps a term to its first position in the query, plus 1. `following` maps each
-    # position to the next one that has the same term.
-    following, unused = links[0], links[1]
     mask = len(table) - 1
-    for at in range(len(query) - 1, -1, -1):
+    for at in range(len(query)):
         row = _row(table, mask, query[at])
-        following[at] = table[row, 1] - 1
-        table[row, 0], table[row, 1] = query[at], at + 1
+        table[row, 0], table[row, 1] = query[at], table[row, 1] + weights[at]
     for tree in range(len(totals)):
-        for at in range(len(query)):
-            unused[at] = at
-        # Few of a tree's terms are in the query, and a processor cannot predict which. So a first
-        # pass without branches picks out the terms that may be in it.
-        end = np.uintp(0)  # Unsigned indices spare numba the test for negative ones.
         for term in hashes[starts[tree] : starts[tree + 1]]:
-            sifted[end] = term
-            end += np.uintp(table[np.uintp((term >> 24) & mask), 1] != 0)
-        total = 0.0
-        for term in sifted[:end]:
-            first = table[_row(table, mask, term), 1] - 1
-            if first >= 0 and unused[first] >= 0:
-                total += weights[unused[first]]
-                unused[first] = following[unused[first]]
-        totals[tree] = total
+            totals[tree] += table[_row(table, mask, term), 1]

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from mathgrep.matching.forest import Flags, Scores
+from mathgrep.matching.forest import Flags, Indices, Scores
 from mathgrep.runtime.cancellation import checkpoint
 
 
@@ -20,6 +20,9 @@ class Batch(NamedTuple):
     candidates: Sequence[Hashable]
     bound: float
     """No candidate that comes later gets a higher score than this from the signal's scorer."""
+    score: Callable[[Indices], Scores] | None = None
+    """Gives the scorer's scores for the candidates at these places, from what the retriever has
+    already learnt of them. A retriever that offers this gives no candidate twice."""
 
 
 class Retriever(Protocol):
@@ -68,22 +71,39 @@ def rank(
         checkpoint()
         batches = [next(stream, _EXHAUSTED) for stream in streams]
         threshold = fuse(signals, (batch.bound for batch in batches))
-        retrieved = dict.fromkeys(one for batch in batches for one in batch.candidates)
-        new = [one for one in retrieved if one not in seen]
-        seen.update(new)
-        if accepts and new:
-            new = list(compress(new, accepts(new).tolist()))
-        if new:
+        if len(batches) == 1 and (score := batches[0].score):
+            new, found = _scored_by_retriever(batches[0].candidates, score, accepts)
             waiting += new
-            scores = np.append(scores, fuse(signals, (one.scorer.score(new) for one in signals)))
+            scores = np.concatenate([scores, fuse(signals, [found])])
+        else:
+            retrieved = dict.fromkeys(one for batch in batches for one in batch.candidates)
+            new = [one for one in retrieved if one not in seen]
+            seen.update(new)
+            if accepts and new:
+                new = list(compress(new, accepts(new).tolist()))
+            if new:
+                waiting += new
+                found = fuse(signals, (one.scorer.score(new) for one in signals))
+                scores = np.concatenate([scores, found])
         ready = np.flatnonzero((scores > threshold) & (scores >= least))
         ready = ready[np.argsort(-scores[ready], kind="stable")]
         for run in _runs(ready, scores[ready], wanted):
-            yield Scored([waiting[at] for at in run.tolist()], scores[run].tolist())
+            yield Scored(list(map(waiting.__getitem__, run.tolist())), scores[run].tolist())
         scores[ready] = -1  # They have been given out.
 
 
 _EXHAUSTED = Batch((), 0.0)
+
+
+def _scored_by_retriever(
+    candidates: Sequence[Hashable],
+    score: Callable[[Indices], Scores],
+    accepts: Callable[[Sequence[Any]], Flags] | None,
+) -> tuple[Sequence[Hashable], Scores]:
+    if not accepts:
+        return candidates, score(np.arange(len(candidates)))
+    places = np.flatnonzero(accepts(candidates))
+    return [candidates[at] for at in places.tolist()], score(places) if len(places) else np.zeros(0)
 
 
 def _runs(positions: Any, scores: Scores, length: int) -> Iterator[Any]:

@@ -128,9 +128,9 @@ class Effort(NamedTuple):
     """The first batch has so many candidates for each wanted hit."""
     growth: float = 1.5
     largest_batch: int = 2000
-    work_per_thread: int = 300_000
+    work_per_thread: int = 20_000_000
     """A batch gets a thread for each so many bytes of code times nodes of the query."""
-    work_per_call: int = 50_000_000
+    work_per_call: int = 100_000_000
     """In the same unit, what a kernel is given at a time: less than a tenth of a second."""
     first_occurrences: int = 16
     row_growth: int = 4

@@ -11,8 +11,9 @@ from mathgrep.store.rows import Selection, Value
 from mathgrep.store.values import Field
 
 Terms = NDArray[np.int64]
-"""Distinct terms of a formula. Each is a hash of 36 bits."""
+"""Distinct terms of a formula. Each is a hash of 32 bits."""
 
+MOST_WEIGHT = (1 << 16) - 1
 MOST_TIERS = 4
 TIER = 2
 """Each tier adds this to a formula's score. The rest of the score is at most 1."""
@@ -69,11 +70,12 @@ class FormulaQuery(NamedTuple):
     """A formula scores `min(1, min(limits) / norm)`, plus `TIER` times its highest tier.
 
     A search sets the fields so that this score bounds the one that it will compute from the tree.
-    A formula for which a limit is 0 does not match.
+    A store may round it up. A formula for which a limit is 0 does not match.
     """
 
     terms: Terms = np.zeros(0, np.int64)
-    weights: NDArray[np.float64] = np.zeros(0)
+    weights: NDArray[np.int64] = np.zeros(0, np.int64)
+    """They add up to at most `MOST_WEIGHT`."""
     limits: tuple[Linear, Linear] = _ONE, _ONE
     norm: Linear = _ONE
     tiers: Sequence[Terms] = ()
@@ -89,3 +91,8 @@ class FormulaMatches(NamedTuple):
 
     keys: NDArray[np.int64]
     scores: NDArray[np.float32]
+    codes: Callable[[NDArray[np.intp]], list[bytes]]
+    """Gives the codes of the formulas at these places of the page."""
+    weights: NDArray[np.uint16] | None = None
+    """The weight of the query's terms that each formula has. A store gives these only if they
+    and the tiers are exact, which spares a search the work of finding the formulas' terms."""

@@ -80,11 +80,16 @@ NOWHERE = len(POINTS)
 def term(family: Family, value: float, error: float = 0) -> int:
     """The term for a value without its sign. `error` is in steps of the scale."""
     place = _STEPS_PER_E * math.log(abs(value)) if value else _ZERO
-    return family << 32 | round(place + error) % 2**32
+    return _hashed(family, round(place + error))
 
 
 def _tag(words: tuple[object, ...]) -> int:
-    return Family.TAG << 32 | crc32(" ".join(map(str, words)).encode(errors="replace"))
+    return _hashed(Family.TAG, crc32(" ".join(map(str, words)).encode(errors="replace")))
+
+
+def _hashed(family: Family, number: int) -> int:
+    """A term of 32 bits. Within a family, numbers that differ in their low 32 bits stay apart."""
+    return (number * 0x9E3779B1 + family * 0x632BE5AB) % 2**32
 
 
 _TAGS = Cache(_tag, _MAX_NAMES)

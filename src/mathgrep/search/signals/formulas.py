@@ -3,19 +3,29 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mathgrep.matching.forest import Scores
-from mathgrep.runtime.threads import in_parts
+from mathgrep.matching.forest import Indices, Scores
+from mathgrep.runtime.threads import cores, in_parts
 from mathgrep.search.ranking import Batch
 from mathgrep.search.trees import QueryTree
 from mathgrep.search.tuning import Effort
 from mathgrep.store.protocol import Snapshot
-from mathgrep.store.queries import TIER, FormulaQuery, Terms
+from mathgrep.store.queries import TIER, FormulaMatches, FormulaQuery, Terms
 
 _ROUNDING = 1e-4
 """A store scores in single precision. A bound is raised by this much to be safe from that."""
+
+
+class Shares(NamedTuple):
+    """What some formulas have of a scorer's `bounding_query`."""
+
+    weights: NDArray[Any]
+    tiers: Indices
 
 
 class BoundedScorer(ABC):
@@ -25,33 +35,40 @@ class BoundedScorer(ABC):
         self._snapshot, self.query, self.effort = snapshot, query, effort
 
     def score(self, candidates: Sequence[int]) -> Scores:
-        codes = self._snapshot.codes(candidates)
-        parts = self._work(codes) // self.effort.work_per_thread
-        return np.concatenate(in_parts(self._score_in_steps, codes, parts))
+        return self.score_in_steps(self._snapshot.codes(candidates), None)
 
-    def _score_in_steps(self, codes: Sequence[bytes]) -> Scores:
+    def score_in_steps(self, codes: Sequence[bytes], shares: Shares | None) -> Scores:
         """A search can be stopped only between calls of kernels, so each call is kept short."""
-        steps = 1 + self._work(codes) // self.effort.work_per_call
-        size = math.ceil(len(codes) / steps)
-        if size >= len(codes):
-            return self.score_codes(codes)
-        starts = range(0, len(codes), size)
-        return np.concatenate([self.score_codes(codes[at : at + size]) for at in starts])
+        work = self.query.size * sum(map(len, codes))
+        threads = work // self.effort.work_per_thread
+        steps = min(len(codes), max(min(threads, cores()), 1 + work // self.effort.work_per_call))
+        if steps <= 1:
+            return self.score_codes(codes, shares)
 
-    def _work(self, codes: Sequence[bytes]) -> int:
-        return self.query.size * sum(map(len, codes))
+        def score(numbers: Sequence[int]) -> Scores:
+            scores = []
+            for n in numbers:
+                own = slice(n * len(codes) // steps, (n + 1) * len(codes) // steps)
+                some = shares and Shares(shares.weights[own], shares.tiers[own])
+                scores.append(self.score_codes(codes[own], some))
+            return np.concatenate(scores)
+
+        return np.concatenate(in_parts(score, range(steps), threads))
 
     @abstractmethod
-    def score_codes(self, codes: Sequence[bytes]) -> Scores:
-        """The scores, from 0 to 1, of the formulas that have these codes."""
+    def score_codes(self, codes: Sequence[bytes], shares: Shares | None = None) -> Scores:
+        """The scores, from 0 to 1, of the formulas that have these codes.
+
+        `shares` may spare some work, and never change a score.
+        """
 
     @abstractmethod
     def bounding_query(self) -> FormulaQuery:
         """A query that every formula with a score above 0 matches."""
 
-    def bound(self, tier: int, fraction: float) -> float:
-        """The highest score of a formula that gets this tier and fraction from `bounding_query`."""
-        return fraction
+    def bounds(self, tiers: Indices, fractions: Scores) -> Scores:
+        """The highest scores of formulas that get these tiers and fractions from the query."""
+        return fractions
 
 
 class FormulaRetriever:
@@ -68,11 +85,26 @@ class FormulaRetriever:
     def retrieve(self, wanted: int) -> Iterator[Batch]:
         query = self._scorer.bounding_query()._replace(any_of=self._any_of, among=self._among)
         effort = self._scorer.effort
-        size = min(effort.first_batch + effort.per_hit * wanted, effort.largest_batch)
-        for keys, scores in self._snapshot.matching_formulas(query, size):
-            start = 0
-            while start < len(keys):
-                end = min(start + size, len(keys))
-                tier, fraction = divmod(float(scores[min(end, len(keys) - 1)]) + _ROUNDING, TIER)
-                yield Batch(keys[start:end].tolist(), self._scorer.bound(int(tier), fraction))
-                start, size = end, min(math.ceil(size * effort.growth), effort.largest_batch)
+        size: float = min(effort.first_batch + effort.per_hit * wanted, effort.largest_batch)
+        best = np.zeros(0)
+
+        def score(page: FormulaMatches, tiers: Indices, start: int, places: Indices) -> Scores:
+            nonlocal best
+            at = start + places
+            shares = None if page.weights is None else Shares(page.weights[at], tiers[at])
+            scores = self._scorer.score_in_steps(page.codes(at), shares)
+            best = np.sort(np.concatenate([best, scores]))[-wanted:]
+            return scores
+
+        for page in self._snapshot.matching_formulas(query, math.ceil(size)):
+            raised = page.scores.astype(np.float64) + _ROUNDING
+            tiers = (raised / TIER).astype(np.int64)
+            bounds, start = self._scorer.bounds(tiers, raised - TIER * tiers), 0
+            while start < len(bounds):
+                end = min(start + math.ceil(size), len(bounds))
+                if len(best) == wanted and bounds[start] >= best[0]:
+                    # What cannot reach the scores that are at hand is no wanted hit.
+                    end = start + int(np.count_nonzero(bounds[start:end] >= best[0]))
+                keys, bound = page.keys[start:end].tolist(), bounds[min(end, len(bounds) - 1)]
+                yield Batch(keys, float(bound), partial(score, page, tiers, start))
+                start, size = end, min(size * effort.growth, effort.largest_batch)

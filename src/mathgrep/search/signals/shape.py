@@ -15,14 +15,16 @@ from mathgrep.matching.patterns import Freedom, fitting
 from mathgrep.matching.plain import spelt_plainly
 from mathgrep.matching.terms import Family, Terms
 from mathgrep.runtime.caches import cached_property
-from mathgrep.search.signals.formulas import BoundedScorer
+from mathgrep.search.signals.formulas import BoundedScorer, Shares
 from mathgrep.search.trees import QueryTree
 from mathgrep.search.tuning import Tuning
 from mathgrep.store.protocol import Snapshot
-from mathgrep.store.queries import FormulaQuery, Linear
+from mathgrep.store.queries import MOST_WEIGHT, FormulaQuery, Linear
 
 _IN_ANY_ORDER = Credits(renamed=1, unlike=0, skipped=0, reordered=1)
 """With these, an alignment finds the query in any order, and gives nothing for a near miss."""
+_UNITS = MOST_WEIGHT // 2
+"""The query's weight is so many units, and rounding adds at most one for each of so many terms."""
 
 
 class ShapeScorer(BoundedScorer):
@@ -40,7 +42,10 @@ class ShapeScorer(BoundedScorer):
         boosts[[Family.PATH, Family.BRANCH_PATH, Family.REPETITION]] = 1
         boosts[Family.FORM] *= query.size > 1  # One letter is not like another.
         weights = boosts[families] * query.idf
-        self._term_weights = weights / (weights.sum() or 1)
+        weights[_UNITS:] = 0
+        # Whole numbers add up to the same in any order, and so in any store.
+        self._term_weights = np.ceil(weights * (_UNITS / (weights.sum() or 1))).astype(np.int64)
+        self._unit = 1 / max(1, int(self._term_weights.sum()))
         # A query that is a wildcard alone has no terms, and every formula has all of them.
         self._least_shared = float(not len(weights))
         is_symbol = query.plain_terms.families == Family.SYMBOL
@@ -49,16 +54,20 @@ class ShapeScorer(BoundedScorer):
         self._node_weights[has_symbol] = query.idf[: len(is_symbol)][is_symbol]
         self._node_weights /= self._node_weights.sum()
 
-    def score_codes(self, codes: Sequence[bytes]) -> Scores:
+    def score_codes(self, codes: Sequence[bytes], shares: Shares | None = None) -> Scores:
         query, tuning, forest = self.query, self._tuning, Forest.decode(codes)
         plain = spelt_plainly(forest)
-        their_terms = terms.united(terms.extract(plain), terms.extract(forest))
-        shared = self._least_shared + terms.shared(query.all_terms, self._term_weights, their_terms)
+        weights, tiers = shares or self._shares(forest, plain)
+        shared = self._least_shared + self._unit * weights
         aligned, fits, _ = align(query.plain, self._node_weights, plain, self._credits)
-        aligned = np.where(fits == Fit.UNKNOWN, shared, aligned)
-        fits = self._fits(codes, forest, their_terms, fits)
-        if not query.has_wildcards:  # In plain spelling, x^{1/2} no longer shows that it has 1/2.
-            aligned[fits >= Fit.EXACTLY] = 1
+        np.copyto(aligned, shared, where=fits < 0)  # These are too large to align.
+        fits = np.minimum(np.maximum(fits, 0), tiers)
+        if len(at := np.flatnonzero(tiers)):
+            some = codes if len(at) == len(codes) else [codes[one] for one in at.tolist()]
+            trees = forest if some is codes else Forest.decode(some)
+            fits[at] = self._fits(some, trees, tiers[at], fits[at])
+            if not query.has_wildcards:  # In plain spelling, x^{1/2} does not show that it has 1/2.
+                aligned[fits >= Fit.EXACTLY.value] = 1
 
         covered = tuning.alignment * aligned + (1 - tuning.alignment) * shared
         covered = np.minimum(covered, tuning.most_gain * shared)
@@ -69,19 +78,25 @@ class ShapeScorer(BoundedScorer):
             likeness += tuning.whole_fit * fitting(query.tree, forest, Freedom.NONE)
         return np.where(shared > 0, self._floors[fits] + self._widths[fits] * likeness, 0)
 
+    def _shares(self, forest: Forest, plain: Forest) -> Shares:
+        found = terms.united(terms.extract(plain), terms.extract(forest))
+        found, tiers = Terms(found.distinct(), found.starts), np.zeros(len(plain.sizes), np.int64)
+        for tier, needed in enumerate(self._tiers, 1):
+            tiers[terms.shared(needed, np.ones_like(needed), found) == len(needed)] = tier
+        return Shares(terms.shared(self.query.distinct_terms, self._term_weights, found), tiers)
+
     def _fits(
-        self, codes: Sequence[bytes], forest: Forest, their_terms: Terms, aligned_fits: Indices
+        self, codes: Sequence[bytes], forest: Forest, tiers: Indices, aligned_fits: Indices
     ) -> Indices:
-        """How each tree holds the query. It must have the necessary terms, which bound its band."""
-        query, possible = self.query, np.zeros(len(codes), np.int64)
-        is_exact = fitting(query.tree, forest, Freedom.SURROUND)
-        for fit in () if is_exact.all() else (Fit.RENAMED, Fit.REORDERED):
-            count = len((needed := self._necessary[fit]).hashes)
-            possible[terms.shared(needed, np.ones(count), their_terms) == count] = fit
+        """How each tree holds the query. Its tier bounds its band."""
+        query, possible = self.query, np.minimum(tiers, Fit.REORDERED.value)
+        is_exact = tiers >= Fit.EXACTLY.value
+        if is_exact.any():
+            is_exact &= fitting(query.tree, forest, Freedom.SURROUND)
         if query.has_wildcards:  # The alignment takes a wildcard for any one node.
             fits = Fit.RENAMED * fitting(query.tree, forest, Freedom.SURROUND | Freedom.RENAME)
         else:
-            fits = aligned_fits.clip(Fit.PARTLY)
+            fits = aligned_fits
             # The best alignment may have kept the order at the price of a mismatch.
             if len(unsure := np.flatnonzero((fits < possible) & ~is_exact)):
                 some = Forest.decode([codes[at] for at in unsure.tolist()])
@@ -101,6 +116,9 @@ class ShapeScorer(BoundedScorer):
         return fits
 
     @cached_property
+    def _tiers(self) -> list[Indices]:
+        return [self.query.rarest(needed) for needed in self._necessary().values()]
+
     def _necessary(self) -> dict[Fit, Terms]:
         """For each fit that the query can have, the terms that a formula needs for it."""
         tree, own = self.query.tree, self.query.terms
@@ -132,17 +150,22 @@ class ShapeScorer(BoundedScorer):
             query.distinct_terms,
             self._term_weights,
             limits=(
-                Linear(least, per_weight=tuning.most_gain),
-                Linear(max(least, tuning.alignment), per_weight=1 - tuning.alignment),
+                Linear(least, per_weight=tuning.most_gain * self._unit),
+                Linear(
+                    max(least, tuning.alignment), per_weight=(1 - tuning.alignment) * self._unit
+                ),
             ),
             norm=Linear(tuning.coverage, per_node=(1 - tuning.coverage) / query.size),
-            tiers=[query.rarest(needed) for needed in self._necessary.values()],
+            tiers=self._tiers,
         )
 
-    def bound(self, tier: int, fraction: float) -> float:
-        if self.query.has_wildcards and tier == Fit.EXACTLY:
-            fraction += self._tuning.whole_fit * (1 - fraction)
-        return float(self._floors[tier] + self._widths[tier] * fraction)
+    def bounds(self, tiers: Indices, fractions: Scores) -> Scores:
+        if self.query.has_wildcards:
+            fractions = fractions + self._tuning.whole_fit * (1 - fractions) * (
+                tiers == Fit.EXACTLY
+            )
+        bounds: Scores = self._floors[tiers] + self._widths[tiers] * fractions
+        return bounds
 
 
 def _in_any_order(query: Forest, others: Forest) -> Indices:

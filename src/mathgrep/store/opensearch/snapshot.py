@@ -1,7 +1,7 @@
 """Reads the index for one search or update, and fetches ahead to save round trips."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from operator import itemgetter
 
@@ -67,7 +67,11 @@ class OpenSearchSnapshot(Snapshot):
         for hits in engine.pages(self._cluster, search, formulas.page_sizes(expected)):
             self._remember_codes(hits)
             scores = np.array([hit["sort"][0] for hit in hits], np.float32)
-            yield FormulaMatches(np.array(list(map(key_of_hit, hits)), np.int64), scores)
+            keys = np.array(list(map(key_of_hit, hits)), np.int64)
+            yield FormulaMatches(keys, scores, partial(self._codes_among, keys))
+
+    def _codes_among(self, keys: NDArray[np.int64], some: NDArray[np.intp]) -> list[bytes]:
+        return self.codes(keys[some].tolist())
 
     @cached_property
     def _formulas_in_scope(self) -> list[Json]:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from mathgrep.runtime.compiled import known_answer
-from mathgrep.store.embedded.formulas.scanning import Scan, frequencies
+from mathgrep.store.embedded.formulas.postings import CAPACITY, TILE
+from mathgrep.store.embedded.formulas.scanning import Scan, add_frequencies, scores_of
 from mathgrep.store.embedded.formulas.segment import Segment, StoredFormula, content_of
 from mathgrep.store.queries import TIER, FormulaQuery, Linear
 from mathgrep.store.terms import FormulaTerms
@@ -28,18 +29,21 @@ def _segment(removed: Sequence[int] = ()) -> Segment:
 
 @known_answer([0, 2, 1, 0])
 def live_frequencies() -> object:
-    return frequencies(_segment(removed=[0]), np.array([1, 2, 3, 9])).tolist()
+    totals = np.zeros(4, np.int64)
+    add_frequencies(_segment(removed=[0]), np.array([1, 2, 3, 9]), totals)
+    return totals.tolist()
 
 
-@known_answer([(1, 0.375), (2, 0.55), (1, 0.3333), (0, 0.0)])
+@known_answer(([(1, 0.375), (2, 0.55), (1, 0.333)], [3, 6, 2, 0], 0))
 def tiers_and_scores() -> object:
     query = FormulaQuery(
         terms=np.array([1, 2, 3]),
-        weights=np.array([1.0, 2.0, 4.0]),
+        weights=np.array([1, 2, 4]),
         limits=(Linear(per_weight=1), Linear(1, per_node=1.5)),
         norm=Linear(4, per_node=2),
         tiers=[np.array([2]), np.array([2, 3])],
     )
-    segment, scores = _segment(), np.zeros(len(_CODES), np.float32)
-    Scan(query).score(segment, segment.live, scores)
-    return [(score // TIER, round(score % TIER, 4)) for score in scores.tolist()]
+    segment, (sums, levels) = _segment(), np.zeros((2, CAPACITY), np.uint16)
+    Scan(query).score(segment, segment.live, sums, levels[:TILE])
+    scores = [(one // TIER, round(one % TIER, 3)) for one in scores_of(levels[:3]).tolist()]
+    return scores, sums[:4].tolist(), int(levels[3])

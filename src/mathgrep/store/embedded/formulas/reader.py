@@ -1,26 +1,33 @@
 """The distinct formulas of one commit, read from all of its segments."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mathgrep.runtime.caches import cached_property
 from mathgrep.runtime.threads import in_parts
-from mathgrep.store.embedded.formulas import scanning
-from mathgrep.store.embedded.formulas.scanning import Flags, Scan, Scores
-from mathgrep.store.embedded.formulas.segment import CAPACITY, Ordinals, Segment
+from mathgrep.store.embedded.formulas.postings import CAPACITY, Words, tiled
+from mathgrep.store.embedded.formulas.scanning import Flags, Scan, add_frequencies, scores_of
+from mathgrep.store.embedded.formulas.segment import Ordinals, Segment
 from mathgrep.store.queries import FormulaMatches, FormulaQuery, Terms
 from mathgrep.store.values import Place
 
 _SAMPLE_STEP = 64
+_LEAST_RANK = 8
 _PAGE_GROWTH = 4
+_FORMULAS_PER_THREAD = 8 * CAPACITY
 
 
 class FormulaReader:
+    """A formula's *position* is its ordinal plus the room in the tiles of the segments before."""
+
     def __init__(self, segments: Sequence[Segment]) -> None:
         self.segments = segments
-        self._starts = np.cumsum([0, *(len(segment.keys) for segment in segments)]).tolist()
+        self._starts = np.cumsum([0, *(tiled(len(one.keys)) for one in segments)]).tolist()
 
     def matching(
         self, query: FormulaQuery, expected: int, scope: Flags | None
@@ -29,15 +36,29 @@ class FormulaReader:
         wanted = self._live if scope is None else scope
         if query.among is not None:
             wanted = wanted & self.flags(query.among)
-        scan, scores = Scan(query), np.zeros(self._starts[-1], np.float32)
+        scan, starts = Scan(query), self._starts
+        sums, levels = np.empty(starts[-1] + CAPACITY, np.uint16), np.empty(starts[-1], np.uint16)
 
         def score(numbers: Sequence[int]) -> None:
             for number in numbers:
-                own = slice(self._starts[number], self._starts[number + 1])
-                scan.score(self.segments[number], wanted[own], scores[own])
+                own = slice(starts[number], starts[number + 1])
+                scan.score(self.segments[number], wanted[own], sums[own.start :], levels[own])
 
-        in_parts(score, range(len(self.segments)), len(scores) // CAPACITY)
-        return (FormulaMatches(self._keys[at], scores[at]) for at in _pages(scores, expected))
+        in_parts(score, range(len(self.segments)), len(levels) // _FORMULAS_PER_THREAD)
+        return (
+            FormulaMatches(
+                self._keys[at], scores_of(levels[at]), partial(self._codes, at), sums[at]
+            )
+            for at in _pages(levels, expected)
+        )
+
+    def _codes(self, page: NDArray[np.intp], some: NDArray[np.intp]) -> list[bytes]:
+        order = page[some].argsort()
+        positions = page[some[order]]
+        cuts = positions.searchsorted(self._starts).tolist()
+        parts = zip(self.segments, self._starts, cuts, cuts[1:], strict=False)
+        found = (one.codes(positions[a:b] - start) for one, start, a, b in parts if a < b)
+        return list(map(list(chain.from_iterable(found)).__getitem__, order.argsort().tolist()))
 
     def flags(self, keys: Collection[int]) -> Flags:
         """For every formula of every segment, whether it has one of these keys."""
@@ -49,7 +70,7 @@ class FormulaReader:
     def frequencies(self, terms: Terms) -> tuple[NDArray[np.int64], int]:
         counts = np.zeros(len(terms), np.int64)
         for segment in self.segments:
-            counts += scanning.frequencies(segment, terms)
+            add_frequencies(segment, terms, counts)
         return counts, sum(map(len, self.segments))
 
     def codes(self, keys: Sequence[int]) -> list[bytes]:
@@ -78,27 +99,34 @@ class FormulaReader:
 
     @cached_property
     def _keys(self) -> NDArray[np.int64]:
-        return np.concatenate([np.zeros(0, np.int64), *(one.keys for one in self.segments)])
+        return self._by_position((one.keys for one in self.segments), np.int64)
 
     @cached_property
     def _live(self) -> Flags:
-        return np.concatenate([np.zeros(0, np.bool_), *(one.live for one in self.segments)])
+        return self._by_position((one.live for one in self.segments), np.bool_)
+
+    def _by_position(self, columns: Iterable[NDArray[Any]], dtype: type) -> NDArray[Any]:
+        joined: NDArray[Any] = np.zeros(self._starts[-1], dtype)
+        for column, start in zip(columns, self._starts, strict=False):
+            joined[start : start + len(column)] = column
+        return joined
 
 
 def _array(keys: Collection[int]) -> NDArray[np.int64]:
     return np.fromiter(keys, np.int64, len(keys))
 
 
-def _pages(scores: Scores, expected: int) -> Iterator[NDArray[np.intp]]:
-    """The positions of the positive scores, the highest first, in pages that grow.
+def _pages(levels: Words, expected: int) -> Iterator[NDArray[np.intp]]:
+    """The positions of the positive levels, the highest first, in pages that grow.
 
-    Only what is read is sorted. A sample of the scores tells where to cut the next page.
+    Only what is read is sorted. A sample of the levels tells where to cut the next page.
     """
-    sample = np.sort(scores[::_SAMPLE_STEP])[::-1]
-    rank, above = 2 + 2 * expected // _SAMPLE_STEP, np.inf
-    while above > 0:
-        cut = sample[rank] if rank < len(sample) else 0
-        page = np.flatnonzero((scores > cut) & (scores <= above))
+    sample = np.sort(levels[::_SAMPLE_STEP].astype(np.int32))[::-1]
+    rank, above = _LEAST_RANK + 4 * expected // _SAMPLE_STEP, CAPACITY - 1
+    while above:
+        cut = int(sample[rank]) if rank < len(sample) else 0
+        page = np.flatnonzero(levels > cut)
+        page = page[levels[page] <= above]
         if len(page):
-            yield page[np.argsort(-scores[page])]
+            yield page[np.argsort(~levels[page], kind="stable")]
         rank, above = rank * _PAGE_GROWTH, cut

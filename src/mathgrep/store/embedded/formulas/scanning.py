@@ -6,116 +6,259 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathgrep.runtime.compiled import Array, kernel, step
-from mathgrep.store.embedded.formulas.segment import CAPACITY, Segment
+from mathgrep.store.embedded.formulas.postings import (
+    BITMAP,
+    CAPACITY,
+    GAPS,
+    LEAP,
+    LIST,
+    ROW,
+    WORD_BITS,
+    Bytes,
+    Numbers,
+    Starts,
+    Words,
+    bit_of,
+    find,
+    word_of,
+)
+from mathgrep.store.embedded.formulas.segment import Segment
 from mathgrep.store.queries import MOST_TIERS, TIER, FormulaQuery, Linear, Terms
 
-Postings = Annotated[NDArray[np.uint16], Array(np.uint16)]
-Spans = Annotated[NDArray[np.int64], Array(np.int64, 2)]
-Counts = Annotated[NDArray[np.int64], Array(np.int64)]
 Sizes = Annotated[NDArray[np.int32], Array(np.int32)]
 Flags = Annotated[NDArray[np.bool_], Array(np.bool_)]
-Scores = Annotated[NDArray[np.float32], Array(np.float32)]
+Scores = NDArray[np.float32]
 
-# One accumulator holds a formula's weight in its low bits, and above them a count for each tier.
-_WEIGHT_BITS, _COUNT_BITS = 31, 8
-_MOST_WEIGHT, _MOST_COUNT = (1 << _WEIGHT_BITS) - 1, (1 << _COUNT_BITS) - 1
+_STEPS = 1 << 13
+"""A formula's *level* is its score in a word: its tier, and its fraction in so many steps."""
+_MAP = CAPACITY // WORD_BITS
+_AT_ONCE = 4
+# The scratch array holds bitmaps of the largest length: one for each tier, and then these.
+_ANY_OF, _HAVING, _NARROWED = range(MOST_TIERS, MOST_TIERS + 3)
 
 
 class Scan:
     """A query, prepared once for all the segments that it is run on."""
 
     def __init__(self, query: FormulaQuery) -> None:
-        self._any_of = query.any_of
-        # Weights are rounded up, and a tier needs only its first terms. Both only raise a score.
-        unit = 2 * (query.weights.sum() or 1) / _MOST_WEIGHT
-        tiers = [tier[:_MOST_COUNT] for tier in query.tiers]
-        terms = [query.terms, *tiers]
-        increments = [np.ceil(query.weights / unit).astype(np.int64)]
-        self._needed = np.full(MOST_TIERS, -1)
-        for at, tier in enumerate(tiers):
-            increments.append(np.full(len(tier), 1 << (_WEIGHT_BITS + at * _COUNT_BITS)))
-            self._needed[at] = len(tier)
-        self._terms, columns = np.unique(np.concatenate(terms), return_inverse=True)
-        self._increments = np.zeros(len(self._terms), np.int64)
-        np.add.at(self._increments, columns, np.concatenate(increments))
-        self._functions = [
-            one._replace(per_weight=one.per_weight * unit) for one in (*query.limits, query.norm)
-        ]
+        any_of = [np.zeros(0, np.int64)] if query.any_of is None else query.any_of
+        parts = query.terms, *query.tiers, *any_of
+        self._query = (
+            np.concatenate([query.weights, *parts]),
+            np.cumsum([len(query.weights), *map(len, parts)]),
+            len(query.tiers),
+            *query.limits,
+            query.norm,
+        )
 
-    def score(self, segment: Segment, wanted: Flags, scores: Scores) -> None:
-        """Write the scores of the wanted formulas that match, and leave the others' at 0."""
-        if self._any_of is not None:
-            having = [_having_all(segment, terms) for terms in self._any_of]
-            wanted = wanted & np.any(having, axis=0)
-        if wanted.any():
-            sums = _sums(segment, self._terms, self._increments)
-            first, second, norm = self._functions
-            _score(sums, segment.sizes, wanted, self._needed, first, second, norm, scores)
+    def score(self, segment: Segment, wanted: Flags, sums: Words, levels: Words) -> None:
+        """Write each formula's weight, and its level if it is wanted and matches, or else 0.
+
+        `sums` has room for any ordinal that a damaged file could hold. `levels` ends with the
+        segment's last tile.
+        """
+        scratch = np.empty((_NARROWED + 1) * _MAP, np.uint16)
+        _scan(*segment.postings, segment.sizes, *self._query, wanted, scratch, sums, levels)
 
 
-def frequencies(segment: Segment, terms: Terms) -> NDArray[np.int64]:
-    """How many of the segment's formulas have each term. Removed ones do not count."""
-    spans = segment.spans(terms)
-    counts: NDArray[np.int64] = spans[:, 1] - spans[:, 0]
-    if segment.removed:
-        _count_live(segment.postings, spans, np.resize(segment.live, CAPACITY), counts)
-    return counts
+def scores_of(levels: Words) -> Scores:
+    """A fraction is rounded up to the next step."""
+    tiers, steps = np.divmod(levels - 1, _STEPS)
+    return np.asarray(TIER * tiers + (steps + 1) / _STEPS, np.float32)
 
 
-def _having_all(segment: Segment, terms: Terms) -> Flags:
-    spans = segment.spans(terms)
-    if (spans[:, 0] == spans[:, 1]).any():
-        return np.zeros(len(segment.keys), np.bool_)
-    having: Flags = _sums(segment, terms, np.ones(len(terms), np.int64)) == len(terms)
-    return having
-
-
-def _sums(segment: Segment, terms: Terms, increments: Counts) -> Counts:
-    # Kernels check no bounds, so there is room for any posting that a damaged file could hold.
-    sums = np.zeros(CAPACITY, np.int64)
-    _accumulate(segment.postings, segment.spans(terms), increments, sums)
-    return sums[: len(segment.keys)]
+def add_frequencies(segment: Segment, terms: Terms, totals: Numbers) -> None:
+    """Add how many of the segment's formulas have each term. Removed ones do not count."""
+    _count(*segment.postings, segment.removed_ordinals, terms, totals)
 
 
 @kernel
-def _accumulate(postings: Postings, spans: Spans, increments: Counts, sums: Counts) -> None:
-    for term in range(len(spans)):
-        increment = increments[term]
-        for ordinal in postings[spans[term, 0] : spans[term, 1]]:
-            sums[ordinal] += increment
+def _count(
+    buckets: Starts,
+    lows: Words,
+    counts: Bytes,
+    lists: Words,
+    gaps: Bytes,
+    bitmaps: Words,
+    removed: Numbers,
+    terms: Numbers,
+    totals: Numbers,
+) -> None:
+    for at in range(len(terms)):
+        form, count, start, end = find(buckets, lows, counts, lists, terms[at])
+        if form == BITMAP:
+            words = bitmaps[start:]
+            for ordinal in removed:
+                word = word_of(ordinal)
+                count -= word < len(words) and words[word] & bit_of(ordinal) != 0
+        elif len(removed):
+            ordinal = passed = 0
+            for one in range(start, min(end, len(gaps) if form == GAPS else len(lists))):
+                ordinal = ordinal + gaps[one] if form == GAPS else np.int64(lists[one])
+                while passed + 1 < len(removed) and removed[passed] < ordinal:
+                    passed += 1
+                count -= removed[passed] == ordinal and (form == LIST or gaps[one] != LEAP)
+        totals[at] += count
 
 
 @kernel
-def _count_live(postings: Postings, spans: Spans, live: Flags, counts: Counts) -> None:
-    for term in range(len(spans)):
-        count = 0
-        for ordinal in postings[spans[term, 0] : spans[term, 1]]:
-            count += live[ordinal]
-        counts[term] = count
-
-
-@step
-def _value(function: Linear, weight: float, size: float) -> float:
-    return function.constant + function.per_weight * weight + function.per_node * size
-
-
-@kernel
-def _score(
-    sums: Counts,
+def _scan(
+    buckets: Starts,
+    lows: Words,
+    counts: Bytes,
+    lists: Words,
+    gaps: Bytes,
+    bitmaps: Words,
     sizes: Sizes,
-    wanted: Flags,
-    needed: Counts,
+    query: Numbers,
+    cuts: Numbers,
+    tiers: int,
     first: Linear,
     second: Linear,
     norm: Linear,
-    scores: Scores,
+    wanted: Flags,
+    scratch: Words,
+    sums: Words,
+    levels: Words,
 ) -> None:
-    for at in range(len(sums)):
-        weight, size = float(np.int32(sums[at] & _MOST_WEIGHT)), float(sizes[at])
+    # `cuts` divide `query` into its weights, its terms, and the terms of its tiers and `any_of`.
+    length, is_any_wanted = len(levels) // WORD_BITS, False
+    scratch[: _HAVING * _MAP] = 0
+    levels[:] = 0
+    for part in range(len(cuts) - 3, -1, -1):
+        if part < tiers and not is_any_wanted:
+            return
+        terms = query[cuts[part + 1] : cuts[part + 2]]
+        having, found = (
+            scratch[_HAVING * _MAP :],
+            scratch[_MAP * (part if part < tiers else _ANY_OF) :],
+        )
+        if _have_all(buckets, lows, counts, lists, gaps, bitmaps, terms, length, having):
+            is_any_wanted = True
+            for at in range(length):
+                found[at] |= having[at]
+    if not is_any_wanted:
+        return
+    sums[: len(levels)] = 0
+    a = b = c = weight_a = weight_b = weight_c = waiting = 0
+    for at in range(cuts[0]):
+        weight = query[at]
+        form, _, start, end = find(buckets, lows, counts, lists, query[cuts[0] + at])
+        if form == LIST:
+            for ordinal in lists[start:end]:
+                sums[ordinal] += weight
+        elif form == GAPS:
+            reached = np.uint16(0)
+            for gap in gaps[start:end]:
+                reached = np.uint16(reached + gap)
+                sums[reached] += weight * (gap != LEAP)
+        elif start + length <= len(bitmaps):
+            waiting += 1
+            if waiting == _AT_ONCE:
+                weights = weight_a, weight_b, weight_c, weight
+                _add_bitmaps(bitmaps, length, (a, b, c, start), weights, sums)
+                weight = weight_a = weight_b = waiting = 0
+            a, b, c, weight_a, weight_b, weight_c = start, a, b, weight, weight_a, weight_b
+    if waiting:
+        _add_bitmaps(bitmaps, length, (a, b, c, a), (weight_a, weight_b, weight_c, 0), sums)
+    for start in range(0, len(sizes), ROW):
+        _level_row(start, sizes, sums, wanted, scratch, first, second, norm, levels)
+
+
+@step
+def _have_all(
+    buckets: Starts,
+    lows: Words,
+    counts: Bytes,
+    lists: Words,
+    gaps: Bytes,
+    bitmaps: Words,
+    terms: Numbers,
+    length: int,
+    scratch: Words,
+) -> bool:
+    """Whether any formula has all the terms. If so, their bitmap is at the start of `scratch`."""
+    having, narrowed = scratch[:length], scratch[_MAP:]
+    having[:] = CAPACITY - 1
+    for term in terms:
+        form, count, start, end = find(buckets, lows, counts, lists, term)
+        if not count or (form == BITMAP and start + length > len(bitmaps)):
+            return False
+        if form != BITMAP:
+            narrowed[:length] = 0
+        if form == LIST:
+            for ordinal in lists[start:end]:
+                narrowed[word_of(ordinal)] |= bit_of(ordinal)
+        elif form == GAPS:
+            reached = 0
+            for gap in gaps[start:end]:
+                reached += gap
+                narrowed[word_of(reached)] |= bit_of(reached) * (gap != LEAP)
+        words, left = bitmaps[start:] if form == BITMAP else narrowed, np.uint16(0)
+        for at in range(length):
+            having[at] &= words[at]
+            left = np.uint16(left | having[at])
+        if not left:
+            return False
+    return True
+
+
+@step
+def _add_bitmaps(
+    bitmaps: Words, length: int, starts: tuple[int, ...], weights: tuple[int, ...], sums: Words
+) -> None:
+    """Add the weights of four terms at once, which spares most reads and writes of the sums."""
+    for tile in range(0, length, ROW):
+        a, b = bitmaps[starts[0] + tile :], bitmaps[starts[1] + tile :]
+        c, d = bitmaps[starts[2] + tile :], bitmaps[starts[3] + tile :]
+        for place in range(WORD_BITS):
+            row, bit = sums[WORD_BITS * tile + place * ROW :], 1 << place
+            for at in range(ROW):
+                row[at] += (
+                    _if_set(a[at], bit, weights[0])
+                    + _if_set(b[at], bit, weights[1])
+                    + _if_set(c[at], bit, weights[2])
+                    + _if_set(d[at], bit, weights[3])
+                )
+
+
+@step
+def _if_set(word: int, bit: int, value: int) -> np.uint16:
+    # Operators would widen the words to 64 bits, and a vector would hold a quarter as many.
+    return np.uint16(value if np.bitwise_and(np.uint16(word), np.uint16(bit)) else 0)
+
+
+@step
+def _value(function: Linear, weight: np.float32, size: np.float32) -> np.float32:
+    f32 = np.float32
+    return (
+        f32(function.constant) + f32(function.per_weight) * weight + f32(function.per_node) * size
+    )
+
+
+@step
+def _level_row(
+    start: int,
+    sizes: Sizes,
+    sums: Words,
+    wanted: Flags,
+    scratch: Words,
+    first: Linear,
+    second: Linear,
+    norm: Linear,
+    levels: Words,
+) -> None:
+    f32 = np.float32
+    sizes, sums, row = sizes[start : start + ROW], sums[start:], levels[start:]
+    for at in range(len(sizes)):
+        weight, size = f32(sums[at]), f32(sizes[at])
         limit = min(_value(first, weight, size), _value(second, weight, size))
-        tier = 0
-        for below in range(MOST_TIERS):
-            count = (sums[at] >> (_WEIGHT_BITS + below * _COUNT_BITS)) & _MOST_COUNT
-            tier = below + 1 if count == needed[below] else tier
-        score = min(1.0, limit / _value(norm, weight, size)) + np.int32(TIER * tier)
-        scores[at] = score if wanted[at] & (limit > 0) else 0.0
+        steps = min(f32(_STEPS - 1), f32(_STEPS) * limit / _value(norm, weight, size))
+        row[at] = np.int32(steps) + 1 if limit > f32(0) else 0
+    words, bit, wanted = scratch[word_of(start) :], bit_of(start), wanted[start:]
+    for at in range(len(sizes)):
+        base = np.uint16(0)
+        for tier in range(MOST_TIERS):
+            base = max(base, _if_set(words[tier * _MAP + at], bit, (tier + 1) * _STEPS))
+        level = _if_set(words[_ANY_OF * _MAP + at], bit, row[at] + base)
+        row[at] = level if wanted[at] & (row[at] != 0) else np.uint16(0)

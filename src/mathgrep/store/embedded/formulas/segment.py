@@ -11,13 +11,11 @@ from numpy.typing import NDArray
 
 from mathgrep.documents.document import DocumentKind
 from mathgrep.runtime.caches import cached_property
-from mathgrep.store.queries import Terms
+from mathgrep.store.embedded.formulas import postings
+from mathgrep.store.embedded.formulas.postings import CAPACITY, WORD_BITS, Postings
 from mathgrep.store.terms import Analyser
 from mathgrep.store.values import Place
 
-_ORDINAL_BITS = 16
-CAPACITY = 1 << _ORDINAL_BITS
-"""At this limit a posting still fits in two bytes, and a scan's sums in the processor's cache."""
 _ANALYSED_AT_ONCE = 2048
 _WORD = 8
 
@@ -38,9 +36,12 @@ class _Arrays(NamedTuple):
 
     keys: Any
     sizes: Any
-    terms: Any
-    posting_starts: Any
-    postings: Any
+    buckets: Any
+    lows: Any
+    counts: Any
+    lists: Any
+    gaps: Any
+    bitmaps: Any
     code_starts: Any
     codes: Any
     record_starts: Any
@@ -48,7 +49,7 @@ class _Arrays(NamedTuple):
     files: Any
 
 
-_TYPES = _Arrays("<i8", "<i4", "<i8", "<u4", "<u2", "<i8", "u1", "<i8", "u1", "u1")
+_TYPES = _Arrays("<i8", "<i4", *postings.TYPES, "<i8", "u1", "<i8", "u1", "u1")
 _Record = tuple[int, int, str, DocumentKind, int, list[int]]
 """A formula's first place, with its file as an index into `files`, and its fingerprints."""
 _decode_record = msgpack.Decoder(_Record).decode
@@ -66,20 +67,15 @@ class Segment:
             offsets.append(offsets[-1] + arrays[-1].nbytes + -arrays[-1].nbytes % _WORD)
         self._arrays, self._offsets = _Arrays(*arrays), _Arrays(*offsets[:-1])
         self.keys, self.sizes = self._arrays.keys, self._arrays.sizes
-        self.postings = self._arrays.postings
+        self.postings = Postings(*(getattr(self._arrays, part) for part in Postings._fields))
         if offsets[-1] != len(content) or not 0 < len(self.keys) == len(self.sizes) <= CAPACITY:
             raise ValueError(f"{name} has the wrong length")
         self.live = np.ones(len(self.keys), np.bool_)
         self.live[list(removed)] = False
+        self.removed_ordinals = np.sort(np.array(removed, np.int64))
 
     def __len__(self) -> int:
         return len(self.keys) - len(self.removed)
-
-    def spans(self, terms: Terms) -> NDArray[np.int64]:
-        """For each term, where its postings begin and end."""
-        neighbours = self._arrays.terms.searchsorted(terms[:, None] + (0, 1))
-        spans: NDArray[np.int64] = self._arrays.posting_starts[neighbours].astype(np.int64)
-        return spans
 
     def locate(self, keys: NDArray[np.int64]) -> tuple[NDArray[np.intp], Ordinals]:
         """Return the positions in `keys` of the formulas that are here, and their ordinals."""
@@ -101,17 +97,10 @@ class Segment:
 
     def purged_content(self) -> bytes:
         """The file of this segment without its removed formulas. Nothing is analysed again."""
-        is_kept = self.live[self.postings]
-        dropped = np.flatnonzero(~is_kept)
-        starts = self._arrays.posting_starts - dropped.searchsorted(self._arrays.posting_starts)
-        is_used = starts[:-1] < starts[1:]
-        ordinals = (np.cumsum(self.live) - 1).astype(np.uint16)
-        inverted = (
-            self.sizes[self.live],
-            self._arrays.terms[is_used],
-            starts[np.append(is_used, True)],
-            ordinals[self.postings[is_kept]],
-        )
+        pairs = postings.decode(self.postings, len(self.keys))
+        pairs = pairs[self.live[pairs.astype(np.uint16)]]
+        pairs -= np.cumsum(~self.live)[pairs.astype(np.uint16)]
+        inverted = self.sizes[self.live], *postings.encode(pairs, len(self))
         return _content(self.formulas(np.flatnonzero(self.live)), inverted)
 
     def _records(self, ordinals: Ordinals) -> Iterable[_Record]:
@@ -162,9 +151,9 @@ def _joined(items: list[bytes]) -> tuple[NDArray[Any], NDArray[Any]]:
 
 
 def _inverted(formulas: list[StoredFormula], analyse: Analyser) -> tuple[NDArray[Any], ...]:
-    """Return the arrays `sizes`, `terms`, `posting_starts` and `postings` of a segment."""
+    """Return the array `sizes` of a segment, and those of its postings."""
     fingerprints = [
-        term << _ORDINAL_BITS | ordinal
+        term << WORD_BITS | ordinal
         for ordinal, one in enumerate(formulas)
         for term in one.fingerprints
     ]
@@ -173,19 +162,6 @@ def _inverted(formulas: list[StoredFormula], analyse: Analyser) -> tuple[NDArray
         codes = [one.code for one in formulas[first : first + _ANALYSED_AT_ONCE]]
         found = analyse(codes)
         ordinals = np.repeat(first + np.arange(len(codes)), np.diff(found.starts))
-        pairs.append(found.terms << _ORDINAL_BITS | ordinals)
+        pairs.append(found.terms << WORD_BITS | ordinals)
         sizes.append(found.sizes)
-    postings = np.concatenate(pairs)
-    postings.sort()
-    postings = postings[_changes(postings)]  # Two terms of a formula may have one hash.
-    terms = postings >> _ORDINAL_BITS
-    starts = np.flatnonzero(_changes(terms))
-    ends = np.append(starts, len(postings))
-    return np.concatenate(sizes), terms[starts], ends, postings.astype(np.uint16)
-
-
-def _changes(values: NDArray[np.int64]) -> NDArray[np.bool_]:
-    """Which of these sorted values differ from the one before."""
-    changes = np.ones(len(values), np.bool_)
-    changes[1:] = values[1:] != values[:-1]
-    return changes
+    return np.concatenate(sizes), *postings.encode(np.concatenate(pairs), len(formulas))

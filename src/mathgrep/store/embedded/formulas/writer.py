@@ -12,7 +12,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from mathgrep.store.embedded.formulas.files import SegmentFiles, new_segment
-from mathgrep.store.embedded.formulas.segment import CAPACITY, Segment, StoredFormula, content_of
+from mathgrep.store.embedded.formulas.postings import CAPACITY
+from mathgrep.store.embedded.formulas.segment import Segment, StoredFormula, content_of
 from mathgrep.store.embedded.snapshot import EmbeddedSnapshot
 from mathgrep.store.rows import OCCURRENCE
 from mathgrep.store.terms import Analyser
