@@ -34,7 +34,7 @@ from mathgrep.matching.columns import (
     prepare,
 )
 from mathgrep.matching.forest import Forest, IndexRows, Indices, Nodes, Scores
-from mathgrep.runtime.compiled import kernel, step
+from mathgrep.runtime.compiled import counts_from_start, kernel, step
 
 __all__ = ["Alignments", "Credits", "Fit", "align"]
 
@@ -74,13 +74,14 @@ def align(query: Forest, weights: Scores, others: Forest, credits: Credits) -> A
     columns = min(int(sizes.max()), most) + min(_REMEMBERED, len(others.nodes), most)
     cells = np.empty((CELL_ROWS, (columns + 1) * height), np.float32)
     lists = np.empty((LIST_ROWS, max(HASHES, size + columns)), np.int64)
-    cells[WEIGHTS, :size], lists[PARTNER, :size] = weights, NONE
+    cells[WEIGHTS, :size], cells[WEIGHTS, size:height], lists[PARTNER, :size] = weights, 0, NONE
     matched, fits = np.empty(len(sizes)), np.empty(len(sizes), np.int64)
     _align(query.nodes, *others, credits, columns, cells, lists, matched, fits)
     return Alignments(matched, fits, lists[PARTNER, :size])
 
 
 @kernel
+@counts_from_start
 def _align(
     query: Nodes,
     nodes: Nodes,
@@ -166,7 +167,7 @@ def _check_names(
             fit = Fit.PARTLY.value
             continue
         node, other = query[i], tree[j]
-        credit = likeness(query, i, tree, j, credits)
+        credit = float(likeness(query, i, tree, j, credits))
         expected += weights[i] * credit
         if node["kind"] == Kind.VARIABLE and credit >= TIE:
             known = 0

@@ -15,7 +15,7 @@ from mathgrep.runtime.compiled import Array, step
 
 Cells = Annotated[NDArray[np.float32], Array(np.float32, 2)]
 
-TIE = 0.99
+TIE = float(np.float32(0.99))
 """This factor makes a match only just worse, so that the better of two equals is chosen."""
 NONE = -1
 LANES = 8
@@ -35,7 +35,7 @@ _FIRST_KIN, _IS_ASKED, _KNOWN = 6, 7, 8  # By hash: of a kin, of a label, and of
 _KEY, _TOP = 9, 10  # For each remembered column, its subtree's hash, and its best placed node.
 LIST_ROWS = 11
 
-_f32, _at = np.float32, np.uintp  # Unsigned indices spare numba the test for negative ones.
+_f32 = np.float32
 
 
 class Credits(NamedTuple):
@@ -83,21 +83,21 @@ def fill(
     height = len(query) + -len(query) % LANES
     top_i, top_j, top_score = 0, 0, _f32(0)
     for j in range(len(tree) - 1, -1, -1):
-        node, child = tree[_at(j)], j + 1
-        label = node["label"] * lists[_IS_ASKED, _at(_hashed(node["label"]))]
+        node, child = tree[j], j + 1
+        label = node["label"] * lists[_IS_ASKED, _hashed(node["label"])]
         key = mix(label + node["kind"], node["kin"])
         for position in range(node["arity"]):
-            lists[RIGHT, position] = lists[COLUMN, _at(child)]
-            key, child = mix(key, lists[RIGHT, position]), child + tree[_at(child)]["size"]
-        known = _at(key >> 40 & (HASHES - 1))
+            lists[RIGHT, position] = lists[COLUMN, child]
+            key, child = mix(key, lists[RIGHT, position]), child + tree[child]["size"]
+        known = key >> 40 & (HASHES - 1)
         slot = lists[_KNOWN, known]
-        if slot >= used or lists[_KEY, _at(slot)] != key:
+        if slot >= used or lists[_KEY, slot] != key:
             slot, used = used, used + 1
-            lists[_KNOWN, known], lists[_KEY, _at(slot)] = slot, key
-            lists[COLUMN, _at(j)] = slot * height
-            lists[_TOP, _at(slot)] = _fill_column(query, tree, j, height, credits, cells, lists)
-        lists[COLUMN, _at(j)], i = slot * height, lists[_TOP, _at(slot)]
-        score = cells[PLACED, _at(slot * height + i)]
+            lists[_KNOWN, known], lists[_KEY, slot] = slot, key
+            lists[COLUMN, j] = slot * height
+            lists[_TOP, slot] = _fill_column(query, tree, j, height, credits, cells, lists)
+        lists[COLUMN, j], i = slot * height, lists[_TOP, slot]
+        score = cells[PLACED, slot * height + i]
         if (score > top_score) | ((score == top_score) & (i <= top_i)):
             top_i, top_j, top_score = i, j, score
     return used, top_i, top_j
@@ -108,39 +108,45 @@ def _fill_column(
     query: Nodes, tree: Nodes, j: int, height: int, credits: Credits, cells: Cells, lists: IndexRows
 ) -> int:
     """Score every query node on node j, and return the one that does best there."""
-    column, node, skipped = lists[COLUMN, _at(j)], tree[_at(j)], _f32(credits.skipped)
+    column, node, skipped = lists[COLUMN, j], tree[j], _f32(credits.skipped)
     placed, best = cells[PLACED][column:], cells[BEST][column:]
-    for i in range(height):
-        placed[i] = best[i] = 0
-    for position in range(node["arity"]):
-        below = cells[BEST][lists[RIGHT, position] :]
-        for i in range(height):
-            best[i] = max(best[i], skipped * below[i])
+    for position in range(max(1, node["arity"])):
+        # Each pass ends with a product, or the compiler would store by a mask, which is slow.
+        factor = skipped if position == node["arity"] - 1 else _f32(node["arity"] > 0)
+        if position:
+            below = cells[BEST][lists[RIGHT, position] :]
+            for i in range(height):
+                best[i] = factor * max(best[i], below[i])
+        else:
+            below = cells[BEST][lists[RIGHT, 0] :] if node["arity"] else cells[WEIGHTS]
+            for i in range(height):
+                placed[i], best[i] = 0, factor * below[i]
     top, top_score = 0, _f32(0)
-    i = lists[_FIRST_KIN, _at(_hashed(node["kin"]))]
+    i = lists[_FIRST_KIN, _hashed(node["kin"])]
     while i != NONE:
-        score = cells[WEIGHTS, _at(i)] * _f32(likeness(query, i, tree, j, credits))
-        if score and query[_at(i)]["arity"]:
+        score = cells[WEIGHTS, i] * likeness(query, i, tree, j, credits)
+        if score and query[i]["arity"]:
             score += pair_children(query, i, node["arity"], credits, cells, lists, False)
-        placed[_at(i)] = score
+        placed[i] = score
         if (score > top_score) | ((score == top_score) & (i < top)):
             top, top_score = i, score
         above = i
-        while above != NONE and score > best[_at(above)]:
-            best[_at(above)] = score
-            above, score = query[_at(above)]["parent"], score * skipped
-        i = lists[_NEXT_KIN, _at(i)]
+        while above != NONE and score > best[above]:
+            best[above] = score
+            above, score = query[above]["parent"], score * skipped
+        i = lists[_NEXT_KIN, i]
     return top
 
 
 @step
-def likeness(query: Nodes, i: int, tree: Nodes, j: int, credits: Credits) -> float:
+def likeness(query: Nodes, i: int, tree: Nodes, j: int, credits: Credits) -> np.float32:
     # Written without branches, which a processor cannot predict here.
-    node, other = query[_at(i)], tree[_at(j)]
+    node, other = query[i], tree[j]
     is_kin = node["kin"] == other["kin"]
     same = (is_kin & (node["label"] == other["label"])) | (node["kind"] == Kind.WILDCARD)
     renamed = (node["kind"] == Kind.VARIABLE) & (other["kind"] == Kind.VARIABLE)
-    return float(max(1.0 * same, TIE * renamed, credits.unlike * is_kin))
+    least = _f32(credits.unlike) if is_kin else _f32(0)
+    return _f32(1) if same else (_f32(TIE) if renamed else least)
 
 
 @step
@@ -157,15 +163,15 @@ def pair_children(
 
     `tracing` also notes each child's partner, given in `CHILDREN` whose those columns are.
     """
-    rows, kind = query[_at(i)]["arity"], query[_at(i)]["kind"]
+    rows, kind = query[i]["arity"], query[i]["kind"]
     tie = _f32(1) if rows == columns else _f32(TIE)
     child, score = i + 1, _f32(0)
     if kind < Kind.CHAIN:
         for position in range(min(rows, columns)):
             if tracing:
                 lists[PARTNER, child] = lists[CHILDREN, position]
-            score += cells[BEST, _at(lists[RIGHT, position] + child)]
-            child += query[_at(child)]["size"]
+            score += cells[BEST, lists[RIGHT, position] + child]
+            child += query[child]["size"]
         return tie * score
 
     # Two pairings are tried at once: a greedy one in any order, and the best one that keeps order.
@@ -176,19 +182,19 @@ def pair_children(
         choice = 0
         gain = ordered = diagonal = _f32(0)
         for column in range(columns):
-            value = cells[BEST, _at(lists[RIGHT, column] + child)]
+            value = cells[BEST, lists[RIGHT, column] + child]
             free = value * cells[_FREE, column]
             choice, gain = column if free > gain else choice, max(free, gain)
-            above = cells[_GRID, _at(row * columns + column)]
+            above = cells[_GRID, row * columns + column]
             ordered, diagonal = max(ordered, above, diagonal + value), above
-            cells[_GRID, _at((row + 1) * columns + column)] = ordered
-        cells[_FREE, _at(choice)] *= _f32(gain == 0)
+            cells[_GRID, (row + 1) * columns + column] = ordered
+        cells[_FREE, choice] = _f32(0) if gain else cells[_FREE, choice]
         score += gain
         if tracing:
             lists[LEFT, row] = child
             lists[PARTNER, child] = lists[CHILDREN, choice] if gain else NONE
-        child += query[_at(child)]["size"]
-    score *= _f32(credits.reordered * (kind == Kind.BAG))
+        child += query[child]["size"]
+    score *= _f32(credits.reordered) if kind == Kind.BAG else _f32(0)
     if tracing and ordered >= score:
         column = columns - 1
         for row in range(rows - 1, -1, -1):

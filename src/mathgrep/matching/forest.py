@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathgrep.formula.tree import CLOSE, Kind
-from mathgrep.runtime.compiled import Array, kernel, step
+from mathgrep.runtime.compiled import Array, counts_from_start, kernel, step
 
 NODE = np.dtype(
     [
@@ -89,9 +89,10 @@ def ascii_of(label: int) -> int:
 
 @step
 def kin_of(kind: int, label: int) -> int:
-    if kind == Kind.FIXED or label in (_SUM, _PRODUCT):
-        return label | 16  # It then differs from every kind.
-    return Kind.VARIABLE.value if kind <= Kind.TEXT else min(kind, Kind.CHAIN.value)
+    # With its bit for 16 set, a label differs from every kind.
+    is_own_kin = (kind == Kind.FIXED) | (label == _SUM) | (label == _PRODUCT)
+    by_kind = Kind.VARIABLE.value if kind <= Kind.TEXT else min(kind, Kind.CHAIN.value)
+    return label | 16 if is_own_kin else by_kind
 
 
 @step
@@ -102,6 +103,7 @@ def mix(first: int, second: int) -> int:
 
 
 @kernel
+@counts_from_start
 def _decode(text: Bytes, nodes: Nodes, starts: Indices) -> None:
     # The codes come from disk, and compiled code checks no bounds: whatever the bytes are, the
     # result is a well-formed forest.

@@ -3,6 +3,8 @@
 The inverted index finds the trees that have them, and only those need to be looked at.
 """
 
+from functools import cache
+
 import numpy as np
 
 from mathgrep.formula.tree import Kind
@@ -61,21 +63,24 @@ def for_common_nodes(query: Forest, terms: Terms) -> Terms:
 
 
 def _in(terms: Terms, *families: Family) -> Flags:
-    is_chosen = np.zeros(len(Family), np.bool_)
-    is_chosen[list(families)] = True
-    return is_chosen[terms.families]
+    return _chosen(families)[terms.families]
+
+
+@cache
+def _chosen(families: tuple[Family, ...]) -> Flags:
+    return np.array([family in families for family in Family])
 
 
 def _owners(query: Forest, terms: Terms) -> Indices:
     """For a symbol or a path, the node where it starts. Every node but a wildcard has a symbol."""
-    having_symbols = np.flatnonzero(query.nodes["kind"] != Kind.WILDCARD)
-    owners: Indices = having_symbols[np.cumsum(terms.families == Family.SYMBOL) - 1]
+    having_symbols = np.flatnonzero(query.nodes["kind"] != Kind.WILDCARD.value)
+    owners: Indices = having_symbols[(terms.families == Family.SYMBOL.value).cumsum() - 1]
     return owners
 
 
 def _survive_renaming(query: Forest, terms: Terms, freest: Kind) -> Flags:
     """Which terms stay as they are when the leaves of kinds up to `freest` get other labels."""
-    is_fixed = query.nodes["kind"][_owners(query, terms)] > freest
+    is_fixed = query.nodes["kind"][_owners(query, terms)] > freest.value
     is_general = _in(terms, Family.GENERAL_PATH, Family.GENERAL_SUBTREE, Family.FORM)
     survive: Flags = is_general | (_in(terms, *_OF_NODES) & is_fixed)
     return survive
@@ -83,8 +88,8 @@ def _survive_renaming(query: Forest, terms: Terms, freest: Kind) -> Flags:
 
 def _hold_inside(query: Forest, terms: Terms) -> Flags:
     """Which terms stay when the query is a part of a larger tree."""
-    is_form: Flags = terms.families == Family.FORM
-    if query.nodes["kind"][0] < Kind.CHAIN:
+    is_form: Flags = terms.families == Family.FORM.value
+    if query.nodes["kind"][0] < Kind.CHAIN.value:
         return ~is_form
     # A chain may be part of a longer one, so drop the whole tree's terms, which come last.
     return ~np.logical_or.accumulate(is_form)

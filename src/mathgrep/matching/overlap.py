@@ -12,7 +12,7 @@ import numpy as np
 
 from mathgrep.formula import Formula, Kind, Node
 from mathgrep.matching.forest import Forest, IndexRows, Indices, Nodes, Scores, mix
-from mathgrep.runtime.compiled import kernel, step
+from mathgrep.runtime.compiled import counts_from_start, kernel, step
 
 
 class Measure(IntEnum):
@@ -84,6 +84,7 @@ _PAIR_FIELDS = 8
 
 
 @kernel
+@counts_from_start
 def _find_rules(nodes: Nodes, rules: IndexRows) -> None:
     for at in range(len(nodes) - 1, -1, -1):
         kind = nodes[at]["kind"]
@@ -137,6 +138,7 @@ def _place(
 
 
 @kernel
+@counts_from_start
 def _overlap(
     query: Nodes,
     query_rules: IndexRows,

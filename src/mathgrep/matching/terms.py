@@ -20,7 +20,7 @@ from mathgrep.matching.forest import (
     Nodes,
     mix,
 )
-from mathgrep.runtime.compiled import kernel, step
+from mathgrep.runtime.compiled import counts_from_start, kernel, step
 
 
 class Family(IntEnum):
@@ -61,6 +61,8 @@ class Terms(NamedTuple):
 
     @property
     def longest(self) -> int:
+        if len(self.starts) == 2:
+            return len(self.hashes)
         return int((self.starts[1:] - self.starts[:-1]).max(initial=0))
 
     @property
@@ -127,11 +129,12 @@ def _row(table: IndexRows, mask: int, key: int) -> int:
 
 @step
 def _put(hashes: Indices, count: int, family: int, value: int) -> int:
-    hashes[np.uintp(count)] = (value << _FAMILY_BITS) | family
+    hashes[count] = (value << _FAMILY_BITS) | family
     return count + 1
 
 
 @kernel
+@counts_from_start
 def _extract(
     nodes: Nodes, tree_starts: Indices, hashes: Indices, starts: Indices, scratch: IndexRows
 ) -> None:
@@ -205,6 +208,7 @@ def _extract(
 
 
 @kernel
+@counts_from_start
 def _number_copies(hashes: Indices, starts: Indices, numbered: Indices, copies: IndexRows) -> None:
     for tree in range(len(starts) - 1):
         mask = 1
@@ -220,6 +224,7 @@ def _number_copies(hashes: Indices, starts: Indices, numbered: Indices, copies: 
 
 
 @kernel
+@counts_from_start
 def _unite(
     first: Indices,
     first_starts: Indices,
@@ -235,7 +240,7 @@ def _unite(
         own = first[first_starts[tree] : first_starts[tree + 1]]
         others = second[second_starts[tree] : second_starts[tree + 1]]
         for at in range(len(own)):
-            hashes[np.uintp(count + at)] = own[at]
+            hashes[count + at] = own[at]
         count += len(own)
         same, mask = 0, 1
         while same < min(len(own), len(others)) and own[same] == others[same]:
@@ -249,7 +254,7 @@ def _unite(
             row = _row(unpaired, mask, term)
             is_paired = unpaired[row, 1] > 1
             unpaired[row, 1] -= is_paired
-            hashes[np.uintp(count)] = term
+            hashes[count] = term
             count += not is_paired
         for row in range(mask + 1):
             unpaired[row, 1] = 0
@@ -257,6 +262,7 @@ def _unite(
 
 
 @kernel
+@counts_from_start
 def _share(
     query: Indices,
     weights: Indices,

@@ -24,7 +24,7 @@ class QueryTree:
         self.all_terms = terms.united(self.plain_terms, self.terms)
         """The plain spelling's terms, and then the others. The index holds these of a formula."""
         self.distinct_terms = self.all_terms.distinct()
-        self.has_wildcards = bool((self.tree.nodes["kind"] == Kind.WILDCARD).any())
+        self.has_wildcards = bool((self.tree.nodes["kind"] == Kind.WILDCARD.value).any())
 
     @cached_property
     def without_subscripts(self) -> Forest | None:
@@ -38,7 +38,7 @@ class QueryTree:
     @cached_property
     def has_subscripted_letters(self) -> bool:
         nodes = self.plain.nodes
-        return Kind.VARIABLE in nodes["kind"][1:][nodes["label"][:-1] == SUBSCRIPT]
+        return Kind.VARIABLE.value in nodes["kind"][1:][nodes["label"][:-1] == SUBSCRIPT]
 
     @cached_property
     def embedded(self) -> list[tuple[Embedding, "QueryTree"]]:
@@ -58,9 +58,13 @@ class QueryTree:
     def rarest(self, some: Terms, count: int | None = None) -> Indices:
         """The `count` rarest of these terms of the query, in the index's form, rarest first."""
         found = some.distinct()
-        idf = self.idf[self._order[self.distinct_terms.searchsorted(found, sorter=self._order)]]
-        return found[np.argsort(-idf, kind="stable")[:count]]
+        idf = self._sorted_idf[self._sorted_terms.searchsorted(found)]
+        return found[(-idf).argsort(kind="stable")[:count]]
 
     @cached_property
-    def _order(self) -> Indices:
-        return self.distinct_terms.argsort()
+    def _sorted_terms(self) -> Indices:
+        return np.sort(self.distinct_terms)
+
+    @cached_property
+    def _sorted_idf(self) -> Scores:
+        return self.idf[self.distinct_terms.argsort()]

@@ -24,6 +24,8 @@ class Shape(NamedTuple):
     """The weight of a term for a subtree, or for a path that ignores which variable or number."""
     whole_fit: float = 0.5
     """With wildcards, the share of its band that a formula gets for fitting as a whole."""
+    band_terms: int = 12
+    """To be in a band, a formula must have so many of the rarest terms that the band implies."""
 
 
 class Text(NamedTuple):

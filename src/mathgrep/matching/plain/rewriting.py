@@ -1,7 +1,8 @@
 """The kernel of the plain spelling. It rewrites each node once its children are plain."""
 
 from mathgrep.formula.tree import Kind
-from mathgrep.matching.forest import SUBSCRIPT, IndexRows, Indices, Nodes, ascii_of, kin_of
+from mathgrep.matching.forest import SUBSCRIPT, IndexRows, Indices, Nodes, kin_of
+from mathgrep.matching.plain.aliases import ALIAS_ROWS
 from mathgrep.matching.plain.arithmetic import respell_power, respell_product, respell_quotient
 from mathgrep.matching.plain.derivatives import (
     derive,
@@ -34,7 +35,7 @@ from mathgrep.matching.plain.labels import (
 from mathgrep.matching.plain.links import Links, become, is_binary, new, second
 from mathgrep.matching.plain.operands import unbracket
 from mathgrep.matching.plain.programs import index_arrays, name_functions
-from mathgrep.runtime.compiled import kernel, step
+from mathgrep.runtime.compiled import counts_from_start, kernel, step
 
 MOST_GROWTH = 10
 """A plain spelling is cut off at this many times the nodes of its tree. Only derivatives with
@@ -45,6 +46,7 @@ at most 12 as the rules stand."""
 
 
 @kernel
+@counts_from_start
 def rewrite(
     trees: Nodes,
     tree_starts: Indices,
@@ -76,16 +78,14 @@ def _link(tree: Nodes, aliases: IndexRows, links: Links) -> None:
     new(links, 0, 0, 0)
     for at in range(len(tree)):
         node = tree[at]
-        kind, label, low, high = node["kind"], node["label"], 0, aliases.shape[1] - 1
-        if kind >= FIXED or (kind == VARIABLE and not ascii_of(label)):
-            while low < high:
-                middle = (low + high) >> 1
-                low, high = (middle + 1, high) if aliases[0, middle] < label else (low, middle)
-            if aliases[0, low] == label:
-                label, kind = aliases[1, low], aliases[2, low]
-        new(links, kind, label, at + 2 if node["arity"] else 0)
-        if at and node["position"] + 1 < tree[node["parent"]]["arity"]:
-            links[at + 1]["next"] = at + 1 + node["size"]
+        kind, label, row = node["kind"], node["label"], node["label"] & (ALIAS_ROWS - 1)
+        while aliases[row, 0] and aliases[row, 0] != label:
+            row = (row + 1) & (ALIAS_ROWS - 1)
+        if aliases[row, 0] and (kind >= FIXED or kind == VARIABLE):
+            label, kind = aliases[row, 1], aliases[row, 2]
+        new(links, kind, label, (at + 2) * (node["arity"] > 0))
+        is_followed = (at > 0) & (node["position"] + 1 < tree[max(0, node["parent"])]["arity"])
+        links[at + 1]["next"] = (at + 1 + node["size"]) * is_followed
 
 
 @step

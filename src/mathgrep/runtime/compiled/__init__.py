@@ -18,11 +18,11 @@ from typing import Any, TypeVar, cast
 
 from mathgrep.runtime.cancellation import checkpoint
 from mathgrep.runtime.compiled.checking import ON_TRIAL, known_answer
-from mathgrep.runtime.compiled.kernels import register, step
+from mathgrep.runtime.compiled.kernels import counts_from_start, register, step
 from mathgrep.runtime.compiled.loading import compile_missing, load
 from mathgrep.runtime.compiled.signatures import Array
 
-__all__ = ["Array", "compile_missing", "kernel", "known_answer", "step"]
+__all__ = ["Array", "compile_missing", "counts_from_start", "kernel", "known_answer", "step"]
 
 Function = TypeVar("Function", bound=Callable[..., None])
 

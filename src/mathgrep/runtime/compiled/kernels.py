@@ -66,6 +66,16 @@ def step(function: Function) -> Function:
     return function
 
 
+def counts_from_start(function: Function) -> Function:
+    """Below `@kernel`, promise that no index is negative, in the kernel's steps either.
+
+    The machine code then does not test each index for counting from the end, which is a quarter of
+    the work in a walk over a tree. A slice may still count from the end.
+    """
+    function.counts_from_start = True  # type: ignore[attr-defined]
+    return function
+
+
 def _steps_in(names: dict[str, Any]) -> dict[str, Callable[..., Any]]:
     return {name: one for name, one in names.items() if getattr(one, "is_step", None) is True}
 

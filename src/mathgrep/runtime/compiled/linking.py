@@ -9,12 +9,10 @@ from typing import Any
 from llvmlite import binding as llvm
 
 from mathgrep.runtime.compiled.kernels import Entry, Kernel
-from mathgrep.runtime.compiled.signatures import scalar_types, scalars_of
+from mathgrep.runtime.compiled.signatures import c_types, flattened
 
-# In numba's calling convention, a function first takes the addresses at which to put its result
-# and its exception. It returns a status, of which two values mean success.
-_IGNORED_OUTPUT = ctypes.create_string_buffer(16)
 _SUCCESS = 0, -2
+"""In numba's calling convention a function returns a status, and these two mean success."""
 
 
 def link(kernel: Kernel, symbol: str, code: bytes) -> Entry:
@@ -23,12 +21,11 @@ def link(kernel: Kernel, symbol: str, code: bytes) -> Entry:
     if not engine.get_function_address(symbol):
         engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         engine.finalize_object()
-    types = ctypes.c_void_p, ctypes.c_void_p, *scalar_types(kernel.parameters)
+    types = c_types(kernel.parameters)
     function = ctypes.CFUNCTYPE(ctypes.c_int, *types)(engine.get_function_address(symbol))
 
     def entry(arguments: Sequence[Any]) -> None:
-        scalars = scalars_of(kernel.parameters, arguments)
-        if function(_IGNORED_OUTPUT, _IGNORED_OUTPUT, *scalars) not in _SUCCESS:
+        if function(*flattened(kernel.parameters, arguments)) not in _SUCCESS:
             raise RuntimeError(f"the kernel {kernel.function.__name__} raised an exception")
 
     return entry

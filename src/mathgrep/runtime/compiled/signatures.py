@@ -4,6 +4,8 @@ import ctypes
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 
 class Array(NamedTuple):
     """In an array's annotation, the element type and dimensions that a kernel is compiled for."""
@@ -14,48 +16,43 @@ class Array(NamedTuple):
 
 Parameter = Array | type[int] | type[tuple[float, ...]]
 
-ARRAY_FIELDS = "meminfo", "parent", "nitems", "itemsize", "data", "shape", "strides"
-"""numba's names for the scalars by which an array is passed. The last two have one a dimension."""
-
 
 def parameters_of(function: Callable[..., Any]) -> list[Parameter]:
     annotations = (one for name, one in function.__annotations__.items() if name != "return")
-    return [getattr(one, "__metadata__", [one])[-1] for one in annotations]
+    found = (getattr(one, "__metadata__", [one])[-1] for one in annotations)
+    return [Array(np.dtype(one[0]), one[1]) if isinstance(one, Array) else one for one in found]
 
 
 def validated(parameters: Sequence[Parameter], arguments: Sequence[Any]) -> Iterator[Any]:
     """Yield each argument as exactly its parameter's type, because compiled code checks nothing."""
     for parameter, one in zip(parameters, arguments, strict=True):
-        if parameter is int:
-            yield int(one)
-        elif not isinstance(parameter, Array):
-            yield parameter(*map(float, one))  # type: ignore[arg-type]
-        elif (one.dtype, one.ndim) == parameter and one.flags.c_contiguous:
+        if type(parameter) is not Array:
+            yield int(one) if parameter is int else parameter(*map(float, one))  # type: ignore
+        elif (
+            isinstance(one, np.ndarray)
+            and (one.dtype, one.ndim) == parameter
+            and one.flags.c_contiguous
+        ):
             yield one
         else:
             raise TypeError(f"a kernel takes a contiguous {parameter}, and was given another")
 
 
-def scalars_of(parameters: Sequence[Parameter], arguments: Sequence[Any]) -> list[float]:
-    """Flatten the arguments into the scalars that the machine code takes."""
-    scalars: list[float] = []
+def flattened(parameters: Sequence[Parameter], arguments: Sequence[Any]) -> list[Any]:
+    """The arguments as the machine code takes them, with each named tuple spread out."""
+    flat: list[Any] = []
     for one in validated(parameters, arguments):
-        if type(one) is int:
-            scalars.append(one)
-        elif isinstance(one, tuple):
-            scalars += one
-        else:
-            scalars += 0, 0, one.size, one.itemsize, one.ctypes.data, *one.shape, *one.strides
-    return scalars
+        flat += one if isinstance(one, tuple) else (one,)
+    return flat
 
 
-def scalar_types(parameters: Sequence[Parameter]) -> Iterator[Any]:
-    """Yield the C type of each scalar that `scalars_of` returns."""
+def c_types(parameters: Sequence[Parameter]) -> Iterator[Any]:
+    """Yield the C type of each item that `flattened` returns."""
     for parameter in parameters:
         if parameter is int:
             yield ctypes.c_ssize_t
         elif isinstance(parameter, Array):
-            yield from [ctypes.c_ssize_t] * (len(ARRAY_FIELDS) + 2 * (parameter.dimensions - 1))
+            yield ctypes.py_object
         else:
             yield from [ctypes.c_double] * len(fields_of(parameter))
 

@@ -4,6 +4,7 @@ Trees are aligned in plain spelling. The terms of the spelling that they were wr
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -34,12 +35,12 @@ class ShapeScorer(BoundedScorer):
         super().__init__(snapshot, query, tuning.effort)
         self._tuning, self._credits = tuning.shape, tuning.credits
         self._floors = np.array([*tuning.bands[:-1], 1])
-        self._widths = np.append(np.diff(tuning.bands), 0)
+        self._widths = np.array([*(high - low for low, high in pairwise(tuning.bands)), 0])
 
         families = query.all_terms.families
-        boosts = np.full(len(Family), tuning.shape.general)
+        boosts = np.array([tuning.shape.general] * len(Family))
         boosts[Family.SYMBOL] = tuning.shape.symbols
-        boosts[[Family.PATH, Family.BRANCH_PATH, Family.REPETITION]] = 1
+        boosts[Family.PATH] = boosts[Family.BRANCH_PATH] = boosts[Family.REPETITION] = 1
         boosts[Family.FORM] *= query.size > 1  # One letter is not like another.
         weights = boosts[families] * query.idf
         weights[_UNITS:] = 0
@@ -48,8 +49,8 @@ class ShapeScorer(BoundedScorer):
         self._unit = 1 / max(1, int(self._term_weights.sum()))
         # A query that is a wildcard alone has no terms, and every formula has all of them.
         self._least_shared = float(not len(weights))
-        is_symbol = query.plain_terms.families == Family.SYMBOL
-        has_symbol = query.plain.nodes["kind"] != Kind.WILDCARD
+        is_symbol = query.plain_terms.families == Family.SYMBOL.value
+        has_symbol = query.plain.nodes["kind"] != Kind.WILDCARD.value
         self._node_weights = np.ones(len(has_symbol))
         self._node_weights[has_symbol] = query.idf[: len(is_symbol)][is_symbol]
         self._node_weights /= self._node_weights.sum()
@@ -101,9 +102,9 @@ class ShapeScorer(BoundedScorer):
             if len(unsure := np.flatnonzero((fits < possible) & ~is_exact)):
                 some = Forest.decode([codes[at] for at in unsure.tolist()])
                 fits[unsure] = np.maximum(fits[unsure], self._fits_in_any_order(some))
-        fits = np.where(is_exact, Fit.EXACTLY, np.minimum(fits, possible))
+        fits = np.where(is_exact, Fit.EXACTLY.value, np.minimum(fits, possible))
         if not query.has_wildcards and query.formula.code in codes:
-            fits[[code == query.formula.code for code in codes]] = Fit.IDENTICAL
+            fits[list(map(query.formula.code.__eq__, codes))] = Fit.IDENTICAL.value
         return fits
 
     def _fits_in_any_order(self, forest: Forest) -> Indices:
@@ -117,7 +118,10 @@ class ShapeScorer(BoundedScorer):
 
     @cached_property
     def _tiers(self) -> list[Indices]:
-        return [self.query.rarest(needed) for needed in self._necessary().values()]
+        return [
+            self.query.rarest(needed, self._tuning.band_terms)
+            for needed in self._necessary().values()
+        ]
 
     def _necessary(self) -> dict[Fit, Terms]:
         """For each fit that the query can have, the terms that a formula needs for it."""

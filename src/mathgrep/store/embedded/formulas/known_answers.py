@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from mathgrep.runtime.compiled import known_answer
-from mathgrep.store.embedded.formulas.postings import CAPACITY, TILE
-from mathgrep.store.embedded.formulas.scanning import Scan, add_frequencies, scores_of
+from mathgrep.store.embedded.formulas.postings import CAPACITY, COUNT, TILE
+from mathgrep.store.embedded.formulas.scanning import Scan, scores_of, spans_in
 from mathgrep.store.embedded.formulas.segment import Segment, StoredFormula, content_of
 from mathgrep.store.queries import TIER, FormulaQuery, Linear
 from mathgrep.store.terms import FormulaTerms
@@ -29,9 +29,7 @@ def _segment(removed: Sequence[int] = ()) -> Segment:
 
 @known_answer([0, 2, 1, 0])
 def live_frequencies() -> object:
-    totals = np.zeros(4, np.int64)
-    add_frequencies(_segment(removed=[0]), np.array([1, 2, 3, 9]), totals)
-    return totals.tolist()
+    return spans_in([_segment(removed=[0])], np.array([1, 2, 3, 9]))[0, :, COUNT].tolist()
 
 
 @known_answer(([(1, 0.375), (2, 0.55), (1, 0.333)], [3, 6, 2, 0], 0))
@@ -44,6 +42,8 @@ def tiers_and_scores() -> object:
         tiers=[np.array([2]), np.array([2, 3])],
     )
     segment, (sums, levels) = _segment(), np.zeros((2, CAPACITY), np.uint16)
-    Scan(query).score(segment, segment.live, sums, levels[:TILE])
+    Scan(query).score(
+        segment, spans_in([segment], query.terms)[0], segment.live, sums, levels[:TILE]
+    )
     scores = [(one // TIER, round(one % TIER, 3)) for one in scores_of(levels[:3]).tolist()]
     return scores, sums[:4].tolist(), int(levels[3])

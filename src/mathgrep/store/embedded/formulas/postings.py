@@ -13,12 +13,13 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mathgrep.runtime.compiled import Array, kernel, step
+from mathgrep.runtime.compiled import Array, counts_from_start, kernel, step
 
 Bytes = Annotated[NDArray[np.uint8], Array(np.uint8)]
 Words = Annotated[NDArray[np.uint16], Array(np.uint16)]
 Starts = Annotated[NDArray[np.uint32], Array(np.uint32)]
 Numbers = Annotated[NDArray[np.int64], Array(np.int64)]
+Spans = Annotated[NDArray[np.int64], Array(np.int64, 2)]
 
 WORD_BITS = 16
 CAPACITY = 1 << WORD_BITS
@@ -37,6 +38,8 @@ _HEADER = 4
 number of postings less 1, the number of leaps or else `_IS_BITMAP`, and the halves of the start."""
 _IS_BITMAP = _LOW = CAPACITY - 1
 _BUCKET = 3
+FORM, COUNT, START, END = range(4)
+"""The columns of *spans*, which have a row for each term: what `find` gives for it."""
 
 
 class Postings(NamedTuple):
@@ -101,6 +104,37 @@ def bit_of(ordinal: int) -> int:
 
 
 @step
+def _bucket_of(buckets: Starts, term: int) -> int:
+    """The number of a term's bucket, or -1 if it has none."""
+    high, last = term >> WORD_BITS, len(buckets) // _BUCKET - 2
+    # In a large segment nearly every high half occurs, which leaves little to search.
+    bucket, above = max(0, high - (_LOW - last)), min(high, last)
+    while bucket < above:
+        middle = (bucket + above) >> 1
+        is_below = buckets[_BUCKET * middle] < high
+        bucket, above = (middle + 1, above) if is_below else (bucket, middle)
+    return bucket if bucket <= last and buckets[_BUCKET * bucket] == high else -1
+
+
+@kernel
+@counts_from_start
+def look_up(
+    buckets: Starts, lows: Words, counts: Bytes, lists: Words, terms: Numbers, spans: Spans
+) -> None:
+    """Write each term's row of `spans`."""
+    # Nearly every read misses the cache. The first two passes only fetch what the third will need:
+    # nothing in them waits for what is read, so the processor fetches many places at once.
+    for at in range(len(terms)):
+        spans[at, FORM] = buckets[min(_BUCKET * (terms[at] >> WORD_BITS) + 1, len(buckets) - 1)]
+    for at in range(len(terms) if len(counts) else 0):
+        entry = min(spans[at, FORM], len(counts) - 1, len(lows) - 1)
+        spans[at, COUNT] = lows[entry] + counts[entry]
+    for at in range(len(terms)):
+        found = find(buckets, lows, counts, lists, terms[at])
+        spans[at, FORM], spans[at, COUNT], spans[at, START], spans[at, END] = found
+
+
+@step
 def find(
     buckets: Starts, lows: Words, counts: Bytes, lists: Words, term: int
 ) -> tuple[int, int, int, int]:
@@ -109,14 +143,8 @@ def find(
     The arrays come from disk, and compiled code checks no bounds. So they are read by slices, here
     and by the caller, which no damage can take past their ends.
     """
-    high, last = term >> WORD_BITS, len(buckets) // _BUCKET - 2
-    # In a large segment nearly every high half occurs, which leaves little to search.
-    bucket, above = max(0, high - (_LOW - last)), min(high, last)
-    while bucket < above:
-        middle = (bucket + above) >> 1
-        is_below = buckets[_BUCKET * middle] < high
-        bucket, above = (middle + 1, above) if is_below else (bucket, middle)
-    if bucket > last or buckets[_BUCKET * bucket] != high:
+    bucket = _bucket_of(buckets, term)
+    if bucket < 0:
         return LIST, 0, 0, 0
     first, end = buckets[_BUCKET * bucket + 1], buckets[_BUCKET * bucket + _BUCKET + 1]
     start, own_lows, own_counts = buckets[_BUCKET * bucket + 2], lows[first:end], counts[first:end]
@@ -135,6 +163,7 @@ def find(
 
 
 @kernel
+@counts_from_start
 def _encode(
     pairs: Numbers,
     bitmap_length: int,

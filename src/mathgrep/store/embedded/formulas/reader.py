@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from mathgrep.runtime.caches import cached_property
 from mathgrep.runtime.threads import in_parts
-from mathgrep.store.embedded.formulas.postings import CAPACITY, Words, tiled
-from mathgrep.store.embedded.formulas.scanning import Flags, Scan, add_frequencies, scores_of
+from mathgrep.store.embedded.formulas.postings import CAPACITY, COUNT, Words, tiled
+from mathgrep.store.embedded.formulas.scanning import Flags, Scan, scores_of, spans_in
 from mathgrep.store.embedded.formulas.segment import Ordinals, Segment
 from mathgrep.store.queries import FormulaMatches, FormulaQuery, Terms
 from mathgrep.store.values import Place
@@ -27,6 +27,7 @@ class FormulaReader:
 
     def __init__(self, segments: Sequence[Segment]) -> None:
         self.segments = segments
+        self._latest: tuple[Terms, NDArray[np.int64]] | None = None
         self._starts = np.cumsum([0, *(tiled(len(one.keys)) for one in segments)]).tolist()
 
     def matching(
@@ -36,13 +37,19 @@ class FormulaReader:
         wanted = self._live if scope is None else scope
         if query.among is not None:
             wanted = wanted & self.flags(query.among)
-        scan, starts = Scan(query), self._starts
+        scan, spans, starts = Scan(query), self._spans(query.terms), self._starts
         sums, levels = np.empty(starts[-1] + CAPACITY, np.uint16), np.empty(starts[-1], np.uint16)
 
         def score(numbers: Sequence[int]) -> None:
             for number in numbers:
                 own = slice(starts[number], starts[number + 1])
-                scan.score(self.segments[number], wanted[own], sums[own.start :], levels[own])
+                scan.score(
+                    self.segments[number],
+                    spans[number],
+                    wanted[own],
+                    sums[own.start :],
+                    levels[own],
+                )
 
         in_parts(score, range(len(self.segments)), len(levels) // _FORMULAS_PER_THREAD)
         return (
@@ -68,10 +75,14 @@ class FormulaReader:
         return flags
 
     def frequencies(self, terms: Terms) -> tuple[NDArray[np.int64], int]:
-        counts = np.zeros(len(terms), np.int64)
-        for segment in self.segments:
-            add_frequencies(segment, terms, counts)
-        return counts, sum(map(len, self.segments))
+        return self._spans(terms)[:, :, COUNT].sum(axis=0), sum(map(len, self.segments))
+
+    def _spans(self, terms: Terms) -> NDArray[np.int64]:
+        """A search asks for its terms' frequencies, and then scans them. They are found once."""
+        latest = self._latest
+        if latest is None or latest[0] is not terms:
+            latest = self._latest = terms, spans_in(self.segments, terms)
+        return latest[1]
 
     def codes(self, keys: Sequence[int]) -> list[bytes]:
         codes = [b""] * len(keys)

@@ -1,25 +1,32 @@
 """Scores every formula of a segment for a query, one term's postings at a time."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mathgrep.runtime.compiled import Array, kernel, step
+from mathgrep.runtime.compiled import Array, counts_from_start, kernel, step
 from mathgrep.store.embedded.formulas.postings import (
     BITMAP,
     CAPACITY,
+    COUNT,
+    END,
+    FORM,
     GAPS,
     LEAP,
     LIST,
     ROW,
+    START,
     WORD_BITS,
     Bytes,
     Numbers,
+    Spans,
     Starts,
     Words,
     bit_of,
     find,
+    look_up,
     word_of,
 )
 from mathgrep.store.embedded.formulas.segment import Segment
@@ -42,7 +49,7 @@ class Scan:
 
     def __init__(self, query: FormulaQuery) -> None:
         any_of = [np.zeros(0, np.int64)] if query.any_of is None else query.any_of
-        parts = query.terms, *query.tiers, *any_of
+        parts = *query.tiers, *any_of
         self._query = (
             np.concatenate([query.weights, *parts]),
             np.cumsum([len(query.weights), *map(len, parts)]),
@@ -51,14 +58,16 @@ class Scan:
             query.norm,
         )
 
-    def score(self, segment: Segment, wanted: Flags, sums: Words, levels: Words) -> None:
+    def score(
+        self, segment: Segment, spans: Spans, wanted: Flags, sums: Words, levels: Words
+    ) -> None:
         """Write each formula's weight, and its level if it is wanted and matches, or else 0.
 
-        `sums` has room for any ordinal that a damaged file could hold. `levels` ends with the
-        segment's last tile.
+        `spans` are those of the query's terms. `sums` has room for any ordinal that a damaged file
+        could hold. `levels` ends with the segment's last tile.
         """
         scratch = np.empty((_NARROWED + 1) * _MAP, np.uint16)
-        _scan(*segment.postings, segment.sizes, *self._query, wanted, scratch, sums, levels)
+        _scan(*segment.postings, segment.sizes, spans, *self._query, wanted, scratch, sums, levels)
 
 
 def scores_of(levels: Words) -> Scores:
@@ -67,41 +76,38 @@ def scores_of(levels: Words) -> Scores:
     return np.asarray(TIER * tiers + (steps + 1) / _STEPS, np.float32)
 
 
-def add_frequencies(segment: Segment, terms: Terms, totals: Numbers) -> None:
-    """Add how many of the segment's formulas have each term. Removed ones do not count."""
-    _count(*segment.postings, segment.removed_ordinals, terms, totals)
+def spans_in(segments: Sequence[Segment], terms: Terms) -> NDArray[np.int64]:
+    """For each segment, the spans of the terms. Their counts leave out the removed formulas."""
+    spans = np.empty((len(segments), len(terms), 4), np.int64)
+    for segment, own in zip(segments, spans, strict=True):
+        look_up(*segment.postings[:4], terms, own)
+        if segment.removed:
+            _leave_out(*segment.postings[3:], segment.removed_ordinals, own)
+    return spans
 
 
 @kernel
-def _count(
-    buckets: Starts,
-    lows: Words,
-    counts: Bytes,
-    lists: Words,
-    gaps: Bytes,
-    bitmaps: Words,
-    removed: Numbers,
-    terms: Numbers,
-    totals: Numbers,
-) -> None:
-    for at in range(len(terms)):
-        form, count, start, end = find(buckets, lows, counts, lists, terms[at])
+@counts_from_start
+def _leave_out(lists: Words, gaps: Bytes, bitmaps: Words, removed: Numbers, spans: Spans) -> None:
+    for at in range(len(spans)):
+        form, count, start, end = spans[at, FORM], 0, spans[at, START], spans[at, END]
         if form == BITMAP:
             words = bitmaps[start:]
             for ordinal in removed:
                 word = word_of(ordinal)
-                count -= word < len(words) and words[word] & bit_of(ordinal) != 0
-        elif len(removed):
+                count += word < len(words) and words[word] & bit_of(ordinal) != 0
+        else:
             ordinal = passed = 0
             for one in range(start, min(end, len(gaps) if form == GAPS else len(lists))):
                 ordinal = ordinal + gaps[one] if form == GAPS else np.int64(lists[one])
                 while passed + 1 < len(removed) and removed[passed] < ordinal:
                     passed += 1
-                count -= removed[passed] == ordinal and (form == LIST or gaps[one] != LEAP)
-        totals[at] += count
+                count += removed[passed] == ordinal and (form == LIST or gaps[one] != LEAP)
+        spans[at, COUNT] -= count
 
 
 @kernel
+@counts_from_start
 def _scan(
     buckets: Starts,
     lows: Words,
@@ -110,6 +116,7 @@ def _scan(
     gaps: Bytes,
     bitmaps: Words,
     sizes: Sizes,
+    spans: Spans,
     query: Numbers,
     cuts: Numbers,
     tiers: int,
@@ -121,14 +128,14 @@ def _scan(
     sums: Words,
     levels: Words,
 ) -> None:
-    # `cuts` divide `query` into its weights, its terms, and the terms of its tiers and `any_of`.
+    # `cuts` divide `query` into its weights, and the terms of its tiers and `any_of`.
     length, is_any_wanted = len(levels) // WORD_BITS, False
     scratch[: _HAVING * _MAP] = 0
     levels[:] = 0
-    for part in range(len(cuts) - 3, -1, -1):
+    for part in range(len(cuts) - 2, -1, -1):
         if part < tiers and not is_any_wanted:
             return
-        terms = query[cuts[part + 1] : cuts[part + 2]]
+        terms = query[cuts[part] : cuts[part + 1]]
         having, found = (
             scratch[_HAVING * _MAP :],
             scratch[_MAP * (part if part < tiers else _ANY_OF) :],
@@ -141,9 +148,8 @@ def _scan(
         return
     sums[: len(levels)] = 0
     a = b = c = weight_a = weight_b = weight_c = waiting = 0
-    for at in range(cuts[0]):
-        weight = query[at]
-        form, _, start, end = find(buckets, lows, counts, lists, query[cuts[0] + at])
+    for at in range(len(spans)):
+        weight, form, start, end = query[at], spans[at, FORM], spans[at, START], spans[at, END]
         if form == LIST:
             for ordinal in lists[start:end]:
                 sums[ordinal] += weight
