@@ -34,7 +34,7 @@ FILES = {
     + "".join(f"## {name}\n\nThe term ${latex}$.\n\n" for name, latex in HEADINGS)
     + "## Circles\n\nA circle is $x^2+y^2=r^2$.\n",
     "sphinx/index.rst": "Home\n====\n\nWelcome, :math:`w=0`.\n\n.. toctree::\n\n   guide/series\n",
-    "sphinx/guide/series.rst": "Series\n======\n\n"
+    "sphinx/guide/series.rst": "Series\n======\n\nA note [1]_.\n\n.. [1] It takes two ids.\n\n"
     + "".join(f"{name}\n{'-' * 30}\n\nThe term :math:`{latex}`.\n\n" for name, latex in HEADINGS)
     + ".. _circles:\n\nCircles\n-------\n\nA circle is\n\n.. math:: x^2+y^2=r^2\n",
 }

@@ -10,7 +10,9 @@ from itertools import count
 
 from mathgrep.documents.document import Passage
 
-_NUMBERED = re.compile(r"(.*)_([0-9]{1,9})")
+NUMBERED_ID = re.compile(r"id[0-9]+")
+"""The id that Sphinx gives a heading whose own is taken or empty."""
+_REPEATED = re.compile(r"(.*)_([0-9]{1,9})")
 
 
 def as_built(headings: Iterable[Passage]) -> Iterator[str | None]:
@@ -30,7 +32,7 @@ def by_mkdocs(headings: Iterable[Passage]) -> Iterator[str | None]:
         slug = re.sub(r"[-\s]+", "-", re.sub(r"[^\w\s-]", "", letters).strip().lower())
         id = latest.get(slug, slug)
         while not id or id in taken:
-            numbered = _NUMBERED.fullmatch(id)
+            numbered = _REPEATED.fullmatch(id)
             id = f"{numbered[1]}_{int(numbered[2]) + 1}" if numbered else f"{id}_1"
         taken.add(id)
         latest[slug] = id
@@ -45,7 +47,7 @@ def by_sphinx(headings: Iterable[Passage]) -> Iterator[str | None]:
     for heading in headings:
         label, slug = make_id(heading.blocks[-1].label or ""), make_id(_text(heading))
         taken.add(label)
-        if slug in taken:
+        if slug in taken or NUMBERED_ID.fullmatch(label):
             slug = f"id{next(numbers)}"
             yield label or slug
         else:

@@ -25,6 +25,11 @@ from mathgrep.documents.readers.directives import (
 _DIRECTIVE = re.compile(
     r"\.\. ++(?:\|(?P<substitution>[^|]++)\| ++)?(?P<name>\w(?:[\w.+-]|:(?!:))*+) ?::(?: ++|$)"
 )
+_WITH_ID = re.compile(
+    r"(?P<literal>``[^`]*+``)|(?<![\w\]])\[[\w#*.-]++\]_(?!\w)"
+    r"|`(?P<link>[^`<]++)<[^`<>]++>`_(?!_)"
+)
+"""Matches a reference to a footnote or a citation, and a link that has a name."""
 _UNPARSED = ("math", "role", "default-role", "unicode")
 _SILENT = 5
 """This level is above that of any message, so docutils neither prints one nor stops at one."""
@@ -51,7 +56,11 @@ class _Inliner:
     def adjust_uri(self, uri: str) -> str:
         return uri
 
-    def parse(self, text: str, lineno: int, memo: object, parent: object) -> Any:
+    def parse(self, text: str, lineno: int, memo: Any, parent: object) -> Any:
+        # These use up ids, on which the id of a later heading may depend.
+        for found in _WITH_ID.finditer(text) if "_" in text else ():
+            if not found["literal"]:
+                memo.document.set_id(nodes.target(names=[found["link"]] if found["link"] else []))
         return [Inline(text, text, line=lineno)], []
 
 
@@ -107,6 +116,7 @@ _STATES = [type(state.__name__, (_State, state), {}) for state in states.state_c
 def parse(text: str) -> nodes.document:
     settings = frontend.get_default_settings(Parser)
     settings.report_level = settings.halt_level = _SILENT
+    settings.auto_id_prefix = "id"  # As in Sphinx.
     document = utils.new_document("", settings)
     lines = [line.expandtabs().rstrip() for line in text.replace("\0", "").split("\n")]
     machine = states.RSTStateMachine(_STATES, "Body")

@@ -8,6 +8,7 @@ from docutils import nodes
 from docutils.parsers.rst.directives import unicode_code
 from msgspec.structs import replace
 
+from mathgrep.documents.anchors import NUMBERED_ID
 from mathgrep.documents.document import Math
 from mathgrep.documents.readers.addresses import tex_in_address
 from mathgrep.documents.readers.boxes import add_caption, add_heading, is_box, open_box
@@ -59,6 +60,8 @@ class Walk:
                 case nodes.system_message():
                     self._malformed(node)
                 case nodes.section():
+                    # Sphinx numbers a heading whose own id is taken, and only this tree tells how.
+                    self._labels = self._labels or list(filter(NUMBERED_ID.fullmatch, node["ids"]))
                     self._level += 1
                     self.blocks(node)
                     self._level -= 1
