@@ -120,6 +120,15 @@ def test_a_record_is_found_by_its_fields_and_cited_with_them(index):
     assert reply.endswith('Cite: r2 https://a.example/r\nFields: {"n":2}\n$x^2$')
 
 
+def test_an_exercise_is_shown_with_its_solution(index, write):
+    text = r"\begin{exercise}Solve $2x=6$.\end{exercise}\begin{solution}$x=3$\end{solution}"
+    index.add(write("a.tex", text))
+    reply = _call(index, "search", query="5y=10", kind="exercise", rank="exercise")
+    assert reply.endswith("Solve $2x=6$.\nIt has a solution, which `show` gives.")
+    assert _call(index, "show", id="a.tex#1").endswith("$x=3$")
+    assert _call(index, "show", id="a.tex#1", around=1).count("$x=3$") == 1
+
+
 def test_a_long_reply_ends_between_hits_and_says_how_to_go_on(index, monkeypatch):
     monkeypatch.setattr(replies, "LONGEST_REPLY", 1500)
     monkeypatch.setattr(replies, "LONGEST_PASSAGE", 1000)

@@ -1,4 +1,5 @@
 import pickle
+from pathlib import Path
 
 import pytest
 
@@ -44,6 +45,11 @@ def test_a_hit_links_to_where_its_file_is_published(index, write, files, ending,
     assert _link(index) == BASE + link
 
 
+def test_a_hit_in_a_pdf_links_to_its_page(index):
+    index.add(Path(__file__).parents[1] / "documents/readers/pdf/samples/paper.pdf", base_url=BASE)
+    assert index.search("x=1")[0].link.startswith(f"{BASE}/paper.pdf#page=")
+
+
 def test_the_base_url_is_remembered_changed_and_forgotten(index, write, command):
     write("site/a.html", HTML)
     assert command("index", "site", "--base-url", BASE).status == 0
@@ -74,3 +80,8 @@ def test_a_bad_base_url_is_refused_before_anything_is_written(index, write, url)
     with pytest.raises(mathgrep.Error, match="the base URL must look like"):
         index.add(write("a.md", PAGE), base_url=url)
     assert not index.location.exists()
+
+
+def test_serve_refuses_a_base_url_that_is_bad_or_has_no_folder(command):
+    assert command("serve", ".", "--base-url", "a.org").is_error("must look like")
+    assert command("serve", "--base-url", BASE).is_error("name the folder")

@@ -9,7 +9,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import mathgrep
-from mathgrep.cli.options import index_option, json_option, replicas_option, shards_option
+from mathgrep.cli.options import (
+    base_url_option,
+    index_option,
+    json_option,
+    replicas_option,
+    shards_option,
+)
 from mathgrep.cli.output import (
     LONGEST_LINE,
     counted,
@@ -48,11 +54,7 @@ _SUFFIXES_SHOWN = 6
     metavar="NAME|DIR",
     help="The encoder for --semantic: its name on the Hugging Face hub, or its folder.",
 )
-@click.option(
-    "--base-url",
-    metavar="URL",
-    help="Where the folder is published, so that hits link to its pages. '' forgets it.",
-)
+@base_url_option
 @click.option("--watch", is_flag=True, help="Keep running, and update the index as files change.")
 @index_option
 @shards_option

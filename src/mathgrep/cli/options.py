@@ -31,6 +31,11 @@ timeout_option = click.option(
     metavar="SECONDS",
     help="A request that takes longer is stopped.",
 )
+base_url_option = click.option(
+    "--base-url",
+    metavar="URL",
+    help="Where the folder is published, so that hits link to its pages. '' forgets it.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 

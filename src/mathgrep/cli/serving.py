@@ -6,7 +6,7 @@ import click
 
 import mathgrep
 from mathgrep.cli.indexing import keep_up
-from mathgrep.cli.options import index_option, timeout_option
+from mathgrep.cli.options import base_url_option, index_option, timeout_option
 from mathgrep.cli.output import tell
 
 
@@ -29,6 +29,7 @@ from mathgrep.cli.output import tell
     metavar="URL",
     help="Let this site's pages call the API and use /widget.js. May be repeated.",
 )
+@base_url_option
 @timeout_option
 def serve(
     paths: tuple[str, ...],
@@ -36,6 +37,7 @@ def serve(
     host: str,
     port: int,
     origins: tuple[str, ...],
+    base_url: str | None,
     timeout: int,
 ) -> None:
     """Serve the web page and the HTTP API.
@@ -48,8 +50,12 @@ def serve(
       mathgrep serve --port 8080
     """
     from mathgrep.indexing.files import existing
+    from mathgrep.indexing.sites import site_at
     from mathgrep.web.server import run
 
+    if base_url is not None and not paths:
+        raise click.ClickException("name the folder that the base URL is for")
+    site_at(base_url or "")  # This reports a bad one before the server starts.
     index, sources = mathgrep.Index(location), [existing(path) for path in paths]
-    follow = partial(keep_up, index, sources) if sources else None
+    follow = partial(keep_up, index, sources, base_url=base_url) if sources else None
     run(index, host, port, timeout, tell, origins, follow)

@@ -79,6 +79,8 @@ def _hit(hit: mathgrep.Hit, rank: int, given: dict[str, int]) -> Iterator[str]:
         yield f"Instruction: {_cut(instruction)}"
     first = given.setdefault(text, rank)
     yield _cut(text) if first == rank else f"The text is that of hit {first}."
+    if hit.solution:
+        yield "It has a solution, which `show` gives."
 
 
 def _citation(found: Located) -> Iterator[str]:

@@ -72,7 +72,13 @@ class Search(Tool, frozen=True):
             " distinct `formula`. `occurrence` lists each place where a formula stands."
         ),
     ] = None
-    rank: Annotated[Rank, Meta(description="The measure to rank by. Keep `default`.")] = "default"
+    rank: Annotated[
+        Rank,
+        Meta(
+            description="`exercise` ranks by how alike two exercises are to solve, which is the"
+            " default if `kind` is `exercise`. Otherwise keep `default`."
+        ),
+    ] = "default"
     min: Annotated[float | None, Meta(description="The lowest score to return.")] = None
 
     def reply(self, index: mathgrep.Index) -> str:

@@ -164,7 +164,9 @@ class OpenSearchWriter:
 
 def _stamping(file: str, stamp: bytes | None) -> bytes:
     key = _key(FILE.name, file)
-    return deletion(key) if stamp is None else engine.writing(FILE, key, FileStamp(file, stamp))
+    if stamp is None:
+        return deletion(key)
+    return engine.writing(FILE, key, FileStamp(file, stamp), {"file": file_key(file)})
 
 
 def _writings(document: AnalysedDocument) -> Iterator[bytes]:
