@@ -4,6 +4,7 @@ An input is made of the strings in that part's own tests, whole and in pieces.
 """
 
 import ast
+import html
 import json
 import re
 import zipfile
@@ -171,6 +172,15 @@ def record(text):
     return json.dumps({"id": 1, "text": text}).encode()
 
 
+def table(text):
+    return f"id,latex,note\n1,{text}".encode()
+
+
+def post(text):
+    attribute = html.escape(text)
+    return f'<posts><row Id="1" Title="{attribute}" Body="{attribute}"/></posts>'.encode()
+
+
 def article(text):
     return well_formed(f"<article>{text}</article>")
 
@@ -196,6 +206,7 @@ KINDS = {
     "powerpoint": readers({"a.pptx": slides}, "powerpoint", "word"),
     "opendocument": readers({"a.odt": opendocument, "a.fodt": flat_opendocument}, "opendocument"),
     "pdf": ([partial(pdf, strewn), partial(pdf, mutated)], ["documents/readers/pdf/*.py"]),
+    "records": readers({"a.csv": table, "Posts.xml": post}, "tables", "stackexchange"),
     "rst": readers({"a.rst": str.encode}, "rst"),
     "mediawiki": readers({"a.xml": dump}, "mediawiki"),
 }

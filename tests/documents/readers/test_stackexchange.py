@@ -57,6 +57,7 @@ def test_a_post_is_a_record_with_its_fields(index, write):
         ("0<x<y", "0<x<y"),
         ("$0&lt;x$", "0<x"),
         ("0&amp;lt;x", "0<x"),
+        (f"${span('0<x')}+1$", "0<x+1"),
         (r"\pmatrix{1&not\\2&amp;3}", r"\pmatrix{1&not\\2&3}"),
     ],
 )

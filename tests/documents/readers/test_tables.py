@@ -6,6 +6,7 @@ import pytest
 
 from mathgrep import Error
 from mathgrep.documents.readers import formats, tables
+from mathgrep.indexing.notifications import Interest
 
 CLEAN = 'id,latex,text,course\nf,"f(x,y)",,Géométrie\nt,,"Let\n$a<b$.",\n'
 SEMICOLONS = 'id;latex;text;course\nf;f(x,y);;Géométrie\nt;;"Let\n$a<b$.";\n'
@@ -75,6 +76,12 @@ def test_other_tables_are_passed_over(index, write):
     assert (changes.added, changes.passed_over) == (2, {".csv": 2, ".tsv": 1})
     assert "no formula or text: 1, from line 5" in changes.warnings[0].reason
     assert "not a table of records" in index.add(other).skipped[0].reason
+
+
+def test_a_watch_notices_tables_of_records_and_deleted_ones(write, tmp_path):
+    interest = Interest({tmp_path}, set(), {})
+    paths = write("own.csv", CLEAN), tmp_path / "gone.csv", write("log.csv", "time,load\n")
+    assert list(map(interest.includes, paths)) == [True, True, False]
 
 
 def test_a_table_hides_no_pdf_of_its_name(write):

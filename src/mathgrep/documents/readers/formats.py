@@ -59,6 +59,10 @@ def is_latex(path: Path) -> bool:
     return _READERS.get(_suffix(path)) == "latex"
 
 
+def is_table(path: Path) -> bool:
+    return _READERS.get(_suffix(path)) == "tables"
+
+
 def is_pdf(path: Path) -> bool:
     return _READERS.get(_suffix(path)) == "pdf"
 
@@ -80,8 +84,7 @@ def is_document(path: Path) -> bool:
 
 def is_readable(path: Path) -> bool:
     """Whether a reader takes the file. Of tables, that is only those whose rows are records."""
-    reader = _READERS.get(_suffix(path))
-    return _may_list_records(path) if reader == "tables" else reader is not None
+    return _may_list_records(path) if is_table(path) else _suffix(path) in _READERS
 
 
 def _may_list_records(table: Path) -> bool:

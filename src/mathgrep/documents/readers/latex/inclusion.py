@@ -93,9 +93,9 @@ class Loader:
         if (
             not self.read_text
             or self._nesting
-            or is_readable(path)
             or path.suffix.lower() in _WITHOUT_TEXT
             or self._finder.files.is_outside(path)
+            or is_readable(path)
         ):
             self.load(place)
         elif path not in self._loaded and self._text_nesting < _MAX_NESTED_FILES:

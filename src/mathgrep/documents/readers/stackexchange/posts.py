@@ -14,10 +14,10 @@ from mathgrep.documents.readers.html.walk import read_tree
 from mathgrep.documents.readers.markup import html_tree
 from mathgrep.runtime.errors import Error
 
-_SPAN = re.compile(
-    r"""(<span\ class=["']math-container["'][^<>]*+>) ((?:[^<]++|<(?!/?span\b))*+) </span>""",
-    re.VERBOSE,
-)
+_OPENER = r"""<span class=["']math-container["'][^<>]*+>"""
+_TEX = r"(?:[^<]++|<(?!/?span\b))*+"
+_SPAN = re.compile(rf"({_OPENER})({_TEX}(?:{_OPENER}{_TEX}</span>{_TEX})*+)</span>")
+"""ARQMath has put some of its own spans within those of the site."""
 _SPAN_TAG = re.compile(r"</?span\b[^<>]*+>")
 _TAG = re.compile(r"[^<>|]+")
 """Tags are written as `<a><b>`, and in later dumps as `|a|b|`."""
@@ -47,7 +47,7 @@ def read_title(title: str) -> str:
     """A title is plain text, except that ARQMath has put its formulas in spans."""
 
     def delimited(span: re.Match[str]) -> str:
-        latex = unescaped(span[2]).strip()
+        latex = _latex(span).strip()
         return latex if latex.startswith("$") or not latex else f"${latex}$"
 
     return " ".join(_SPAN_TAG.sub("", _SPAN.sub(delimited, title)).split())
@@ -55,8 +55,12 @@ def read_title(title: str) -> str:
 
 def read_body(body: str) -> Document:
     """ARQMath leaves a `<` in a formula as it is, which would be read as the start of a tag."""
-    body = _SPAN.sub(lambda span: f"{span[1]}{escape(unescaped(span[2]), False)}</span>", body)
+    body = _SPAN.sub(lambda span: f"{span[1]}{escape(_latex(span), False)}</span>", body)
     return read_tree(html_tree(body), HTML).documents[0]
+
+
+def _latex(span: re.Match[str]) -> str:
+    return unescaped(_SPAN_TAG.sub("", span[2]))
 
 
 def _without_lines(passage: Passage) -> Passage:
