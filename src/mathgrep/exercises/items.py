@@ -15,11 +15,12 @@ from mathgrep.exercises.vocabulary import ANSWERS, BLANK, MARKS, VERBS
 _INVISIBLE = re.compile("[\ufeff\u200b\u00ad\u2060\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 _BREAK = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
 _HEADING = re.compile(r"#{1,6} +(?!\d+\b[.)]? .*[=+])(.*)")
-_RULE = re.compile(r"\s*(?:[-=*~─—]\s*){3,}")
-_COLUMN_GAP = re.compile(r"\s*\t\s*|\s{4,}")
+_BOLD = re.compile(r"(?<![\w)*])\*\*(?=\S)([^*\n]+)(?<=\S)\*\*(?![\w(])")
+_RULE = re.compile(r"\s*+(?:[-=*~─—]\s*+){3,}+")
+_COLUMN_GAP = re.compile(r"(?<!\s)(?: {0,3}\t|\s{4})\s*+")
 _ANSWER_SPACE = re.compile(
     rf"(?:(?i:{ANSWERS})\b[ .:=]*+|[a-zA-Z] ?= ?(?={BLANK}|$)"
-    rf"|{BLANK}(?: ?[^\W\d_]+)?|{MARKS}|[\s,])+"
+    rf"|{BLANK}(?: ?[^\W\d_]+)?|{MARKS}|[\s,])++"
 )
 _MARKS = re.compile(MARKS)
 _WORD = re.compile(r"[^\W\d_]+")
@@ -105,7 +106,7 @@ def is_system(items: Sequence[Item]) -> bool:
 
 def rows_of(text: str) -> Iterator[Row]:
     """The lines that hold something. A displayed formula stays whole, however many it has."""
-    text, follows_gap = _BREAK.sub("\n", _INVISIBLE.sub("", text)), False
+    text, follows_gap = _BOLD.sub(r"\1", _BREAK.sub("\n", _INVISIBLE.sub("", text))), False
     displays = iter([one for one in formulas_in(text) if "\\" in one.source or one.display])
     display, start = next(displays, None), 0
     for found in re.finditer(r"\n|\Z", text):
@@ -151,9 +152,10 @@ def _cut(row: Row, labels: list[Label]) -> Iterator[Item]:
         yield from cells if are_columns else [Item(lead, row=row)]
     for at, label in enumerate(labels):
         end = labels[at + 1].start if at + 1 < len(labels) else None
-        own, number = text[label.end : end].strip(), text[label.start : label.end].strip("* ")
-        gap = text[len(text[: label.start].rstrip()) : label.start] if lead or at else "\n"
-        yield Item(own, number or "*", label, row, gap)
+        own, number = text[label.end : end].strip(), text[label.start : label.end].strip()
+        before = text[labels[at - 1].end if at else 0 : label.start]
+        gap = before[len(before.rstrip()) :] if lead or at else "\n"
+        yield Item(own, number, label, row, gap)
 
 
 def _is_whole(cell: Item) -> bool:

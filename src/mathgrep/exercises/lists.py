@@ -29,14 +29,21 @@ FILE_SUFFIXES = (".docx", ".odt", ".pdf", ".tex", ".md", ".html", ".htm", ".txt"
 """The kinds of file that `read_file` reads."""
 
 _MAX_LINES = 10 * MAX_EXERCISES
-_LATEX_LIST = re.compile(r"^\s*\\begin\{(?:document|enumerate|itemize|questions|tasks)\}", re.M)
-_BARE_ITEM = re.compile(r"^\s*\\item\b", re.M)
+_SIGNS = frozenset("+−=()")
+_SCATTERED = (
+    "the formulas came one symbol to a line, which loses their powers and fractions; "
+    "paste straight from the web page, or save that page and upload it"
+)
+_LATEX_LIST = re.compile(r"^[ \t]*+\\begin\{(?:document|enumerate|itemize|questions|tasks)\}", re.M)
+_BARE_ITEM = re.compile(r"^[ \t]*+\\item\b", re.M)
 
 
 def read_list(text: str) -> ExerciseList:
     """Reads a list in plain text, or the source of a list in LaTeX."""
     _check_length(len(text))
-    return _read_rows(rows_of_text(text), [])
+    rows = rows_of_text(text)
+    lone_signs = sum(row.text.strip() in _SIGNS for row in rows)
+    return _read_rows(rows, [_SCATTERED] * (lone_signs > 1 and 10 * lone_signs > len(rows)))
 
 
 def read_html(html: str) -> ExerciseList:

@@ -6,29 +6,34 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from mathgrep.documents.readers.delimiters import formulas_in
 from mathgrep.documents.readers.markers import numeral
+from mathgrep.exercises.stretches import has_words
 from mathgrep.exercises.vocabulary import EXERCISE_WORDS
 
 _WORDS = "|".join(map(re.escape, sorted(EXERCISE_WORDS, key=len, reverse=True)))
 _LABEL = re.compile(
-    rf"""(?:\*\*)? (?:
+    rf"""
       (?P<word> (?i:{_WORDS}) ) \.?\ ?(?:[#№]|n°\ ?)? (?P<named> \d{{1,4}}+(?:\.\d++)*+ )
-        (?: [a-h]?\ ?[.):：] | [a-h](?=\s) | \ [-–—](?=\ ) | (?=\s|$|\*\*|\([a-z]+\)) )
+        (?: [a-h]?\ ?[.):：] | [a-h](?=\s) | \ [-–—](?=\ ) | (?=\s|$|\([a-z]+\)) )
     | (?P<circled> [①-⒛⒜-ⓩ❶-➓] )
     | (?P<dotted> \d{{1,3}}+(?:\.\d{{1,3}}+)++ ) (?P<end> [.)]? ) (?=\s|$)
     | (?P<open> [(\[（]? ) (?P<count> \d{{1,4}}+ | [ivx]{{2,6}}+ | [IVX]{{2,6}}+ | [a-zA-Zа-е] )
-        (?P<close> \.\)|\.-(?=\s)|°\)|\ ?\)|[.\]）．、]|:(?=\s) )
+        (?P<close> \.\)|\.-(?=\s)|°\)|\ ?\)|[.\]）．、]|[-:/](?=\s)|\ [-–](?=\ ) )
     | (?P<bare> \d{{1,4}}+ ) (?=\s|$|[a-h][.)]\s|\([a-z]\)\s)
+    | (?P<letter> [a-l] ) (?=\s)
     | (?P<bullet> [•◦▪▫■●○‣⁃·➢➤►✓\uf0b7\uf0a7](?![(\d]) | [-–—*o](?=\s) )
-    ) (?:\*\*)?""",
+    """,
     re.VERBOSE,
 )
-_WITHIN = re.compile(r"(?<=[\s:;,])(?=[(\[（]?\w{1,6}[.)\]）．、\t]|[①-ⓩ#]|[A-Z]\w+ \d)")
+_WITHIN = re.compile(r"(?<=[\s:;,])(?=[(\[（]?\w{1,6}[.)\]）．、\t]|[①-ⓩ#]|[a-l]\s|[A-Z]\w+ \d)")
 _SIGN_FOLLOWS = re.compile(r"\s*+(?:[+=<>≤≥*/^×÷·:]|[-−–]\s|[xX]\s++[\d(_])")
 _NUMBER_FOLLOWS = re.compile(r"\t|\s{2}|\s*$|\ (?:\d++(?![/\d])(?<!\d{3})|[A-Z][a-z]{2}|[\ufffc])")
+_WORD_FOLLOWS = re.compile(r"\s+[^\W\d_a-z][^\W\d_A-Z]{3}")
+_DASHES = frozenset("-–—o")
 _FRACTION_FOLLOWS = re.compile(r"\ (?:\d+/\d|\d{3}|[¼-¾⅐-⅞])")
 _SIGN_PRECEDES = re.compile(r"[-+−–=<>≤≥*/^×÷·]\s*$")
 _WORD_PRECEDES = re.compile(r"(?:\b[^\W\d_]{2,}|,) $")
@@ -56,6 +61,7 @@ def labels_of(rows: Sequence[str]) -> list[list[Label]]:
     """The labels in each row: the one that opens it, and those of further columns and parts."""
     masked = [_masked(row) for row in rows]
     first = _confirmed([_label_at(row, len(row) - len(row.lstrip())) for row in masked])
+    first = _without_minus_signs(masked, first)
     within = [
         list(_candidates(row, label.end if label else 0))
         for row, label in zip(masked, first, strict=True)
@@ -91,17 +97,25 @@ def _label_at(row: str, at: int) -> Label | None:
         style = f"circled {style}"
     elif bullet := found["bullet"]:
         style, value = bullet, 0
-        certainty = "likely" if bullet in "-–—o" and row[end : end + 1] != "\t" else "sure"
+        is_clear = bullet not in _DASHES or row[end] == "\t" or _WORD_FOLLOWS.match(row, end)
+        certainty = "sure" if is_clear else "likely"
+    elif letter := found["letter"]:
+        style, value = _counted(letter)
+        has_next = re.search(rf"(?:\t|  ){chr(ord(letter) + 1)}\s", row[end : end + 200])
+        is_column = row.endswith(("\t", "  "), 0, at) and at > len(row) - len(row.lstrip())
+        certainty = "doubtful" if follows_sign else "sure" if has_next or is_column else "likely"
     elif found["count"]:
         style, value = _counted(found["count"])
         is_tight = row[end : end + 1].strip() and found["close"] not in "）．、"
-        if found["close"] == ":" or found["open"] == "[":
+        if found["close"] in (" -", " –"):
+            certainty = "sure" if _WORD_FOLLOWS.match(row, end) else "doubtful"
+        elif found["close"] in "-:/" or found["open"] == "[":
             certainty = "doubtful" if follows_sign else "likely"
         elif found["open"] or found["close"] == ".":
             is_number = found["close"] == "." and style == "1" and not row[end : end + 1].isdigit()
             is_open = (is_tight or (follows_sign and found["open"])) and not is_number
             certainty = "doubtful" if is_open and not _LABEL.match(row, end) else "sure"
-        style = f"{found['open']}{style}{found['close'].strip()}"
+        style = f"{found['open']}{style}{found['close'].replace(' )', ')')}"
     else:
         digits = found["dotted"] or found["bare"]
         style, value = "1.1" if found["dotted"] else "1", int(digits.rpartition(".")[2])
@@ -138,23 +152,35 @@ def _confirmed(labels: list[Label | None]) -> list[Label | None]:
         certainties = [label.certainty for _, label in sequence]
         first, likely = sequence[0][1], certainties.count("likely")
         needed = 2 if first.value <= 1 or first.style != "1" else _SHORTEST_SEQUENCE
-        if first.value == 0:  # Dashes are minus signs, unless most rows have one.
-            needed = max(needed, len(labels) // 2)
         for at, label in sequence if "sure" in certainties or likely >= needed else ():
             kept[at] = label
+    return kept
+
+
+def _without_minus_signs(rows: list[str], labels: list[Label | None]) -> list[Label | None]:
+    """Dashes are bullets only on several rows together, with no bare formula next to them."""
+    kept = list[Label | None]()
+    for are_dashes, run in groupby(labels, lambda one: one and one.style in _DASHES):
+        some, start = list(run), len(kept)
+        beside = [at for at in (start - 1, start + len(some)) if 0 <= at < len(rows)]
+        if are_dashes and (
+            len(some) < 2 or not all(labels[at] or has_words(rows[at]) for at in beside)
+        ):
+            some = [one if one and one.certainty == "sure" else None for one in some]
+        kept += some
     return kept
 
 
 def _candidates(row: str, start: int) -> Iterator[Label]:
     """What looks like a label in the rest of a row, outside brackets."""
     depth, done = 0, start
-    for at in dict.fromkeys([start, *(one.start() for one in _WITHIN.finditer(row, start))]):
-        at += len(row[at : at + 9]) - len(row[at : at + 9].lstrip())
-        if at < done or (at == 0 and start == 0):
+    after = len(row) - len(row[start:].lstrip())
+    for at in [after] * bool(start) + [one.start() for one in _WITHIN.finditer(row, after + 1)]:
+        if at < done:
             continue
         depth = max(depth + row.count("(", done, at) - row.count(")", done, at), 0)
         done, label = at, None if depth else _label_at(row, at)
-        if label and label.value and label.certainty == "sure" and row[label.end :].strip():
+        if label and label.value and label.certainty == "sure" and label.end < len(row):
             done = label.end
             yield label
 

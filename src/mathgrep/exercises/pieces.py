@@ -11,9 +11,11 @@ from mathgrep.formula import Formula
 
 _NOTHING = formula.parse("")
 _RELATIONS = frozenset("=<>≤≥")
-_AWAITS_ANSWER = re.compile(r"\s*=\s*(?:\?|□|\\square|\\[lc]?dots|…|\.\.\.)?\s*$")
+_AWAITS_ANSWER = re.compile(r"=\s*+(?:\?|□|\\square|\\[lc]?dots|…|\.\.\.)?\s*+$")
 _SYMBOL = re.compile(r"[a-zA-Z]|\\[a-z]+|[\d.]+")
 _GIVEN_VALUE = re.compile(r"(?:[a-zA-Z]|\\[a-z]+) ?(?:=|\\neq?) ?-?[\d./{},]+")
+_RANGE = re.compile(r"[-\d.]+ ?(?:<|\\leq?) ?(?:[a-z]|\\theta) ?(?:<|\\le).*|[a-z] ?(?:>|\\geq?) ?0")
+_LETTER = re.compile(r"\\[a-zA-Z]+|([a-z](?:_\w)?)")
 _BETWEEN_EQUATIONS = re.compile(r"[\s,;{&]*+(?:\(\w{1,3}\))?\s*+(?:[^\W\d_]{1,3})?[\s{]*+")
 _OPEN_END = re.compile(r"(?:[-+=<>/]|\\(?:times|div|cdot|[lg]eq?))$")
 _OPEN_START = re.compile(r"[-+=<>/]|\\(?:times|div|cdot|[lg]eq?)\b")
@@ -58,13 +60,17 @@ def _piece(text: str, stretch: Stretch) -> Piece:
 
 
 def _main_formula(pieces: Sequence[Piece]) -> Formula:
-    """The largest formula. A value that is given, as in "when x = 2", counts last."""
+    """The largest formula. A given value or range, as in "when x = 2", counts last."""
     found = [_without_answer(one) for one in _whole_formulas(pieces)]
     if len(pieces) > 1:
         found = [one for one in found if one.tree.children or not _SYMBOL.fullmatch(one.latex)]
     if len(found) < 2:
         return found[0] if found else _NOTHING
-    return max(found, key=lambda one: (not _GIVEN_VALUE.fullmatch(one.latex), len(one.code)))
+    return max(found, key=lambda one: (not _is_given(one.latex), len(one.code)))
+
+
+def _is_given(latex: str) -> bool:
+    return bool(_GIVEN_VALUE.fullmatch(latex) or _RANGE.fullmatch(latex))
 
 
 def _whole_formulas(pieces: Sequence[Piece]) -> Iterator[Formula]:
@@ -87,13 +93,21 @@ def _whole_formulas(pieces: Sequence[Piece]) -> Iterator[Formula]:
 
 def _joint(left: Formula, between: str, right: Formula) -> str:
     if _is_equation(left) and _is_equation(right) and _BETWEEN_EQUATIONS.fullmatch(between):
-        are_values = _GIVEN_VALUE.fullmatch(left.latex) and _GIVEN_VALUE.fullmatch(right.latex)
-        return "" if are_values else ", "
+        return ", " if _are_simultaneous(left, right) else ""
     if between.strip() not in ("", "□") or not (
         _OPEN_END.search(left.latex) or _OPEN_START.match(right.latex)
     ):
         return ""
     return r" \square " if between.strip() else " "
+
+
+def _are_simultaneous(left: Formula, right: Formula) -> bool:
+    """An equation beside its answer or its range is no system, and nor are two given values."""
+    if "=" not in (left.tree.label, right.tree.label):
+        return True
+    unknowns = set(_LETTER.findall(f"{left.latex} {right.latex}")) - {""}
+    are_given = _is_given(left.latex) and _is_given(right.latex)
+    return left.tree.label == right.tree.label and len(unknowns) > 1 and not are_given
 
 
 def _is_equation(one: Formula) -> bool:
@@ -109,4 +123,4 @@ def _joined(run: list[Formula], joints: list[str]) -> Formula:
 def _without_answer(one: Formula) -> Formula:
     """`12 × 4 = ?` is sorted as the product that it asks for."""
     end = _AWAITS_ANSWER.search(one.source)
-    return formula.parse(one.source[: end.start()], one.notation) if end else one
+    return formula.parse(one.source[: end.start()].rstrip(), one.notation) if end else one

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
+from mathgrep.documents.readers.markers import BULLET
 from mathgrep.exercises.exercise import Line, Role
 from mathgrep.exercises.items import Item, Row, is_system, items_of
 from mathgrep.exercises.numbering import Label
@@ -11,8 +12,8 @@ from mathgrep.exercises.vocabulary import ANSWERS, BLANK, OF_SEVERAL, SYSTEMS, T
 
 _OF_SEVERAL = re.compile(OF_SEVERAL, re.IGNORECASE)
 _TITLE = re.compile(rf"\W*{TITLES}", re.IGNORECASE)
-_FORM = re.compile(r"(?:\w+ ?:\s*)+")
-"""Matches the fields of a form, such as "Name: Date:"."""
+_FORM = re.compile(rf"\b{TITLES[:-2]} ?:? ?{BLANK}|^(?:{TITLES} ?:\s*+)++$|^- ?\d+ ?-$", re.I)
+"""Matches a line for a pupil's name, or a page's number."""
 _ANSWER_KEY = re.compile(rf"\W*{ANSWERS}\W*", re.IGNORECASE)
 _AFTERTHOUGHT = re.compile(rf"\(|(?:{ANSWERS}|hint|hinweis|indication|pista) ?:", re.IGNORECASE)
 _SYSTEMS = re.compile(SYSTEMS, re.IGNORECASE)
@@ -26,6 +27,7 @@ _WRAPPED = 50
 _LARGEST_SYSTEM = 4
 _LONGEST_ORDER = 5
 """A sentence of more words, above one with its own verb, is an exercise by itself."""
+_MOST_LINES = 30
 _DEEPEST = 4
 
 
@@ -50,7 +52,8 @@ def _joined(items: list[Item]) -> list[Item]:
         kept.append(item)
         if not (item.label or item.formulas):
             wants_systems = bool(_SYSTEMS.search(item.text))
-        while at < len(items) and not (items[at].label or items[at].row.is_heading):
+        end = min(at + _MOST_LINES, len(items))
+        while at < end and not (items[at].label or items[at].row.is_heading):
             ahead = items[at : at + _LARGEST_SYSTEM]
             bare = list(takewhile(lambda one: not one.label and one.is_bare, ahead))
             count = _system_size(item, bare) if item.label or wants_systems else 0
@@ -78,7 +81,7 @@ def _system_size(item: Item, bare: list[Item]) -> int:
 
 def _continues(item: Item, below: Item) -> bool:
     """Whether a line without a number belongs to the item above it."""
-    if item.row.is_heading and not item.label:
+    if (item.row.is_heading and not item.label) or _FORM.search(below.text):
         return False
     if _ANSWER_KEY.fullmatch(below.text) and "_" not in below.text:
         return False
@@ -155,10 +158,11 @@ def _lines(item: Item, following: Item | None, depth: int) -> Iterator[Line]:
         if item.text:
             yield Line(role, item.text, item.number, inner)
         elif lines:
-            lines[0] = lines[0]._replace(number=f"{item.number} {lines[0].number}".strip())
+            number = item.number + " " * bool(item.parts[0].gap) + lines[0].number
+            lines[0] = lines[0]._replace(number=number.strip())
         yield from lines
-    elif not item.text:
-        yield Line("heading", item.number)
+    elif not item.text or (not item.label and _FORM.search(item.text)):
+        yield Line("heading", item.text or item.number)
     elif item.row.is_heading and (not item.label or _is_title(item)):
         is_order = item.has_verb and item.text.endswith(_STOPS)
         yield Line("instruction" if is_order else "heading", item.text, item.number)
@@ -183,8 +187,12 @@ def _is_one_question(item: Item) -> bool:
 
 
 def _whole_text(item: Item) -> str:
-    parts = (part.gap + f"{part.number} {_whole_text(part)}".strip() for part in item.parts)
-    return "".join([item.text, *parts]).strip()
+    """An item with its parts. A dash before a part becomes a bullet, lest it be read as a minus."""
+    texts = [item.text]
+    for part in item.parts:
+        number = BULLET if part.label and not part.label.value else part.number
+        texts += part.gap, f"{number} {_whole_text(part)}".strip()
+    return "".join(texts).strip()
 
 
 def _is_title(item: Item) -> bool:
@@ -197,8 +205,7 @@ def _role(item: Item, following: Item | None) -> Role:
     has_relation = any(re.search("[=<>≤≥]", one) for one in item.formulas)
     is_sentence = item.has_verb or text.endswith(_STOPS)
     if _TITLE.match(text) and not (has_relation or is_question):
-        is_order = item.has_verb and "__" not in text and (text.endswith(".") or ": " in text)
-        is_order = is_order and not _FORM.fullmatch(text)
+        is_order = item.has_verb and (text.endswith(".") or ": " in text)
         return "instruction" if is_order else "heading"
     has_math = any(not one.isalnum() for one in item.formulas)
     if not (is_sentence or has_math or is_question) or (

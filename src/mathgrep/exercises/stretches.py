@@ -13,10 +13,13 @@ from mathgrep.documents.readers.delimiters import Delimited, formulas_in
 from mathgrep.exercises.vocabulary import BLANK, FUNCTIONS, MARKS, NAMES, SHORT_WORDS, UNITS
 
 _UNSPACED = "\u3000-\u3015\u3018-\u30ff\u3400-\u9fff\uac00-\ud7af，：；？！"
+_GLUED_WORD = r"[A-Z][a-z]{4,}+(?=[(\d])"
+_NUMBER_OF_PART = r"(?:(?<=\n)|^(?=.*\n))(?:•|\(?\d\)|[①-ⓩ])(?=\s)"
 _TERM = re.compile(
-    rf"(?P<apart> {MARKS} | [{_UNSPACED}]++ | [^\W\d_]{{3,}}+[:?] | [\"“”„«»¿] | \*\*(?=[A-Z]) )"
+    rf"(?P<apart> {MARKS} | [{_UNSPACED}]++ | [^\W\d_]{{3,}}+[:?] | [\"“”„«»¿] | {_GLUED_WORD}"
+    rf"| {_NUMBER_OF_PART} )"
     rf"| (?P<term> (?:\[\ +\] | [^\s{_UNSPACED}\"“”„«»])+? ) (?P<stop> [.,;:?]? )"
-    rf"  (?= [\s{_UNSPACED}\"“”„«»] | $ )",
+    rf"  (?= [\s{_UNSPACED}\"“”„«»] | $ | (?<=\.)[A-Z][a-z]{{2}} )",
     re.VERBOSE,
 )
 _BLANK = re.compile(BLANK)
@@ -28,7 +31,7 @@ _OTHER_SCRIPT = re.compile(r"[\u0400-\u1cff]{2}|[α-ωά-ώ]{3}")
 _WORD = re.compile(
     rf"""\(? (?: [\d.,]*+ (?:{UNITS}) (?:\^?[23]|[²³])? | \d++ (?:st|nd|rd|th|er|ème|[ºª]|[ap]m)
     | (?:[a-z]\.)++[a-z] | [^\W\d_]++['’][^\W\d_]++ | \d\d?[./-]\d\d?[./-]\d{{4}} | [23]-?D
-    | [$€£%] | I{{2,3}}+ ) \)?""",
+    | [$€£%][a-z]? | I{{2,3}}+ ) \)?""",
     re.VERBOSE,
 )
 _NUMBER = re.compile(rf"[$€£¥₹]?\d[\d.,]*+[$€%°]?|\.\d++|{BLANK}|\?")
@@ -92,7 +95,7 @@ def _bare(text: str, start: int, end: int) -> Iterator[Stretch]:
         run = _trimmed(run)
         if _is_math(run):
             first, last = _balanced(text, run[0].start, run[-1].end)
-            answer = re.search(rf"(?<==)\s*+({BLANK})$", text[first:last])
+            answer = re.search(rf"(?<==)\s*+{BLANK}$", text[first:last])
             stop = first + answer.start() if answer else last
             yield from _blanks(text, start, first)
             yield Stretch("math", first, stop)
@@ -157,7 +160,7 @@ def _is_linked(left: _Term, right: _Term, after: _Term | None, is_in_brackets: b
     is_word = right.kind == "letters" and right.text.lower() in SHORT_WORDS
     if is_in_brackets and not is_word:
         return True
-    if right.gap.strip() or "\n" in right.gap:
+    if right.gap.strip() or "\n" in right.gap or ";" in (left.text, right.text):
         return False
     if left.kind == "operator" or left.text[-1] in _SIGNS:
         return not (is_word and left.text in _DASHES and after and after.kind == "word")
@@ -201,4 +204,4 @@ def _balanced(text: str, start: int, end: int) -> tuple[int, int]:
     excess -= sum(text.count(one, start, end) for one in _CLOSERS)
     if excess < 0 and text[end - 1] == ")":
         return start, end - 1
-    return start + (excess > 0 and text[start] == "(" and ")" in text[end:]), end
+    return start + (excess > 0 and text[start] == "(" and text.find(")", end) >= 0), end

@@ -7,7 +7,8 @@ BLANK = r"(?:_{2,}+|\.{4,}+|…[….]++|[□☐▢⬜◻⬚]|\[\ ++\])"
 MARKS = (
     r"(?:[(\[]\ ?(?:[Tt]otal:?\ )?\d++(?:[.,]\d)?\ ?"
     r"(?i:marks?|mks?|points?|pts?|punkte?|pkt|be|puntos?|pontos?|punt[oi]|punten|балл[аов]*|分)"
-    r"\.?\ ?[)\]]|\(\d++\ P\.?\)|(?<=\s)\[\d\d?\]$|(?:(?<=\s\s)|(?<=\t))\(\d\d?\)$)"
+    r"\.?\ ?[)\]]|\(\d++\ P\.?\)|(?<=\s)\[\d\d?\](?!.)"
+    r"|(?:(?<=\s\s)|(?<=\t))\(\d\d?\)(?!.))"
 )
 """Matches what an exercise is worth: `(2 marks)`, or at the end `[3]`."""
 UNITS = r"(?:[kcmd]m|[km]g|m[lL]|ft|yd|mi|lbs?|oz|hrs?|mph|°[CF])(?:/[a-z]+)?|[mg]/[a-z]+"
