@@ -8,7 +8,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from mathgrep.documents.readers.delimiters import formulas_in
-from mathgrep.exercises.numbering import Label, labels_of
+from mathgrep.exercises.labels import Label
+from mathgrep.exercises.numbering import labels_of
 from mathgrep.exercises.stretches import has_words, stretches
 from mathgrep.exercises.vocabulary import ANSWERS, BLANK, MARKS, VERBS
 

@@ -4,63 +4,24 @@
 """
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Literal, NamedTuple
 
 from mathgrep.documents.readers.delimiters import formulas_in
-from mathgrep.documents.readers.markers import numeral
+from mathgrep.exercises.labels import DASHES, ROMAN, Label, label_at
 from mathgrep.exercises.stretches import has_words
-from mathgrep.exercises.vocabulary import EXERCISE_WORDS
 
-_WORDS = "|".join(map(re.escape, sorted(EXERCISE_WORDS, key=len, reverse=True)))
-_LABEL = re.compile(
-    rf"""
-      (?P<word> (?i:{_WORDS}) ) \.?\ ?(?:[#№]|n°\ ?)? (?P<named> \d{{1,4}}+(?:\.\d++)*+ )
-        (?: [a-h]?\ ?[.):：] | [a-h](?=\s) | \ [-–—](?=\ ) | (?=\s|$|\([a-z]+\)) )
-    | (?P<circled> [①-⒛⒜-ⓩ❶-➓] )
-    | (?P<dotted> \d{{1,3}}+(?:\.\d{{1,3}}+)++ ) (?P<end> [.)]? ) (?=\s|$)
-    | (?P<open> [(\[（]? ) (?P<count> \d{{1,4}}+ | [ivx]{{2,6}}+ | [IVX]{{2,6}}+ | [a-zA-Zа-е] )
-        (?P<close> \.\)|\.-(?=\s)|°\)|\ ?\)|[.\]）．、]|[-:/](?=\s)|\ [-–](?=\ ) )
-    | (?P<bare> \d{{1,4}}+ ) (?=\s|$|[a-h][.)]\s|\([a-z]\)\s)
-    | (?P<letter> [a-l] ) (?=\s)
-    | (?P<bullet> [•◦▪▫■●○‣⁃·➢➤►✓\uf0b7\uf0a7](?![(\d]) | [-–—*o](?=\s) )
-    """,
-    re.VERBOSE,
-)
 _WITHIN = re.compile(r"(?<=[\s:;,])(?=[(\[（]?\w{1,6}[.)\]）．、\t]|[①-ⓩ#]|[a-l]\s|[A-Z]\w+ \d)")
-_SIGN_FOLLOWS = re.compile(r"\s*+(?:[+=<>≤≥*/^×÷·:]|[-−–]\s|[xX]\s++[\d(_])")
-_NUMBER_FOLLOWS = re.compile(r"\t|\s{2}|\s*$|\ (?:\d++(?![/\d])(?<!\d{3})|[A-Z][a-z]{2}|[\ufffc])")
-_WORD_FOLLOWS = re.compile(r"\s+[^\W\d_a-z][^\W\d_A-Z]{3}")
-_DASHES = frozenset("-–—o")
-_FRACTION_FOLLOWS = re.compile(r"\ (?:\d+/\d|\d{3}|[¼-¾⅐-⅞])")
 _SIGN_PRECEDES = re.compile(r"[-+−–=<>≤≥*/^×÷·]\s*$")
 _WORD_PRECEDES = re.compile(r"(?:\b[^\W\d_]{2,}|,) $")
-_ROMAN = {numeral(value, "i"): value for value in range(1, 40)}
 _SHORTEST_SEQUENCE = 3
 _SHORTEST_PART = re.compile(r"[\d\ufffc]|\S{4}|\S\s+\S|[=+^/]")
-
-Certainty = Literal["sure", "likely", "doubtful"]
-
-
-class Label(NamedTuple):
-    """A number, a letter or a bullet."""
-
-    style: str
-    """The same for all labels of one sequence: its first label, such as `(a)`."""
-    value: int
-    """The place in its sequence, from 1. It is 0 for a bullet."""
-    start: int
-    end: int
-    certainty: Certainty
-    """A "likely" label needs a sequence around it, and a "doubtful" one a sure label in that."""
 
 
 def labels_of(rows: Sequence[str]) -> list[list[Label]]:
     """The labels in each row: the one that opens it, and those of further columns and parts."""
     masked = [_masked(row) for row in rows]
-    first = _confirmed([_label_at(row, len(row) - len(row.lstrip())) for row in masked])
+    first = _confirmed(masked, [label_at(row, len(row) - len(row.lstrip())) for row in masked])
     first = _without_minus_signs(masked, first)
     within = [
         list(_candidates(row, label.end if label else 0))
@@ -84,61 +45,7 @@ def _masked(row: str) -> str:
     return "".join([*parts, row[done:]])
 
 
-def _label_at(row: str, at: int) -> Label | None:
-    if not (found := _LABEL.match(row, at)):
-        return None
-    end, follows_sign = found.end(), _SIGN_FOLLOWS.match(row, found.end())
-    certainty: Certainty = "sure"
-    if found["word"]:
-        style, value = f"{found['word'].lower()} 1", int(found["named"].rpartition(".")[2][:9])
-    elif circled := found["circled"]:
-        count = unicodedata.normalize("NFKC", circled).strip("().")
-        style, value = _counted(count if count.isascii() else f"{unicodedata.numeric(circled):.0f}")
-        style = f"circled {style}"
-    elif bullet := found["bullet"]:
-        style, value = bullet, 0
-        is_clear = bullet not in _DASHES or row[end] == "\t" or _WORD_FOLLOWS.match(row, end)
-        certainty = "sure" if is_clear else "likely"
-    elif letter := found["letter"]:
-        style, value = _counted(letter)
-        has_next = re.search(rf"(?:\t|  ){chr(ord(letter) + 1)}\s", row[end : end + 200])
-        is_column = row.endswith(("\t", "  "), 0, at) and at > len(row) - len(row.lstrip())
-        certainty = "doubtful" if follows_sign else "sure" if has_next or is_column else "likely"
-    elif found["count"]:
-        style, value = _counted(found["count"])
-        is_tight = row[end : end + 1].strip() and found["close"] not in "）．、"
-        if found["close"] in (" -", " –"):
-            certainty = "sure" if _WORD_FOLLOWS.match(row, end) else "doubtful"
-        elif found["close"] in "-:/" or found["open"] == "[":
-            certainty = "doubtful" if follows_sign else "likely"
-        elif found["open"] or found["close"] == ".":
-            is_number = found["close"] == "." and style == "1" and not row[end : end + 1].isdigit()
-            is_open = (is_tight or (follows_sign and found["open"])) and not is_number
-            certainty = "doubtful" if is_open and not _LABEL.match(row, end) else "sure"
-        style = f"{found['open']}{style}{found['close'].replace(' )', ')')}"
-    else:
-        digits = found["dotted"] or found["bare"]
-        style, value = "1.1" if found["dotted"] else "1", int(digits.rpartition(".")[2])
-        if follows_sign or _FRACTION_FOLLOWS.match(row, end):
-            certainty = "sure" if found["end"] else "doubtful"
-        elif not (found["end"] or _NUMBER_FOLLOWS.match(row, end) or _LABEL.match(row, end)):
-            certainty = "likely"
-        if not row[end:].strip() and not found["end"]:
-            certainty = "doubtful"
-    return Label(style, value, at, end, certainty)
-
-
-def _counted(count: str) -> tuple[str, int]:
-    """The first of a sequence, and the value. A lone i is taken for a letter at first."""
-    if count.isdecimal():
-        return "1", int(count)
-    if len(count) > 1:
-        return "i" if count.islower() else "I", _ROMAN.get(count.lower(), 0)
-    first = "а" if not count.isascii() else "a" if count.islower() else "A"
-    return first, ord(count) - ord(first) + 1
-
-
-def _confirmed(labels: list[Label | None]) -> list[Label | None]:
+def _confirmed(rows: list[str], labels: list[Label | None]) -> list[Label | None]:
     """Keeps the labels that are sure, or that stand in a sequence that makes them so."""
     sequences, open_ends = list[list[tuple[int, Label]]](), dict[tuple[str, int], int]()
     for at, label in enumerate(labels):
@@ -149,18 +56,29 @@ def _confirmed(labels: list[Label | None]) -> list[Label | None]:
             open_ends[label[:2]] = index
     kept: list[Label | None] = [None] * len(labels)
     for sequence in sequences:
-        certainties = [label.certainty for _, label in sequence]
-        first, likely = sequence[0][1], certainties.count("likely")
-        needed = 2 if first.value <= 1 or first.style != "1" else _SHORTEST_SEQUENCE
-        for at, label in sequence if "sure" in certainties or likely >= needed else ():
+        for at, label in _certain_part(rows, sequence):
             kept[at] = label
     return kept
+
+
+def _certain_part(rows: list[str], sequence: list[tuple[int, Label]]) -> list[tuple[int, Label]]:
+    """A doubtful label ends a sequence only if the list is seen to leave no space after labels.
+
+    The `2.5x` below "1. Solve:" is no second exercise.
+    """
+    first, certainties = sequence[0][1], [label.certainty for _, label in sequence]
+    needed = 2 if first.value <= 1 or first.style != "1" else _SHORTEST_SEQUENCE
+    if "sure" not in certainties and certainties.count("likely") < needed:
+        return []
+    clear = [place for place, one in enumerate(certainties) if one != "doubtful"]
+    is_tight = any(rows[at][one.end :][:1].strip() for at, one in map(sequence.__getitem__, clear))
+    return sequence if is_tight else sequence[: clear[-1] + 1]
 
 
 def _without_minus_signs(rows: list[str], labels: list[Label | None]) -> list[Label | None]:
     """Dashes are bullets only on several rows together, with no bare formula next to them."""
     kept = list[Label | None]()
-    for are_dashes, run in groupby(labels, lambda one: one and one.style in _DASHES):
+    for are_dashes, run in groupby(labels, lambda one: one and one.style in DASHES):
         some, start = list(run), len(kept)
         beside = [at for at in (start - 1, start + len(some)) if 0 <= at < len(rows)]
         if are_dashes and (
@@ -179,7 +97,7 @@ def _candidates(row: str, start: int) -> Iterator[Label]:
         if at < done:
             continue
         depth = max(depth + row.count("(", done, at) - row.count(")", done, at), 0)
-        done, label = at, None if depth else _label_at(row, at)
+        done, label = at, None if depth else label_at(row, at)
         if label and label.value and label.certainty == "sure" and label.end < len(row):
             done = label.end
             yield label
@@ -202,9 +120,7 @@ def _accepted(
         opens = value == 1 or (value, style.strip("().")) == (9, "a")
         if not before.strip():
             is_label = style not in last and style not in ("1", "1.1")
-        elif (_SIGN_PRECEDES.search(before[-9:]) and style.endswith(".") and not is_apart) or (
-            below and below[:2] == label[:2] and not is_apart and "1" in style
-        ):
+        elif not is_apart and _may_be_value(before, label, below):
             is_label = False
         elif style in last or (style.replace("i", "a") in last):
             is_next = style not in last or value == last[style].value + 1
@@ -218,6 +134,13 @@ def _accepted(
             labels.append(label)
             last[style] = label
     return labels
+
+
+def _may_be_value(before: str, label: Label, below: Label | None) -> bool:
+    """Whether a label may end a formula or a sentence instead, as the 2 of `x = 2.` does."""
+    if label.style == "1" or (below and below[:2] == label[:2] and "1" in label.style):
+        return True
+    return label.style.endswith(".") and bool(_SIGN_PRECEDES.search(before[-9:]))
 
 
 def _is_second(row: str, label: Label, following: Label | None, below: Label | None) -> bool:
@@ -237,6 +160,6 @@ def _with_roman_numerals(rows: Sequence[str], found: list[list[Label]]) -> list[
             letter = row[label.start : label.end].strip("()[].:* ").lower()
             if letter in ("i", "v", "x") and seen.get(label.style) != label.value - 1:
                 style = label.style.replace("a", "i").replace("A", "I")
-                labels[at] = label._replace(style=style, value=_ROMAN[letter])
+                labels[at] = label._replace(style=style, value=ROMAN[letter])
             seen[labels[at].style] = labels[at].value
     return found

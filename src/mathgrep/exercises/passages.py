@@ -8,6 +8,7 @@ from mathgrep.documents.document import CELL_BREAK, LINE_BREAK, Document, Math, 
 from mathgrep.documents.readers import typography
 from mathgrep.documents.readers.typography import LEVEL, LOWERED, RAISED
 from mathgrep.exercises.items import Row
+from mathgrep.formula.parsing.mathml import text_of as shown_text
 
 _BLANK = "_____"
 _MARKS = str.maketrans(
@@ -87,6 +88,11 @@ def _script(found: re.Match[str]) -> str:
 
 
 def _delimited(math: Math, has_dollars: bool) -> str:
-    """In a document, `x^23` means what it does in TeX, so it gets the braces that say so."""
+    """The formula between delimiters, and then any punctuation that it had swallowed.
+
+    In a document, `x^23` means what it does in TeX, so it gets the braces that say so.
+    """
     latex = _ONE_SIGN_POWER.sub(r"^{\1}", latex_of(math))
-    return latex and (rf"\({latex}\)" if has_dollars else f"${latex}$")
+    end = (shown_text(math.source) if math.notation == "mathml" else math.source).rstrip()[-1:]
+    stop = end if end in ".,;" and not (latex.endswith(end) or math.display) else ""
+    return (latex and (rf"\({latex}\)" if has_dollars else f"${latex}$")) + stop

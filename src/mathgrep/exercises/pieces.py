@@ -14,7 +14,9 @@ _RELATIONS = frozenset("=<>≤≥")
 _AWAITS_ANSWER = re.compile(r"=\s*+(?:\?|□|\\square|\\[lc]?dots|…|\.\.\.)?\s*+$")
 _SYMBOL = re.compile(r"[a-zA-Z]|\\[a-z]+|[\d.]+")
 _GIVEN_VALUE = re.compile(r"(?:[a-zA-Z]|\\[a-z]+) ?(?:=|\\neq?) ?-?[\d./{},]+")
-_RANGE = re.compile(r"[-\d.]+ ?(?:<|\\leq?) ?(?:[a-z]|\\theta) ?(?:<|\\le).*|[a-z] ?(?:>|\\geq?) ?0")
+_RANGE = re.compile(
+    r"[-\d.]+ ?(?:<|\\leq?) ?(?:[a-z]|\\theta) ?(?:<|\\le).*|[a-z] ?(?:>|\\geq?) ?0"
+)
 _LETTER = re.compile(r"\\[a-zA-Z]+|([a-z](?:_\w)?)")
 _BETWEEN_EQUATIONS = re.compile(r"[\s,;{&]*+(?:\(\w{1,3}\))?\s*+(?:[^\W\d_]{1,3})?[\s{]*+")
 _OPEN_END = re.compile(r"(?:[-+=<>/]|\\(?:times|div|cdot|[lg]eq?))$")

@@ -30,7 +30,7 @@ _SPOKEN = re.compile(r"[aeiouAEIOUà-ÿ]|.{5}|[A-Z][a-z]{2}")
 _OTHER_SCRIPT = re.compile(r"[\u0400-\u1cff]{2}|[α-ωά-ώ]{3}")
 _WORD = re.compile(
     rf"""\(? (?: [\d.,]*+ (?:{UNITS}) (?:\^?[23]|[²³])? | \d++ (?:st|nd|rd|th|er|ème|[ºª]|[ap]m)
-    | (?:[a-z]\.)++[a-z] | [^\W\d_]++['’][^\W\d_]++ | \d\d?[./-]\d\d?[./-]\d{{4}} | [23]-?D
+    | (?:[a-zA-Z]\.)+[a-zA-Z]\.? | [^\W\d_]++['’][^\W\d_]++ | \d\d?[./-]\d\d?[./-]\d{{4}} | [23]-?D
     | [$€£%][a-z]? | I{{2,3}}+ ) \)?""",
     re.VERBOSE,
 )

@@ -1,5 +1,7 @@
 """The words and signs by which a list of exercises is read. Most entries are patterns."""
 
+import re
+
 from mathgrep.documents.kinds import IMPERATIVES, KIND_OF_WORD
 from mathgrep.formula.notation import calculator, symbols
 
@@ -47,13 +49,14 @@ EXERCISE_WORDS = frozenset(
 )
 """The words that stand before an exercise's number."""
 
-OF_SEVERAL = (
+OF_SEVERAL = re.compile(
     r"\b(?:each(?=\ [^\W\d_])|following|these|below|(?:question|exercise|problem)s|your\ answers?"
     r"|decimal\ places?|significant\ figures?|in\ the\ form"
-    r"|folgenden?|jeweils|suivante?s|chaque|siguientes|cada|seguintes|seguenti|volgende)\b"
+    r"|folgenden?|jeweils|suivante?s|chaque|siguientes|cada|seguintes|seguenti|volgende)\b",
+    re.IGNORECASE,
 )
 """Matches the words by which an instruction speaks of several exercises."""
-TITLES = (
+_TITLES = (
     r"(?:unit|chapter|section|part|lesson|page|week|year|grade|name|date|class|period|due|homework"
     r"|worksheet|quiz|test|kapitel|teil|seite|klasse|datum|arbeitsblatt|chapitre|partie|nom|classe"
     r"|fiche|tema|unidad|nombre|fecha|parte|nome)\b"
@@ -63,4 +66,11 @@ ANSWERS = (
     r"(?:answers?(?:\ key)?|solutions?|lösung(?:en)?|réponses?|corrigé|respuestas?"
     r"|soluci(?:ón|ones)|respostas?|gabarito|soluzioni|antwoorden|ответы?|ans)"
 )
-SYSTEMS = r"s[yi]st[eè]m|simultan|stelsel|układ|систем|方程组"
+SYSTEMS = re.compile(r"s[yi]st[eè]m|simultan|stelsel|układ|систем|方程组", re.IGNORECASE)
+TITLE = re.compile(rf"\W*{_TITLES}", re.IGNORECASE)
+FORM = re.compile(rf"\b{_TITLES[:-2]} ?:? ?{BLANK}|^(?:{_TITLES} ?:\s*+)++$|^- ?\d+ ?-$", re.I)
+"""Matches a line for a pupil's name, or a page's number."""
+ANSWER_KEY = re.compile(rf"\W*{ANSWERS}\W*", re.IGNORECASE)
+QUESTION = re.compile("[?？]")
+STOPS = tuple(".?!:。？：")
+COLONS = (":", "：")
