@@ -139,6 +139,7 @@ def test_what_belongs_together_is_one_exercise(text):
         ("‹$2x + 3y = 12$›, ‹$x - y = 1$›", "2x+3y=12,x-y=1"),
         ("Resuelve ‹2x + y = 3› y ‹x - y = 1›", "2x+y=3,x-y=1"),
         ("(1) ‹2x + y = 3›\n(2) ‹x - y = 1›", "2x+y=3,x-y=1"),
+        ("I. ‹2x + y = 3›\nII. ‹x - y = 1›", "2x+y=3,x-y=1"),
         ("Решите уравнение ‹2x + 3 = 7›.", "2x+3=7"),
         ("解方程：‹x²-4=0›。", "x^2-4=0"),
     ],
@@ -193,6 +194,27 @@ def test_a_list_without_numbers():
     assert texts("\n".join(rows)) == ["x + y = 3\nx - y = 1", *rows[-3:]]
 
 
+@pytest.mark.parametrize(
+    "row",
+    [
+        "Solve the following equation: 2x + 1 = 5",
+        "Each pen costs $3. Find the cost of 4.",
+        "Tom has 5 apples and eats 2",
+        "15% of 80",
+    ],
+)
+def test_an_exercise_is_not_taken_for_an_instruction(row):
+    assert texts(f"{row}\nx = 1") == [row, "x = 1"]
+
+
+def test_room_for_an_answer_is_no_answer_key():
+    assert texts("1. x = 1\nAnswer:\n2. x = 2") == ["x = 1\nAnswer:", "x = 2"]
+
+
+def test_a_decimal_below_a_number_is_no_next_number():
+    assert texts("1. Solve:\n2.5x = 5") == ["Solve:\n2.5x = 5"]
+
+
 def test_a_teacher_can_correct_a_line():
     lines = [Line("instruction", "x = 2"), Line("exercise", "Unit 3"), Line("heading", "y = 1")]
     (found,) = from_lines(lines).exercises
@@ -212,35 +234,6 @@ def test_no_character_of_any_list_is_lost():
     random = Random(1)
     bits = ["1.", "2)", "a)", "b)", "(i)", "ii.", "0,5", "$x$", "__", "√(", "Q1", "Solve", "of"]
     bits += "x=+3$?:()〖〗&①"
-        *[
-            "1.",
-            "2)",
-            "a)",
-            "b)",
-            "(i)",
-            "ii.",
-            "x",
-            "=",
-            "+",
-            "3",
-            "0,5",
-            "$",
-            "$x$",
-            "__",
-            "?",
-            ":",
-            "(",
-            ")",
-            "〖",
-            "〗",
-            "√(",
-            "&",
-            "①",
-            "Q1",
-            "Solve",
-            "of",
-        ]
-    ]
     bits += ["Answer", "\n", "\n", "\n", "\t", "\n\n", "\\[", "{", "■(", "Name:", "sin"]
     for _ in range(500):
         text = "".join(one + random.choice(["", " ", " "]) for one in random.choices(bits, k=20))

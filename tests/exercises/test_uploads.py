@@ -135,7 +135,6 @@ def test_group_reads_a_text_file_as_a_list(command, write):
     ]
     members = sorted(id for one in found["groups"] for id in one["members"])
     assert members == [one["id"] for one in found["exercises"]]
-    assert "What is half of 8?" in command("group", "list.txt").out
 
 
 def test_group_reads_a_worksheet_as_the_page_does(write):

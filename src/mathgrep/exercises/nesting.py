@@ -71,7 +71,7 @@ def _continues(item: Item, below: Item) -> bool:
     """Whether a line without a number belongs to the item above it."""
     if (item.row.is_heading and not item.label) or FORM.search(below.text):
         return False
-    if ANSWER_KEY.fullmatch(below.text) and "_" not in below.text:
+    if ANSWER_KEY.fullmatch(below.text):
         return False
     if not item.text or (below.is_answer_space and (item.label or item.has_data)):
         return True

@@ -18,7 +18,7 @@ _RANGE = re.compile(
     r"[-\d.]+ ?(?:<|\\leq?) ?(?:[a-z]|\\theta) ?(?:<|\\le).*|[a-z] ?(?:>|\\geq?) ?0"
 )
 _LETTER = re.compile(r"\\[a-zA-Z]+|([a-z](?:_\w)?)")
-_BETWEEN_EQUATIONS = re.compile(r"[\s,;{&]*+(?:\(\w{1,3}\))?\s*+(?:[^\W\d_]{1,3})?[\s{]*+")
+_BETWEEN_EQUATIONS = re.compile(r"[\s,;{&•]*+(?:\(?\w{1,3}[.):]\s*+){0,2}(?:[^\W\d_]{1,3})?[\s{]*+")
 _OPEN_END = re.compile(r"(?:[-+=<>/]|\\(?:times|div|cdot|[lg]eq?))$")
 _OPEN_START = re.compile(r"[-+=<>/]|\\(?:times|div|cdot|[lg]eq?)\b")
 

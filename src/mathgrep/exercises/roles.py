@@ -11,13 +11,16 @@ from mathgrep.exercises.vocabulary import (
     ANSWER_KEY,
     COLONS,
     FORM,
+    GIVENS,
     OF_SEVERAL,
+    OF_THE_LIST,
     QUESTION,
     STOPS,
     SYSTEMS,
     TITLE,
 )
 
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _LONGEST_ORDER = 5
 """A sentence of more words, above one with its own verb, is an exercise by itself."""
 
@@ -26,7 +29,8 @@ def lines_of(rows: Sequence[Row]) -> Iterator[Line]:
     items, is_key, has_exercises = nested(joined(list(items_of(rows)))), False, False
     for at, item in enumerate(items):
         following = items[at + 1] if at + 1 < len(items) else None
-        if has_exercises and ANSWER_KEY.fullmatch(item.text) and not item.label:
+        counts_anew = following and following.label and following.label.value <= 1
+        if has_exercises and counts_anew and ANSWER_KEY.fullmatch(item.text) and not item.label:
             is_key = True
         elif item.row.is_heading:
             is_key = False
@@ -54,10 +58,8 @@ def _lines(item: Item, following: Item | None, depth: int) -> Iterator[Line]:
         is_order = item.has_verb and item.text.endswith(STOPS)
         yield Line("instruction" if is_order else "heading", item.text, item.number)
     else:
-        is_listed = item.label or depth or item.is_bare
-        yield Line(
-            "exercise" if is_listed else _role(item, following), item.text, item.number, depth
-        )
+        role = "exercise" if item.label or depth or item.is_bare else _role(item, following)
+        yield Line(role, item.text, item.number, depth)
 
 
 def _is_one_question(item: Item) -> bool:
@@ -89,27 +91,30 @@ def _is_title(item: Item) -> bool:
 def _role(item: Item, following: Item | None) -> Role:
     """The role of a line that has words, and no number before it."""
     text, is_question = item.text, bool(QUESTION.search(item.words))
-    has_relation = any(re.search("[=<>≤≥]", one) for one in item.formulas)
-    is_sentence = item.has_verb or text.endswith(STOPS)
-    if TITLE.match(text) and not (has_relation or is_question):
+    has_math = any(not one.isalnum() for one in item.formulas)
+    if TITLE.match(text) and not (is_question or "=" in text):
         is_order = item.has_verb and (text.endswith(".") or ": " in text)
         return "instruction" if is_order else "heading"
-    has_math = any(not one.isalnum() for one in item.formulas)
-    if not (is_sentence or has_math or is_question) or (
-        text[-1] == "!" and not item.has_data and not item.has_verb
-    ):
+    is_story = len(_NUMBER.findall(item.words)) > 1 and not OF_THE_LIST.search(text)
+    is_sentence = item.has_verb or (text.endswith(STOPS) and text[-1] != "!")
+    if not (is_sentence or has_math or is_question or is_story):
         return "heading"
     if not following:
         return "exercise" if item.has_data or is_question else "instruction"
-    if text.endswith(COLONS) or (
-        OF_SEVERAL.search(text)
-        and not (is_question and item.has_data)
-        and (following.label or following.is_bare or not item.has_data)
-    ):
+    if text.endswith(COLONS):
         return "instruction"
-    if following.label:
-        return "exercise" if is_question and item.has_data and following.has_verb else "instruction"
-    if item.has_data:
-        return "exercise"
-    is_whole = is_question or (following.has_verb and len(text.split()) > _LONGEST_ORDER)
-    return "exercise" if is_whole and not following.is_bare else "instruction"
+    if has_math:
+        is_given = GIVENS.search(text) and (following.label or OF_SEVERAL.search(text))
+        return "instruction" if is_given or OF_THE_LIST.search(text) else "exercise"
+    if is_story or (is_question and item.has_data):
+        asks = is_question or item.has_verb
+        return "exercise" if asks or not following.label else "instruction"
+    return "exercise" if _stands_alone(item, following) else "instruction"
+
+
+def _stands_alone(item: Item, following: Item) -> bool:
+    """Whether a sentence without a formula is an exercise, and no instruction for the next line."""
+    if following.label or OF_SEVERAL.search(item.text) or OF_THE_LIST.search(item.text):
+        return False
+    is_long = following.has_verb and len(item.text.split()) > _LONGEST_ORDER
+    return item.has_data or (bool(is_long or QUESTION.search(item.words)) and not following.is_bare)

@@ -50,12 +50,23 @@ EXERCISE_WORDS = frozenset(
 """The words that stand before an exercise's number."""
 
 OF_SEVERAL = re.compile(
-    r"\b(?:each(?=\ [^\W\d_])|following|these|below|(?:question|exercise|problem)s|your\ answers?"
+    r"\b(?:each(?=\ [^\W\d_])|following|these|below|your\ answers?"
     r"|decimal\ places?|significant\ figures?|in\ the\ form"
     r"|folgenden?|jeweils|suivante?s|chaque|siguientes|cada|seguintes|seguenti|volgende)\b",
     re.IGNORECASE,
 )
 """Matches the words by which an instruction speaks of several exercises."""
+OF_THE_LIST = re.compile(
+    r"\b(?:(?:question|exercise|problem|exercice|ejercicio)s|aufgaben|chapter|lesson"
+    r"|calculators?)\b|\b(?:for|in)\ \#?\d+\ ?[-–]\ ?\d+,",
+    re.IGNORECASE,
+)
+"""Matches the words by which a line speaks of the list itself."""
+GIVENS = re.compile(
+    r"\b(?:let|given|suppose|use|using|if|when|where|in the form|seien|sei|gegeben|soit|sea)\b",
+    re.IGNORECASE,
+)
+"""Matches the words that give a formula for the exercises below to work with."""
 _TITLES = (
     r"(?:unit|chapter|section|part|lesson|page|week|year|grade|name|date|class|period|due|homework"
     r"|worksheet|quiz|test|kapitel|teil|seite|klasse|datum|arbeitsblatt|chapitre|partie|nom|classe"
@@ -70,7 +81,8 @@ SYSTEMS = re.compile(r"s[yi]st[eè]m|simultan|stelsel|układ|систем|方程
 TITLE = re.compile(rf"\W*{_TITLES}", re.IGNORECASE)
 FORM = re.compile(rf"\b{_TITLES[:-2]} ?:? ?{BLANK}|^(?:{_TITLES} ?:\s*+)++$|^- ?\d+ ?-$", re.I)
 """Matches a line for a pupil's name, or a page's number."""
-ANSWER_KEY = re.compile(rf"\W*{ANSWERS}\W*", re.IGNORECASE)
+ANSWER_KEY = re.compile(rf"\W*(?!(?:answer|solution|ans|lösung)\W*$){ANSWERS}\W*", re.IGNORECASE)
+"""Matches the heading of a list of answers. "Answer:" only leaves room for one."""
 QUESTION = re.compile("[?？]")
 STOPS = tuple(".?!:。？：")
 COLONS = (":", "：")
