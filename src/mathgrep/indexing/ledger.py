@@ -32,12 +32,11 @@ class Ledger:
         return found._replace(widest=origin) if origin in found.widest.parents else found
 
     def is_current(self, file: str, found: File) -> bool:
-        """Whether a file is as it was when last read. If so, its documents count as unchanged."""
+        """Whether a file is as it was when last read. If so, its warnings are repeated."""
         stamp = self.stamps.get(file)
         origin = self._names.stored(found.widest)
         if not (stamp and stamp.origin == origin and stamp.is_current(self._names)):
             return False
-        self.changes.unchanged += self.before.count_documents(file)
         self._warn(file, stamp)
         return True
 

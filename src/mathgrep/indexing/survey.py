@@ -67,6 +67,7 @@ def survey(
         for file, found in widened.items()
         if file in restored or not ledger.is_current(file, found)
     }
+    ledger.changes.unchanged += ledger.before.count_documents(*files.keys() - stale.keys())
     if not backlog:
         return stale
     backlog.folders = walk.folders | _folders_in(recogniser.emptied())

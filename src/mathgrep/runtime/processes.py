@@ -14,12 +14,12 @@ def command_for(main: Callable[[], None]) -> list[str]:
     return [sys.executable, "-c", f"{program}; {name}()", *map(str, sys.path)]
 
 
-def child_options() -> dict[str, Any]:
+def child_options(**environment: str) -> dict[str, Any]:
     """The options for `Popen`. They keep Ctrl-C from the child, since its parent handles that."""
     return {
         "stdin": subprocess.PIPE,
         "stdout": subprocess.PIPE,
-        "env": {**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+        "env": {**os.environ, "OPENBLAS_NUM_THREADS": "1", **environment},
         "start_new_session": True,
         "creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     }

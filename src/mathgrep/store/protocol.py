@@ -160,8 +160,8 @@ class Snapshot(ABC):
     def _kinds(self) -> dict[str, int]:
         return {}
 
-    def count_documents(self, file: str) -> int:
-        return self.count({"file": [file_key(file)], "kind": [DOCUMENT.name]})[0]
+    def count_documents(self, *files: str) -> int:
+        return self.count({"file": list(map(file_key, files)), "kind": [DOCUMENT.name]})[0]
 
     def totals(self) -> Totals:
         kinds = DOCUMENT.name, OCCURRENCE.name, UNPARSED

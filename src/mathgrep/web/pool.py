@@ -103,7 +103,9 @@ class _Worker:
 
     async def live(self, settings: object) -> None:
         """Start the process, and pass on its answers until it dies or has long been idle."""
-        process = await asyncio.create_subprocess_exec(*command_for(worker.main), **child_options())
+        # glibc would give each thread a heap of its own, which doubles a worker's memory.
+        options = child_options(MALLOC_ARENA_MAX="1")
+        process = await asyncio.create_subprocess_exec(*command_for(worker.main), **options)
         assert process.stdin
         assert process.stdout
         self._pipe = process.stdin

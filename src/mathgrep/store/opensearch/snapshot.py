@@ -190,8 +190,8 @@ class OpenSearchSnapshot(Snapshot):
         unfinished = {one.name: HALF_WRITTEN for one in self._half_written if one.file == file}
         return super().versions(file) | unfinished
 
-    def count_documents(self, file: str) -> int:
-        return self._documents_by_file.get(file_key(file), 0)
+    def count_documents(self, *files: str) -> int:
+        return sum(self._documents_by_file.get(file_key(file), 0) for file in files)
 
     @cached_property
     def _documents_by_file(self) -> dict[int, int]:
