@@ -112,7 +112,8 @@ def pdf(content_of, text, _folder):
 
 def indexable(name, reading):
     packed = [(name, jobs.pack(document)) for document in reading.documents]
-    assert len(jobs.decode_analysed(jobs.analyse(packed, True))) == len(packed)
+    encoded = jobs.analyse(packed, True, jobs.encode_analysed)
+    assert len(jobs.decode_analysed(encoded)) == len(packed)
 
 
 def notebook(text):

@@ -84,7 +84,7 @@ def change(store, add=(), remove=()):
     with store.update(analyse) as writer:
         for document in remove:
             writer.remove(document_key(*document))
-        writer.add(add)
+        writer.add(writer.encode(add))
     return store.snapshot()
 
 

@@ -22,6 +22,7 @@ Packed = tuple[str, int | None, int, bytes]
 document that has only moved keeps its digest."""
 Filed = tuple[str, Packed]
 """A packed document with the stored name of its file."""
+Encode = Callable[[Sequence[AnalysedDocument]], bytes]
 
 _decode_document = msgpack.Decoder(Document).decode
 decode_analysed = msgpack.Decoder(list[AnalysedDocument]).decode
@@ -51,11 +52,14 @@ def read(piece: Callable[[], Reading]) -> PackedReading:
         return PackedReading(failure=cause_of(problem))
 
 
-def analyse(documents: Sequence[Filed], with_mcat: bool) -> bytes:
-    """Analyse these documents, and encode the result for `decode_analysed`."""
+def encode_analysed(documents: Sequence[AnalysedDocument]) -> bytes:
+    return msgpack.encode(documents)
+
+
+def analyse(documents: Sequence[Filed], with_mcat: bool, encode: Encode) -> bytes:
     unpacked = [replace(_decode_document(body), line=line) for _, (_, line, _, body) in documents]
     formulas = Formulas(unpacked)
-    return msgpack.encode(
+    return encode(
         [
             analyse_document(file, document, digest, formulas, with_mcat)
             for (file, (_, _, digest, _)), document in zip(documents, unpacked, strict=True)

@@ -5,20 +5,21 @@ from collections.abc import Iterable, Sequence
 from mathgrep.documents.readers.formats import is_pdf
 from mathgrep.indexing.changes import Changes, Problem
 from mathgrep.indexing.files import File, Stamp
+from mathgrep.indexing.jobs import Filed
 from mathgrep.indexing.notes import Notes
 from mathgrep.store.names import Names
 from mathgrep.store.protocol import Writer
-from mathgrep.store.values import AnalysedDocument, Scope, Version, document_key
+from mathgrep.store.values import Scope, Version, document_key
 
 
 class Ledger:
     def __init__(self, writer: Writer, names: Names) -> None:
         self.changes = Changes()
-        self.before = writer.before
+        self.before, self.encode = writer.before, writer.encode
         self.stamps = {file: Stamp.decode(stamp) for file, stamp in self.before.stamps.items()}
         self.notes = Notes(writer, names)
         self._writer, self._names = writer, names
-        self._replacing: dict[int, tuple[int, Version]] = {}
+        self._replacing: dict[tuple[str, str], tuple[int, Version]] = {}
         self._failed: set[str] = set()
 
     def widened(self, file: str, found: File) -> File:
@@ -42,20 +43,21 @@ class Ledger:
 
     def will_replace(self, file: str, name: str, home: str, stored: Version) -> None:
         """Remove the document from the file `home` when its new version is added, not before."""
-        self._replacing[document_key(file, name)] = document_key(home, name), stored
+        self._replacing[file, name] = document_key(home, name), stored
 
-    def add(self, documents: Sequence[AnalysedDocument]) -> None:
-        for document in documents:
-            if document.key not in self._replacing:
+    def add(self, documents: Sequence[Filed], encoded: bytes) -> None:
+        """Store documents, given their analysis as `encode` has encoded it."""
+        for file, (name, _, digest, _) in documents:
+            if (file, name) not in self._replacing:
                 self.changes.added += 1
                 continue
-            key, stored = self._replacing.pop(document.key)
+            key, stored = self._replacing.pop((file, name))
             self._writer.remove(key)
-            if stored.digest == document.digest:
+            if stored.digest == digest:
                 self.changes.unchanged += 1  # It has only moved within its file.
             else:
                 self.changes.updated += 1
-        self._writer.add(documents)
+        self._writer.add(encoded)
 
     def finish(self, file: str, stamp: Stamp, gone: Iterable[str]) -> None:
         """Stamp a file that was read to its end, and remove the documents that it has lost."""

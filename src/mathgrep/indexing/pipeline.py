@@ -6,10 +6,10 @@ from pathlib import Path
 
 from mathgrep.documents.readers.formats import is_pdf
 from mathgrep.indexing import jobs
-from mathgrep.indexing.jobs import Filed
+from mathgrep.indexing.jobs import Encode, Filed
+from mathgrep.indexing.vectors import Vectoriser
 from mathgrep.runtime.compiled import compile_missing
 from mathgrep.runtime.workers import Workers
-from mathgrep.store.values import AnalysedDocument
 
 _WORTH_A_POOL = 300_000
 """So many bytes of input take about as long to index as the worker processes take to start."""
@@ -42,17 +42,27 @@ def workers_for_stored(documents: int, formulas: int) -> Workers:
 def analysed(
     workers: Workers,
     documents: Iterable[Filed],
+    encode: Encode,
+    with_vectors: Vectoriser | None,
     *,
     with_mcat: bool,
     on_crash: Callable[[str], None],
-) -> Iterator[list[AnalysedDocument]]:
-    """The documents in their order. `on_crash` is given the file of one that kills its worker."""
+) -> Iterator[tuple[list[Filed], bytes]]:
+    """Batches of the documents in their order, each with its analysis as `encode` gives it.
 
-    def run(batches: Iterable[list[Filed]]) -> Iterator[list[AnalysedDocument]]:
-        analyses = ((batch, partial(jobs.analyse, batch, with_mcat)) for batch in batches)
+    `on_crash` is given the file of a document that kills its worker.
+    """
+    # Vectors are added in this process, so the documents can be encoded only after that.
+    with_vectors = with_vectors if with_vectors and with_vectors.model else None
+    in_worker = jobs.encode_analysed if with_vectors else encode
+
+    def run(batches: Iterable[list[Filed]]) -> Iterator[tuple[list[Filed], bytes]]:
+        analyses = ((one, partial(jobs.analyse, one, with_mcat, in_worker)) for one in batches)
         for batch, encoded in workers.run(analyses):
-            if encoded is not None:
-                yield jobs.decode_analysed(encoded)
+            if encoded is not None and with_vectors:
+                yield batch, encode(with_vectors(jobs.decode_analysed(encoded)))
+            elif encoded is not None:
+                yield batch, encoded
             elif len(batch) > 1:
                 yield from run([batch[: len(batch) // 2], batch[len(batch) // 2 :]])
             else:

@@ -1,14 +1,16 @@
 """Builds an index of the current format from the text and formula sources in an old one."""
 
 import os
+from collections.abc import Iterator
 from typing import NoReturn
 
 from mathgrep.indexing import jobs, pipeline
 from mathgrep.indexing.analyser import terms_of
 from mathgrep.indexing.files import Stamp
+from mathgrep.indexing.jobs import Filed
 from mathgrep.indexing.vectors import Vectoriser
 from mathgrep.runtime.errors import Error
-from mathgrep.runtime.progress import progress_bar
+from mathgrep.runtime.progress import Progress, progress_bar
 from mathgrep.store.migrations.protocol import BeginUpdate, OldIndex
 
 _BYTES_PER_ROW = 700
@@ -32,15 +34,22 @@ def rebuild(
         begin_update(terms_of) as writer,
         pipeline.workers_for_stored(old.document_count, old.formula_count) as workers,
     ):
-        packed = ((file, jobs.pack(document)) for file, document in old.documents())
-        # Documents differ so much in length that their formulas are counted too.
-        done, total = 0, old.document_count + old.formula_count
-        for batch in pipeline.analysed(workers, packed, with_mcat=old.has_mcat, on_crash=_give_up):
-            writer.add(with_vectors(batch) if with_vectors else batch)
-            done += sum(1 + len(document.occurrences) for document in batch)
-            progress(done, total)
+        packed = _packed(old, progress)
+        for _, encoded in pipeline.analysed(
+            workers, packed, writer.encode, with_vectors, with_mcat=old.has_mcat, on_crash=_give_up
+        ):
+            writer.add(encoded)
         for file, origin in old.origins().items():
             writer.stamp(file, Stamp.changed(origin).encode())
+
+
+def _packed(old: OldIndex, progress: Progress) -> Iterator[Filed]:
+    # Documents differ so much in length that their formulas are counted too.
+    done, total = 0, old.document_count + old.formula_count
+    for file, document in old.documents():
+        yield file, jobs.pack(document)
+        done += 1 + sum(1 for _ in document.formulas())
+        progress(min(done, total), total)
 
 
 def _give_up(file: str) -> NoReturn:

@@ -252,11 +252,17 @@ class _Update:
         def fail(file: str) -> None:
             self._fail(file, _DIED, has_documents=file != NO_FILE)
 
-        with_vectors = Vectoriser(self._ledger.notes.model, self._ledger.before.vectors)
-        for batch in pipeline.analysed(
-            workers, documents, with_mcat=self._with_mcat, on_crash=fail
+        ledger = self._ledger
+        with_vectors = Vectoriser(ledger.notes.model, ledger.before.vectors)
+        for batch, encoded in pipeline.analysed(
+            workers,
+            documents,
+            ledger.encode,
+            with_vectors,
+            with_mcat=self._with_mcat,
+            on_crash=fail,
         ):
-            self._ledger.add(with_vectors(batch))
+            ledger.add(batch, encoded)
 
 
 def _is_required(found: File) -> bool:

@@ -45,10 +45,10 @@ class Vectoriser:
         self, model: Model | None, stored: Callable[[Collection[int]], Iterable[StoredVector]]
     ) -> None:
         """`stored` gives vectors that are there already, among them any with the given digests."""
-        self._model, self._stored = model, stored
+        self.model, self._stored = model, stored
 
     def __call__(self, documents: Sequence[AnalysedDocument]) -> Sequence[AnalysedDocument]:
-        if not (model := self._model):
+        if not (model := self.model):
             return documents
         texts = [
             [text_to_encode(one.header, stored.passage) for stored, _ in one.passages]

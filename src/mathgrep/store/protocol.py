@@ -302,7 +302,11 @@ class Writer(Protocol):
     def before(self) -> Snapshot:
         """The index as it was when the update began."""
 
-    def add(self, documents: Sequence[AnalysedDocument]) -> None:
+    @staticmethod
+    def encode(documents: Sequence[AnalysedDocument]) -> bytes:
+        """Do as much of the work of storing these documents as any process can do."""
+
+    def add(self, encoded: bytes) -> None:
         """Store new documents. The embedded store needs all of them in the order of places."""
 
     def remove(self, document: int) -> None:

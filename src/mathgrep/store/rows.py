@@ -13,7 +13,7 @@ Each engine keeps the distinct formulas in a way of its own.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -23,6 +23,7 @@ from mathgrep.store.fields import facets_of
 from mathgrep.store.values import (
     LONGEST_LABEL,
     AnalysedDocument,
+    AnalysedOccurrence,
     FileStamp,
     Header,
     Occurrence,
@@ -101,6 +102,15 @@ def rows_of(document: AnalysedDocument, file: int) -> Iterator[Row]:
         yield Row([PASSAGE.name], stored, columns, tokens, keywords)
     for vector in document.vectors:
         yield Row([VECTOR.name], vector, {"vector": {vector.key, vector.digest}, **home})
+
+
+def first_occurrences(documents: Iterable[AnalysedDocument]) -> dict[int, AnalysedOccurrence]:
+    """The first occurrence of each distinct formula, by the formula's key."""
+    found: dict[int, AnalysedOccurrence] = {}
+    for document in documents:
+        for one in document.occurrences:
+            found.setdefault(one.formula, one)
+    return found
 
 
 def _labels(stored: StoredPassage) -> set[str]:

@@ -1,6 +1,6 @@
 """Writing one update."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -8,14 +8,15 @@ from typing import Self
 import tantivy
 
 from mathgrep.store.embedded import engine
+from mathgrep.store.embedded.batches import decode_batch, encode_batch
 from mathgrep.store.embedded.engine import having
 from mathgrep.store.embedded.failures import explained
 from mathgrep.store.embedded.formulas.files import SegmentFiles, manifest_of, write_manifest
 from mathgrep.store.embedded.formulas.writer import FormulaWriter
 from mathgrep.store.embedded.snapshot import EmbeddedSnapshot
-from mathgrep.store.rows import BARE, DOCUMENT, FILE, Row, encode, rows_of
+from mathgrep.store.rows import FILE
 from mathgrep.store.terms import Analyser
-from mathgrep.store.values import NO_FILE, AnalysedDocument, FileStamp, Occurrence, file_key
+from mathgrep.store.values import AnalysedDocument, FileStamp, file_key
 
 _HEAP_BYTES = 900_000_000
 """tantivy starts a new segment when this heap is full, and each further segment slows searches."""
@@ -42,6 +43,7 @@ class EmbeddedWriter:
             if failure is None:
                 self._commit()
         finally:
+            self._formulas.close()
             # This frees the space that a failed update took, and the lock. It only tidies up:
             # a full disk must not turn a finished update into an error.
             with suppress(ValueError, RuntimeError):
@@ -63,16 +65,18 @@ class EmbeddedWriter:
         self._index.reload()
         return EmbeddedSnapshot(self.folder, self._index.searcher(), self._files)
 
+    @staticmethod
+    def encode(documents: Sequence[AnalysedDocument]) -> bytes:
+        return encode_batch(documents)
+
     @explained(writing=True)
-    def add(self, documents: Sequence[AnalysedDocument]) -> None:
-        files = {file: file_key(file) for file in {document.file for document in documents}}
-        self.has_added_records |= NO_FILE in files
-        for document in documents:
-            self._changed = True
-            for row in _shared(rows_of(document, files[document.file])):
-                self._writer.add_document(row)
-            for occurrence in document.occurrences:
-                self._formulas.note(occurrence)
+    def add(self, encoded: bytes) -> None:
+        batch = decode_batch(encoded)
+        self._changed |= bool(batch.rows)
+        self.has_added_records |= batch.has_records
+        for row in batch.rows:
+            self._writer.add_json(row)
+        self._formulas.note(batch.formulas)
 
     @explained(writing=True)
     def remove(self, document: int) -> None:
@@ -100,39 +104,3 @@ class EmbeddedWriter:
             write_manifest(self._writer, self._formulas.finish(self._removed, self.has_removed))
             self._writer.commit()
             self._changed, self.has_committed = False, True
-
-
-def _shared(rows: Iterator[Row]) -> Iterator[tantivy.Document]:
-    """A bare formula's header is the second value of its occurrence's row, which saves a row."""
-    header, is_shared = next(rows), False
-    for row in rows:
-        written = _for_tantivy(row)
-        if BARE in row.kinds:
-            is_shared = True
-            written.add_text("kind", DOCUMENT.name)
-            written.add_bytes("value", encode(header.value))
-            written.add_unsigned("record", *header.columns["record"])
-            for tag in header.keywords["tag"]:
-                written.add_text("tag", tag)
-        yield written
-    if not is_shared:
-        yield _for_tantivy(header)
-
-
-def _for_tantivy(row: Row) -> tantivy.Document:
-    written = engine.new_row(row.kinds, row.value)
-    for column, values in row.columns.items():
-        for value in values:
-            written.add_unsigned(column, value)
-    for column, keywords in row.keywords.items():
-        for keyword in keywords:
-            written.add_text(column, keyword)
-    if isinstance(row.value, Occurrence):
-        written.add_text("order", row.value.place.order)
-    if row.tokens:
-        # tantivy multiplies a score by log2(2 + this).
-        written.add_float("length_norm", 2**row.tokens.length_norm - 2)
-        written.add_float("prior", 2**row.tokens.prior - 2)
-        for field, tokens in row.tokens.fields.items():
-            written.add_text(field, tokens)
-    return written

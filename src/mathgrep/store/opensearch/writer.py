@@ -18,6 +18,8 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Self
 
+from msgspec import msgpack
+
 from mathgrep.store.opensearch import engine
 from mathgrep.store.opensearch.cluster import Cluster, Json
 from mathgrep.store.opensearch.engine import (
@@ -33,7 +35,17 @@ from mathgrep.store.opensearch.expunging import expunge, reminder
 from mathgrep.store.opensearch.snapshot import OpenSearchSnapshot
 from mathgrep.store.opensearch.sweeping import sweep
 from mathgrep.store.protocol import UNFINISHED
-from mathgrep.store.rows import DOCUMENT, FILE, MACRO, OCCURRENCE, PASSAGE, VECTOR, rows_of
+from mathgrep.store.rows import (
+    DOCUMENT,
+    FILE,
+    MACRO,
+    OCCURRENCE,
+    PASSAGE,
+    VECTOR,
+    encode,
+    first_occurrences,
+    rows_of,
+)
 from mathgrep.store.terms import Analyser, as_text
 from mathgrep.store.values import (
     NO_FILE,
@@ -52,6 +64,9 @@ _BATCH_ROWS = 10_000
 _REMEMBERED_FORMULAS = 1_000_000
 """How many written formulas are remembered. One that is forgotten is only written again."""
 _ORDER_LENGTH = 4000
+_Formula = tuple[int, bytes, list[int]]
+"""A distinct formula's key, code and fingerprints."""
+_decode_documents = msgpack.Decoder(tuple[dict[int, Place], list[bytes], list[_Formula]]).decode
 
 
 @dataclass
@@ -84,22 +99,28 @@ class OpenSearchWriter:
             if failure is None:
                 self._commit()
 
-    def add(self, documents: Sequence[AnalysedDocument]) -> None:
+    @staticmethod
+    def encode(documents: Sequence[AnalysedDocument]) -> bytes:
+        places = {one.key: Place.of(one.file, one.header) for one in documents}
+        rows = [row for document in documents for row in _writings(document)]
+        firsts = first_occurrences(documents).items()
+        return encode((places, rows, [(key, one.code, one.fingerprints) for key, one in firsts]))
+
+    def add(self, encoded: bytes) -> None:
         if len(self._seen) > _REMEMBERED_FORMULAS:
             self._seen.clear()
-        occurrences = chain.from_iterable(document.occurrences for document in documents)
-        batch, new = self._batch, {o.formula: o for o in occurrences if o.formula not in self._seen}
-        self._seen.update(new)
-        found = self._analyse([one.code for one in new.values()])
-        for one, text, size in zip(
-            new.values(), found.as_text(), found.sizes.tolist(), strict=True
+        places, rows, formulas = _decode_documents(encoded)
+        batch, new = self._batch, [one for one in formulas if one[0] not in self._seen]
+        found = self._analyse([code for _, code, _ in new])
+        for (key, code, fingerprints), text, size in zip(
+            new, found.as_text(), found.sizes.tolist(), strict=True
         ):
-            fields = {TERMS: text + as_text(one.fingerprints), "size": size}
-            batch.formulas.append(engine.writing(FORMULA, one.formula, one.code, fields))
-        for document in documents:
-            batch.places.append(Place.of(document.file, document.header))
-            self._gone.discard(document.key)
-            batch.rows += _writings(document)
+            self._seen.add(key)
+            fields = {TERMS: text + as_text(fingerprints), "size": size}
+            batch.formulas.append(engine.writing(FORMULA, key, code, fields))
+        batch.places += places.values()
+        batch.rows += rows
+        self._gone.difference_update(places)
         self._send_if_full()
 
     def remove(self, document: int) -> None:

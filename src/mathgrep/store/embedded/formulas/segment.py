@@ -24,7 +24,7 @@ Ordinals = NDArray[np.intp]
 """An ordinal is a formula's index in its segment, where formulas are sorted by key."""
 
 
-class StoredFormula(Struct, frozen=True, gc=False):
+class StoredFormula(Struct, frozen=True, array_like=True, gc=False):
     code: bytes
     first: Place
     """Where it first occurs. With this at hand, a hit needs no second query for its id."""

@@ -5,20 +5,26 @@ whose first place changes is also marked as removed, and is written again into a
 update that removes anything replaces each segment that has marks by a copy without those formulas.
 """
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from itertools import islice
 
 import numpy as np
 from msgspec.structs import replace
 
+from mathgrep.runtime.cancellation import Cancellation
 from mathgrep.store.embedded.formulas.files import SegmentFiles, new_segment
 from mathgrep.store.embedded.formulas.postings import CAPACITY
 from mathgrep.store.embedded.formulas.segment import Segment, StoredFormula, content_of
 from mathgrep.store.embedded.snapshot import EmbeddedSnapshot
 from mathgrep.store.rows import OCCURRENCE
 from mathgrep.store.terms import Analyser
-from mathgrep.store.values import AnalysedOccurrence, Place
+from mathgrep.store.values import Place
 
+_BUILDERS = 3
+"""So many threads keep up with the most workers that indexing starts."""
 _MOST_NOTED = 1 << 14
 
 
@@ -32,16 +38,22 @@ class FormulaWriter:
         self._new_firsts: dict[int, Place] = {}
         """For formulas that were there before, their first place among the new documents."""
         self._unwritten: dict[int, StoredFormula] = {}
+        self._builders, self._cancellation = ThreadPoolExecutor(_BUILDERS), Cancellation()
+        self._building: deque[Future[bytes]] = deque()
         self._written: list[Segment] = []
 
-    def note(self, one: AnalysedOccurrence) -> None:
-        """Take note of a new occurrence. They come in the order of their places."""
-        if one.formula not in self._noted:
-            first = one.occurrence.place
-            self._noted[one.formula] = StoredFormula(one.code, first, one.fingerprints)
-            if len(self._noted) >= min(_MOST_NOTED, CAPACITY):
-                self._sort_out_noted()
-                self._write(least=CAPACITY)
+    def note(self, formulas: Mapping[int, StoredFormula]) -> None:
+        """Take note of new documents' formulas. They come in the order of their places."""
+        for key, formula in formulas.items():
+            self._noted.setdefault(key, formula)
+        if len(self._noted) >= min(_MOST_NOTED, CAPACITY):
+            self._sort_out_noted()
+            self._write_full_segments()
+
+    def close(self) -> None:
+        """Give up the segments that are still being built."""
+        self._cancellation.cancel()
+        self._builders.shutdown(cancel_futures=True)
 
     def finish(self, removed: set[int], purge: bool) -> list[Segment]:
         """Return the segments of the new commit, given the keys of the removed documents."""
@@ -53,13 +65,15 @@ class FormulaWriter:
             is_small = len(segment) <= min(2 * len(self._unwritten), CAPACITY // 2)
             if is_small or len(segment) <= len(segment.removed):
                 self._unwritten |= segment.formulas(np.flatnonzero(segment.live))
-                self._write(least=CAPACITY)
+                self._write_full_segments()
             elif purge and segment.removed:
                 kept.append(new_segment(self._files, segment.purged_content()))
             else:
                 kept.append(segment)
-        self._write(least=1)
-        return kept + self._written
+        self._write_full_segments()
+        rest = content_of(self._unwritten, self._analyse) if self._unwritten else None
+        self._written += [new_segment(self._files, one.result()) for one in self._building]
+        return kept + self._written + ([new_segment(self._files, rest)] if rest else [])
 
     def _sort_out_noted(self) -> None:
         keys = np.sort(np.array(list(self._noted), np.int64))
@@ -87,7 +101,7 @@ class FormulaWriter:
                     gone.append(ordinal)
                     if first:
                         self._unwritten[key] = replace(formula, first=first)
-            self._write(least=CAPACITY)
+            self._write_full_segments()
             yield Segment(segment.name, segment.content, gone)
 
     def _first_survivor(self, key: int, first: Place, removed: set[int]) -> Place | None:
@@ -102,10 +116,13 @@ class FormulaWriter:
             occurrences, total = self._before.occurrences(key, 8 * len(places))
             places = [occurrence.place for occurrence in occurrences]
 
-    def _write(self, least: int) -> None:
-        """Write segments for as long as at least so many formulas are waiting."""
-        while len(self._unwritten) >= least:
+    def _write_full_segments(self) -> None:
+        """Threads build them, as that is mostly the work of kernels, which run without the GIL."""
+        while len(self._unwritten) >= CAPACITY:
             waiting = iter(self._unwritten.items())
-            content = content_of(dict(islice(waiting, CAPACITY)), self._analyse)
-            self._written.append(new_segment(self._files, content))
+            build = partial(content_of, dict(islice(waiting, CAPACITY)), self._analyse)
             self._unwritten = dict(waiting)
+            building = self._building
+            while len(building) >= _BUILDERS or (building and building[0].done()):
+                self._written.append(new_segment(self._files, building.popleft().result()))
+            building.append(self._builders.submit(self._cancellation.run, build))
