@@ -91,7 +91,7 @@ def analyse_document(
                 paths.fields | (found_by.fields if found_by else {}), paths.length_norm
             )
         descriptions, _, gloss, legend = meanings[at]
-        defined_at = tuple([(formulas[child].passage, child + 1) for child in legend])
+        defined_at = tuple([(formulas[one].passage, one + 1) for one in legend]) if legend else ()
         cell = document.passages[passage].cell
         occurrence = Occurrence(place(at + 1), math, passage, descriptions, defined_at, cell, gloss)
         occurrences.append(
@@ -101,7 +101,8 @@ def analyse_document(
         )
     tags += [MCAT] * with_mcat
     header = replace(document, passages=(), macros=())
-    key, macros = document_key(file, document.name), list(_macros(place(0), document))
+    key = document_key(file, document.name)
+    macros = list(_macros(place(0), document)) if document.macros else []
     return AnalysedDocument(file, key, digest, header, tuple(tags), passages, occurrences, macros)
 
 

@@ -11,7 +11,7 @@ from mathgrep.matching import equivalence
 from mathgrep.store.values import key_of
 from mathgrep.text.context import ParsedMath
 
-_AT_ONCE = 128
+AT_ONCE = 128
 """So many formulas take each step together. Many more would not fit in the processor's caches."""
 
 _Source = tuple[str, Notation]
@@ -33,8 +33,8 @@ class Formulas:
     def __init__(self, documents: Iterable[Document]) -> None:
         sources = list({_source(math): None for one in documents for _, math in one.formulas()})
         self._analysed: dict[_Source, AnalysedFormula] = {}
-        for start in range(0, len(sources), _AT_ONCE):
-            some = sources[start : start + _AT_ONCE]
+        for start in range(0, len(sources), AT_ONCE):
+            some = sources[start : start + AT_ONCE]
             self._analysed.update(zip(some, _analyse(some), strict=True))
 
     def of(self, document: Document) -> tuple[Document, list[ParsedMath], list[AnalysedFormula]]:

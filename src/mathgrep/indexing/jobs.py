@@ -3,6 +3,7 @@
 Documents travel between processes as MessagePack, which is several times as fast as pickle.
 """
 
+import gc
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from msgspec.structs import replace
 from mathgrep.documents.document import Document
 from mathgrep.documents.readers.piece import Reading
 from mathgrep.indexing.analyser import analyse_document
-from mathgrep.indexing.formulas import Formulas
+from mathgrep.indexing.formulas import AT_ONCE, Formulas
 from mathgrep.runtime.errors import Error, cause_of
 from mathgrep.store.values import AnalysedDocument, key_of
 
@@ -33,6 +34,11 @@ class PackedReading(NamedTuple):
     dependencies: Sequence[Path] = ()
     warnings: Sequence[str] = ()
     failure: str | None = None
+
+
+def prepare() -> None:
+    """Keep a worker's collector away from the modules: loky may run it every second."""
+    gc.freeze()
 
 
 def pack(document: Document) -> Packed:
@@ -57,11 +63,13 @@ def encode_analysed(documents: Sequence[AnalysedDocument]) -> bytes:
 
 
 def analyse(documents: Sequence[Filed], with_mcat: bool, encode: Encode) -> bytes:
-    unpacked = [replace(_decode_document(body), line=line) for _, (_, line, _, body) in documents]
-    formulas = Formulas(unpacked)
-    return encode(
-        [
+    analysed = []
+    for start in range(0, len(documents), AT_ONCE):
+        some = documents[start : start + AT_ONCE]
+        unpacked = [replace(_decode_document(body), line=line) for _, (_, line, _, body) in some]
+        formulas = Formulas(unpacked)
+        analysed += [
             analyse_document(file, document, digest, formulas, with_mcat)
-            for (file, (_, _, digest, _)), document in zip(documents, unpacked, strict=True)
+            for (file, (_, _, digest, _)), document in zip(some, unpacked, strict=True)
         ]
-    )
+    return encode(analysed)

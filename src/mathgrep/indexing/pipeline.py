@@ -31,7 +31,7 @@ def work_in(sizes: Mapping[Path, int]) -> int:
 def workers_for(input_bytes: int) -> Workers:
     if is_much := input_bytes >= _WORTH_A_POOL:
         compile_missing()  # Otherwise every worker would compile the kernels for itself.
-    return Workers(in_other_processes=is_much)
+    return Workers(in_other_processes=is_much, prepare=jobs.prepare)
 
 
 def workers_for_stored(documents: int, formulas: int) -> Workers:

@@ -15,9 +15,9 @@ Each engine keeps the distinct formulas in a way of its own.
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from types import MappingProxyType
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
-from msgspec import msgpack
+from msgspec import Struct, msgpack
 
 from mathgrep.store.fields import facets_of
 from mathgrep.store.values import (
@@ -63,7 +63,7 @@ BARE = "bare"
 """An occurrence's row also has this kind if it is a whole record with no words, so no passage."""
 
 
-class Row(NamedTuple):
+class Row(Struct, frozen=True, gc=False):
     kinds: list[str]
     value: Header | StoredPassage | Occurrence | StoredMacro | StoredVector
     columns: Mapping[str, Collection[int]]
@@ -77,7 +77,7 @@ def rows_of(document: AnalysedDocument, file: int) -> Iterator[Row]:
     header, home = document.header, {"document": (document.key,), "file": (file,)}
     record = () if header.kind == "file" else (record_key(header.name),)
     value = Header(document.file, document.digest, header)
-    yield Row([DOCUMENT.name], value, {"record": record, **home}, keywords={"tag": document.tags})
+    yield Row([DOCUMENT.name], value, {"record": record, **home}, None, {"tag": document.tags})
     for macro, meaning in document.macros:
         names = {"macro": (macro.macro.name,)}
         yield Row([MACRO.name], macro, {"meaning": (meaning,), **home}, keywords=names)
@@ -85,11 +85,13 @@ def rows_of(document: AnalysedDocument, file: int) -> Iterator[Row]:
     passage_kinds = [stored.passage.kind for stored, _ in document.passages] or ["text"]
     own = facets_of(header.fields) if header.fields else ()
     facets = [{"facet": (facet("kind", kind), *own)} for kind in passage_kinds]
-    mentions = defaultdict[int, set[int]](set)
+    mentions: dict[int, set[int]] = defaultdict(set)
     for one in document.occurrences:
         passage = one.occurrence.passage
         mentions[passage].add(one.formula)
-        kinds = [OCCURRENCE.name, *[UNPARSED] * (not one.parsed), *[BARE] * (not document.passages)]
+        kinds = [OCCURRENCE.name] if one.parsed else [OCCURRENCE.name, UNPARSED]
+        if not document.passages:
+            kinds.append(BARE)
         columns: dict[str, Collection[int]] = {
             "formula": (one.formula,),
             "passage": (passage,),

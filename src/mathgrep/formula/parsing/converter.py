@@ -9,11 +9,13 @@ from mathgrep.formula.limits import MAX_LENGTH, MAX_NESTING, UnreadableError
 from mathgrep.formula.notation import commands
 from mathgrep.formula.parsing.tokens import CACHE_SIZE
 from mathgrep.formula.tex import DEFINITION
+from mathgrep.runtime.caches import Cache
 
 TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
 _MAX_ARGUMENTS = 6
 _GROUP = -1
 _OPTION = -2
+_OPENERS = {"{": _GROUP, r"\left": _GROUP, r"\begin": _GROUP, "[": _OPTION, "_": 1, "^": 1}
 _CLOSERS = ("}", r"\right", r"\end")
 _SAFE_BRACKETS = 12
 """Above this many brackets, signs are passed as text.
@@ -92,7 +94,6 @@ def _as_text(sign: str) -> str:
     return r"{\text{" + re.sub("([{}])", r"\\\1", lone[1]) + "}}" if lone else sign
 
 
-@lru_cache(CACHE_SIZE)
 def _arity(command: str) -> int:
     """Finds by trial how many arguments math-core reads for a command."""
     if "ApplyFunction" in (_convert(command + " a") or ""):
@@ -101,22 +102,33 @@ def _arity(command: str) -> int:
     return next((count for count in counts if _convert(command + "{a}" * count)), _MAX_ARGUMENTS)
 
 
+def _opened_by(token: str) -> int:
+    """The kind of construct that a token may open, or the number of arguments that it takes."""
+    if token in _OPENERS:
+        return _OPENERS[token]
+    return _arity(token) if token[0] == "\\" and token not in _CLOSERS else 0
+
+
+_OPENS = Cache(_opened_by, CACHE_SIZE)
+
+
 def _check_nesting(latex: str) -> None:
     """Refuses nesting that would overflow math-core's stack and so crash the process."""
     # For each open construct, this holds its kind or the number of arguments it still needs.
     waiting: list[int] = []
     for token in TOKEN.findall(latex):
-        if token in ("{", r"\left", r"\begin"):
-            waiting.append(_GROUP)
-        elif token == "[" and waiting and waiting[-1] > 0:
-            waiting.append(_OPTION)
-        elif token == "]" and waiting and waiting[-1] == _OPTION:
+        opened = _OPENS[token]
+        if opened == _OPTION:
+            opened = _OPTION if waiting and waiting[-1] > 0 else 0
+        if opened:
+            waiting.append(opened)
+            if len(waiting) > MAX_NESTING:
+                raise UnreadableError
+        elif not waiting or token.isspace():
+            pass
+        elif token == "]" and waiting[-1] == _OPTION:
             waiting.pop()
-        elif token in "_^":
-            waiting.append(1)
-        elif token[0] == "\\" and token not in _CLOSERS and (arity := _arity(token)):
-            waiting.append(arity)
-        elif not token.isspace():
+        else:
             if token in _CLOSERS:
                 while waiting and waiting.pop() != _GROUP:
                     pass
@@ -124,5 +136,3 @@ def _check_nesting(latex: str) -> None:
                 waiting.pop()
             if waiting and waiting[-1] > 1:
                 waiting[-1] -= 1
-        if len(waiting) > MAX_NESTING:
-            raise UnreadableError

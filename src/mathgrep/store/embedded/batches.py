@@ -55,8 +55,13 @@ def _shared(rows: Iterator[Row]) -> Iterator[dict[str, Any]]:
 
 
 def _fields(row: Row) -> dict[str, Any]:
-    kinds, value, columns, tokens, keywords = row
-    fields: dict[str, Any] = {"kind": kinds, "value": encode(value), **columns, **keywords}
+    value, tokens = row.value, row.tokens
+    fields: dict[str, Any] = {
+        "kind": row.kinds,
+        "value": encode(value),
+        **row.columns,
+        **row.keywords,
+    }
     if isinstance(value, Occurrence):
         fields["order"] = value.place.order
     if tokens:

@@ -1,0 +1,86 @@
+"""The share of indexing's processor time that further cores cannot take over.
+
+All the time of the main process is counted as serial, with two exceptions: that of tantivy's
+threads, and that of the kernels which find the terms of full segments in threads of their own.
+From the start of the commit, when the workers are done, those are counted as serial too.
+"""
+
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from unittest.mock import patch
+
+import psutil
+from footprint import warm_up
+from shared import arguments, corpus_files, print_table, scratch, unpack
+
+import mathgrep
+from mathgrep.indexing import update
+from mathgrep.store.embedded.writer import EmbeddedWriter
+
+
+def in_workers() -> float:
+    times = psutil.Process().cpu_times()
+    return times.children_user + times.children_system
+
+
+def in_tantivy() -> float:
+    """The time so far of the running threads that are not Python's."""
+    pythons = {thread.native_id for thread in threading.enumerate()}
+    others = (one for one in psutil.Process().threads() if one.id not in pythons | _AT_START)
+    return sum(one.user_time + one.system_time for one in others)
+
+
+_AT_START = {one.id for one in psutil.Process().threads()}
+
+
+def figures(paths: Sequence[Path], location: Path) -> list[object]:
+    terms_of, commit = update.terms_of, EmbeddedWriter._commit
+    kernels: list[float] = []
+    before_commit: dict[str, float] = {}
+
+    def timed_terms(codes: Sequence[bytes]) -> object:
+        start, terms = time.thread_time(), terms_of(codes)
+        if threading.current_thread() is not threading.main_thread():
+            kernels.append(time.thread_time() - start)
+        return terms
+
+    def timed_commit(writer: EmbeddedWriter) -> None:
+        before_commit.update(kernels=sum(kernels), tantivy=in_tantivy(), all=time.process_time())
+        commit(writer)
+
+    index = mathgrep.Index(location)
+    start, workers = time.process_time(), in_workers()
+    with (
+        patch.object(update, "terms_of", timed_terms),
+        patch.object(EmbeddedWriter, "_commit", timed_commit),
+    ):
+        index.add(*paths)
+    end, workers = time.process_time(), in_workers() - workers
+    total, tail = end - start + workers, end - before_commit["all"]
+    serial = end - start - before_commit["kernels"] - before_commit["tantivy"]
+    shares = workers, before_commit["tantivy"], before_commit["kernels"], serial, tail
+    return [f"{total:.1f}", *(f"{seconds / total:.1%}" for seconds in shares)]
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("paths", type=Path, nargs="*", help="index each of these instead")
+    options = parser.parse_args()
+    warm_up()
+    with scratch() as folder:
+        inputs = {path.name: [path] for path in options.paths} or {
+            "The corpus": corpus_files(options.data),
+            "stacks": [unpack(options.data, "stacks", folder)],
+        }
+        rows = [
+            [name, *figures(paths, folder / f"index-{at}")]
+            for at, (name, paths) in enumerate(inputs.items())
+        ]
+    heading = "Processor time, s", "Workers", "tantivy", "Kernels", "Serial", "Of it, the commit"
+    print_table(["", *heading], rows)
+
+
+if __name__ == "__main__":
+    main()
