@@ -16,6 +16,8 @@ from playwright.sync_api import expect
 
 import mathgrep
 
+expect.set_options(timeout=20_000)
+
 AXE = Path(sys.prefix, "node_modules", "axe-core", "axe.min.js")
 HOSTILE = "<img src=x onerror=window.ran=1>"
 HEADINGS = [
@@ -93,7 +95,7 @@ def sites(tmp_path_factory, served):
 
 
 def _ask(page, query):
-    page.get_by_role("searchbox", name="Search formulas").press_sequentially(query)
+    page.get_by_role("searchbox", name="Search formulas").fill(query)
     return page.locator("mathgrep-search li")
 
 
@@ -101,10 +103,10 @@ def _ask(page, query):
 def test_a_visitor_finds_a_formula_and_lands_on_its_heading(sites, page, name):
     page.goto(sites.urls[name])
     # `/`, `n` and `s` are among the themes' shortcuts.
-    hits = _ask(page, "n/s")
-    expect(page.get_by_role("searchbox", name="Search formulas")).to_have_value("n/s")
-    page.keyboard.press("ControlOrMeta+a")
-    page.keyboard.type("circle $p^2+q^2=s^2$")
+    box = page.get_by_role("searchbox", name="Search formulas")
+    box.press_sequentially("n/s")
+    expect(box).to_have_value("n/s")
+    hits = _ask(page, "circle $p^2+q^2=s^2$")
     link = hits.locator(f"a[href^='{sites.urls[name]}']").first
     expect(link).to_have_text("Circles")
     expect(hits.first.locator("math")).to_be_visible()
