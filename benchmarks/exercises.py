@@ -2,26 +2,50 @@
 
 from collections import defaultdict
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from itertools import islice
+from pathlib import Path
 from random import Random
+from statistics import median
 from unittest.mock import patch
 
 import numpy as np
-from shared import arguments, indexed, print_table, read_records, tuned
+from shared import (
+    arguments,
+    indexed,
+    milliseconds,
+    print_table,
+    read_records,
+    scratch,
+    tuned,
+    unpack,
+)
 
 import mathgrep
+from mathgrep.exercises.pieces import exercise_of
+from mathgrep.exercises.similar import more_like
+from mathgrep.formula import parse
 from mathgrep.matching.overlap import Measure
 from mathgrep.search.context import SearchContext
+from mathgrep.search.tuning import TUNING
 
 EXERCISES = "trigonometry", "openstax-algebra"
 DEPTH = 100
 FOLDS = 4
 COVERAGES = 0.6, 0.9
 """Beside the one in use, the values of `Shape.coverage` that the training folds choose from."""
+EXERCISE_CHOICES = {"coverage": (0.4, 0.8), "most_gain": (1.15, 1.6), "most_idf": (1, 4)}
+"""The same for the exercise ranking. Each weight of its distance is lowered and raised too."""
+TIMED = 200
 
 
-def figures(index: mathgrep.Index, records: list[dict], rank: str = "default") -> np.ndarray:
-    """For each exercise as the query, its average precision and its precision at 1."""
+def figures(
+    index: mathgrep.Index, records: list[dict], rank: str = "default", *, repeats: bool = True
+) -> np.ndarray:
+    """For each exercise as the query, its average precision and its precision at 1.
+
+    Without `repeats`, the exercises that have the query's very formula are left out too.
+    """
     classes = defaultdict(set)
     for record in records:
         classes[record["class"]].add(record["id"])
@@ -29,7 +53,8 @@ def figures(index: mathgrep.Index, records: list[dict], rank: str = "default") -
     for record in records:
         query, own = record.get("mathml") or f"${record['latex']}$", record["id"]
         hits = index.search(query, k=DEPTH + 1, rank=rank, by="formula")
-        others = (id for hit in hits for id in hit.ids(DEPTH + 1) if id != own)
+        listed = (hit.ids(DEPTH + 1) for hit in hits)
+        others = (id for ids in listed if repeats or own not in ids for id in ids if id != own)
         wanted = classes[record["class"]] - {own}
         ranks = [at for at, id in enumerate(islice(others, DEPTH), 1) if id in wanted]
         precisions = (found / at for found, at in enumerate(ranks, 1))
@@ -56,15 +81,56 @@ def validated(choices: list[np.ndarray], folds: np.ndarray) -> list[str]:
 def systems() -> dict[str, tuple[str, list[AbstractContextManager]]]:
     """Each one's `rank`, and its settings, of which the first is the one in use."""
     tunings = [tuned("shape", coverage=value) for value in COVERAGES]
+    now = TUNING.exercise
+    changes = [{name: value} for name, values in EXERCISE_CHOICES.items() for value in values]
+    for name, weight in now.distance._asdict().items():
+        changes += ({"distance": now.distance._replace(**{name: weight * by})} for by in (0.5, 1.5))
     return {
+        "Exercise ranking": (
+            "exercise",
+            [nullcontext(), *(tuned("exercise", **c) for c in changes)],
+        ),
         "Default ranking": ("default", [nullcontext(), *tunings]),
         "The paper's algorithm": ("overlap", [nullcontext()]),
         "The base algorithm": ("overlap", [patch.object(SearchContext, "measure", Measure.BASE)]),
     }
 
 
+def on_the_book(data: Path) -> None:
+    """Asks the whole book for exercises like some of its own, and times that."""
+    records = Random(0).sample(read_records(data / "exercises" / "openstax-algebra.jsonl"), TIMED)
+    formulas = [f"${parse(one['mathml'], 'mathml').latex}$" for one in records]
+    instructions = [one["instruction"] for one in records]
+    exercises = [exercise_of(f, "", i) for f, i in zip(formulas, instructions, strict=True)]
+    asked = {
+        "A formula": (formulas, list(map(exercise_of, formulas))),
+        "With its instruction": (list(map("{} {}".format, instructions, formulas)), exercises),
+    }
+    with (
+        scratch() as folder,
+        indexed([unpack(data, "openstax-algebra", folder)]) as index,
+    ):
+        calls = (
+            lambda query, _: index.search(query).as_json(),
+            lambda query, _: index.search(query, kind="exercise").as_json(),
+            lambda _, exercise: [hit.as_json() for hit in more_like(index, exercise)],
+        )
+        rows = []
+        for name, lists in asked.items():
+            pairs = list(zip(*lists, strict=True))
+            times = ([milliseconds(partial(call, *pair)) for pair in pairs] for call in calls)
+            rows.append([name, *map(median, times)])
+    print_table(["Median ms, with JSON", "Plain search", "--kind exercise", "More like this"], rows)
+
+
 def main() -> None:
-    data = arguments(__doc__).parse_args().data
+    parser = arguments(__doc__)
+    parser.add_argument("--time", action="store_true", help="only time searches of the whole book")
+    options = parser.parse_args()
+    data = options.data
+    if options.time:
+        on_the_book(data)
+        return
     for name in EXERCISES:
         path = data / "exercises" / f"{name}.jsonl"
         records, rows = read_records(path), []
@@ -76,6 +142,8 @@ def main() -> None:
                         choices.append(figures(index, records, rank))
                 whole = choices[0].mean(axis=0)
                 rows.append([system, *whole, *validated(choices, folds_of(records))])
+            fresh = figures(index, records, "exercise", repeats=False)
+            rows.append(["Exercise ranking, no repeats", *fresh.mean(axis=0), "", ""])
         print_table([name, f"MAP@{DEPTH}", "P@1", "MAP, held out", "P@1, held out"], rows)
 
 

@@ -76,7 +76,7 @@ def indexed(paths: Iterable[Path], location: Path | None = None) -> Iterator[mat
         yield index
 
 
-def tuned(group: str, **constants: float) -> AbstractContextManager:
+def tuned(group: str, **constants: object) -> AbstractContextManager:
     """While this is entered, searches use other values for some constants of `Tuning`."""
     changed = getattr(TUNING, group)._replace(**constants)
     return patch.object(context, "TUNING", TUNING._replace(**{group: changed}))

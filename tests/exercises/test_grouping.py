@@ -112,7 +112,7 @@ def test_the_command_names_members_as_extract_does(command, write):
     assert [{latex[id] for id in one["members"]} for one in groups] == list(map(set, FAMILIES))
     assert all(one["typical"] == latex[one["members"][0]] for one in groups)
     shown = command("group", "sheet.md", "-k", 1).out
-    assert f"{groups[0]['pattern']}  (4 formulas)" in shown
+    assert f"Quadratic equations (4 exercises)  {groups[0]['pattern']}" in shown
     assert "and 3 more" in shown
 
 

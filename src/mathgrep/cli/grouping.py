@@ -22,15 +22,17 @@ _LONGEST_LINE = 200
 )
 @json_option
 def group(paths: tuple[str, ...], most: int, as_json: bool) -> None:
-    """Sort the formulas of these files into families of the same kind.
+    """Sort the exercises of these files into families of the same kind.
 
-    Each family has a pattern that all its members fit, which can be searched for. Its most
-    typical member comes first.
+    Each family has a name, and a pattern that all its members fit, which can be searched for.
+    Its most typical member comes first.
 
     \b
     Example:
       mathgrep group exercises.tex
     """
+    from mathgrep.exercises.generalising import ANYTHING
+
     groups = mathgrep.group(*paths, warn=tell)
     if as_json:
         exercises = [one.as_json() for one in groups.exercises]
@@ -42,10 +44,11 @@ def group(paths: tuple[str, ...], most: int, as_json: bool) -> None:
         if number:
             show()
         size = len(family.occurrences)
-        show(f"{click.style(plain(family.pattern), bold=True)}  ({counted(size, 'formula')})")
-        rows = [(plain(one.id), one.formula.latex) for one in family.occurrences[:most]]
+        title = f"{click.style(family.name, bold=True)} ({counted(size, 'exercise')})"
+        show(title if family.pattern in ("", ANYTHING) else f"{title}  {plain(family.pattern)}")
+        rows = [(plain(one.id), one.text) for one in family.occurrences[:most]]
         width = max(len(name) for name, _ in rows)
-        for name, latex in rows:
-            show(f"  {name:<{width}}  {plain(latex, _LONGEST_LINE)}")
+        for name, text in rows:
+            show(f"  {name:<{width}}  {plain(text, _LONGEST_LINE)}")
         if size > most:
             show(f"  and {size - most:,} more")

@@ -1,12 +1,11 @@
-"""Clusters formulas by average linkage on the graph of their nearest neighbours.
+"""Clusters exercises by average linkage on the graph of their nearest neighbours.
 
-How similar two exercises must be depends on the rest of the list: in a page of trigonometric
-equations small differences count, and in a whole book they do not. So each similarity is divided by
-the local scale of its two formulas, which is how similar they are to their own nearest neighbours.
+How near two exercises must be depends on the rest of the list: in a page of trigonometric equations
+small differences count, and in a whole book they do not. So each distance is lessened by the local
+scale of its two ends, which is how far they are from their own nearest neighbours.
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,32 +13,49 @@ from scipy import sparse
 
 from mathgrep.exercises.neighbours import similarity_graph
 from mathgrep.formula import Node, form
+from mathgrep.matching.algebra.analysis import Analysis
+from mathgrep.matching.algebra.distance import Weights, distance
 from mathgrep.matching.forest import Indices, Scores
 
 
 class Settings(NamedTuple):
-    """The tuned constants of the clustering.
-
-    `benchmarks/grouping.py` measures each one's effect.
-    """
+    """The tuned constants of the clustering. `benchmarks/grouping.py` cross-validates them."""
 
     neighbours: int = 12
-    """How many candidates each formula is aligned with."""
-    scale_neighbours: int = 3
-    """A formula's local scale is its mean similarity to this many of its nearest neighbours."""
-    min_scale: float = 0.7
-    """The lowest local scale. Without it, an outlier would join the least dissimilar family."""
-    merge_threshold: float = 0.85
-    """Two families merge while their mean scaled similarity is above this."""
-    unaligned_similarity: float = 0.8
-    """The scaled similarity that is assumed for two formulas that were never aligned."""
+    """How many candidates each formula of a long list is aligned with."""
+    kind: float = 0.35
+    """This and the next three are `Weights`, beside 1 for trees of which nothing aligns."""
+    trait: float = 0.06
+    length: float = 0.35
+    magnitude: float = 0.12
+    scale_neighbours: int = 2
+    """A formula's local scale is its mean distance to this many of its nearest neighbours."""
+    max_scale: float = 1.5
+    """The largest local scale. Without it, an outlier would join the least distant family."""
+    threshold: float = 0.22
+    """In a list of one kind, two families merge while their mean scaled distance is below this."""
+    per_kind: float = 0.08
+    """The threshold rises by this for each factor of e in the number of kinds."""
+    unaligned: float = 0.05
+    """Two formulas that were never aligned are assumed to lie this far beyond the threshold."""
 
 
 SETTINGS = Settings()
 
 
+class Shapes(NamedTuple):
+    """The distinct shapes of a list's formulas. Each of these has an entry for each shape."""
+
+    outlines: Sequence[bytes]
+    analysis: Analysis
+    kinds: Indices
+    topics: Indices
+    """Shapes with different topics never share a cluster."""
+    counts: Indices
+
+
 def outline(tree: Node) -> bytes:
-    """Returns the tree's form without minus signs. Equal outlines always share a cluster."""
+    """Returns the tree's form without minus signs."""
     return form(_unsigned(tree)).encode()
 
 
@@ -51,27 +67,32 @@ def _unsigned(node: Node) -> Node:
     return Node(node.kind, node.label, tuple(map(_unsigned, node.children)))
 
 
-def partition(outlines: Sequence[bytes], counts: Indices) -> tuple[Indices, Scores]:
-    """Clusters distinct outlines, of which `counts` gives the frequencies.
+def partition(shapes: Shapes) -> tuple[Indices, Scores]:
+    """Returns each shape's cluster, and a score for how typical of its kind it is."""
+    settings, kinds, counts = SETTINGS, shapes.kinds, shapes.counts
+    graph = similarity_graph(shapes.outlines, settings.neighbours).tocoo()
+    rows, columns = graph.coords
+    is_one_kind = kinds[rows] == kinds[columns]
+    weights = Weights(settings.kind, settings.trait, settings.length, settings.magnitude)
+    ends = shapes.analysis.at(rows), shapes.analysis.at(columns)
+    distances = 1 - graph.data + distance(*ends, is_one_kind, weights)
+    scales = _local_scales(rows, distances, counts)
+    threshold = settings.threshold + settings.per_kind * np.log(len(np.unique(kinds)))
+    links = threshold + settings.unaligned - distances + (scales[rows] + scales[columns]) / 2
+    is_near = shapes.topics[rows] == shapes.topics[columns]
+    totals = sparse.csr_array((links[is_near], (rows[is_near], columns[is_near])), graph.shape)
+    typicality = np.bincount(rows, graph.data * is_one_kind * counts[columns], len(counts))
+    return _average_linkage(totals, settings.unaligned), typicality + counts.astype(np.float64)
 
-    Returns each outline's cluster, and a score for how typical of that cluster it is.
-    """
-    graph = similarity_graph(outlines, SETTINGS.neighbours)
-    rows, columns = graph.tocoo().coords
-    scales = _local_scales(graph)
-    links = graph.copy()
-    links.data = graph.data / np.sqrt(scales[rows] * scales[columns])
-    links.data -= SETTINGS.unaligned_similarity
-    labels = _average_linkage(links, SETTINGS.merge_threshold - SETTINGS.unaligned_similarity)
-    graph.data *= labels[rows] == labels[columns]
-    return labels, graph @ counts + counts
 
-
-def _local_scales(graph: sparse.csr_array) -> Scores:
-    rows = (graph.data[start:end] for start, end in pairwise(graph.indptr.tolist()))
-    nearest = SETTINGS.scale_neighbours
-    means = np.array([np.sort(row)[-nearest:].sum() for row in rows]) / nearest
-    scales: Scores = np.maximum(means, SETTINGS.min_scale)
+def _local_scales(rows: Indices, distances: Scores, counts: Indices) -> Scores:
+    """A shape's further copies are its nearest neighbours, and a missing neighbour is far."""
+    wanted, far = SETTINGS.scale_neighbours, SETTINGS.max_scale
+    order = np.lexsort([distances, rows])
+    rows, nearness = rows[order], far - distances[order]
+    ranks = np.arange(len(rows)) - rows.searchsorted(rows) + counts[rows] - 1
+    total = np.bincount(rows, nearness * (ranks < wanted), len(counts))
+    scales: Scores = far - (total + far * np.minimum(counts - 1, wanted)).clip(0) / wanted
     return scales
 
 

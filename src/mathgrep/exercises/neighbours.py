@@ -12,6 +12,8 @@ from mathgrep.matching.forest import Forest, Indices, Scores
 
 _POSTINGS = 5000
 """A tree's terms are looked up, rarest first, until their posting lists total this length."""
+_FEW = 50
+"""In a list of at most so many trees, all pairs are aligned."""
 _BATCH = 1000
 _CREDITS = Credits(renamed=0.9, unlike=0.45, skipped=0.92, reordered=0.8)
 """The clustering settings were chosen with these, so they do not follow the search's."""
@@ -20,7 +22,10 @@ _CREDITS = Credits(renamed=0.9, unlike=0.45, skipped=0.92, reordered=0.8)
 def similarity_graph(codes: Sequence[bytes], neighbours: int) -> sparse.csr_array:
     """Scores each tree with its nearest `neighbours` by the share of both that aligns, 0 to 1."""
     forest = Forest.decode(codes)
-    nearest = list(_nearest(_vectors(forest), neighbours))
+    if len(codes) <= _FEW:
+        nearest = [np.arange(row) for row in range(len(codes))]
+    else:
+        nearest = list(_nearest(_vectors(forest), neighbours))
     starts = np.cumsum([0, *map(len, nearest)])
     shape = len(codes), len(codes)
     graph = sparse.csr_array((np.ones(starts[-1]), np.concatenate(nearest), starts), shape)

@@ -1,15 +1,26 @@
 """Finds more exercises like some given ones, in an index."""
 
+import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 
+from mathgrep.display.links import delimited
 from mathgrep.exercises.exercise import Exercise
+from mathgrep.exercises.kinds import WORD, words_of
 from mathgrep.exercises.pieces import exercise_of
+from mathgrep.formula import Formula, Node
+from mathgrep.formula.parts import preorder
 from mathgrep.index import Index
+from mathgrep.matching.algebra.kinds import is_word_problem
 from mathgrep.search.hits import Hit
 
-_MOST_ASKED = 2
-"""A family is represented by so many of its members."""
+_MOST_ASKED = 3
+"""At most so many members of a family are searched for."""
+_LEAST_SCORE = 0.2
+"""An exercise that scores less has little to do with the query."""
+_LISTS = "{", "table", "row", ",", ";"
+_WORD_OR_SIGN = re.compile(r"[^\W_]+|[^\w\s$\\.,]")
+_TITLE = re.compile(r"\*\*[^*]+\*\*")
 
 
 def more_like(
@@ -22,31 +33,48 @@ def more_like(
 ) -> list[Hit]:
     """The exercises of the index that are solved most like one exercise, or like a family.
 
-    Give a family with its most typical member first, as `Group.occurrences` has it. No hit repeats
-    an earlier one, one of `exercises`, or one of those that the list has already (`without`).
+    Give a family with its most typical member first, as `Group.occurrences` has it. The next member
+    is searched for when one has no more hits. No hit repeats an earlier one, one of `exercises`, or
+    one of those that the list has already (`without`).
     """
     family = [exercises] if isinstance(exercises, Exercise) else exercises
-    seen = {_identity(one) for one in chain(family, without)}
-    rankings = [_ranking(index, one, offset + k + 2) for one in family[:_MOST_ASKED]]
+    seen = {mark for one in chain(family, without) for mark in _marks(one.text, one.formula)}
 
     def fresh() -> Iterator[Hit]:
-        for hit in filter(None, chain.from_iterable(zip_longest(*rankings))):
-            if (identity := _identity(exercise_of(hit.text))) not in seen:
-                seen.add(identity)
-                yield hit
+        for member in family[:_MOST_ASKED]:
+            for hit in _ranking(index, member, offset + k + k // 2 + 1):
+                if seen.isdisjoint(marks := _marks(hit.text, hit.formula)):
+                    seen.update(marks)
+                    yield hit
 
     return list(islice(fresh(), offset, offset + k))
 
 
 def _ranking(index: Index, exercise: Exercise, size: int) -> Iterator[Hit]:
-    words = (piece.text for piece in exercise.pieces if piece.kind == "words")
-    query = " ".join([exercise.instruction or "", *words]).replace("$", " ")
-    query += f" ${exercise.latex}$" if exercise.latex else ""
-    offset = 0
-    while hits := index.search(query, k=size, offset=offset, kind="exercise", by="passage"):
+    prose = f"{words_of(exercise_of(exercise.instruction or ''))} {words_of(exercise)}"
+    formulas = [delimited(exercise.latex)] if exercise.latex else []
+    query, offset = " ".join([*WORD.findall(prose), *formulas]), 0
+    while query:
+        hits = index.search(
+            query, k=size, offset=offset, kind="exercise", by="passage", min=_LEAST_SCORE
+        )
         yield from hits
+        if len(hits) < size:
+            return
         offset, size = offset + size, 2 * size
 
 
-def _identity(exercise: Exercise) -> Hashable:
-    return exercise.formula.code or exercise.text
+def _marks(text: str, formula: Formula | None) -> list[Hashable]:
+    """Two exercises are the same if they have one text or, word problems apart, one formula."""
+    marks: list[Hashable] = [tuple(_WORD_OR_SIGN.findall(_TITLE.sub("", text).lower()))]
+    size = sum(1 for _ in preorder(formula.tree)) if formula and formula.code else 0
+    if formula and not is_word_problem(len(WORD.findall(text)), size):
+        marks.append(frozenset(_statements(formula.tree)))
+    return marks
+
+
+def _statements(node: Node) -> list[str]:
+    """A system is the same in rows as with commas."""
+    if node.children and node.label in _LISTS:
+        return [code for child in node.children for code in _statements(child)]
+    return [node.code]

@@ -9,10 +9,11 @@ import numpy as np
 
 from mathgrep.display.results import Displayable
 from mathgrep.exercises.exercise import Exercise
-from mathgrep.exercises.families import outline, partition
+from mathgrep.exercises.families import Shapes, outline, partition
 from mathgrep.exercises.generalising import head_of, pattern_of
-from mathgrep.exercises.kinds import WORD_PROBLEMS, classify
-from mathgrep.matching.algebra.kinds import OTHER
+from mathgrep.exercises.kinds import Classified, classify
+from mathgrep.matching.algebra.kinds import OTHER, ExerciseKind
+from mathgrep.matching.forest import Indices
 from mathgrep.runtime.caches import cached_property
 
 Key = TypeVar("Key", bound=Hashable)
@@ -47,26 +48,41 @@ class Group(Displayable):
 
 def sort_exercises(exercises: Sequence[Exercise]) -> list[Group]:
     """Puts each exercise in one family. The largest family comes first."""
+    if not exercises:
+        return []
     classified = classify(exercises)
-    labels, untypical = _clusters(exercises)
+    kinds, (labels, typicality) = classified.kinds, _clusters(exercises, classified)
+    copies = Counter(one.formula.code for one in exercises)
 
     def cluster(at: int) -> Hashable:
         # A mix of equations and sums, for example, would fit only a bare wildcard.
-        is_unnamed = classified[at].kind.name == OTHER.name
-        return labels[at], is_unnamed and head_of(exercises[at].formula.tree)
+        root = kinds[at].name == OTHER.name and head_of(exercises[at].formula.tree)
+        return (labels[at], root) if kinds[at].topic else None
 
-    groups = []
-    for kind, members in _split(range(len(exercises)), lambda at: classified[at].kind).items():
-        by_task = _split(members, lambda at: classified[at].task)
-        if "" in by_task and len(by_task) == 2:  # Those that do not say are taken to agree.
-            by_task = {"": members}
-        for task, asked in by_task.items():
-            name = f"{kind.name}: {task}" if task and len(by_task) > 1 else kind.name
-            families = _split(asked, cluster).values() if kind.is_broad else [asked]
-            for title, family in _numbered(name, families):
-                ordered = family if kind is WORD_PROBLEMS else sorted(family, key=untypical)
-                groups.append((-len(family), family[0], title, ordered))
-    return [Group(name, tuple(exercises[at] for at in some)) for *_, name, some in sorted(groups)]
+    def untypical(at: int) -> tuple[float, int]:
+        return -typicality[at], -copies[exercises[at].formula.code]
+
+    named = defaultdict[str, list[list[int]]](list)
+    for topic, members in _split(range(len(kinds)), lambda at: _topic(kinds[at])).items():
+        for task, asked in _by_task(members, classified.tasks).items():
+            for family in _split(asked, cluster).values():
+                first, *others = {kinds[at].name for at in family}
+                named[(topic if others else first) + (task and f": {task}")].append(family)
+    families = [one for name, some in named.items() for one in _numbered(name, some)]
+    return [
+        Group(name, tuple(exercises[at] for at in sorted(family, key=untypical)))
+        for name, family in sorted(families, key=lambda one: (-len(one[1]), one[1][0]))
+    ]
+
+
+def _topic(kind: ExerciseKind) -> str:
+    return kind.topic or kind.name
+
+
+def _by_task(members: list[int], tasks: Sequence[str]) -> dict[str, list[int]]:
+    """If only one task is named, the exercises that name none are taken to ask for it too."""
+    parts = _split(members, tasks.__getitem__)
+    return parts if len(parts.keys() - {""}) > 1 else {"": members}
 
 
 def _split(members: Iterable[int], key: Callable[[int], Key]) -> dict[Key, list[int]]:
@@ -82,17 +98,30 @@ def _numbered(name: str, families: Iterable[list[int]]) -> Iterator[tuple[str, l
         yield f"{name}, type {number}" if len(ordered) > 1 else name, family
 
 
-def _clusters(exercises: Sequence[Exercise]) -> tuple[list[int], Callable[[int], Any]]:
-    """Each exercise's cluster by likeness, and a key that puts the typical exercises first."""
-    codes = [one.formula.code for one in exercises]
-    copies = Counter(codes)
-    trees = {one.formula.code: one.formula.tree for one in exercises if one.formula.code}
+def _clusters(
+    exercises: Sequence[Exercise], classified: Classified
+) -> tuple[list[int], list[float]]:
+    """Each exercise's cluster by likeness, and a score for how typical it is."""
+    trees = {one.formula.code: one.formula.tree for one in exercises}
     outlines = {code: outline(tree) for code, tree in trees.items()}
-    counts = Counter(outlines[code] for code in codes if code)
-    places = {}
-    if counts:
-        labels, typicality = partition(list(counts), np.array(list(counts.values())))
-        pairs = zip(labels.tolist(), typicality.tolist(), strict=True)
-        places = dict(zip(counts, pairs, strict=True))
-    found = [places[outlines[code]] if code else (-1, 0.0) for code in codes]
-    return [label for label, _ in found], lambda at: (-found[at][1], -copies[codes[at]])
+    own = [outlines[one.formula.code] for one in exercises]
+    kinds, analysis = classified.kinds, classified.analysis
+    shapes = _numbers(zip(own, analysis.traits.tolist(), kinds, strict=True))
+    _, firsts, counts = np.unique(shapes, return_index=True, return_counts=True)
+    magnitudes = np.bincount(shapes, analysis.magnitudes) / counts
+    labels, typicality = partition(
+        Shapes(
+            [own[at] for at in firsts],
+            analysis.at(firsts)._replace(magnitudes=magnitudes),
+            _numbers(kinds[at] for at in firsts),
+            _numbers(_topic(kinds[at]) for at in firsts),
+            counts,
+        )
+    )
+    return labels[shapes].tolist(), typicality[shapes].round(9).tolist()
+
+
+def _numbers(values: Iterable[Hashable]) -> Indices:
+    """A number for each value, which is the same for equal ones."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(value, len(numbers)) for value in values])

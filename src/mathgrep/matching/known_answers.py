@@ -4,7 +4,7 @@ import numpy as np
 
 from mathgrep.formula import parse
 from mathgrep.matching import terms
-from mathgrep.matching.algebra.analysis import traits_of
+from mathgrep.matching.algebra.analysis import analyse
 from mathgrep.matching.algebra.traits import Trait
 from mathgrep.matching.alignment import Credits, Fit, align
 from mathgrep.matching.forest import Forest
@@ -76,4 +76,4 @@ def overlapping_trees() -> object:
 def analysed_trees() -> object:
     codes = [parse(one).code for one in ("x(x+12)=x^2", "x^2-10.5", r"\sqrt x")]
     asked = Trait.EQUATION | Trait.QUADRATIC | Trait.IRREDUCIBLE | Trait.IN_ROOT
-    return (traits_of(codes, Forest.decode(codes)) & asked).tolist()
+    return (analyse(codes, Forest.decode(codes)).traits & asked).tolist()

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from mathgrep.formula import parse
+from mathgrep.matching.algebra.kinds import is_word_problem
 from mathgrep.matching.overlap import Measure
 from mathgrep.runtime.caches import cached_property
 from mathgrep.search.choices import By
@@ -52,6 +54,22 @@ class SearchContext:
     @cached_property
     def shape_scorers(self) -> list[ShapeScorer]:
         return [ShapeScorer(self.snapshot, tree, self.tuning) for tree in self.trees]
+
+    @cached_property
+    def exercise(self) -> QueryTree | None:
+        """The formula by which exercises are ranked, if they are ranked by one.
+
+        It is the query's system of equations, or else its largest formula that is no range, as
+        0 ≤ x < π is. A pattern is no exercise, and a word problem is told by its words.
+        """
+        trees = self.trees if self.options.ranks_exercises else []
+        if not trees or any(tree.has_wildcards for tree in trees):
+            return None
+        main = max(trees, key=lambda one: (one.formula.tree.label != "relations", one.size))
+        equations = [one.formula for one in trees if one.formula.tree.label == "=" and one.size > 3]
+        if len(equations) > 1:
+            main = QueryTree(self.snapshot, parse(", ".join(one.latex for one in equations)))
+        return None if is_word_problem(len(self.query.words), main.size) else main
 
     @cached_property
     def weighting(self) -> Weighting:

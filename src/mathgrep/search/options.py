@@ -29,11 +29,19 @@ class Options(Struct, frozen=True):
     where: Where | None = None
 
     @property
+    def kinds(self) -> set[PassageKind]:
+        return {self.kind} if isinstance(self.kind, str) else set(self.kind or ())
+
+    @property
+    def ranks_exercises(self) -> bool:
+        """That ranking is also the default of a search that finds only exercises."""
+        return self.rank == "exercise" or (self.rank == "default" and self.kinds == {"exercise"})
+
+    @property
     def facets(self) -> Facets:
         """What a passage must be for it or its formulas to be found. Each filter adds one set."""
-        kinds = [self.kind] if isinstance(self.kind, str) else self.kind or ()
-        of_kinds = frozenset(facet("kind", kind) for kind in kinds)
-        return ((of_kinds,) if kinds else ()) + (where_facets(self.where) if self.where else ())
+        of_kinds = frozenset(facet("kind", kind) for kind in self.kinds)
+        return ((of_kinds,) if of_kinds else ()) + (where_facets(self.where) if self.where else ())
 
 
 def checked(kind: type[Kind], given: Mapping[str, Any], *, strict: bool = True) -> Kind:

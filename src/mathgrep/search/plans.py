@@ -11,7 +11,9 @@ from mathgrep.search.context import SearchContext
 from mathgrep.search.expansion import Loader, Units
 from mathgrep.search.ranking import Signal
 from mathgrep.search.signals import mcat
+from mathgrep.search.signals.exercise import ExerciseScorer
 from mathgrep.search.signals.formulas import BoundedScorer, FormulaRetriever
+from mathgrep.search.signals.instruction import InstructionSignal, wording_of
 from mathgrep.search.signals.names import by_content, by_name
 from mathgrep.search.signals.overlap import OverlapScorer
 from mathgrep.search.signals.text import Rows, TextSignal
@@ -43,6 +45,8 @@ def plans_for(context: SearchContext) -> list[Plan]:
         return [_by_best_formula(context, scorer) for scorer in scorers]
     if run := mcat.RUNS.get(context.options.rank):
         return [_by_text(context, mcat.rows_for(snapshot, context.weighting, run, context.tuning))]
+    if context.exercise:
+        return [_by_exercise(context, ExerciseScorer(snapshot, context.exercise, context.tuning))]
     if not context.query.words and len(trees) == 1:
         return [_by_best_formula(context, *context.shape_scorers)]
     if not context.query.words and context.by == "formula":
@@ -53,10 +57,8 @@ def plans_for(context: SearchContext) -> list[Plan]:
     if trees and not context.query.is_either:
         rows = Rows.of(snapshot, PASSAGE, by_content(weighting, trees, tuning.text))
         return [_by_text(context, rows), *_by_bare_records(context)]
-    is_passage = context.by == "passage"
-    words = (
-        by_name(weighting, tuning.names) if is_passage else by_content(weighting, [], tuning.text)
-    )
+    is_name = context.by == "passage" and not context.options.ranks_exercises
+    words = by_name(weighting, tuning.names) if is_name else by_content(weighting, [], tuning.text)
     # If the query can be read as a formula too, the better of the two readings counts.
     as_formula = [_by_best_formula(context, one) for one in context.shape_scorers]
     return [_by_text(context, Rows.of(snapshot, PASSAGE, words)), *as_formula]
@@ -72,6 +74,15 @@ def _by_best_formula(context: SearchContext, scorer: BoundedScorer) -> Plan:
     retriever = FormulaRetriever(context.snapshot, scorer, None, match.units_by_formula)
     expand = partial(expansion.where_the_filter_passes, match, scorer)
     return Plan("formula", [Signal(retriever, scorer)], expand=lambda _, formula: expand(formula))
+
+
+def _by_exercise(context: SearchContext, scorer: ExerciseScorer) -> Plan:
+    """A passage or document scores as its best formula that passes the filter does."""
+    plan = _by_trees(context, [scorer], 1)
+    if not (wording := wording_of(context, int(scorer.analysis.traits[0]))):
+        return plan
+    signal = InstructionSignal(context, plan.signals[0], wording)
+    return Plan(context.by, [Signal(signal, signal)], None, signal.best_row, signal.arrival)
 
 
 def _by_meaning(context: SearchContext) -> list[Plan]:

@@ -53,7 +53,8 @@ def reranked(context: SearchContext, text: str, ranking: Ranking, wanted: int) -
 def _encoded(context: SearchContext, text: str) -> tuple[Model, Vectors] | None:
     """The index's model and the query's vector, if this search uses them."""
     query = context.query
-    if not query.words or query.is_either or context.options.rank != "default":
+    is_by_words = context.options.rank in ("default", "exercise") and not context.exercise
+    if not query.words or query.is_either or not is_by_words:
         return None
     if not (model := _model_of(context.snapshot)):
         return None

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from mathgrep.matching.algebra.distance import Weights
 from mathgrep.matching.alignment import Credits
 from mathgrep.search import weights
 from mathgrep.text.bm25 import LengthNorm
@@ -89,6 +90,25 @@ class Names(NamedTuple):
     """A passage with the usual prior scores one half if it has this share of the words' IDF."""
 
 
+class Exercises(NamedTuple):
+    """How `--rank exercise` scores. `benchmarks/exercises.py` cross-validates the first four."""
+
+    coverage: float = 0.6
+    """The weight of covering the query. The remaining weight penalises a formula for its size."""
+    most_gain: float = 1.3
+    """Coverage is at most this many times the share of terms found."""
+    most_idf: float = 2.0
+    """A letter or a number weighs at most this. However rare it is, it tells no method."""
+    distance: Weights = Weights(kind=0.35, trait=0.1, length=0.5, magnitude=0.15)
+    """The likeness of two trees is divided by e to their distance."""
+    least_wording: float = 0.6
+    """The factor for a passage that has none of the query's words, beside 1 for all of them."""
+    other_word: float = 0.5
+    """Another word for the query's task counts at most as this share of the query's words."""
+    usual_words: int = 30
+    """A longer passage, with its instruction, gets less for having the words."""
+
+
 class Mcat(NamedTuple):
     """What the MCAT poster leaves open."""
 
@@ -134,6 +154,8 @@ class Effort(NamedTuple):
     """A batch gets a thread for each so many bytes of code times nodes of the query."""
     work_per_call: int = 100_000_000
     """In the same unit, what a kernel is given at a time: less than a tenth of a second."""
+    formulas_per_exercise: int = 6
+    """At first, the passages of so many formulas are looked up for each wanted exercise."""
     first_occurrences: int = 16
     row_growth: int = 4
     """Fetching more rows runs the whole query again, so it asks for this many times as many."""
@@ -156,6 +178,7 @@ class Tuning(NamedTuple):
     names: Names = Names()
     length_norm: LengthNorm = LengthNorm(added_words=80, power=0.3, terms_per_word=25)
     """This is stored with each row, so to change it is to change the index's format."""
+    exercise: Exercises = Exercises()
     mcat: Mcat = Mcat()
     semantic: Semantic = Semantic()
     effort: Effort = Effort()

@@ -47,9 +47,13 @@ def is_whole(number: float) -> bool:
 def has_rational_roots(rows: ScoreRows, at: int) -> bool:
     """Whether a quadratic's do. It is scaled, since coefficients may be simple fractions."""
     discriminant = rows[at, 1] * rows[at, 1] - 4 * rows[at, 2] * rows[at, 0]
-    if not 0 < discriminant < 1e12:
-        return bool(discriminant == 0)
-    root = 1 + discriminant  # A kernel cannot call `sqrt`, so this is Heron's method.
-    for _ in range(50):
-        root = (root + discriminant / root) / 2
-    return is_whole(60 * root)
+    return bool(discriminant >= 0 and is_whole(60 * square_root(discriminant)))
+
+
+@step
+def square_root(number: float) -> float:
+    """A kernel cannot call the C library, so this is Heron's method."""
+    root = 1 + number
+    for _ in range(40):
+        root = (root + number / root) / 2
+    return root

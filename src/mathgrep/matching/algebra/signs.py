@@ -32,7 +32,13 @@ class Operation(IntEnum):
 
 
 KEY, OPERATION, TRAITS, TRAITS_WITH_UNKNOWN = range(4)
-"""The columns of `signs()`."""
+"""The columns of `signs()`. Each node gets such a row too, with two columns of its own."""
+UNKNOWNS = KEY
+"""In a node's row, a bit for each letter in its subtree."""
+IS_STATED = 4
+"""In a node's row, whether the node is a statement of its own, with only lists above it."""
+NOTHING = label_of(Kind.SYMBOL, "")
+"""The label of a missing operand."""
 LEAF = 1 << 40
 """A leaf's key is its label with this bit flipped, since a branch may have the same label."""
 
@@ -56,7 +62,9 @@ _LEAVES: list[_Row] = [
     ("∑", Operation.FUNCTION, T.SERIES, 0),
     ("f g", Operation.FUNCTION_LETTER, 0, 0),
     ("θ", Operation.OTHER, T.THETA, 0),
-    ("e ∞ … ⋯ $ £ € + −", Operation.CONSTANT, 0, 0),
+    ("e", Operation.CONSTANT, T.EULER, 0),
+    ("∞ $ £ € + −", Operation.CONSTANT, 0, 0),
+    ("… ⋯", Operation.CONSTANT, T.DOTS, 0),
     ("π", Operation.CONSTANT, T.PI, 0),
     ("i", Operation.CONSTANT, T.IMAGINARY, 0),
     ("∘ ° ∠ ∡", Operation.CONSTANT, T.DEGREES, 0),
@@ -80,7 +88,8 @@ _BRANCHES: list[_Row] = [
     ("∘", Operation.OTHER, T.APPLICATION, 0),
     ("vec ⟨⟩", Operation.OTHER, T.VECTOR, 0),
     ("∪ ∩ ∖ ⊂ ⊆", Operation.OTHER, T.SET, 0),
-    ("→ ≠ ≈ ∈ ∣ | [) (]", Operation.OTHER, 0, 0),
+    ("→ ≠ ≈ ∈ ∣ |", Operation.OTHER, 0, 0),
+    ("[) (]", Operation.OTHER, T.INTERVAL, 0),
     ("() []", Operation.BRACKETS, 0, 0),
     ("{}", Operation.BRACKETS, T.SET, 0),
     ("{", Operation.BRACE, 0, 0),

@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from mathgrep.matching.algebra.traits import Trait
+
 
 class Task(NamedTuple):
     name: str
@@ -12,6 +14,8 @@ class Task(NamedTuple):
     """Matches the beginning of a word that asks for this task."""
     words: str
     """The words by which books ask for it."""
+    is_usual: bool = False
+    """Whether it is what one does with its kinds anyway, so that it sets no family apart."""
 
 
 TASKS = [
@@ -21,9 +25,19 @@ TASKS = [
     Task("elimination", r"elimination|by addition", "elimination addition"),
     Task("partial fractions", r"partial fraction", "partial fraction decomposition"),
     Task("division", r"(?:long|synthetic) division", "division quotient"),
-    Task("differentiating", r"differentiate|derivative|dy/dx|ableit|dériv", "derivative"),
-    Task("integrating", r"integra(?:te|l)|antiderivative|stammfunktion|primitive", "integral"),
-    Task("limits", r"limits?\b", "limit"),
+    Task(
+        "differentiating",
+        r"differentiate|derivative|ableit|dériv|find \W*(?:[a-z][′']|dy/dx|frac\{dy)",
+        "derivative",
+        is_usual=True,
+    ),
+    Task(
+        "integrating",
+        r"integra(?:te|l)|antiderivative|stammfunktion|primitive",
+        "integral",
+        is_usual=True,
+    ),
+    Task("limits", r"limits?\b", "limit", is_usual=True),
     Task(
         "proving", r"prove|verify|show that|beweis|zeige|montre|démontre", "prove verify identity"
     ),
@@ -34,20 +48,29 @@ TASKS = [
     Task("rationalising", r"rationali[sz]e", "rationalize simplify"),
     Task("inverses", r"(?:find|determine) (?:the|its) inverse", "inverse"),
     Task("domains", r"domain", "domain"),
+    Task("rearranging", r"solve for \W*[a-z]\b|the subject", "solve", is_usual=True),
     Task("slopes", r"slope|gradient", "slope"),
     Task(
         "solving",
         r"solv|solutions?\b|zeros|roots of|löse|réso[ul]|resuelv|решите",
         "solve solutions",
+        is_usual=True,
     ),
     Task("graphing", r"graph|sketch|plot|draw|zeichne|trace", "graph sketch"),
-    Task("simplifying", r"simplif|like terms|reduce|vereinfach|упростите", "simplify"),
+    Task(
+        "simplifying", r"simplif|like terms|reduce|vereinfach|упростите", "simplify", is_usual=True
+    ),
     Task("converting", r"convert|rewrite|(?:write|express) .*\b(?:as|in)\b", "convert write"),
-    Task("evaluating", r"evaluate|calcul(?!ator)|compute|work out|value of|berechne", "evaluate"),
+    Task(
+        "evaluating",
+        r"evaluate|calcul(?!ator)|compute|work out|value of|berechne",
+        "evaluate",
+        is_usual=True,
+    ),
 ]
 """Where several are asked for, the earliest row counts. A method thus comes before "solve"."""
 
-_PATTERNS = [(re.compile(rf"\b(?:{task.pattern})"), task) for task in TASKS]
+_PATTERNS = [(re.compile(rf"(?<![\w\\])(?:{task.pattern})"), task) for task in TASKS]
 _LONGEST = 400
 """Only so many characters are read."""
 
@@ -56,3 +79,10 @@ _LONGEST = 400
 def task_of(words: str) -> Task | None:
     text = words[:_LONGEST].lower()
     return next((task for pattern, task in _PATTERNS if pattern.search(text)), None)
+
+
+def implied_task(traits: int) -> Task | None:
+    """What is done with a formula that comes with no instruction, if that is plain."""
+    is_curve = traits & Trait.TWO_UNKNOWNS and not traits & (Trait.EQUATIONS | Trait.INEQUALITIES)
+    is_relation = traits & (Trait.EQUATION | Trait.INEQUALITY) and not traits & Trait.DEFINITION
+    return task_of("solve") if is_relation and not is_curve else None

@@ -32,10 +32,18 @@ class Trait(IntEnum):
     CUBIC = auto()
     IRREDUCIBLE = auto()
     """It is a quadratic in one unknown, with no rational roots."""
+    IDENTITY = auto()
+    """It is a trigonometric equation that holds for all angles."""
+    ELLIPSE = auto()
+    CIRCLE = auto()
+    HYPERBOLA = auto()
+    ROTATED = auto()
+    """It is a conic with a term in xy."""
 
     # Where an unknown stands.
     IN_ROOT = auto()
     IN_DENOMINATOR = auto()
+    QUADRATIC_DENOMINATOR = auto()
     IN_EXPONENT = auto()
     IN_LOGARITHM = auto()
     IN_BARS = auto()
@@ -59,6 +67,7 @@ class Trait(IntEnum):
     PI = auto()
     DEGREES = auto()
     THETA = auto()
+    EULER = auto()
     IMAGINARY = auto()
     FACTORIAL = auto()
     APPLICATION = auto()
@@ -66,6 +75,8 @@ class Trait(IntEnum):
     CASES = auto()
     SUBSCRIPT = auto()
     LIST = auto()
+    DOTS = auto()
+    INTERVAL = auto()
     POINT = auto()
     SET = auto()
     VECTOR = auto()
@@ -79,3 +90,13 @@ class Trait(IntEnum):
     BLANK = auto()
     FOREIGN = auto()
     """It has a sign that school mathematics does not use."""
+
+
+NOT_POLYNOMIAL = (
+    Trait.IN_ROOT
+    | Trait.IN_DENOMINATOR
+    | Trait.IN_EXPONENT
+    | Trait.IN_LOGARITHM
+    | Trait.IN_BARS
+    | Trait.IN_TRIGONOMETRY
+)

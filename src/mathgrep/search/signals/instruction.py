@@ -1,0 +1,110 @@
+"""Ranks exercises by their formulas, and lowers those whose words ask for something else."""
+
+import math
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mathgrep.matching.algebra.tasks import implied_task, task_of
+from mathgrep.matching.forest import Scores
+from mathgrep.runtime.errors import Error
+from mathgrep.search.context import SearchContext
+from mathgrep.search.expansion import Loader
+from mathgrep.search.ranking import Batch, Signal, rank
+from mathgrep.search.signals.weighting import Weighting, rounded
+from mathgrep.search.units import keys_by
+from mathgrep.store.queries import TextQuery
+from mathgrep.store.rows import OCCURRENCE, PASSAGE
+from mathgrep.store.values import Field, Occurrence
+
+_Spot = tuple[int, int, int]
+"""The document, the passage and the formula of an occurrence."""
+
+
+def wording_of(context: SearchContext, traits: int) -> TextQuery | None:
+    """A query that gives 1 to a short passage with all the words, or None if no passage has any.
+
+    A formula alone asks for what is usually done with it. A task's other words stand in for the
+    query's, so that "expand" finds "multiply".
+    """
+    query, tuning = context.query, context.tuning
+    asked = () if query.is_either else query.words
+    task = task_of(" ".join(asked)) or implied_task(traits)
+    others = tuple(task.words.split()) if task else ()
+
+    def stems(words: tuple[str, ...]) -> dict[str, float]:
+        weighting = Weighting(
+            context.snapshot, replace(query, words=words, is_either=False), tuning
+        )
+        return dict(weighting.weighted_stems([Field.WORDS])) if weighting.content_words else {}
+
+    own, further = stems(asked) if asked else {}, stems(others) if others else {}
+    if not (whole := sum(own.values()) or min(further.values(), default=0)):
+        return None
+    most = tuning.exercise.other_word * whole
+    weights = {stem: min(weight, most) for stem, weight in further.items()} | own
+    weights = weights if own else dict.fromkeys(further, whole)
+    whole *= tuning.length_norm.of(tuning.exercise.usual_words)
+    return TextQuery(rounded([(Field.WORDS, one, weights[one] / whole) for one in sorted(weights)]))
+
+
+class InstructionSignal:
+    """A unit scores as its best occurrence: its formula's score, times a factor for its passage.
+
+    The factor is at most 1. So formulas are read in their own order, and a unit's score is final
+    once the next formula scores less.
+    """
+
+    def __init__(self, context: SearchContext, formulas: Signal, wording: TextQuery) -> None:
+        self._context, self._formulas, self._wording = context, formulas, wording
+        self._best: dict[Hashable, tuple[float, _Spot]] = {}
+
+    def retrieve(self, wanted: int) -> Iterator[Batch]:
+        context, waiting = self._context, set[Hashable]()
+        accepts = context.filter.accepts if context.filter else None
+        size = context.tuning.effort.formulas_per_exercise * wanted
+        for formulas, scores in rank([self._formulas], accepts, size, 0):
+            for unit, scored in self._occurrences(dict(zip(formulas, scores, strict=True))):
+                if unit not in self._best or scored > self._best[unit]:
+                    self._best[unit] = scored
+                    waiting.add(unit)
+            bound = math.nextafter(scores[-1], 0)
+            final = [unit for unit in waiting if self._best[unit][0] > bound]
+            waiting.difference_update(final)
+            yield Batch(final, bound)
+        yield Batch(list(waiting), 0)
+
+    def score(self, candidates: Sequence[Any]) -> Scores:
+        return np.array([self._best[unit][0] for unit in candidates])
+
+    def arrival(self, unit: Hashable) -> int:
+        """Orders units with equal scores, in the same way in every store."""
+        document, passage, _ = self._best[unit][1]
+        return document << 32 | passage
+
+    def best_row(self, unit: Hashable) -> Loader:
+        def load() -> Occurrence:
+            document, passage, formula = self._best[unit][1]
+            selection = {"document": [document], "passage": [passage], "formula": [formula]}
+            found = self._context.snapshot.find(OCCURRENCE, selection)
+            if first := min(found, key=lambda one: one.place, default=None):
+                return first
+            raise Error("a hit has been removed from the index since the search; search again")
+
+        return load
+
+    def _occurrences(
+        self, scores: dict[int, float]
+    ) -> Iterator[tuple[Hashable, tuple[float, _Spot]]]:
+        context, least = self._context, self._context.tuning.exercise.least_wording
+        columns = context.snapshot.columns({"formula": scores}, "document", "passage", "formula")
+        among = {PASSAGE.formula_column: scores}
+        found = context.snapshot.matching(
+            PASSAGE, self._wording._replace(among=among), len(columns[0]) + 1
+        )
+        shares = dict(zip(zip(found.documents, found.passages), found.scores, strict=True))  # noqa: B905
+        for unit, spot in zip(keys_by(context.by, *columns), zip(*columns), strict=True):  # noqa: B905
+            factor = least + (1 - least) * min(1, shares.get(spot[:2], 0))
+            yield unit, (scores[spot[2]] * factor, spot)
