@@ -82,7 +82,7 @@ def partition(shapes: Shapes) -> tuple[Indices, Scores]:
     is_near = shapes.topics[rows] == shapes.topics[columns]
     totals = sparse.csr_array((links[is_near], (rows[is_near], columns[is_near])), graph.shape)
     typicality = np.bincount(rows, graph.data * is_one_kind * counts[columns], len(counts))
-    return _average_linkage(totals, settings.unaligned), typicality + counts.astype(np.float64)
+    return _average_linkage(totals, settings.unaligned), typicality.astype(np.float64) + counts
 
 
 def _local_scales(rows: Indices, distances: Scores, counts: Indices) -> Scores:
