@@ -5,7 +5,10 @@ from pdfs import pdf_of, shown
 from reading import packed
 
 import mathgrep
+from mathgrep.documents.document import Document, Math, Passage
 from mathgrep.exercises.lists import MAX_FILE_BYTES, read_file, read_html
+from mathgrep.exercises.passages import rows_of_document
+from mathgrep.exercises.roles import lines_of
 
 WORD = (
     'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
@@ -74,6 +77,13 @@ def test_a_pdf():
     rows = ["Answer each question.", "1. What is half of 8?", "2. What is twice 7?"]
     content = pdf_of("".join(shown(row, y=700 - 24 * at) for at, row in enumerate(rows)))
     assert read(read_file("sheet.pdf", content)) == [(row[3:], rows[0]) for row in rows[1:]]
+
+
+def test_a_label_that_a_pdf_joins_to_its_formula_is_a_label():
+    parts = "1) ", Math("x=1", page=1), " ", Math("2)-x=2", page=1), " Problem 3. Find y."
+    below = Passage(("Problem 4. Find z.",), page=1)
+    lines = lines_of(list(rows_of_document(Document((Passage(parts, page=1), below)))))
+    assert [line.text for line in lines] == ["$x=1$", "$-x=2$", "Find y.", "Find z."]
 
 
 def test_the_html_of_the_clipboard():

@@ -13,7 +13,10 @@ from mathgrep.exercises.numbering import labels_of
 from mathgrep.exercises.stretches import has_words, stretches
 from mathgrep.exercises.vocabulary import ANSWERS, BLANK, MARKS, VERBS
 
-_INVISIBLE = re.compile("[\ufeff\u200b\u00ad\u2060\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
+_SPACE = re.compile("[\xa0\u2002-\u200a\u202f]")
+_INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|[\ufeff\u200b\u00ad\u2060\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]"
+)
 _BREAK = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
 _HEADING = re.compile(r"#{1,6} +(?!\d+\b[.)]? .*[=+])(.*)")
 _BOLD = re.compile(r"(?<![\w)*])\*\*(?=\S)([^*\n]+)(?<=\S)\*\*(?![\w(])")
@@ -91,9 +94,9 @@ class Item:
     def is_answer_space(self) -> bool:
         return bool(_ANSWER_SPACE.fullmatch(self.text.replace("$", "")))
 
-    def extend(self, text: str, separator: str = "\n") -> None:
-        self.text = f"{self.text}{separator}{text}" if self.text else text
-        self.__dict__.pop("_contents", None)
+    def extend(self, below: "Item") -> None:
+        self._contents = self.formulas + below.formulas, f"{self.words} {below.words}"
+        self.text = f"{self.text}\n{below.text}".strip()
 
 
 def is_system(items: Sequence[Item]) -> bool:
@@ -107,7 +110,8 @@ def is_system(items: Sequence[Item]) -> bool:
 
 def rows_of(text: str) -> Iterator[Row]:
     """The lines that hold something. A displayed formula stays whole, however many it has."""
-    text, follows_gap = _BOLD.sub(r"\1", _BREAK.sub("\n", _INVISIBLE.sub("", text))), False
+    text = _BREAK.sub("\n", _SPACE.sub(" ", _INVISIBLE.sub("", text)))
+    text, follows_gap = _BOLD.sub(r"\1", text), False
     displays = iter([one for one in formulas_in(text) if "\\" in one.source or one.display])
     display, start = next(displays, None), 0
     for found in re.finditer(r"\n|\Z", text):

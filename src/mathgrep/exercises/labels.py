@@ -47,13 +47,18 @@ class Label(NamedTuple):
     certainty: Certainty
     """A "likely" label needs a sequence around it, and a "doubtful" one a sure label in that."""
 
+    @property
+    def is_named(self) -> bool:
+        """Whether it has a word, as "Problem 6." has."""
+        return self.style.startswith("named")
+
 
 def label_at(row: str, at: int) -> Label | None:
     if not (found := _LABEL.match(row, at)):
         return None
     certainty: Certainty = "sure"
     if found["word"]:
-        style, value = f"{found['word'].lower()} 1", int(found["named"].rpartition(".")[2][:9])
+        style, value = f"named {found['word'].lower()} 1", int(found["named"].split(".")[-1][:9])
     elif circled := found["circled"]:
         count = unicodedata.normalize("NFKC", circled).strip("().")
         style, value = _counted(count if count.isascii() else f"{unicodedata.numeric(circled):.0f}")

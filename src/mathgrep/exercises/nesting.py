@@ -49,7 +49,7 @@ def joined(items: list[Item]) -> list[Item]:
             if not (count or _continues(item, items[at])):
                 break
             for one in islice(ahead, count or 1):
-                item.extend(one.text)
+                item.extend(one)
             at += count or 1
     return kept
 
@@ -130,6 +130,8 @@ def _level_of(item: Item, label: Label, path: list[Item]) -> int | None:
 
 def _opens_parts(parent: Item, items: list[Item]) -> bool:
     first, second = items[0].label, items[-1].label
+    if first and first.is_named and parent.has_data:
+        return False
     if not (items[0].opens_row and parent.text and parent.has_data):
         return True
     has_second = first and second and second.style == first.style and len(items) > 1

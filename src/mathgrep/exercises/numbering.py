@@ -11,7 +11,9 @@ from mathgrep.documents.readers.delimiters import formulas_in
 from mathgrep.exercises.labels import DASHES, ROMAN, Label, label_at
 from mathgrep.exercises.stretches import has_words
 
-_WITHIN = re.compile(r"(?<=[\s:;,])(?=[(\[（]?\w{1,6}[.)\]）．、\t]|[①-ⓩ#]|[a-l]\s|[A-Z]\w+ \d)")
+_WITHIN = re.compile(
+    r"(?<=[\s:;,\ufffc])(?=[(\[（]?\w{1,6}[.)\]）．、\t]|[①-ⓩ#]|[a-l]\s|[A-Z]\w+ \d)"
+)
 _SIGN_PRECEDES = re.compile(r"[-+−–=<>≤≥*/^×÷·]\s*$")
 _WORD_PRECEDES = re.compile(r"(?:\b[^\W\d_]{2,}|,) $")
 _SHORTEST_SEQUENCE = 3
@@ -31,6 +33,7 @@ def labels_of(rows: Sequence[str]) -> list[list[Label]]:
     for at, row in enumerate(masked):
         near = slice(max(at - 1, 0), at + 2)
         beside = {one[:2] for some in within[near] for one in some}
+        beside |= {one[:2] for one in first[near] if one and one.is_named}
         below = next((one for one in first[at + 1 : at + 3] if one), None)
         found.append(_accepted(row, first[at], within[at], beside, below))
     return _with_roman_numerals(rows, found)
@@ -116,15 +119,17 @@ def _accepted(
     for at, label in enumerate(candidates):
         style, value = label[:2]
         before = row[labels[-1].end if labels else 0 : label.start]
-        is_apart = before.endswith(("\t", "  ", "\xa0 "))
+        is_apart = before.endswith(("\t", "  "))
         opens = value == 1 or (value, style.strip("().")) == (9, "a")
+        is_column = not beside.isdisjoint([(style, value - 1), (style, value + 1)])
         if not before.strip():
             is_label = style not in last and style not in ("1", "1.1")
         elif not is_apart and _may_be_value(before, label, below):
             is_label = False
+        elif label.is_named and not is_apart:  # "See Problem 8." only refers to one.
+            is_label = is_column and not _WORD_PRECEDES.search(before[-30:])
         elif style in last or (style.replace("i", "a") in last):
             is_next = style not in last or value == last[style].value + 1
-            is_column = not beside.isdisjoint([(style, value - 1), (style, value + 1)])
             is_prose = style == "1." and _WORD_PRECEDES.search(before[-30:])
             is_label = is_apart or ((is_next or is_column) and not is_prose)
         else:

@@ -26,6 +26,7 @@ _FRACTION = re.compile(f"{RAISED}(\\w+){LEVEL}[/⁄]{LOWERED}(\\w+){LEVEL}")
 _ORDINAL = re.compile("st|nd|rd|th|er|ère|ème")
 _DIGITS = {RAISED: "⁰¹²³⁴⁵⁶⁷⁸⁹", LOWERED: "₀₁₂₃₄₅₆₇₈₉"}
 _ONE_SIGN_POWER = re.compile(r"\^(\d(?=\d)|[-(])")
+_SWALLOWED_LABEL = re.compile(r"(?:\d{1,3}|[a-z]|\(?\\mathrm\{(?:[a-z]|[ivx]+)\})\)")
 _SIGN = r"(?:[-+=]|\\times|\\div)"
 _GAP_IN_PRINT = re.compile(rf"{_SIGN}\$(?= \${_SIGN})|=\$$|[a-z](?= \.$)")
 """Matches what stands before a blank in a PDF, whose ruled lines are no text."""
@@ -88,11 +89,14 @@ def _script(found: re.Match[str]) -> str:
 
 
 def _delimited(math: Math, has_dollars: bool) -> str:
-    """The formula between delimiters, and then any punctuation that it had swallowed.
+    """The formula between delimiters, with any label or punctuation that it had swallowed outside.
 
     In a document, `x^23` means what it does in TeX, so it gets the braces that say so.
     """
     latex = _ONE_SIGN_POWER.sub(r"^{\1}", latex_of(math))
+    label = _SWALLOWED_LABEL.match(latex) if math.page else None
+    before = label[0].replace(r"\mathrm{", "").replace("}", "") + " " if label else ""
+    latex = latex[label.end() :].strip() if label else latex
     end = (shown_text(math.source) if math.notation == "mathml" else math.source).rstrip()[-1:]
     stop = end if end in ".,;" and not (latex.endswith(end) or math.display) else ""
-    return (latex and (rf"\({latex}\)" if has_dollars else f"${latex}$")) + stop
+    return before + (latex and (rf"\({latex}\)" if has_dollars else f"${latex}$")) + stop

@@ -28,6 +28,7 @@ _MARKUP = re.compile(r"\\(?:text|mathrm|begin|end)\{[^{}]*\}|\\[a-zA-Z]+|_\{?[a-
 _NAME = re.compile("|".join(sorted(NAMES, key=len, reverse=True)))
 _SPOKEN = re.compile(r"[aeiouAEIOUà-ÿ]|.{5}|[A-Z][a-z]{2}")
 _OTHER_SCRIPT = re.compile(r"[\u0400-\u1cff]{2}|[α-ωά-ώ]{3}")
+_PICTOGRAM = re.compile("[℃℉№™\u2600-\u260f\u2700-\u2775\u3380-\u33df\U0001f000-\U0001faff]")
 _WORD = re.compile(
     rf"""\(? (?: [\d.,]*+ (?:{UNITS}) (?:\^?[23]|[²³])? | \d++ (?:st|nd|rd|th|er|ème|[ºª]|[ap]m)
     | (?:[a-zA-Z]\.)+[a-zA-Z]\.? | [^\W\d_]++['’][^\W\d_]++ | \d\d?[./-]\d\d?[./-]\d{{4}} | [23]-?D
@@ -124,7 +125,7 @@ def _kind_of(term: str) -> _Kind:
         return "number"
     if _OPERATOR.fullmatch(term):
         return "operator"
-    if _WORD.fullmatch(term) or _OTHER_SCRIPT.search(term):
+    if _WORD.fullmatch(term) or _OTHER_SCRIPT.search(term) or _PICTOGRAM.search(term):
         return "word"
     is_alone = bool(_LETTERS.fullmatch(term.strip("()!")))
     is_product = bool(re.search(r"[\d^+=²³]", term)) and not re.search(r"-[a-zA-Z]{3}", term)

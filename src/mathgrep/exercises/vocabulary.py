@@ -79,7 +79,11 @@ ANSWERS = (
 )
 SYSTEMS = re.compile(r"s[yi]st[eè]m|simultan|stelsel|układ|систем|方程组", re.IGNORECASE)
 TITLE = re.compile(rf"\W*{_TITLES}", re.IGNORECASE)
-FORM = re.compile(rf"\b{_TITLES[:-2]} ?:? ?{BLANK}|^(?:{_TITLES} ?:\s*+)++$|^- ?\d+ ?-$", re.I)
+FORM = re.compile(
+    rf"\b{_TITLES[:-2]} ?:? ?{BLANK}|^(?:{_TITLES} ?:\s*+)++$"
+    r"|(?-i:Name|Date) ?:$|^- ?\d+ ?-$",
+    re.I,
+)
 """Matches a line for a pupil's name, or a page's number."""
 ANSWER_KEY = re.compile(rf"\W*(?!(?:answer|solution|ans|lösung)\W*$){ANSWERS}\W*", re.IGNORECASE)
 """Matches the heading of a list of answers. "Answer:" only leaves room for one."""
