@@ -70,6 +70,7 @@ def test_mathematics_that_looks_numbered_is_kept_whole(rows):
         "1\tx = 1\t3\tx = 3\n2\tx = 2\t4\tx = 4",
         "1. a) x = 1  b) x = 2\n   c) x = 3  d) x = 4",
         "Solve: (i) x = 1 (ii) x = 2 (iii) x = 3 (iv) x = 4",
+        "1. Solve a) x = 1, b) x = 2; c) x = 3, d) x = 4",
         "ⓐ x = 1 ⓑ x = 2 ⓒ x = 3 ⓓ x = 4",
         "a x = 1   b x = 2\nc x = 3   d x = 4",
         "x = 1\tx = 2\nx = 3     x = 4",
@@ -205,6 +206,10 @@ def test_a_list_without_numbers():
 )
 def test_an_exercise_is_not_taken_for_an_instruction(row):
     assert texts(f"{row}\nx = 1") == [row, "x = 1"]
+
+
+def test_parts_may_be_decimals():
+    assert texts("1. Round: a) 3.14  b) 2.71") == ["3.14", "2.71"]
 
 
 def test_room_for_an_answer_is_no_answer_key():

@@ -158,8 +158,13 @@ def _cut(row: Row, labels: list[Label]) -> Iterator[Item]:
     for at, label in enumerate(labels):
         end = labels[at + 1].start if at + 1 < len(labels) else None
         own, number = text[label.end : end].strip(), text[label.start : label.end].strip()
+        own = own.rstrip(",;") if end else own
         before = text[labels[at - 1].end if at else 0 : label.start]
-        gap = before[len(before.rstrip()) :] if lead or at else "\n"
+        gap = (
+            before[len(before.rstrip().rstrip(",;") if at else before.rstrip()) :]
+            if lead or at
+            else "\n"
+        )
         yield Item(own, number, label, row, gap)
 
 

@@ -133,7 +133,8 @@ def _accepted(
             is_prose = style == "1." and _WORD_PRECEDES.search(before[-30:])
             is_label = is_apart or ((is_next or is_column) and not is_prose)
         else:
-            following = candidates[at + 1] if at + 1 < len(candidates) else below
+            later = candidates[at + 1 : at + 4]
+            following = next((one for one in later if one.style not in ("1", "1.1")), below)
             is_label = opens and style != "1." and _is_second(row, label, following, below)
         if is_label:
             labels.append(label)
