@@ -83,6 +83,7 @@ def _markable(flat: str, spans: Iterable[Span]) -> Iterator[Span]:
 
 
 def escaped(text: str) -> str:
+    """Markdown that shows this text as it is."""
     return _SPECIAL.sub(r"\\\g<0>", text)
 
 
