@@ -8,7 +8,8 @@ import subprocess
 import pytest
 
 import mathgrep
-from mathgrep.display.markdown import escaped
+from mathgrep.display.markdown import escaped, markdown
+from mathgrep.documents.document import Math, Passage
 from mathgrep.exercises.lists import read_file, read_list
 from mathgrep.exercises.pieces import exercise_of
 from mathgrep.exercises.worksheet import Problem, Worksheet
@@ -84,8 +85,9 @@ def test_a_long_formula_is_cut_and_loses_nothing(frame):
     assert read(whole).code == read(f"${source}$").code
 
 
-def test_a_long_numerator_is_set_in_lines():
-    fraction = latex_of(rf"\frac{{{SUM}}}{{2}}")
+@pytest.mark.parametrize("above", [SUM, rf"\sqrt{{{SUM}}}"], ids=["sum", "root"])
+def test_a_long_numerator_is_set_in_lines(above):
+    fraction = latex_of(rf"\frac{{{above}}}{{2}}")
     assert fraction.count(r"\\") >= 3
     assert re.findall(r"\d+", fraction) == [*re.findall(r"\d+", SUM), "2"]
 
@@ -114,6 +116,14 @@ def test_a_worksheet_has_instructions_a_key_and_credits(tmp_path, monkeypatch):
     without_key = Worksheet.of(hits, key=False).latex
     assert "x = 3" not in without_key
     assert "1: Algebra" in without_key
+
+
+def test_a_books_answers_keep_the_comma_between_them():
+    first, second = (
+        f"<math><mi>x</mi><mo>=</mo>{end}</math>" for end in ("<mn>6</mn><mo>,</mo>", "<mn>3</mn>")
+    )
+    passage = Passage((Math(first, "mathml"), " ", Math(second, "mathml")))
+    assert markdown([passage]) == "$x = 6$, $x = 3$"
 
 
 def test_a_saved_worksheet_can_be_read_as_a_list_again():

@@ -30,7 +30,8 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 % Shrinks a part of a formula that cannot be broken, if it is wider than the line.
 \newsavebox{\fitbox}
 \newcommand{\fit}[1]{\sbox{\fitbox}{$\displaystyle #1$}%
-  \ifdim\wd\fitbox>\linewidth\resizebox{\linewidth}{!}{\usebox{\fitbox}}\else\usebox{\fitbox}\fi}
+  \ifdim\wd\fitbox>.98\linewidth\resizebox{.98\linewidth}{!}{\usebox{\fitbox}}%
+  \else\usebox{\fitbox}\fi}
 % An exercise stays on one page with its instruction and its room to work.
 \interlinepenalty=9999
 \makeatletter\@beginparpenalty=10000\makeatother

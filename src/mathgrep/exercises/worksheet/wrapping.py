@@ -46,6 +46,7 @@ def _folded(box: Box) -> Box:
 
 
 def _in_lines(row: Row) -> Row:
+    row = tuple(map(_folded, row))
     lines = tuple(compound(Role.CELLS, "", line) for line in _cut(row, _LINE))
     return (compound(Role.TABLE, "", lines),) if len(lines) > 1 else row
 
