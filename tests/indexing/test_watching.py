@@ -211,6 +211,17 @@ def test_a_name_that_is_not_text_does_not_end_the_watch(watch, notes):
     one.then(lambda: write(notes / "b.md", "Pears")).until("pears", "b.md")
 
 
+@pytest.mark.parametrize("failure", [OSError("watch limit"), RuntimeError("Too many open files")])
+def test_a_system_that_has_no_watches_left_is_an_error(watch, notes, monkeypatch, failure):
+    def refuse(*_folders, **_options):
+        raise failure
+        yield
+
+    monkeypatch.setattr(notifications.watchfiles, "watch", refuse)
+    with pytest.raises(mathgrep.Error, match="cannot watch"):
+        watch(notes)
+
+
 def test_only_what_could_be_indexed_counts(notes):
     (notes / "idx" / "mathgrep-format-2").mkdir(parents=True)
     interest = Interest.of([notes, notes / "idx"], [notes.parent / "macros.sty"])

@@ -71,7 +71,7 @@ class Notifier:
         self.is_broken = False
         """Whether it has stopped watching, and must be replaced."""
         self._is_closed = False
-        self._failure: OSError | None = None
+        self._failure: Exception | None = None
         self._threads: list[threading.Thread] = []
         atexit.register(self.close)
         trees = set(interest.listed & interest.watched.keys()) if _WATCHES_TREES else set()
@@ -99,7 +99,7 @@ class Notifier:
         thread.start()
         self._threads.append(thread)
         switch.was_read.wait()
-        if self._failure and not isinstance(self._failure, FileNotFoundError):
+        if self._failure:
             raise Error(
                 f"cannot watch {len(folders):,} folders ({cause_of(self._failure)[:160]}); raise"
                 " the system's limit, or set WATCHFILES_FORCE_POLLING=1"
@@ -113,8 +113,8 @@ class Notifier:
             for batch in batches:
                 if any(self.interest.includes(Path(path)) for _, path in batch):
                     self._on_change()
-        except (OSError, RuntimeError) as problem:  # A folder is gone, or a name is not text.
-            if isinstance(problem, OSError) and not switch.was_read.is_set():
+        except (OSError, RuntimeError) as problem:
+            if not (switch.was_read.is_set() or _is_passing(problem)):
                 self._failure = problem
             self.is_broken = True
             self._on_change()
@@ -131,6 +131,11 @@ class _Switch:
     def is_set(self) -> bool:
         self.was_read.set()
         return self._is_closed()
+
+
+def _is_passing(problem: Exception) -> bool:
+    """Whether watchfiles stopped only for a folder that is gone, or a name that is not text."""
+    return isinstance(problem, FileNotFoundError) or "Unable to decode" in str(problem)
 
 
 def _nearest_folder(path: Path) -> Path:
