@@ -107,7 +107,7 @@ class Notifier:
 
     def _watch(self, folders: Collection[Path], recursive: bool, switch: "_Switch") -> None:
         batches = watchfiles.watch(
-            *folders, watch_filter=None, stop_event=switch, rust_timeout=0, recursive=recursive
+            *folders, watch_filter=_is_news, stop_event=switch, rust_timeout=0, recursive=recursive
         )
         try:
             for batch in batches:
@@ -131,6 +131,11 @@ class _Switch:
     def is_set(self) -> bool:
         self.was_read.set()
         return self._is_closed()
+
+
+def _is_news(change: watchfiles.Change, path: str) -> bool:
+    """At each poll, watchfiles reports every broken link as deleted."""
+    return not (change is watchfiles.Change.deleted and os.path.islink(path))  # noqa: PTH114
 
 
 def _is_passing(problem: Exception) -> bool:
