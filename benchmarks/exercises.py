@@ -34,17 +34,15 @@ DEPTH = 100
 FOLDS = 4
 COVERAGES = 0.6, 0.9
 """Beside the one in use, the values of `Shape.coverage` that the training folds choose from."""
-EXERCISE_CHOICES = {"coverage": (0.4, 0.8), "most_gain": (1.15, 1.6), "most_idf": (1, 4)}
-"""The same for the exercise ranking. Each weight of its distance is lowered and raised too."""
+DISTANCES = 0.5, 1.5
+"""The same for the exercise ranking: factors on all the weights of its distance."""
 TIMED = 200
 
 
-def figures(
-    index: mathgrep.Index, records: list[dict], rank: str = "default", *, repeats: bool = True
-) -> np.ndarray:
+def figures(index: mathgrep.Index, records: list[dict], rank: str = "default") -> np.ndarray:
     """For each exercise as the query, its average precision and its precision at 1.
 
-    Without `repeats`, the exercises that have the query's very formula are left out too.
+    The third column is the precision at 1 if repeats of the query's very formula are left out.
     """
     classes = defaultdict(set)
     for record in records:
@@ -53,12 +51,13 @@ def figures(
     for record in records:
         query, own = record.get("mathml") or f"${record['latex']}$", record["id"]
         hits = index.search(query, k=DEPTH + 1, rank=rank, by="formula")
-        listed = (hit.ids(DEPTH + 1) for hit in hits)
-        others = (id for ids in listed if repeats or own not in ids for id in ids if id != own)
+        listed = [hit.ids(DEPTH + 1) for hit in hits]
+        others = (id for ids in listed for id in ids if id != own)
         wanted = classes[record["class"]] - {own}
         ranks = [at for at, id in enumerate(islice(others, DEPTH), 1) if id in wanted]
         precisions = (found / at for found, at in enumerate(ranks, 1))
-        rows.append((sum(precisions) / max(1, len(wanted)), 1 in ranks))
+        fresh = next((ids[0] for ids in listed if own not in ids), None)
+        rows.append((sum(precisions) / max(1, len(wanted)), 1 in ranks, fresh in wanted))
     return np.array(rows)
 
 
@@ -81,15 +80,10 @@ def validated(choices: list[np.ndarray], folds: np.ndarray) -> list[str]:
 def systems() -> dict[str, tuple[str, list[AbstractContextManager]]]:
     """Each one's `rank`, and its settings, of which the first is the one in use."""
     tunings = [tuned("shape", coverage=value) for value in COVERAGES]
-    now = TUNING.exercise
-    changes = [{name: value} for name, values in EXERCISE_CHOICES.items() for value in values]
-    for name, weight in now.distance._asdict().items():
-        changes += ({"distance": now.distance._replace(**{name: weight * by})} for by in (0.5, 1.5))
+    now = TUNING.exercise.distance
+    scaled = [tuned("exercise", distance=now._make(by * one for one in now)) for by in DISTANCES]
     return {
-        "Exercise ranking": (
-            "exercise",
-            [nullcontext(), *(tuned("exercise", **c) for c in changes)],
-        ),
+        "Exercise ranking": ("exercise", [nullcontext(), *scaled]),
         "Default ranking": ("default", [nullcontext(), *tunings]),
         "The paper's algorithm": ("overlap", [nullcontext()]),
         "The base algorithm": ("overlap", [patch.object(SearchContext, "measure", Measure.BASE)]),
@@ -126,6 +120,7 @@ def on_the_book(data: Path) -> None:
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--time", action="store_true", help="only time searches of the whole book")
+    parser.add_argument("--rank", help="measure only this ranking")
     options = parser.parse_args()
     data = options.data
     if options.time:
@@ -136,15 +131,16 @@ def main() -> None:
         records, rows = read_records(path), []
         with indexed([path]) as index:
             for system, (rank, settings) in systems().items():
+                if options.rank not in (None, rank):
+                    continue
                 choices = []
                 for one in settings:
                     with one:
                         choices.append(figures(index, records, rank))
                 whole = choices[0].mean(axis=0)
                 rows.append([system, *whole, *validated(choices, folds_of(records))])
-            fresh = figures(index, records, "exercise", repeats=False)
-            rows.append(["Exercise ranking, no repeats", *fresh.mean(axis=0), "", ""])
-        print_table([name, f"MAP@{DEPTH}", "P@1", "MAP, held out", "P@1, held out"], rows)
+        measures = f"MAP@{DEPTH}", "P@1", "P@1 without repeats"
+        print_table([name, *measures, *(f"{one}, held out" for one in measures)], rows)
 
 
 if __name__ == "__main__":

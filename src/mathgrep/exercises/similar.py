@@ -12,10 +12,13 @@ from mathgrep.formula import Formula, Node
 from mathgrep.formula.parts import preorder
 from mathgrep.index import Index
 from mathgrep.matching.algebra.kinds import is_word_problem
+from mathgrep.search.choices import By
 from mathgrep.search.hits import Hit
 
 _MOST_ASKED = 3
 """At most so many members of a family are searched for."""
+_SPARE = 4
+"""At first, so many more hits are asked for than are wanted, since some will be repeats."""
 _LEAST_SCORE = 0.2
 """An exercise that scores less has little to do with the query."""
 _LISTS = "{", "table", "row", ",", ";"
@@ -42,7 +45,7 @@ def more_like(
 
     def fresh() -> Iterator[Hit]:
         for member in family[:_MOST_ASKED]:
-            for hit in _ranking(index, member, offset + k + k // 2 + 1):
+            for hit in _ranking(index, member, offset + k + _SPARE):
                 if seen.isdisjoint(marks := _marks(hit.text, hit.formula)):
                     seen.update(marks)
                     yield hit
@@ -52,12 +55,13 @@ def more_like(
 
 def _ranking(index: Index, exercise: Exercise, size: int) -> Iterator[Hit]:
     prose = f"{words_of(exercise_of(exercise.instruction or ''))} {words_of(exercise)}"
+    words = WORD.findall(prose)
     formulas = [delimited(exercise.latex)] if exercise.latex else []
-    query, offset = " ".join([*WORD.findall(prose), *formulas]), 0
+    query, offset = " ".join([*words, *formulas]), 0
+    # A formula is one hit however often it is set, which spares fetching most repeats.
+    by: By = "passage" if is_word_problem(len(words), _size(exercise.formula)) else "formula"
     while query:
-        hits = index.search(
-            query, k=size, offset=offset, kind="exercise", by="passage", min=_LEAST_SCORE
-        )
+        hits = index.search(query, k=size, offset=offset, kind="exercise", by=by, min=_LEAST_SCORE)
         yield from hits
         if len(hits) < size:
             return
@@ -67,10 +71,13 @@ def _ranking(index: Index, exercise: Exercise, size: int) -> Iterator[Hit]:
 def _marks(text: str, formula: Formula | None) -> list[Hashable]:
     """Two exercises are the same if they have one text or, word problems apart, one formula."""
     marks: list[Hashable] = [tuple(_WORD_OR_SIGN.findall(_TITLE.sub("", text).lower()))]
-    size = sum(1 for _ in preorder(formula.tree)) if formula and formula.code else 0
-    if formula and not is_word_problem(len(WORD.findall(text)), size):
+    if formula and not is_word_problem(len(WORD.findall(text)), _size(formula)):
         marks.append(frozenset(_statements(formula.tree)))
     return marks
+
+
+def _size(formula: Formula) -> int:
+    return sum(1 for _ in preorder(formula.tree)) if formula.code else 0
 
 
 def _statements(node: Node) -> list[str]:

@@ -91,7 +91,7 @@ class Names(NamedTuple):
 
 
 class Exercises(NamedTuple):
-    """How `--rank exercise` scores. `benchmarks/exercises.py` cross-validates the first four."""
+    """How `--rank exercise` scores. `benchmarks/exercises.py` measures it."""
 
     coverage: float = 0.6
     """The weight of covering the query. The remaining weight penalises a formula for its size."""
@@ -154,7 +154,7 @@ class Effort(NamedTuple):
     """A batch gets a thread for each so many bytes of code times nodes of the query."""
     work_per_call: int = 100_000_000
     """In the same unit, what a kernel is given at a time: less than a tenth of a second."""
-    formulas_per_exercise: int = 6
+    formulas_per_exercise: int = 10
     """At first, the passages of so many formulas are looked up for each wanted exercise."""
     first_occurrences: int = 16
     row_growth: int = 4
