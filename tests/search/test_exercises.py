@@ -71,6 +71,13 @@ def test_a_quadratic_equation_brings_quadratic_equations(book):
     assert hits == book.search("x^2-5x+6=0", kind="exercise", rank="exercise", k=4)
 
 
+def test_the_very_exercise_comes_first_whatever_its_words(index):
+    texts = "Find the roots of $x^2-5x+6=0$.", "Solve $x^2-5x+4=0$.", "Look at $x^2-5x+4=0$."
+    index.add({"id": at, "text": text} for at, text in enumerate(texts))
+    hits = index.search("x^2-5x+6=0", rank="exercise", by="document")
+    assert ([hit.id for hit in hits], hits[0].score) == (["0", "1", "2"], 1)
+
+
 def test_an_instruction_lifts_the_exercises_that_have_it(book):
     def first(query):
         return set(numbers(book.search(query, kind="exercise", by="passage", k=2)))

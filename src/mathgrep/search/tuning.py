@@ -101,8 +101,10 @@ class Exercises(NamedTuple):
     """A letter or a number weighs at most this. However rare it is, it tells no method."""
     distance: Weights = Weights(kind=0.35, trait=0.1, length=0.5, magnitude=0.15)
     """The likeness of two trees is divided by e to their distance."""
-    least_wording: float = 0.6
+    least_wording: float = 0.3
     """The factor for a passage that has none of the query's words, beside 1 for all of them."""
+    least_implied: float = 0.7
+    """The same for the words that a formula alone implies, as an equation does "solve"."""
     other_word: float = 0.5
     """Another word for the query's task counts at most as this share of the query's words."""
     usual_words: int = 30

@@ -29,8 +29,7 @@ def wording_of(context: SearchContext, traits: int) -> TextQuery | None:
     A formula alone asks for what is usually done with it. A task's other words stand in for the
     query's, so that "expand" finds "multiply".
     """
-    query, tuning = context.query, context.tuning
-    asked = () if query.is_either else query.words
+    query, tuning, asked = context.query, context.tuning, _asked(context)
     task = task_of(" ".join(asked)) or implied_task(traits)
     others = tuple(task.words.split()) if task else ()
 
@@ -48,6 +47,11 @@ def wording_of(context: SearchContext, traits: int) -> TextQuery | None:
     weights = weights if own else dict.fromkeys(further, whole)
     whole *= tuning.length_norm.of(tuning.exercise.usual_words)
     return TextQuery(rounded([(Field.WORDS, one, weights[one] / whole) for one in sorted(weights)]))
+
+
+def _asked(context: SearchContext) -> tuple[str, ...]:
+    """The query's words, unless they are only another reading of its formula."""
+    return () if context.query.is_either else context.query.words
 
 
 class InstructionSignal:
@@ -98,13 +102,21 @@ class InstructionSignal:
     def _occurrences(
         self, scores: dict[int, float]
     ) -> Iterator[tuple[Hashable, tuple[float, _Spot]]]:
-        context, least = self._context, self._context.tuning.exercise.least_wording
+        context, tuning = self._context, self._context.tuning.exercise
+        is_implied = not _asked(context)
+        least = tuning.least_implied if is_implied else tuning.least_wording
         columns = context.snapshot.columns({"formula": scores}, "document", "passage", "formula")
         among = {PASSAGE.formula_column: scores}
         found = context.snapshot.matching(
             PASSAGE, self._wording._replace(among=among), len(columns[0]) + 1
         )
-        shares = dict(zip(zip(found.documents, found.passages), found.scores, strict=True))  # noqa: B905
-        for unit, spot in zip(keys_by(context.by, *columns), zip(*columns), strict=True):  # noqa: B905
-            factor = least + (1 - least) * min(1, shares.get(spot[:2], 0))
-            yield unit, (scores[spot[2]] * factor, spot)
+        shares = dict(
+            zip(zip(found.documents, found.passages, strict=True), found.scores, strict=True)
+        )
+        for unit, spot in zip(
+            keys_by(context.by, *columns), zip(*columns, strict=True), strict=True
+        ):
+            score, share = scores[spot[2]], min(1, shares.get(spot[:2], 0))
+            # Words that were only implied never put another formula before the query's own.
+            factor = 1 if is_implied and score == 1 else least + (1 - least) * share
+            yield unit, (score * factor, spot)
