@@ -29,7 +29,7 @@ NAMED = {
     "Factoring quadratics": ["Factorise $x^2-9$"],
     "Rational expressions": [r"$\frac{x^2-9}{x+3}$", r"$\frac1d+\frac2c$"],
     "Linear equations": ["$x/4+3=9$", "$x(x+2)=x^2+6$", r"$\sqrt2x=3^2$", "$5e-2=13$", "$2i+3=9$"],
-    "Quadratic equations": ["$3t^2=12t$", "$(x-2)(x+7)=0$", "$(x+1)^3=x^3$"],
+    "Quadratic equations": ["$3t^2=12t$", "$2g(g-1)=4$", "$(x-2)(x+7)=0$", "$(x+1)^3=x^3$"],
     "Polynomial equations": ["$x^4-5x^2+4=0$", "$x^{100}=1$"],
     "Rational equations": [r"$\frac3x+1=5$", "$x^{-1}=4$"],
     "Radical equations": [r"$3\sqrt x-2=10$", "$x^{3/2}=27$"],

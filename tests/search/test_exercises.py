@@ -161,3 +161,8 @@ def test_more_like_a_word_problem_or_nothing(book):
     assert 13 not in numbers(more_like(book, own))
     assert numbers(more_like(book, exercise_of("When does the faster train meet it?"))) == [14]
     assert more_like(book, exercise_of("…")) == more_like(book, []) == []
+
+
+def test_more_like_this_keeps_to_the_topic(book):
+    assert numbers(more_like(book, exercise_of("Solve 2x + 3 = 0"))) == [10]
+    assert more_like(book, exercise_of("Solve |5x + 6| = 0")) == []

@@ -11,7 +11,9 @@ from mathgrep.exercises.pieces import exercise_of
 from mathgrep.formula import Formula, Node
 from mathgrep.formula.parts import preorder
 from mathgrep.index import Index
-from mathgrep.matching.algebra.kinds import is_word_problem
+from mathgrep.matching.algebra.analysis import analyse
+from mathgrep.matching.algebra.kinds import KINDS, is_word_problem, kinds_of
+from mathgrep.matching.forest import Forest
 from mathgrep.search.choices import By
 from mathgrep.search.hits import Hit
 
@@ -54,18 +56,28 @@ def more_like(
 
 
 def _ranking(index: Index, exercise: Exercise, size: int) -> Iterator[Hit]:
+    """The hits for one exercise. If it is told by its formula, they are of that formula's topic."""
     prose = f"{words_of(exercise_of(exercise.instruction or ''))} {words_of(exercise)}"
-    words = WORD.findall(prose)
+    words = WORD.findall(prose.replace("%", " percent "))
     formulas = [delimited(exercise.latex)] if exercise.latex else []
     query, offset = " ".join([*words, *formulas]), 0
+    is_story = is_word_problem(len(words), _size(exercise.formula))
     # A formula is one hit however often it is set, which spares fetching most repeats.
-    by: By = "passage" if is_word_problem(len(words), _size(exercise.formula)) else "formula"
+    by: By = "passage" if is_story else "formula"
     while query:
         hits = index.search(query, k=size, offset=offset, kind="exercise", by=by, min=_LEAST_SCORE)
-        yield from hits
-        if len(hits) < size:
+        fitting = hits if is_story else _of_one_topic(exercise.formula, hits)
+        yield from fitting
+        if len(hits) < size or not fitting:
             return
         offset, size = offset + size, 2 * size
+
+
+def _of_one_topic(formula: Formula, hits: Sequence[Hit]) -> list[Hit]:
+    codes = [formula.code, *(hit.formula.code if hit.formula else b"" for hit in hits)]
+    rows = kinds_of(analyse(codes, Forest.decode(codes)).traits)
+    own, *topics = (KINDS[row].topic or KINDS[row].name for row in rows)
+    return [hit for hit, topic in zip(hits, topics, strict=True) if topic == own]
 
 
 def _marks(text: str, formula: Formula | None) -> list[Hashable]:

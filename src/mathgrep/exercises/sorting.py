@@ -93,7 +93,12 @@ def _split(members: Iterable[int], key: Callable[[int], Key]) -> dict[Key, list[
 
 
 def _numbered(name: str, families: Iterable[list[int]]) -> Iterator[tuple[str, list[int]]]:
-    ordered = sorted(families, key=len, reverse=True)
+    """One exercise makes no type of its own, so it joins the largest family that has its name."""
+    largest, *others = sorted(families, key=len, reverse=True)
+    if not name.startswith(OTHER.name):
+        largest = largest + [family[0] for family in others if len(family) == 1]
+        others = [family for family in others if len(family) > 1]
+    ordered = [largest, *others]
     for number, family in enumerate(ordered, 1):
         yield f"{name}, type {number}" if len(ordered) > 1 else name, family
 

@@ -85,7 +85,8 @@ def expand_branch(nodes: Nodes, facts: IndexRows, values: ScoreRows, at: int) ->
         facts[at, TRAITS] |= facts[child, TRAITS]
         facts[at, UNKNOWNS] |= facts[child, UNKNOWNS]
         is_bracket = facts[child, OPERATION] == Operation.BRACKETS and nodes[child]["arity"] > 0
-        if is_bracket and facts[last, OPERATION] == Operation.FUNCTION_LETTER:
+        is_argument = is_bracket and not facts[child, UNKNOWNS] & facts[last, UNKNOWNS]
+        if is_argument and facts[last, OPERATION] == Operation.FUNCTION_LETTER:
             facts[at, TRAITS] |= Trait.APPLICATION.value
         elif is_bracket and (is_product or operation == Operation.POWER):
             facts[at, TRAITS] |= Trait.BRACKETS * (facts[child + 1, OPERATION] == Operation.SUM)

@@ -29,24 +29,26 @@ def wording_of(context: SearchContext, traits: int) -> TextQuery | None:
     A formula alone asks for what is usually done with it. A task's other words stand in for the
     query's, so that "expand" finds "multiply".
     """
-    query, tuning, asked = context.query, context.tuning, _asked(context)
+    tuning, asked = context.tuning, _asked(context)
     task = task_of(" ".join(asked)) or implied_task(traits)
-    others = tuple(task.words.split()) if task else ()
-
-    def stems(words: tuple[str, ...]) -> dict[str, float]:
-        weighting = Weighting(
-            context.snapshot, replace(query, words=words, is_either=False), tuning
-        )
-        return dict(weighting.weighted_stems([Field.WORDS])) if weighting.content_words else {}
-
-    own, further = stems(asked) if asked else {}, stems(others) if others else {}
-    if not (whole := sum(own.values()) or min(further.values(), default=0)):
+    own, others = _stems(context, asked), _stems(context, task.words.split() if task else ())
+    if not (own or others):
         return None
-    most = tuning.exercise.other_word * whole
-    weights = {stem: min(weight, most) for stem, weight in further.items()} | own
-    weights = weights if own else dict.fromkeys(further, whole)
+    whole = sum(own.values()) or 1
+    weights = dict.fromkeys(others, 1.0)
+    if own:
+        most = tuning.exercise.other_word * whole
+        weights = {stem: min(weight, most) for stem, weight in others.items()} | own
     whole *= tuning.length_norm.of(tuning.exercise.usual_words)
     return TextQuery(rounded([(Field.WORDS, one, weights[one] / whole) for one in sorted(weights)]))
+
+
+def _stems(context: SearchContext, words: Sequence[str]) -> dict[str, float]:
+    """The IDF of each stem that some passage has."""
+    query = replace(context.query, words=tuple(words), is_either=False)
+    weighting = Weighting(context.snapshot, query, context.tuning)
+    has_words = words and weighting.content_words
+    return dict(weighting.weighted_stems([Field.WORDS])) if has_words else {}
 
 
 def _asked(context: SearchContext) -> tuple[str, ...]:
