@@ -146,14 +146,15 @@ class Semantic(NamedTuple):
 class Effort(NamedTuple):
     """How candidates are batched. This changes the time that a search takes, and never a hit."""
 
-    first_batch: int = 100
-    """The first batch of formulas has so many more candidates than that of passages."""
+    first_batch: int = 60
+    """The first batch of formulas has so many more candidates than hits are wanted."""
     per_hit: int = 2
-    """The first batch has so many candidates for each wanted hit."""
-    growth: float = 1.5
-    largest_batch: int = 2000
-    work_per_thread: int = 20_000_000
-    """A batch gets a thread for each so many bytes of code times nodes of the query."""
+    """The first batch of rows has so many candidates for each wanted hit."""
+    growth: float = 2
+    largest_batch: int = 1000
+    work_per_thread: int = 3_000_000
+    """A batch gets a thread for each so many bytes of code times nodes of the query. That is about
+    two milliseconds, so most searches take one core."""
     work_per_call: int = 100_000_000
     """In the same unit, what a kernel is given at a time: less than a tenth of a second."""
     formulas_per_exercise: int = 10

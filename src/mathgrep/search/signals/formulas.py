@@ -85,7 +85,7 @@ class FormulaRetriever:
     def retrieve(self, wanted: int) -> Iterator[Batch]:
         query = self._scorer.bounding_query()._replace(any_of=self._any_of, among=self._among)
         effort = self._scorer.effort
-        size: float = min(effort.first_batch + effort.per_hit * wanted, effort.largest_batch)
+        size: float = min(effort.first_batch + wanted, effort.largest_batch)
         best = np.zeros(0)
 
         def score(page: FormulaMatches, tiers: Indices, start: int, places: Indices) -> Scores:
