@@ -62,8 +62,7 @@ def tiled(formulas: int) -> int:
 
 
 def encode(pairs: Numbers, formulas: int) -> Postings:
-    """A pair is a term, followed by the bits of an ordinal. This sorts `pairs` in place."""
-    pairs.sort()
+    """A pair is a term, followed by the bits of an ordinal. The pairs are sorted."""
     most, lengths = len(pairs), np.zeros(len(TYPES), np.int64)
     room = _BUCKET * (min(most, CAPACITY) + 1), most, most, most, 3 * most, most
     arrays = [np.empty(length, dtype) for length, dtype in zip(room, TYPES, strict=True)]
@@ -77,7 +76,7 @@ def decode(postings: Postings, formulas: int) -> Numbers:
     terms = np.repeat(highs[:-1], np.diff(starts)) << WORD_BITS | postings.lows
     lengths = np.where(postings.counts, postings.counts, _HEADER).astype(np.int64)
     is_list = np.repeat(postings.counts > 0, lengths)
-    pairs = [(np.repeat(terms, lengths) << WORD_BITS | postings.lists)[is_list]]
+    pairs = [np.repeat(terms << WORD_BITS, postings.counts) | postings.lists[is_list]]
     headers = postings.lists[~is_list].reshape(-1, _HEADER).tolist()
     for term, (last, leaps, high, low) in zip(terms[postings.counts == 0], headers, strict=True):
         start = high << WORD_BITS | low
@@ -89,7 +88,9 @@ def decode(postings: Postings, formulas: int) -> Numbers:
             gaps = postings.gaps[start : start + last + 1 + leaps]
             ordinals = gaps.cumsum(dtype=np.int64)[gaps != LEAP]
         pairs.append(term << WORD_BITS | ordinals)
-    return np.concatenate(pairs)
+    joined = np.concatenate(pairs)
+    joined.sort(kind="stable")  # This merges the two sorted runs.
+    return joined
 
 
 @step

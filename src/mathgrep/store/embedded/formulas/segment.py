@@ -98,8 +98,9 @@ class Segment:
     def purged_content(self) -> bytes:
         """The file of this segment without its removed formulas. Nothing is analysed again."""
         pairs = postings.decode(self.postings, len(self.keys))
-        pairs = pairs[self.live[pairs.astype(np.uint16)]]
-        pairs -= np.cumsum(~self.live)[pairs.astype(np.uint16)]
+        ordinals = pairs.astype(np.uint16)
+        pairs -= np.cumsum(~self.live, dtype=np.uint16).take(ordinals)
+        pairs = pairs[self.live.take(ordinals)]
         inverted = self.sizes[self.live], *postings.encode(pairs, len(self))
         return _content(self.formulas(np.flatnonzero(self.live)), inverted)
 
@@ -164,4 +165,6 @@ def _inverted(formulas: list[StoredFormula], analyse: Analyser) -> tuple[NDArray
         ordinals = np.repeat(first + np.arange(len(codes)), np.diff(found.starts))
         pairs.append(found.terms << WORD_BITS | ordinals)
         sizes.append(found.sizes)
-    return np.concatenate(sizes), *postings.encode(np.concatenate(pairs), len(formulas))
+    joined = np.concatenate(pairs)
+    joined.sort()
+    return np.concatenate(sizes), *postings.encode(joined, len(formulas))
