@@ -19,6 +19,8 @@ class Shape(NamedTuple):
     most_gain: float = 2.0
     """Coverage is at most this many times the share of terms found. The lower this is, the better
     the terms alone foretell a score, and the fewer trees have to be aligned."""
+    long_query: int = 32
+    """Past so many nodes, what `most_gain` has above 1 falls as the root of the query's size."""
     symbols: float = 1.5
     """The weight of a symbol's term, beside 1 for a path."""
     general: float = 0.5

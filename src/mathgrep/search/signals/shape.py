@@ -36,6 +36,8 @@ class ShapeScorer(BoundedScorer):
         self._tuning, self._credits = tuning.shape, tuning.credits
         self._floors = np.array([*tuning.bands[:-1], 1])
         self._widths = np.array([*(high - low for low, high in pairwise(tuning.bands)), 0])
+        shortness = min(1, tuning.shape.long_query / max(1, query.size)) ** 0.5
+        self._most_gain = 1 + (tuning.shape.most_gain - 1) * shortness
 
         families = query.all_terms.families
         boosts = np.array([tuning.shape.general] * len(Family))
@@ -71,7 +73,7 @@ class ShapeScorer(BoundedScorer):
                 aligned[fits >= Fit.EXACTLY.value] = 1
 
         covered = tuning.alignment * aligned + (1 - tuning.alignment) * shared
-        covered = np.minimum(covered, tuning.most_gain * shared)
+        covered = np.minimum(covered, self._most_gain * shared)
         length = np.maximum(forest.sizes / query.size, covered)
         likeness = covered / (tuning.coverage + (1 - tuning.coverage) * length)
         if query.has_wildcards:
@@ -154,7 +156,7 @@ class ShapeScorer(BoundedScorer):
             query.distinct_terms,
             self._term_weights,
             limits=(
-                Linear(least, per_weight=tuning.most_gain * self._unit),
+                Linear(least, per_weight=self._most_gain * self._unit),
                 Linear(
                     max(least, tuning.alignment), per_weight=(1 - tuning.alignment) * self._unit
                 ),

@@ -29,6 +29,7 @@ class FormulaReader:
         self.segments = segments
         self._latest: tuple[Terms, NDArray[np.int64]] | None = None
         self._starts = np.cumsum([0, *(tiled(len(one.keys)) for one in segments)]).tolist()
+        self._threads = self._starts[-1] // _FORMULAS_PER_THREAD
 
     def matching(
         self, query: FormulaQuery, expected: int, scope: Flags | None
@@ -51,7 +52,7 @@ class FormulaReader:
                     levels[own],
                 )
 
-        in_parts(score, range(len(self.segments)), len(levels) // _FORMULAS_PER_THREAD)
+        in_parts(score, range(len(self.segments)), self._threads)
         return (
             FormulaMatches(
                 self._keys[at], scores_of(levels[at]), partial(self._codes, at), sums[at]
@@ -81,7 +82,8 @@ class FormulaReader:
         """A search asks for its terms' frequencies, and then scans them. They are found once."""
         latest = self._latest
         if latest is None or latest[0] is not terms:
-            latest = self._latest = terms, spans_in(self.segments, terms)
+            parts = in_parts(partial(spans_in, terms=terms), self.segments, self._threads)
+            latest = self._latest = terms, np.concatenate(parts)
         return latest[1]
 
     def codes(self, keys: Sequence[int]) -> list[bytes]:
