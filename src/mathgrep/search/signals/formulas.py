@@ -19,6 +19,8 @@ from mathgrep.store.queries import TIER, FormulaMatches, FormulaQuery, Terms
 
 _ROUNDING = 1e-4
 """A store scores in single precision. A bound is raised by this much to be safe from that."""
+_DECODING = 40
+"""To decode and respell a tree takes as long as to align it with a query of so many nodes."""
 
 
 class Shares(NamedTuple):
@@ -39,7 +41,7 @@ class BoundedScorer(ABC):
 
     def score_in_steps(self, codes: Sequence[bytes], shares: Shares | None) -> Scores:
         """A search can be stopped only between calls of kernels, so each call is kept short."""
-        work = self.query.size * sum(map(len, codes))
+        work = (self.query.size + _DECODING) * sum(map(len, codes))
         threads = work // self.effort.work_per_thread
         steps = min(len(codes), max(min(threads, cores()), 1 + work // self.effort.work_per_call))
         if steps <= 1:

@@ -7,8 +7,8 @@ from tantivy import Query, Searcher
 from mathgrep.runtime.caches import cached_property
 from mathgrep.store.embedded import engine
 from mathgrep.store.embedded.engine import all_of, having
+from mathgrep.store.embedded.formulas.levels import Flags
 from mathgrep.store.embedded.formulas.reader import FormulaReader
-from mathgrep.store.embedded.formulas.scanning import Flags
 from mathgrep.store.rows import OCCURRENCE
 from mathgrep.store.values import Facets, Place, Scope
 

@@ -5,8 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from mathgrep.runtime.compiled import known_answer
-from mathgrep.store.embedded.formulas.postings import CAPACITY, COUNT, TILE
-from mathgrep.store.embedded.formulas.scanning import Scan, scores_of, spans_in
+from mathgrep.store.embedded.formulas.dictionary import COUNT, spans_in
+from mathgrep.store.embedded.formulas.levels import scores_of
+from mathgrep.store.embedded.formulas.postings import CAPACITY, TILE
+from mathgrep.store.embedded.formulas.reader import FormulaReader
+from mathgrep.store.embedded.formulas.scanning import Scan
 from mathgrep.store.embedded.formulas.segment import Segment, StoredFormula, content_of
 from mathgrep.store.queries import TIER, FormulaQuery, Linear
 from mathgrep.store.terms import FormulaTerms
@@ -30,6 +33,21 @@ def _segment(removed: Sequence[int] = ()) -> Segment:
 @known_answer([0, 2, 1, 0])
 def live_frequencies() -> object:
     return spans_in([_segment(removed=[0])], np.array([1, 2, 3, 9]))[0, :, COUNT].tolist()
+
+
+@known_answer([(1000, 499_500), (334, 166_833), (50, 24_500)])
+def postings_of_each_form() -> object:
+    """Of 6,000 formulas, the first 1,000 have terms: a bitmap, gaps and a list."""
+    place, steps = Place("file", 0, "name", "file", 1), (1, 3, 20)
+    codes = [bytes(step for step in steps if key < 1000 and not key % step) for key in range(6000)]
+    formulas = {key: StoredFormula(code or b"x", place, []) for key, code in enumerate(codes)}
+    reader, found = FormulaReader([Segment("segment", content_of(formulas, _analyse))]), []
+    for term in np.array(steps)[:, None]:
+        weight = Linear(per_weight=1)
+        query = FormulaQuery(term, np.array([1]), (weight, weight), any_of=[term])
+        keys = [key for page in reader.matching(query, 1, None) for key in page.keys.tolist()]
+        found.append((len(keys), sum(keys)))
+    return found
 
 
 @known_answer(([(1, 0.375), (2, 0.55), (1, 0.333)], [3, 6, 2, 0], 0))

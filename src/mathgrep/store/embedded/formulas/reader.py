@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from mathgrep.runtime.caches import cached_property
 from mathgrep.runtime.threads import in_parts
-from mathgrep.store.embedded.formulas.postings import CAPACITY, COUNT, Words, tiled
-from mathgrep.store.embedded.formulas.scanning import Flags, Scan, scores_of, spans_in
+from mathgrep.store.embedded.formulas.dictionary import COUNT, spans_in
+from mathgrep.store.embedded.formulas.levels import Flags, scores_of
+from mathgrep.store.embedded.formulas.postings import CAPACITY, Words, tiled
+from mathgrep.store.embedded.formulas.scanning import Scan
 from mathgrep.store.embedded.formulas.segment import Ordinals, Segment
 from mathgrep.store.queries import FormulaMatches, FormulaQuery, Terms
 from mathgrep.store.values import Place
