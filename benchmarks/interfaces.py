@@ -38,6 +38,11 @@ SEARCHES = {
     "A formula, top 1,000": (FORMULA, {"k": 1000}),
     "A formula, by document": (FORMULA, {"by": "document"}),
     "Words": ("prime number", {}),
+    "A name": ("Cauchy-Schwarz inequality", {}),
+    "A question": ("how is the determinant defined?", {}),
+    "`--kind theorem`": (FORMULA, {"kind": "theorem"}),
+    "`--rank exercise`": ("x^2-5x+6=0", {"rank": "exercise"}),
+    "`--by occurrence`": (FORMULA, {"by": "occurrence"}),
     "Words, by formula": ("prime number", {"by": "formula"}),
     "A phrase and a formula": (r'"random variable" $\sigma^2$', {}),
     "Wildcards": ("?a^2+?b^2", {}),
@@ -66,7 +71,7 @@ def http(port: int, path: str, **parameters: object) -> None:
 
 def features(
     index: mathgrep.Index, port: int, folder: Path, files: list[Path], terms: int
-) -> Iterator[tuple[str, Call, Call | None, Call]]:
+) -> Iterator[tuple[str, Call | None, Call | None, Call | None]]:
     def search(query: str, options: dict) -> object:
         return index.search(query, **options).as_json()
 
@@ -92,6 +97,14 @@ def features(
         partial(get, "/api/compare", a=a, b=b),
         partial(shell, "compare", a, b),
     )
+    hit = index.search(FORMULA)[0].id
+    yield (
+        "`show`",
+        lambda: index.show(hit, 1).as_json(),
+        partial(get, "/api/show", id=hit, around=1),
+        partial(shell, "show", hit, "--around=1", *there),
+    )
+    yield "The search page", None, partial(get, "/", q=FORMULA), None
     yield "`info`", index.info, partial(get, "/api/info"), partial(shell, "info", *there)
     again = partial(shell, "index", folder, *there)
     yield "`index`, unchanged", partial(index.add, folder), None, again
@@ -108,12 +121,12 @@ def features(
         )
 
 
-def feature_table(folder: Path, terms: int) -> None:
+def feature_table(folder: Path, terms: int, location: str | None = None) -> None:
     def time_of(call: Call | None) -> str:
         return f"{milliseconds(call):,.1f}" if call else ""
 
     files = sorted(found.path for found in files_at(folder))[:SOME_FILES]
-    with indexed([folder]) as index, served(index.location) as (port, _):
+    with indexed([folder], location) as index, served(index.location) as (port, _):
         timed = features(index, port, folder, files, terms)
         rows = [[name, *map(time_of, calls)] for name, *calls in timed]
         print_table([f"{index.info().formulas:,} formulas, ms", "Python", "HTTP", "Shell"], rows)
@@ -153,11 +166,12 @@ def first_use_table() -> None:
 def main() -> None:
     parser = arguments(__doc__, index=True)
     parser.add_argument("--only", choices=["features", "start"])
+    parser.add_argument("--opensearch", metavar="URL", help="keep the large index there")
     options = parser.parse_args()
     if options.only != "start":
         feature_table(EXAMPLES, 3)
         with scratch() as folder:
-            feature_table(unpack(options.data, LARGE, folder), 300)
+            feature_table(unpack(options.data, LARGE, folder), 300, options.opensearch)
     if options.only != "features":
         with indexed(corpus_files(options.data), options.index) as index:
             start_table(index)

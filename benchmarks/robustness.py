@@ -11,7 +11,7 @@ from pathlib import Path
 from random import Random
 from string import ascii_lowercase
 
-from footprint import footprint, warm_up
+from footprint import warm_up
 from shared import (
     arguments,
     command_line,
@@ -26,6 +26,7 @@ import mathgrep
 
 MEMORY_CAP, SECONDS_CAP = 4 << 30, 120
 KILLS = 50
+QUIET = subprocess.DEVNULL
 RECORDS = 10_000
 
 
@@ -101,53 +102,59 @@ def limit_table(folder: Path) -> None:
     print_table(["Past a limit", "Seconds", "Outcome"], rows)
 
 
-def crash_table(folder: Path, records: list[dict], small_disk: Path | None) -> None:
-    """An update replaces half of the records and adds as many."""
+def state(location: Path) -> str:
+    index = mathgrep.Index(location)
+    return repr(
+        (index.info(), [(one.id, one.count) for one in index.search("x^2", match="contains")])
+    )
 
-    def state(location: Path) -> object:
-        index = mathgrep.Index(location)
-        return index.info(), [(hit.id, hit.count) for hit in index.search("x^2", match="contains")]
 
-    def command(file: Path, location: Path) -> list:
-        return command_line("index", file, "--index", location)
+def crash_table(title: str, home: Path, words: list[str], small_disk: Path | None) -> None:
+    """A command changes copies of the folder `home`, which holds an index and its files."""
 
-    def outcome(location: Path) -> str:
-        return {old: "The old index", new: "The new index"}.get(repr(state(location)), "Neither")
+    def copied(parent: Path) -> Path:
+        shutil.rmtree(parent / "copy", ignore_errors=True)
+        return shutil.copytree(home, parent / "copy")
 
-    corpus, base, work = folder / "corpus.jsonl", folder / "base", folder / "work"
-    footprint("index", write_records(corpus, records[:RECORDS]), "--index", base)
-    write_records(corpus, records[RECORDS // 2 : 2 * RECORDS])
-    whole, _ = footprint("index", corpus, "--index", shutil.copytree(base, work))
-    old, new = repr(state(base)), repr(state(work))
-    random, quiet = Random(1), subprocess.DEVNULL
-    outcomes: Counter[str] = Counter()
+    def start(work: Path) -> subprocess.Popen:
+        return subprocess.Popen(command_line(*words), cwd=work, stdout=QUIET, stderr=QUIET)
+
+    def outcome(work: Path) -> str:
+        return known.get(state(work / ".mathgrep"), "Neither")
+
+    known = {state(copied(home.parent) / ".mathgrep"): "The index as it was"}
+    work, began = copied(home.parent), time.perf_counter()
+    assert start(work).wait() == 0
+    whole = time.perf_counter() - began
+    known.setdefault(state(work / ".mathgrep"), "The new index")
+    random, outcomes = Random(1), Counter[str]()
     for _ in range(KILLS):
-        shutil.rmtree(work)
-        shutil.copytree(base, work)
-        with subprocess.Popen(command(corpus, work), stdout=quiet, stderr=quiet) as process:
+        with start(work := copied(home.parent)) as process:
             time.sleep(whole * random.uniform(0.1, 1.1))
             process.kill()
         outcomes[f"Killed: {outcome(work)}"] += 1
     for room in range(0, 16 << 20, 1 << 20) if small_disk else ():
-        # An index knows its files by where they are from it, so the two go together.
-        file, location = (
-            shutil.copy(corpus, small_disk),
-            shutil.copytree(base, small_disk / "index"),
-        )
-        (small_disk / "filler").write_bytes(
-            bytes(max(0, shutil.disk_usage(small_disk).free - room))
-        )
-        status = subprocess.run(command(file, location), capture_output=True).returncode
-        outcomes[f"Little room, exit status {status}: {outcome(location)}"] += 1
-        (small_disk / "filler").unlink()
-        shutil.rmtree(location)
-    print_table(["After an update", "Times"], sorted(outcomes.items()))
+        work, filler = copied(small_disk), small_disk / "filler"
+        filler.write_bytes(bytes(max(0, shutil.disk_usage(small_disk).free - room)))
+        status = start(work).wait()
+        filler.unlink()
+        outcomes[f"Little room, exit status {status}: {outcome(work)}"] += 1
+    print_table([title, "Times"], sorted(outcomes.items()))
+
+
+def before_an_update(home: Path, records: list[dict]) -> Path:
+    """The update will replace half of the records, and add as many."""
+    home.mkdir()
+    mathgrep.Index(home / ".mathgrep").add(write_records(home / "corpus.jsonl", records[:RECORDS]))
+    write_records(home / "corpus.jsonl", records[RECORDS // 2 : 2 * RECORDS])
+    return home
 
 
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--only", choices=["sizes", "crashes"])
     parser.add_argument("--disk", type=Path, help="an empty file system of 32 MB, to fill")
+    parser.add_argument("--outdated", type=Path, help="an index of an earlier format, to upgrade")
     options = parser.parse_args()
     if options.disk and shutil.disk_usage(options.disk).total > 100 << 20:
         parser.error("--disk must be a small file system of its own, such as a tmpfs")
@@ -157,7 +164,11 @@ def main() -> None:
             growth_table(folder)
             limit_table(folder)
         if options.only != "sizes":
-            crash_table(folder, read_records(corpus_files(options.data)[1]), options.disk)
+            home = before_an_update(folder / "home", read_records(corpus_files(options.data)[1]))
+            crash_table("After an update", home, ["index"], options.disk)
+        if options.outdated:
+            shutil.copytree(options.outdated, folder / "outdated" / ".mathgrep")
+            crash_table("After an upgrade", folder / "outdated", ["info"], options.disk)
 
 
 if __name__ == "__main__":

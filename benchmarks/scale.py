@@ -6,8 +6,9 @@ from itertools import chain
 from pathlib import Path
 from random import Random
 
-import formula_search
+import numpy as np
 from footprint import footprint, megabytes_on_disk, warm_up
+from recall import DEPTHS, recalls
 from shared import (
     arguments,
     corpus_files,
@@ -28,6 +29,8 @@ SEED = 1
 MADE = 3_279_000
 """With the corpus's own, and less those that turn out identical, 3.6 million distinct formulas."""
 _HOLE = "hole"
+_CHECKED_STEP = 15
+"""Scoring every formula is slow, so recall is measured for one query in so many."""
 
 
 def recombined(records: list[dict], count: int) -> Iterator[dict]:
@@ -47,19 +50,22 @@ def recombined(records: list[dict], count: int) -> Iterator[dict]:
         yield {"id": f"made-{number}", "latex": latex}
 
 
-def figures(corpus: Path, location: Path, data: Path, queries: list[str]) -> dict[str, float]:
+def figures(corpus: Path, location: Path, queries: list[str]) -> dict[str, float]:
     seconds, memory = footprint("index", corpus, "--index", location)
     index = mathgrep.Index(location)
     searches = [partial(ids_and_scores, index, rf"\[ {one} \]") for one in queries]
     median, high = median_and_95th(map(milliseconds, searches))
+    checked = [rf"\[ {one} \]" for one in queries[::_CHECKED_STEP]]
+    shares = np.mean(list(recalls(index, checked)), axis=0)
     return {
+        "Input, MB": corpus.stat().st_size / 1e6,
         "Distinct formulas": index.info().distinct,
         "Indexing, s": seconds,
         "Peak memory, MB": memory,
         "Size, MB": megabytes_on_disk(location),
         "Top 10, median, ms": median,
         "Top 10, 95th percentile, ms": high,
-        **formula_search.figures(index, data),
+        **{f"Recall@{k:,}": share for k, share in zip(DEPTHS, shares, strict=True)},
     }
 
 
@@ -77,10 +83,7 @@ def main() -> None:
             write_records(large, chain(records, recombined(records, MADE)))
         del records
         warm_up()
-        one, ten = (
-            figures(corpus, corpus.with_suffix(""), options.data, queries)
-            for corpus in (small, large)
-        )
+        one, ten = (figures(corpus, corpus.with_suffix(""), queries) for corpus in (small, large))
     rows = ([name, one[name], ten[name], f"{ten[name] / one[name]:.2f}"] for name in one)
     print_table(["", "The corpus", "Ten times", "Ratio"], rows)
 

@@ -47,6 +47,13 @@ def as_shown(index: mathgrep.Index, query: str, **options) -> list[tuple]:
     return [(hit.id, hit.score, hit.latex, hit.path, hit.line) for hit in hits]
 
 
+def every_field(index: mathgrep.Index, query: str, **options) -> dict:
+    return index.search(query, **options).as_json()
+
+
+SHOWN = {"ids and scores": ids_and_scores, "as shown": as_shown, "every field": every_field}
+
+
 def row(name: str, ours: float, theirs: float) -> list[str]:
     return [name, f"{ours:,.2f}", f"{theirs:,.2f}", f"{theirs / ours:.1f}×"]
 
@@ -75,7 +82,7 @@ def main() -> None:
         index = mathgrep.Index(location)
         for k in 10, 1000:
             peer_times = median_and_95th(peer.times(corpus, queries, k))
-            for what, search in ("ids and scores", ids_and_scores), ("as shown", as_shown):
+            for what, search in SHOWN.items():
                 searches = [partial(search, index, rf"\[ {one} \]", k=k) for one in queries]
                 searches[0]()
                 times = median_and_95th(map(milliseconds, searches))
