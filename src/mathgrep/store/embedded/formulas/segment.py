@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from mmap import mmap
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 from msgspec import Struct, msgpack
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from mathgrep.documents.document import DocumentKind
 from mathgrep.runtime.caches import cached_property
+from mathgrep.runtime.errors import Error
 from mathgrep.store.embedded.formulas import postings
 from mathgrep.store.embedded.formulas.postings import CAPACITY, WORD_BITS, Postings
 from mathgrep.store.terms import Analyser
@@ -49,9 +50,10 @@ class _Arrays(NamedTuple):
     files: Any
 
 
-_TYPES = _Arrays("<i8", "<i4", *postings.TYPES, "<i8", "u1", "<i8", "u1", "u1")
-_Record = tuple[int, int, str, DocumentKind, int, list[int]]
-"""A formula's first place, with its file as an index into `files`, and its fingerprints."""
+_TYPES = _Arrays("<i8", "<i4", *postings.TYPES, "<u4", "u1", "<u4", "u1", "u1")
+_Record = tuple[int, int, str, int, int, list[int]]
+"""A formula's first place and its fingerprints. Its file and its kind are given as indexes."""
+_KINDS: tuple[DocumentKind, ...] = get_args(DocumentKind)
 _decode_record = msgpack.Decoder(_Record).decode
 
 
@@ -88,7 +90,10 @@ class Segment:
 
     def first_places(self, ordinals: Ordinals) -> list[Place]:
         files = self._files
-        return [Place(files[one[0]], *one[1:5]) for one in self._records(ordinals)]
+        return [
+            Place(files[file], start, name, _KINDS[kind], number)
+            for file, start, name, kind, number, _ in self._records(ordinals)
+        ]
 
     def formulas(self, ordinals: Ordinals) -> dict[int, StoredFormula]:
         fingerprints = [record[-1] for record in self._records(ordinals)]
@@ -108,10 +113,10 @@ class Segment:
         starts = self._arrays.record_starts
         return map(_decode_record, self._items(self._offsets.records, starts, ordinals))
 
-    def _items(self, offset: int, starts: NDArray[np.int64], ordinals: Ordinals) -> list[bytes]:
+    def _items(self, offset: int, starts: NDArray[np.uint32], ordinals: Ordinals) -> list[bytes]:
         begins, ends = (
-            (offset + starts[ordinals]).tolist(),
-            (offset + starts[ordinals + 1]).tolist(),
+            (starts[ordinals] + np.int64(offset)).tolist(),
+            (starts[ordinals + 1] + np.int64(offset)).tolist(),
         )
         return list(map(self.content.__getitem__, map(slice, begins, ends)))
 
@@ -130,7 +135,9 @@ def _content(by_key: Mapping[int, StoredFormula], inverted: Iterable[NDArray[Any
     keys, ordered = list(by_key), by_key.values()
     files = {file: at for at, file in enumerate({one.first.file: 0 for one in ordered})}
     records = [
-        msgpack.encode((files[at.file], at.start, at.name, at.kind, at.number, one.fingerprints))
+        msgpack.encode(
+            (files[at.file], at.start, at.name, _KINDS.index(at.kind), at.number, one.fingerprints)
+        )
         for one in ordered
         for at in [one.first]
     ]
@@ -148,7 +155,10 @@ def _content(by_key: Mapping[int, StoredFormula], inverted: Iterable[NDArray[Any
 
 
 def _joined(items: list[bytes]) -> tuple[NDArray[Any], NDArray[Any]]:
-    return np.cumsum([0, *map(len, items)]), np.frombuffer(b"".join(items), np.uint8)
+    starts = np.cumsum([0, *map(len, items)])
+    if starts[-1] >> 32:
+        raise Error(f"{len(items):,} formulas take over 4 GB; index fewer at a time")
+    return starts, np.frombuffer(b"".join(items), np.uint8)
 
 
 def _inverted(formulas: list[StoredFormula], analyse: Analyser) -> tuple[NDArray[Any], ...]:
