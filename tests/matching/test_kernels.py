@@ -87,3 +87,15 @@ def test_damaged_codes_still_give_well_formed_trees(codes):
     sizes = forest.sizes
     assert forest.nodes["size"][forest.starts[:-1][sizes > 0]].tolist() == sizes[sizes > 0].tolist()
     assert len(terms.extract(forest).distinct()) >= (forest.nodes["kind"] != 5).sum()
+
+
+def test_a_trees_alignment_does_not_depend_on_the_trees_before_it():
+    random = Random(4)
+    formulas = [inventing.formula(random) for _ in range(600)]
+    trees = list(map(decoded, formulas))
+    for query in (*trees[:3], decoded("+".join(formulas[:5]))):
+        weights = np.linspace(1, 2, len(query.nodes))
+        matched, fits, _ = align(query, weights, decoded(*formulas), TUNING.credits)
+        alone = [align(query, weights, tree, TUNING.credits) for tree in trees]
+        assert matched.tolist() == [one.matched[0] for one in alone]
+        assert fits.tolist() == [one.fits[0] for one in alone]

@@ -306,3 +306,17 @@ def test_kinds_and_paths_keep_the_ranks_of_what_passes(books, query, rank, match
             expected = {hit.id: hit.score for hit in search(by) if passes(hit)}
             assert {hit.id: hit.score for hit in hits} == expected
             assert expected or match == "equivalent"
+
+
+def test_a_long_query_gets_the_ranks_of_scoring_everything(corpus):
+    index, ids = corpus
+    query = "+".join(f"({latex})" for latex in [*TEXTBOOK.values()][:6])
+    expected = best_first(ids, scoring_everything(index, ids, query))
+    assert listed(index, f"${query}$", k=50) == expected[:50]
+
+
+def test_a_query_with_more_terms_than_units_of_weight_finds_itself():
+    latex, index = "+".join(f"x^{{{n}}}" for n in range(6000)), mathgrep.Index(":memory:")
+    index.add([{"id": "long", "latex": latex}, {"id": "short", "latex": "x^1+x^2"}])
+    (first, score), (second, _) = listed(index, f"${latex}$")
+    assert (first, score, second) == ("long", 1, "short")
