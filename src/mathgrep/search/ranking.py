@@ -66,7 +66,7 @@ def rank(
     streams = [signal.retriever.retrieve(wanted) for signal in signals]
     seen: set[Hashable] = set()
     waiting: list[Hashable] = []
-    scores, threshold = np.zeros(0), np.inf
+    scores, threshold, given = np.zeros(0), np.inf, 0
     while threshold > 0 and threshold >= least:
         checkpoint()
         batches = [next(stream, _EXHAUSTED) for stream in streams]
@@ -87,9 +87,9 @@ def rank(
                 scores = np.concatenate([scores, found])
         ready = np.flatnonzero((scores > threshold) & (scores >= least))
         ready = ready[np.argsort(-scores[ready], kind="stable")]
-        for run in _runs(ready, scores[ready], wanted):
+        for run in _runs(ready, scores[ready], wanted - given if given < wanted else given):
             yield Scored(list(map(waiting.__getitem__, run.tolist())), scores[run].tolist())
-        scores[ready] = -1  # They have been given out.
+        scores[ready], given = -1, given + len(ready)  # They have been given out.
 
 
 _EXHAUSTED = Batch((), 0.0)
