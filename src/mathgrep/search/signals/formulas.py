@@ -88,14 +88,16 @@ class FormulaRetriever:
         query = self._scorer.bounding_query()._replace(any_of=self._any_of, among=self._among)
         effort = self._scorer.effort
         size: float = min(effort.first_batch + wanted, effort.largest_batch)
-        best = np.zeros(0)
+        best = np.zeros(0)  # The highest scores so far. Of `wanted` of them, the lowest is first.
 
         def score(page: FormulaMatches, tiers: Indices, start: int, places: Indices) -> Scores:
             nonlocal best
             at = start + places
             shares = None if page.weights is None else Shares(page.weights[at], tiers[at])
             scores = self._scorer.score_in_steps(page.codes(at), shares)
-            best = np.sort(np.concatenate([best, scores]))[-wanted:]
+            best = np.concatenate([best, scores])
+            if len(best) >= wanted:
+                best = np.partition(best, -wanted)[-wanted:]
             return scores
 
         for page in self._snapshot.matching_formulas(query, math.ceil(size)):

@@ -63,7 +63,8 @@ class ShapeScorer(BoundedScorer):
         weights, tiers = shares or self._shares(forest, plain)
         shared = self._least_shared + self._unit * weights
         aligned, fits, _ = align(query.plain, self._node_weights, plain, self._credits)
-        np.copyto(aligned, shared, where=fits < 0)  # These are too large to align.
+        # An alignment adds in single precision, and so may come to a little over 1.
+        aligned = np.where(fits == Fit.UNKNOWN.value, shared, np.minimum(aligned, 1))
         fits = np.minimum(np.maximum(fits, 0), tiers)
         if len(at := np.flatnonzero(tiers)):
             some = codes if len(at) == len(codes) else [codes[one] for one in at.tolist()]
