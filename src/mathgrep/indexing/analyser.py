@@ -1,7 +1,7 @@
 """Analyses a document: what is stored of it, and the tokens and terms that it is found by."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import chain
 from math import exp
@@ -12,13 +12,10 @@ from mathgrep.documents.document import Document
 from mathgrep.documents.macros import with_needs
 from mathgrep.documents.readers.text import passages_of
 from mathgrep.formula import Formula
-from mathgrep.indexing.formulas import Formulas
-from mathgrep.matching import mcat, terms
-from mathgrep.matching.forest import Forest
-from mathgrep.matching.plain import spelt_plainly
+from mathgrep.indexing.formulas import Formulas, terms_by_code
+from mathgrep.matching import mcat
 from mathgrep.search.tuning import TUNING
 from mathgrep.store.rows import encode
-from mathgrep.store.terms import FormulaTerms
 from mathgrep.store.values import (
     MCAT,
     MCAT_FIELDS,
@@ -55,12 +52,6 @@ _INSTRUCTION_WORDS = 60
 """Each exercise of a group is found by the last so many words of the group's instruction."""
 
 
-def terms_of(codes: Sequence[bytes]) -> FormulaTerms:
-    forest = Forest.decode(codes)
-    found = terms.united(terms.extract(spelt_plainly(forest)), terms.extract(forest))
-    return FormulaTerms(found.distinct(), found.starts, forest.sizes)
-
-
 def analyse_document(
     file: str, document: Document, digest: int, batch: Formulas, with_mcat: bool
 ) -> AnalysedDocument:
@@ -77,7 +68,7 @@ def analyse_document(
         meanings = context.meanings(document, formulas, language)
         texts = list(_occurrence_tokens(prose, formulas, meanings, language))
         for index, text in enumerate(
-            _passage_tokens(document, prose, formulas, meanings, language)
+            _passage_tokens(document, prose, formulas, meanings, language, batch.terms)
         ):
             passages.append((StoredPassage(place(0), index, document.passages[index]), text))
 
@@ -137,28 +128,28 @@ def _passage_tokens(
     formulas: Sequence[ParsedMath],
     meanings: Sequence[Meaning],
     language: str,
+    terms: Mapping[bytes, list[str]],
 ) -> Iterator[Tokens]:
     """The title counts as a part of the first passage, and an instruction as one of an exercise."""
     title = Document(passages_of(document.title or ""))
     parts = chain.from_iterable(passage.parts for passage in title.passages)
     title_words = words.tokens(" ".join(part for part in parts if isinstance(part, str)), language)
-    codes: list[list[bytes]] = [[] for _ in document.passages]
+    in_passages: list[list[list[str]]] = [[] for _ in document.passages]
     for one in formulas:
-        codes[one.passage].append(one.formula.code)
-    if not codes:
+        in_passages[one.passage].append(terms[one.formula.code])
+    if not in_passages:
         return
-    codes[0] += (one.formula.code for one in context.parsed_formulas(title))
-    distinct = list(set(chain.from_iterable(codes)))
-    own_terms = dict(zip(distinct, map(str.split, terms_of(distinct).as_text()), strict=True))
+    if in_title := [one.formula.code for one in context.parsed_formulas(title)]:
+        in_passages[0] += map(terms_by_code(in_title).__getitem__, in_title)
     marker = Marker(document, title_words, prose, partial(words.tokens, language=language))
     statements = _statements(prose, formulas, meanings, language)
     traits = passage_traits(document, formulas)
-    for index, own in enumerate(codes):
+    for index, own in enumerate(in_passages):
         stems = ([] if index else title_words) + prose.of_passage(index)
         if (instruction := document.passages[index].instruction) is not None:
             stems += prose.of_passage(instruction)[-_INSTRUCTION_WORDS:]
         further = marker.tokens(index, stems, statements.get(index, ()))
-        counts = Counter(chain.from_iterable(map(own_terms.__getitem__, own)))
+        counts = Counter(chain.from_iterable(own))
         fields = {
             Field.WORDS: " ".join([*stems, *further]),
             Field.MATH: " ".join([*counts, *repeat_tokens(counts)]),

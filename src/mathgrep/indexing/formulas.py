@@ -1,13 +1,17 @@
 """Parses, prints and fingerprints the formulas of several documents, each distinct source once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from mathgrep.documents.document import Document, Math, Notation
 from mathgrep.formula import Formula, parse_all
-from mathgrep.matching import equivalence
+from mathgrep.matching import equivalence, terms
+from mathgrep.matching.forest import Forest
+from mathgrep.matching.plain import spelt_plainly
+from mathgrep.runtime.caches import cached_property
+from mathgrep.store.terms import FormulaTerms
 from mathgrep.store.values import key_of
 from mathgrep.text.context import ParsedMath
 
@@ -37,6 +41,11 @@ class Formulas:
             some = sources[start : start + AT_ONCE]
             self._analysed.update(zip(some, _analyse(some), strict=True))
 
+    @cached_property
+    def terms(self) -> dict[bytes, list[str]]:
+        """The terms of each formula as tokens, by its code."""
+        return terms_by_code(filter(None, (one.formula.code for one in self._analysed.values())))
+
     def of(self, document: Document) -> tuple[Document, list[ParsedMath], list[AnalysedFormula]]:
         """One of the documents with `Math.printed` filled in, and its non-empty formulas."""
         passages, placed, analysed, position = [], [], [], 0
@@ -52,6 +61,17 @@ class Formulas:
                     position += 1
             passages.append(replace(passage, parts=tuple(parts)))
         return replace(document, passages=tuple(passages)), placed, analysed
+
+
+def terms_of(codes: Sequence[bytes]) -> FormulaTerms:
+    forest = Forest.decode(codes)
+    found = terms.united(terms.extract(spelt_plainly(forest)), terms.extract(forest))
+    return FormulaTerms(found.distinct(), found.starts, forest.sizes)
+
+
+def terms_by_code(codes: Iterable[bytes]) -> dict[bytes, list[str]]:
+    distinct = list(set(codes))
+    return dict(zip(distinct, map(str.split, terms_of(distinct).as_text()), strict=True))
 
 
 def _source(math: Math) -> _Source:

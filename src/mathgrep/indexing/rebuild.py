@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NoReturn
 
 from mathgrep.indexing import jobs, pipeline
-from mathgrep.indexing.analyser import terms_of
 from mathgrep.indexing.files import Stamp
+from mathgrep.indexing.formulas import terms_of
 from mathgrep.indexing.jobs import Filed
 from mathgrep.indexing.vectors import Vectoriser
 from mathgrep.runtime.errors import Error

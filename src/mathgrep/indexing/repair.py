@@ -8,8 +8,8 @@ from contextlib import suppress
 from mathgrep.documents.document import Document
 from mathgrep.documents.readers.piece import signature
 from mathgrep.indexing import jobs
-from mathgrep.indexing.analyser import terms_of
 from mathgrep.indexing.files import Stamp
+from mathgrep.indexing.formulas import terms_of
 from mathgrep.indexing.notes import Notes
 from mathgrep.indexing.rebuild import rebuild
 from mathgrep.indexing.recognition import Recogniser

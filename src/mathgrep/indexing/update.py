@@ -16,10 +16,10 @@ from mathgrep.documents.document import Document
 from mathgrep.documents.readers import formats
 from mathgrep.documents.readers.piece import signature
 from mathgrep.indexing import jobs, pipeline
-from mathgrep.indexing.analyser import terms_of
 from mathgrep.indexing.backlog import Backlog
 from mathgrep.indexing.changes import Changes
 from mathgrep.indexing.files import File, Stamp
+from mathgrep.indexing.formulas import terms_of
 from mathgrep.indexing.jobs import Filed, Packed, PackedReading
 from mathgrep.indexing.ledger import Ledger
 from mathgrep.indexing.repeats import UsedIds

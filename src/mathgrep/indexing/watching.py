@@ -10,10 +10,10 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from mathgrep.indexing.analyser import terms_of
 from mathgrep.indexing.backlog import Backlog
 from mathgrep.indexing.changes import Changes
 from mathgrep.indexing.files import Stamp
+from mathgrep.indexing.formulas import terms_of
 from mathgrep.indexing.notifications import Interest, Notifier
 from mathgrep.runtime.errors import Error
 from mathgrep.runtime.progress import Progress

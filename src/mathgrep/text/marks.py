@@ -67,6 +67,7 @@ class Marker:
     ) -> None:
         self._passages, self._title, self._prose = document.passages, title, prose
         self._stems_of = cache(stems_of)
+        self._headings: dict[tuple[str, ...], tuple[set[str], set[str], set[str]]] = {}
         self._namings = namings_of(document.passages)
         text = " ".join([p for one in self._passages for p in one.parts if isinstance(p, str)])
         self._long_forms = {
@@ -77,17 +78,17 @@ class Marker:
     def tokens(self, index: int, stems: list[str], statements: Sequence[Statement]) -> list[str]:
         """`stems` are the passage's own words."""
         passage, stems_of, prose = self._passages[index], self._stems_of, self._prose
-        headings = [self._title, *(stems_of(without_formulas(one)) for one in passage.section)]
+        nearest, above, whole_heading = self._of_headings(passage.section)
         naming, times = self._namings.get(index), Counter(stems)
         names = list(map(stems_of, naming.names)) if naming else []
         places = {
             "name": self._words(names),
             "label": self._words(map(stems_of, naming.labels if naming else ())),
-            "nearest_heading": self._words(headings[-1:]),
-            "above": self._words(headings),
+            "nearest_heading": nearest,
+            "above": above,
             "opening": self._words([stems[:_OPENING]]),
         }
-        near = set[str]()
+        near: set[str] = set()
         if statements:
             displays = [one.formula for one in statements if one.formula.math.display]
             places |= {
@@ -105,11 +106,21 @@ class Marker:
             "around": near - places["above"] - own,
             "repeated": {stem for stem, count in times.items() if count > 1},
             "whole_name": _wholes(names),
-            "whole_heading": _wholes(_topics(headings[-1])),
+            "whole_heading": whole_heading,
         }
-        marked = [stem + MARKS[place] for place, some in places.items() for stem in sorted(some)]
+        marked = [
+            stem + MARKS[place] for place, some in places.items() if some for stem in sorted(some)
+        ]
         # The kind comes first, so that no phrase runs on from the passage's words into these.
         return [kind_token(passage.kind), *marked]
+
+    def _of_headings(self, section: tuple[str, ...]) -> tuple[set[str], set[str], set[str]]:
+        """The words of the nearest heading, those of all, and the nearest one's whole names."""
+        if section not in self._headings:
+            headings = [self._title, *(self._stems_of(without_formulas(one)) for one in section)]
+            wholes = _wholes(_topics(headings[-1]))
+            self._headings[section] = self._words(headings[-1:]), self._words(headings), wholes
+        return self._headings[section]
 
     def _words(self, texts: Iterable[Sequence[str]]) -> set[str]:
         return self._with_other_forms({stem for one in texts for stem in wording.content(one)})
