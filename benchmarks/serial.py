@@ -1,13 +1,14 @@
 """The share of indexing's processor time that further cores cannot take over.
 
 All the time of the main process is counted as serial, with two exceptions: that of tantivy's
-threads, and that of the kernels which find the terms of full segments in threads of their own.
+threads, and that of the kernels which invert full segments in other threads, without the GIL.
 From the start of the commit, when the workers are done, those are counted as serial too.
 """
 
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -17,7 +18,11 @@ from shared import arguments, corpus_files, print_table, scratch, unpack
 
 import mathgrep
 from mathgrep.indexing import update
+from mathgrep.store.embedded.formulas import postings
 from mathgrep.store.embedded.writer import EmbeddedWriter
+
+_AT_START = {one.id for one in psutil.Process().threads()}
+"""The threads that libraries have started on import."""
 
 
 def in_workers() -> float:
@@ -32,19 +37,16 @@ def in_tantivy() -> float:
     return sum(one.user_time + one.system_time for one in others)
 
 
-_AT_START = {one.id for one in psutil.Process().threads()}
-
-
 def figures(paths: Sequence[Path], location: Path) -> list[object]:
-    terms_of, commit = update.terms_of, EmbeddedWriter._commit
+    commit = EmbeddedWriter._commit
     kernels: list[float] = []
     before_commit: dict[str, float] = {}
 
-    def timed_terms(codes: Sequence[bytes]) -> object:
-        start, terms = time.thread_time(), terms_of(codes)
+    def timed(kernel: Callable, *given: object) -> object:
+        start, result = time.thread_time(), kernel(*given)
         if threading.current_thread() is not threading.main_thread():
             kernels.append(time.thread_time() - start)
-        return terms
+        return result
 
     def timed_commit(writer: EmbeddedWriter) -> None:
         before_commit.update(kernels=sum(kernels), tantivy=in_tantivy(), all=time.process_time())
@@ -53,7 +55,8 @@ def figures(paths: Sequence[Path], location: Path) -> list[object]:
     index = mathgrep.Index(location)
     start, workers = time.process_time(), in_workers()
     with (
-        patch.object(update, "terms_of", timed_terms),
+        patch.object(update, "terms_of", partial(timed, update.terms_of)),
+        patch.object(postings, "encode", partial(timed, postings.encode)),
         patch.object(EmbeddedWriter, "_commit", timed_commit),
     ):
         index.add(*paths)
