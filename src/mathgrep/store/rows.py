@@ -61,6 +61,7 @@ UNPARSED = "unparsed"
 """An occurrence's row also has this kind if its formula was not parsed in full."""
 BARE = "bare"
 """An occurrence's row also has this kind if it is a whole record with no words, so no passage."""
+_TEXT_FACET = facet("kind", "text")
 
 
 class Row(Struct, frozen=True, gc=False):
@@ -81,10 +82,11 @@ def rows_of(document: AnalysedDocument, file: int) -> Iterator[Row]:
     for macro, meaning in document.macros:
         names = {"macro": (macro.macro.name,)}
         yield Row([MACRO.name], macro, {"meaning": (meaning,), **home}, keywords=names)
-    # A record that is a formula alone has no passage row, and counts as plain text.
-    passage_kinds = [stored.passage.kind for stored, _ in document.passages] or ["text"]
     own = facets_of(header.fields) if header.fields else ()
-    facets = [{"facet": (facet("kind", kind), *own)} for kind in passage_kinds]
+    # A record that is a formula alone has no passage row, and counts as plain text.
+    facets = [] if document.passages else [{"facet": (_TEXT_FACET, *own)}]
+    for stored, _ in document.passages:
+        facets.append({"facet": (facet("kind", stored.passage.kind), *own)})
     mentions: dict[int, set[int]] = defaultdict(set)
     for one in document.occurrences:
         passage = one.occurrence.passage

@@ -31,6 +31,8 @@ LONGEST_LABEL = 200
 Facets = tuple[frozenset[str], ...]
 """A filter on passages and occurrences. A row passes if it has some facet of each of these sets."""
 
+_EMPTY_HASH = blake2b(digest_size=8)
+
 
 def facet(name: str, value: str) -> str:
     """A fact about a passage and its formulas that a search can require, such as its kind."""
@@ -39,7 +41,9 @@ def facet(name: str, value: str) -> str:
 
 def key_of(content: bytes) -> int:
     """A hash that stands for some content, in the 63 bits that every engine can hold."""
-    return int.from_bytes(blake2b(content, digest_size=8).digest()) >> 1
+    hashed = _EMPTY_HASH.copy()  # This is faster than making one.
+    hashed.update(content)
+    return int.from_bytes(hashed.digest()) >> 1
 
 
 def file_key(file: str) -> int:

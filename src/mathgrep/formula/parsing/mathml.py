@@ -51,9 +51,11 @@ _PieceCache = Cache[str, Row | Box | _Start | bool]
 
 
 @cache
-def _piece_cache(variant: str) -> _PieceCache:
-    """Returns the cache of parsed pieces for one `mathvariant`."""
-    return Cache(lambda piece: _parse_piece(piece, variant), CACHE_SIZE)
+def _piece_cache(variant: str, is_cut: bool) -> _PieceCache:
+    """Returns the cache for one `mathvariant`. Pieces that are cut lack their outer `<` and `>`."""
+    return Cache(
+        lambda piece: _parse_piece(f"<{piece}>" if is_cut else piece, variant, is_cut), CACHE_SIZE
+    )
 
 
 def read_mathml(source: str, *, is_converted: bool) -> Row:
@@ -61,12 +63,12 @@ def read_mathml(source: str, *, is_converted: bool) -> Row:
     if not is_converted and "<!" in source:
         source = _DECLARATION.sub(lambda match: escape(match[1] or ""), source)
     # math-core puts nothing between elements, so a plain split is enough for its output.
-    pieces = source.replace("><", ">\0<").split("\0") if is_converted else _PIECE.findall(source)
+    pieces = source[1:-1].split("><") if is_converted else _PIECE.findall(source)
     # All elements append to one row. An element with a builder replaces its children there.
     boxes: list[Box] = []
     ends: list[int] = []
     stack: list[tuple[_Start, list[int], _PieceCache]] = []
-    parsed_pieces = _piece_cache("")
+    parsed_pieces = _piece_cache("", is_converted)
     # The second part supplies the end tags that truncated markup lacks.
     for piece in pieces if is_converted else chain(pieces, iter(lambda: "</>" * bool(stack), "")):
         parsed = parsed_pieces[piece]
@@ -124,7 +126,7 @@ def text_of(source: str) -> str:
     return unescape(re.sub(_TAG, " ", source))
 
 
-def _parse_piece(piece: str, variant: str) -> Row | Box | _Start | bool:
+def _parse_piece(piece: str, variant: str, is_cut: bool) -> Row | Box | _Start | bool:
     """Parses one piece of markup.
 
     The result is the boxes of a whole element, `SPACE` for a narrow space, a `_Start` for a start
@@ -142,7 +144,7 @@ def _parse_piece(piece: str, variant: str) -> Row | Box | _Start | bool:
     variant = attributes.get("mathvariant") or _HTML_VARIANTS.get(style, variant)
     build = _ELEMENTS.get(name) or content.unknown_element(name)
     if not end_tag and not tag.endswith("/>"):
-        return _Start(build, attributes, _piece_cache(font_named(variant)))
+        return _Start(build, attributes, _piece_cache(font_named(variant), is_cut))
     text = unescape(text)
     boxes = tokens(text, variant, prose=name not in ("mi", "ci"))
     if build:

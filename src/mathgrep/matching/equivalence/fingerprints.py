@@ -14,7 +14,7 @@ from zlib import crc32
 
 from mathgrep.formula import Node
 from mathgrep.matching.equivalence.arithmetic import FLOATS, REALS, UNDEFINED, evaluate
-from mathgrep.matching.equivalence.expressions import Expression, UnclearError, whole
+from mathgrep.matching.equivalence.expressions import LEAVES, Expression, UnclearError, whole
 from mathgrep.matching.equivalence.points import coordinate
 from mathgrep.matching.equivalence.reading import Reader
 from mathgrep.matching.equivalence.roots import is_beyond_solver
@@ -197,6 +197,14 @@ def _terms(family: Family, sides: list[Expression]) -> list[int]:
     return terms
 
 
+def _value_terms(expression: Expression) -> list[int]:
+    return [*_OF_LEAVES[expression]] if expression[0] in LEAVES else _terms(_VALUE, [expression])
+
+
+_OF_LEAVES = Cache[Expression, list[int]](lambda leaf: _terms(_VALUE, [leaf]), _MAX_NAMES)
+"""Most equations have a side that is one letter or number."""
+
+
 def index_terms(tree: Node) -> list[int]:
     """The terms of a formula and of the sides of its equation. Most formulas have none."""
     try:
@@ -208,13 +216,13 @@ def index_terms(tree: Node) -> list[int]:
 def _index_terms(tree: Node, reader: Reader) -> list[int]:
     if not may_be_statement(tree):
         expression = read_side(tree, reader)
-        return _terms(_VALUE, [expression]) if expression else []
+        return _value_terms(expression) if expression else []
     terms: list[int] = []
     sides, is_equation, has_two_sides = [], tree.label == "=", is_relation(tree)
     for child in tree.children if is_equation or has_two_sides else ():
         if side := read_side(child, reader):
             sides.append(side)
-            terms += _terms(_VALUE, [side]) if is_equation else ()
+            terms += _value_terms(side) if is_equation else ()
     if has_two_sides and len(sides) == 2:
         terms += _terms(RELATIONS[tree.label], sides)
     elif not has_two_sides or reader.has_met_either_sign:
