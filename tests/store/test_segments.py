@@ -46,3 +46,28 @@ def test_a_failed_update_leaves_no_segment_behind(index, write, monkeypatch):
     with pytest.raises(Error, match="already used"):
         index.add(write("a.jsonl", records))
     assert set(index.location.glob("*/*.formulas")) == before
+
+
+def test_an_error_in_the_thread_that_builds_a_segment_fails_the_update(index, monkeypatch):
+    def exhausted(_codes):
+        raise Error("out of room")
+
+    index.add({"id": "kept", "latex": "y"})
+    monkeypatch.setattr("mathgrep.indexing.update.terms_of", exhausted)
+    with pytest.raises(Error, match="out of room"):
+        index.add({"id": n, "latex": f"x^{{{n}}}"} for n in range(63))
+    assert index.info().documents == 1
+
+
+def test_an_index_that_was_built_on_many_cores_gives_the_same_hits(index, monkeypatch):
+    records = [
+        {"id": n, "text": f"A root of $x^{{{n % 70}}}$, {'again ' * (n % 5)}"} for n in range(200)
+    ]
+    on_one = Index(":memory:")
+    monkeypatch.setattr("mathgrep.store.embedded.writer.all_cores", lambda: 1)
+    on_one.add(records)
+    monkeypatch.setattr("mathgrep.store.embedded.writer.all_cores", lambda: 16)
+    index.add(records)
+    assert index.info() == on_one.info()
+    for query in "$x^7$", "root again", "root $x^7$":
+        assert hits(index, query) == hits(on_one, query)
