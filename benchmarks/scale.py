@@ -60,7 +60,6 @@ def figures(corpus: Path, location: Path, queries: list[str]) -> dict[str, float
     return {
         "Input, MB": corpus.stat().st_size / 1e6,
         "Distinct formulas": index.info().distinct,
-        "Input, MB": corpus.stat().st_size / 1e6,
         "Indexing, s": seconds,
         "Peak memory, MB": memory,
         "Size, MB": megabytes_on_disk(location),
