@@ -1,8 +1,9 @@
 """The share of indexing's processor time that further cores cannot take over.
 
-All the time of the main process is counted as serial, with two exceptions: that of tantivy's
-threads, and that of the kernels which invert full segments in other threads, without the GIL.
-From the start of the commit, when the workers are done, those are counted as serial too.
+Until the commit, two things run side by side and cannot be divided: the main process's Python, and
+the busiest of tantivy's threads. The serial share is the longer of the two, and all of the commit.
+Python's time is all that is not tantivy's, nor that of the kernels which invert full segments in
+other threads, without the GIL.
 """
 
 import threading
@@ -30,11 +31,11 @@ def in_workers() -> float:
     return times.children_user + times.children_system
 
 
-def in_tantivy() -> float:
-    """The time so far of the running threads that are not Python's."""
+def in_tantivy() -> list[float]:
+    """The time so far of each running thread that is not Python's."""
     pythons = {thread.native_id for thread in threading.enumerate()}
     others = (one for one in psutil.Process().threads() if one.id not in pythons | _AT_START)
-    return sum(one.user_time + one.system_time for one in others)
+    return [one.user_time + one.system_time for one in others]
 
 
 def figures(paths: Sequence[Path], location: Path) -> list[object]:
@@ -49,7 +50,9 @@ def figures(paths: Sequence[Path], location: Path) -> list[object]:
         return result
 
     def timed_commit(writer: EmbeddedWriter) -> None:
-        before_commit.update(kernels=sum(kernels), tantivy=in_tantivy(), all=time.process_time())
+        threads = in_tantivy()
+        before_commit["tantivy"], before_commit["all"] = max(threads), time.process_time()
+        before_commit["python"] = before_commit["all"] - start - sum(threads) - sum(kernels)
         commit(writer)
 
     index = mathgrep.Index(location)
@@ -62,8 +65,8 @@ def figures(paths: Sequence[Path], location: Path) -> list[object]:
         index.add(*paths)
     end, workers = time.process_time(), in_workers() - workers
     total, tail = end - start + workers, end - before_commit["all"]
-    serial = end - start - before_commit["kernels"] - before_commit["tantivy"]
-    shares = workers, before_commit["tantivy"], before_commit["kernels"], serial, tail
+    python, tantivy = before_commit["python"], before_commit["tantivy"]
+    shares = workers, python, tantivy, tail, max(python, tantivy) + tail
     return [f"{total:.1f}", *(f"{seconds / total:.1%}" for seconds in shares)]
 
 
@@ -81,7 +84,7 @@ def main() -> None:
             [name, *figures(paths, folder / f"index-{at}")]
             for at, (name, paths) in enumerate(inputs.items())
         ]
-    heading = "Processor time, s", "Workers", "tantivy", "Kernels", "Serial", "Of it, the commit"
+    heading = "Processor time, s", "Workers", "Python", "tantivy", "The commit", "Serial"
     print_table(["", *heading], rows)
 
 

@@ -57,17 +57,3 @@ def test_an_error_in_the_thread_that_builds_a_segment_fails_the_update(index, mo
     with pytest.raises(Error, match="out of room"):
         index.add({"id": n, "latex": f"x^{{{n}}}"} for n in range(63))
     assert index.info().documents == 1
-
-
-def test_an_index_that_was_built_on_many_cores_gives_the_same_hits(index, monkeypatch):
-    records = [
-        {"id": n, "text": f"A root of $x^{{{n % 70}}}$, {'again ' * (n % 5)}"} for n in range(200)
-    ]
-    on_one = Index(":memory:")
-    monkeypatch.setattr("mathgrep.store.embedded.writer.all_cores", lambda: 1)
-    on_one.add(records)
-    monkeypatch.setattr("mathgrep.store.embedded.writer.all_cores", lambda: 16)
-    index.add(records)
-    assert index.info() == on_one.info()
-    for query in "$x^7$", "root again", "root $x^7$":
-        assert hits(index, query) == hits(on_one, query)

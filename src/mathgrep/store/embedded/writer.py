@@ -7,7 +7,6 @@ from typing import Self
 
 import tantivy
 
-from mathgrep.runtime.threads import all_cores
 from mathgrep.store.embedded import engine
 from mathgrep.store.embedded.batches import decode_batch, encode_batch
 from mathgrep.store.embedded.engine import having
@@ -21,8 +20,6 @@ from mathgrep.store.values import AnalysedDocument, FileStamp, file_key
 
 _HEAP_BYTES = 900_000_000
 """tantivy starts a new segment when this heap is full, and each further segment slows searches."""
-_CORES_PER_THREAD, _MOST_THREADS = 8, 3
-"""One thread of tantivy's keeps up with fewer than eight workers. Each writes its own segment."""
 
 
 class EmbeddedWriter:
@@ -61,9 +58,8 @@ class EmbeddedWriter:
     @explained(writing=True)
     def _lock(self) -> tantivy.IndexWriter:
         engine.prepare(self._index)
-        is_first_build = self._index.searcher().num_docs == 0
-        threads = min(1 + all_cores() // _CORES_PER_THREAD, _MOST_THREADS) if is_first_build else 1
-        return self._index.writer(_HEAP_BYTES, num_threads=threads)
+        # Several threads would share out the rows by chance, and so change the order of tied hits.
+        return self._index.writer(_HEAP_BYTES, num_threads=1)
 
     @explained()
     def latest(self) -> EmbeddedSnapshot:
