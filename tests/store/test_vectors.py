@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from mathgrep import Error, Index
+from mathgrep.mcp import replies
 from mathgrep.search import context, semantic
 from mathgrep.search.tuning import TUNING
 from mathgrep.store.rows import VECTOR
@@ -72,6 +73,21 @@ def test_the_meaning_decides_where_the_words_do_not(either, by):
     assert (seen(either, by=by), vectors(either)) == (before, 0)
 
 
+def test_the_meaning_does_not_overturn_a_name_that_matches_well(index):
+    law = "**Theorem (Stone's law).** We have $a=b$."
+    others = [{"id": str(n), "text": f"Page {n} is blank."} for n in range(20)]
+    talk = {"id": "talk", "text": "Stone found a law, and many have written about this law of his."}
+    index.add({"id": "law", "text": law}, talk, others, semantic=True)
+    assert [hit.document for hit in index.search("Stone's law")] == ["law", "talk"]
+
+
+def test_only_the_start_of_a_long_text_is_encoded():
+    encoder = models.obtain(models.DEFAULT_MODEL).encoder()
+    assert (
+        encoder.encode("a stone falls to the ground", 5) == encoder.encode("a stone falls")
+    ).all()
+
+
 def test_only_changed_passages_are_encoded_again(either, write, encoded):
     either.add(write("notes/a.md", NOTES).parent, RECORDS, semantic=True)
     assert len(encoded) == 5
@@ -125,7 +141,8 @@ def test_without_its_model_an_index_works_and_says_so(command, write, folder, en
     folder.rename("aside")
     found = command("search", QUERY, "--json")
     assert found.json["hits"][0]["document"] == "price"
-    assert f"searching without the encoder: the model {folder} is missing" in found.err
+    assert found.json["warnings"] == [semantic.WITHOUT_ENCODER]
+    assert f"the model {folder} is missing" in found.err
     assert command("search", "v=gt").err == ""
     added = command("index", write("b.md", NOTES))
     assert (added.status, "no vectors yet" in added.err) == (0, True)
@@ -133,7 +150,8 @@ def test_without_its_model_an_index_works_and_says_so(command, write, folder, en
     encoded.clear()
     assert command("index", "--model", "aside").err == ""
     assert len(encoded) == 3
-    assert Index().search(QUERY, in_="a.jsonl")[0].document == "speed"
+    hits = Index().search(QUERY, in_="a.jsonl")
+    assert (hits[0].document, hits.warnings) == ("speed", [])
 
 
 def test_another_models_vectors_are_never_mixed_in(either, folder, encoded, caplog):
@@ -142,6 +160,8 @@ def test_another_models_vectors_are_never_mixed_in(either, folder, encoded, capl
         file.write("\n")
     assert either.search(QUERY)[0].document == "price"
     assert "has changed" in caplog.text
+    for options in {}, {"min": 0.01}, {"by": "document"}:
+        assert semantic.WITHOUT_ENCODER in replies.for_hits(either.search(QUERY, **options), 0, 10)
     either.add(semantic=True)
     assert (either.search(QUERY)[0].document, len(encoded), vectors(either)) == ("speed", 4, 4)
 

@@ -1,3 +1,4 @@
+import html
 import json
 import shutil
 import socket
@@ -8,6 +9,8 @@ from urllib.parse import urlencode
 import msgspec
 import pytest
 
+from mathgrep.search.semantic import WITHOUT_ENCODER
+from mathgrep.text import models
 from mathgrep.web import openapi
 from mathgrep.web.parameters import LARGEST_BODY, LONGEST_TEXT
 
@@ -180,3 +183,17 @@ def test_a_query_has_a_limit_of_formulas(server):
         assert search(1001, formula).json == {
             "error": "the query has 1,001 formulas; the limit is 1,000"
         }
+
+
+def test_each_reply_says_that_the_encoder_is_missing(serve, index, tmp_path):
+    models.obtain(models.DEFAULT_MODEL)
+    (folder := tmp_path / "private").mkdir()
+    for file in models._files(models.DEFAULT_MODEL):
+        shutil.copy(file, folder)
+    index.add({"id": "a", "text": "A stone falls."}, model=folder)
+    shutil.rmtree(folder)
+    server = serve(tmp_path)
+    assert server.get("/api/search", q="stone").json["warnings"] == [WITHOUT_ENCODER]
+    for page in "/", "/widget/hits", "/api/search":
+        text = server.get(page, q="stone").text
+        assert (WITHOUT_ENCODER in html.unescape(text), "private" in text) == (True, False)

@@ -4,13 +4,15 @@ import os
 from collections.abc import Callable, Sequence
 from contextvars import copy_context
 from functools import cache
-from typing import TYPE_CHECKING, TypeVar
+from itertools import chain
+from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Other = TypeVar("Other")
 
 _most_threads = 8
 """With more, the Python between the kernels would take most of the time."""
@@ -30,6 +32,13 @@ def in_parts(
     except RuntimeError:  # No thread can be started, as once the program's main thread has ended.
         return [work(items)]
     return [work(first), *(future.result() for future in futures)]
+
+
+def side_by_side(own: Callable[[], Result], other: Callable[[], Other]) -> tuple[Result, Other]:
+    """Do the first job in this thread and, if there is a second core, the other one meanwhile."""
+    jobs: list[Callable[[], Any]] = [own, other]
+    first, second = chain(*in_parts(lambda part: [job() for job in part], jobs, 2))
+    return first, second
 
 
 def cores() -> int:

@@ -28,6 +28,8 @@ class SearchContext:
     """Which reading of the query this is, if the query uses documents' macros."""
     tuning: Tuning = field(default_factory=lambda: TUNING)
     """It is looked up for each search, so that a benchmark can put another in its place."""
+    warnings: set[str] = field(default_factory=set)
+    """What kept the search from ranking as it should. Its stages add to this."""
 
     @cached_property
     def by(self) -> By:

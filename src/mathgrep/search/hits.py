@@ -259,9 +259,11 @@ class Hits(list[Hit], LazyResult, Displayable):
         hits: Iterable[Hit],
         total: Callable[[], int | None],
         missing: Callable[[], list[Missing]],
+        warnings: Callable[[], list[str]],
     ) -> None:
         super().__init__(hits)
         self._query, self._count_all, self._find_missing = query, total, missing
+        self._warnings = warnings
 
     @json_field
     def query(self) -> Query:
@@ -281,7 +283,12 @@ class Hits(list[Hit], LazyResult, Displayable):
         """The first few of the query's words that the index lacks, each with a near spelling."""
         return self._find_missing()
 
+    @json_field
+    def warnings(self) -> list[str]:
+        """What kept the hits from being ranked as usual, such as a missing encoder."""
+        return self._warnings()
+
     @cached_property
     def notices(self) -> list[str]:
-        """What a person is told about the query, as sentences."""
-        return [*self._query.repairs, *map(str, self.missing)]
+        """What a person is told about the search, as sentences."""
+        return [*self._query.repairs, *map(str, self.missing), *self.warnings]

@@ -61,8 +61,11 @@ def search(
     def missing() -> list[Missing]:
         return [] if passages else missing_words(snapshot, first.weighting)
 
+    def warnings() -> list[str]:
+        return sorted({warning for one in contexts for warning in one.warnings})
+
     start, end = options.offset, options.offset + options.k
-    return Hits(query, hits_of(islice(finds(end), start, end)), total, missing)
+    return Hits(query, hits_of(islice(finds(end), start, end)), total, missing, warnings)
 
 
 def _usable(readings: Sequence[SearchContext]) -> list[SearchContext]:

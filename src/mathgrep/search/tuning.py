@@ -136,11 +136,13 @@ class Semantic(NamedTuple):
 
     depth: int = 30
     """So many hits are reranked, however many are asked for."""
-    weight: float = 0.5
-    """The weight of a passage's cosine, beside 1 for the odds of the best hit's score. It is low,
-    because the encoder cannot tell the passage that states a thing from one that mentions it."""
-    document_weight: float = 1.5
-    feedback_hits: int = 3
+    query_tokens: int = 32
+    """Only the start of a longer query is encoded. That is quicker, and ranks better too."""
+    weight: float = 4.0
+    """A hit's cosine times this is added to the odds of its score."""
+    formula_weight: float = 1.0
+    """The same for a formula. It is lower, because a formula has only its passage's vector."""
+    feedback_hits: int = 5
     feedback: float = 1.0
     """The mean vector of so many of the best hits is added to the query's, with this weight."""
 

@@ -47,9 +47,10 @@ class Encoder:
         except Exception as problem:  # Neither library has a common class for its errors.
             raise Error(f"{network} is no usable sentence encoder ({cause_of(problem)})") from None
 
-    def encode(self, text: str) -> Vectors:
+    def encode(self, text: str, most_tokens: int = MOST_TOKENS) -> Vectors:
         """The text's vector, of length 1. It is the mean of its tokens' unless the model pools."""
-        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+        *tokens, end_mark = self._tokenizer.encode(text).ids
+        ids = np.array([[*tokens[: most_tokens - 1], end_mark]], np.int64)
         given = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
         (found,) = self._session.run([self._output], {name: given[name] for name in self._inputs})
         return normalised(found.reshape(-1, found.shape[-1]).mean(axis=0))
