@@ -40,10 +40,11 @@ def reranked(context: SearchContext, text: str, ranking: Ranking, wanted: int) -
     if options.min:
         context = replace(context, options=structs.replace(options, min=None))
     text = without_markup(text.encode(errors="replace").decode())
-    (head, passing, rest), query = side_by_side(
+    first, query = side_by_side(
         partial(_first_hits, context, ranking, wanted),
         partial(encoder.encode, text, tuning.query_tokens),
     )
+    head, passing, rest = first
     scores = _new_scores(context, head, model, query)
     rescored = (one._replace(score=scores.get(one.key, one.score)) for one in passing)
     everything = chain(sorted(rescored, key=lambda one: -one.score), rest)
