@@ -58,6 +58,11 @@ def test_a_latex_file():
     ]
 
 
+def test_a_latex_file_keeps_what_its_text_raises_and_lowers():
+    source = r"Solve x\textsuperscript{2} = log\textsubscript{2} 8 on the 5\textsuperscript{th}."
+    assert read(read_file("a.tex", source.encode())) == [("Solve x² = log₂ 8 on the 5th.", None)]
+
+
 def test_a_word_file_keeps_its_raised_letters_breaks_and_ruled_blanks():
     raised, ruled = '<w:vertAlign w:val="superscript"/>', '<w:u w:val="single"/>'
     content = docx(

@@ -5,6 +5,7 @@ import pytest
 from mathgrep.documents.document import Item, Math
 from mathgrep.documents.readers.passages import Passages
 from mathgrep.documents.readers.text import passages_of
+from mathgrep.indexing.extraction import documents_at
 
 
 def flat(passage):
@@ -186,6 +187,17 @@ def test_an_exercise_is_one_passage_with_its_instruction_and_solution():
 def test_the_end_of_a_lesson_is_no_instruction():
     _, exercise = passages_of("This ends the lesson.\n\nExercise 1. Solve $x=1$.")
     assert (exercise.kind, exercise.instruction) == ("exercise", None)
+
+
+def test_the_steps_of_a_method_are_no_exercises(tmp_path):
+    steps = '<list list-type="enumerated"><item>Read the problem.</item></list>'
+    (tmp_path / "a.cnxml").write_text(
+        '<document xmlns="http://cnx.rice.edu/cnxml"><content><section>'
+        f'<title>Solving Applied Problems</title><note class="how-to">{steps}</note>{steps}'
+        "</section></content></document>"
+    )
+    ((_, document),) = documents_at([tmp_path / "a.cnxml"], print)
+    assert [one.kind for one in document.passages][-2:] == ["text", "exercise"]
 
 
 def test_a_numbered_list_under_a_heading_for_exercises_holds_exercises():

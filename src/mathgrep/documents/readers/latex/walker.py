@@ -69,6 +69,8 @@ class Walker:
         }
         if typography.is_kept():
             self._handlers |= {name: partial(self._mark, name) for name in commands.TYPOGRAPHY}
+            self._handlers[r"\textsuperscript"] = partial(self._script, typography.RAISED)
+            self._handlers[r"\textsubscript"] = partial(self._script, typography.LOWERED)
 
     def document(self, text: str) -> Document:
         """Reads a text whose comments have already been removed."""
@@ -257,6 +259,9 @@ class Walker:
         arguments, character = commands.TYPOGRAPHY[name]
         if self._cursor.source.take(arguments):
             self._cursor.words(character)
+
+    def _script(self, place: str) -> None:
+        self._cursor.push(place, self._cursor.source.argument(), typography.LEVEL)
 
     def _stop(self) -> None:
         while self._cursor.source.resume():

@@ -11,6 +11,7 @@ from mathgrep.documents.readers.structure.drafts import Draft, DraftBlock
 
 _WORD = re.compile(r"[^\W\d_]+")
 _SENTENCE_START = re.compile(r"(?:^|[.,:;!?] )([^\W\d_]+)")
+_EXPLAINING_BOXES = frozenset(["How To", "Problem-Solving Strategy"])
 _LONGEST_HEADING = 4
 """A heading of more words than this is about a subject, as "Problems with infinite sums" is."""
 
@@ -27,13 +28,17 @@ def gathered(drafts: list[Draft]) -> list[Draft]:
 
 
 def _mark_listed_exercises(drafts: list[Draft]) -> None:
-    """Each numbered item of a list under a heading such as "Exercises" is an exercise."""
+    """Each numbered item of a list under a heading such as "Exercises" is an exercise.
+
+    The steps in a box such as "How To" are not.
+    """
     for section, run in groupby(drafts, lambda draft: draft.section):
         if not (section and _announces_exercises(section[-1])):
             continue
         block, depth = None, 0
         for draft in run:
-            if not draft.item:
+            words = (one.word for one in draft.blocks if one.kind == "text" and one.word)
+            if not draft.item or not _EXPLAINING_BOXES.isdisjoint(words):
                 block = None
             elif draft.item.depth == 1 and draft.item.marker and draft.kind == "text":
                 number, depth = draft.item.marker.strip("().:"), len(draft.blocks)
