@@ -141,6 +141,18 @@ def test_what_belongs_together_is_one_exercise(text):
         ("Resuelve ‹2x + y = 3› y ‹x - y = 1›", "2x+y=3,x-y=1"),
         ("(1) ‹2x + y = 3›\n(2) ‹x - y = 1›", "2x+y=3,x-y=1"),
         ("I. ‹2x + y = 3›\nII. ‹x - y = 1›", "2x+y=3,x-y=1"),
+        ("Find 15% of £80 & why", None),
+        ("‹x + y = 3› & ‹x - y = 1›", "x+y=3,x-y=1"),
+        ("Write <, > or =.", None),
+        ("‹3/4 __ 1/2›", r"3/4\square1/2"),
+        ("A 10-ft ladder slides.", None),
+        ("3 m = ▭ cm", None),
+        ("‹lim x->0 (sin 3x)/x›", r"\lim_{x\to0}(\sin3x)/x"),
+        ("Does ‹Σ 1/n^2› converge?", r"\sum1/n^2"),
+        ("Find the slope of ‹y = x^2› at ‹x = 4›.", "y=x^2"),
+        ("‹2/3x + 1/2(x + 4) = 5›", r"\frac23x+\frac12(x+4)=5"),
+        ("‹3/x + 1/2x = 5›", "3/x+1/2x=5"),
+        ("‹1 250 + 25 000›", "1250+25000"),
         ("Решите уравнение ‹2x + 3 = 7›.", "2x+3=7"),
         ("解方程：‹x²-4=0›。", "x^2-4=0"),
     ],
@@ -206,6 +218,21 @@ def test_a_list_without_numbers():
 )
 def test_an_exercise_is_not_taken_for_an_instruction(row):
     assert texts(f"{row}\nx = 1") == [row, "x = 1"]
+
+
+def test_a_title_with_numbers_or_marks_is_no_exercise():
+    text = "MATH 151 - Practice Midterm 2\nExercice 1 (4 points)\nDévelopper :\nA = (2x + 3)²"
+    text += "\nB = 3(x - 1)"
+    found = read_list(text)
+    assert [line.role for line in found.lines] == ["heading", "instruction", *["exercise"] * 2]
+    assert found.lines[1].number == "Exercice 1 (4 points)"
+    assert [one.latex for one in found.exercises] == ["(2x+3)^2", "3(x-1)"]
+
+
+def test_a_task_for_bare_formulas_is_not_meant_for_a_question_below_them():
+    text = "Directions: Show all work. Circle it.\nFactor these two.\n1. x^2 - 9\n2. What is 5 + 3?"
+    first, second = read_list(text).exercises
+    assert (first.instruction.endswith("two."), second.instruction) == (True, None)
 
 
 def test_parts_may_be_decimals():

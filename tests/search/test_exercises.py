@@ -9,6 +9,7 @@ from mathgrep import formula
 from mathgrep.exercises.pieces import exercise_of
 from mathgrep.exercises.similar import more_like
 from mathgrep.search import context
+from mathgrep.search.query import read_query
 from mathgrep.search.signals.exercise import ExerciseScorer
 from mathgrep.search.trees import QueryTree
 from mathgrep.search.tuning import TUNING, Effort
@@ -161,6 +162,29 @@ def test_more_like_a_word_problem_or_nothing(book):
     assert 13 not in numbers(more_like(book, own))
     assert numbers(more_like(book, exercise_of("When does the faster train meet it?"))) == [14]
     assert more_like(book, exercise_of("…")) == more_like(book, []) == []
+
+
+def test_more_like_this_keeps_to_the_task():
+    index = mathgrep.Index(":memory:")
+    texts = ["Divide $x^3-1$ by $6x-8$.", "Factor $14y-21$.", "Evaluate $7-9$.", "Evaluate $y$."]
+    index.add({"id": str(at), "text": f"Exercise {at + 1}. {one}"} for at, one in enumerate(texts))
+    assert [hit.formula.latex for hit in more_like(index, exercise_of("Factor 6x - 9"))] == [
+        "14y-21"
+    ]
+    assert index.search("Evaluate 5 - 8", kind="exercise")[0].formula.latex == "7-9"
+
+
+@pytest.mark.parametrize(
+    ("query", "formulas"),
+    [
+        ("Evaluate 5 - 8", ["5-8"]),
+        ("Factor 6x-9", ["6x-9"]),
+        ("Euler 1707 - 1783", []),
+        ("Lemma 3 - a proof", []),
+    ],
+)
+def test_a_dash_among_words_is_a_minus_only_between_short_operands(query, formulas):
+    assert [one.latex for one in read_query(query).formulas] == formulas
 
 
 def test_more_like_this_keeps_to_the_topic(book):

@@ -159,6 +159,8 @@ def _cut(row: Row, labels: list[Label]) -> Iterator[Item]:
         end = labels[at + 1].start if at + 1 < len(labels) else None
         own, number = text[label.end : end].strip(), text[label.start : label.end].strip()
         own = own.rstrip(",;") if end else own
+        if label.is_named and _MARKS.fullmatch(own):  # As in "Exercise 1 (4 points)".
+            own, number = "", f"{number} {own}"
         before = text[labels[at - 1].end if at else 0 : label.start]
         gap = (
             before[len(before.rstrip().rstrip(",;") if at else before.rstrip()) :]

@@ -9,7 +9,7 @@ import numpy as np
 from mathgrep.exercises.exercise import Exercise
 from mathgrep.matching.algebra.analysis import Analysis, analyse
 from mathgrep.matching.algebra.kinds import KINDS, ExerciseKind, is_word_problem, kinds_of
-from mathgrep.matching.algebra.tasks import task_of
+from mathgrep.matching.algebra.tasks import asked_task
 from mathgrep.matching.forest import Forest
 
 _BY_WORDS = {
@@ -19,6 +19,7 @@ _BY_WORDS = {
     "Scientific notation": r"scientific notation|in standard form",
     "Rounding": r"^round\b",
     "Factors and multiples": r"primes?\b|factors of|common (?:factor|multiple|divisor)|hcf|gcd|lcm",
+    "Sequences": r"\w*(?:st|nd|rd|th) term|next (?:\w+ )?terms?\b|sequence|progression",
     "Ratios": r"ratio\b",
     "Fractions": r"fractions?\b",
     "Geometry": r"area\b|perimeter|volume|circumference|triangle|angles?\b",
@@ -56,10 +57,9 @@ def words_of(exercise: Exercise) -> str:
 def _classify(exercises: Sequence[Exercise]) -> Classified:
     codes = [one.formula.code for one in exercises]
     analysis = analyse(codes, forest := Forest.decode(codes))
-    # An exercise's own words go before those of its group.
     words = list(map(words_of, exercises))
     asked = [
-        (task_of(one.text) if own else None) or task_of(one.instruction or "")
+        asked_task(one.text if own else "", one.instruction)
         for one, own in zip(exercises, words, strict=True)
     ]
     rows = kinds_of(analysis.traits, [task.name if task else "" for task in asked])

@@ -16,10 +16,12 @@ from mathgrep.documents.readers import formats
 from mathgrep.documents.readers.decoding import decode
 from mathgrep.documents.readers.typography import keeping_typography
 from mathgrep.exercises.exercise import Exercise, ExerciseList, Line
-from mathgrep.exercises.items import Row, rows_of
+from mathgrep.exercises.items import Item, Row, rows_of
 from mathgrep.exercises.passages import rows_of_document
 from mathgrep.exercises.pieces import exercise_of
 from mathgrep.exercises.roles import lines_of
+from mathgrep.exercises.vocabulary import QUESTION
+from mathgrep.matching.algebra.tasks import task_of
 from mathgrep.runtime.errors import Error, cause_of
 
 MAX_EXERCISES = 1000
@@ -77,9 +79,13 @@ def from_lines(lines: Iterable[Line]) -> ExerciseList:
 
 
 def exercises_in(lines: Iterable[Line]) -> list[Exercise]:
-    """An instruction holds until the next heading or instruction. That of parts holds for them."""
+    """An instruction holds until the next heading or instruction. That of parts holds for them.
+
+    A task such as "Factor" that heads bare formulas is not meant for a later exercise that asks a
+    question of its own.
+    """
     exercises, instructions = list[Exercise](), dict[int, str]()
-    heading, last = None, Line("heading", "")
+    heading, last, is_drill = None, Line("heading", ""), False
     for line in lines:
         instructions = {depth: text for depth, text in instructions.items() if depth <= line.depth}
         if line.role == "heading":
@@ -87,10 +93,16 @@ def exercises_in(lines: Iterable[Line]) -> list[Exercise]:
         elif line.role == "instruction":
             goes_on = last.role == line.role and last.depth == line.depth == 0
             instructions[line.depth] = f"{instructions[0]} {line.text}" if goes_on else line.text
+            is_drill &= line.depth > 0
         else:
             own = " ".join(text for depth, text in instructions.items() if depth)
-            id = str(len(exercises) + 1)
-            exercises.append(exercise_of(line.text, id, own or instructions.get(0), heading))
+            shared, id = instructions.get(0), str(len(exercises) + 1)
+            if shared and not own and (task := task_of(shared)) and task.name != "solving":
+                item = Item(line.text)
+                is_drill |= item.is_bare
+                if is_drill and (item.has_verb or QUESTION.search(item.words)):
+                    shared = None
+            exercises.append(exercise_of(line.text, id, own or shared, heading))
         last = line
     return exercises
 

@@ -11,6 +11,10 @@ from mathgrep.formula.parsing.plain import plain_to_latex, typed_to_latex
 
 _COMMA = "\ue000"
 """Stands for a comma within a number, while the formula is turned into LaTeX."""
+_SPACE = "\ue001"
+"""Stands for a space within a number, in the same way."""
+_SEPARATORS = str.maketrans({_COMMA: "{,}", _SPACE: r"\,"})
+_THOUSANDS = re.compile(r"(?<![\w.^/])\d{1,3}+(?: \d{3})++(?![\d/])")
 _BLANK = re.compile(BLANK)
 _RULED = re.compile(
     r"\\underline\s*\{(?:\\hspace\*?\{[^{}]*\}|\\q?quad|\\[ ,;]|[~\s])*\}|(?:\\_\s*){2,}"
@@ -35,13 +39,13 @@ _TIMES = re.compile(r"(?<=[\d)□%]) +[xX] +(?=[\d(□$£€]|[-−–]\d)")
 _TIGHT_TIMES = re.compile(r"\d+(?:[xX]\d+)+ *= *[?□]?")
 _LIMIT = re.compile(r"\blim ?(?:\(([a-z] ?(?:→|->)[^()]+)\)|([a-z] ?(?:→|->) ?\S+))")
 _WORD_SIGNS = str.maketrans(
-    {"▒": " ", "\u2061": " ", "┬": "_", "┴": "^", "├": "", "⁄": "/", "（": "(", "）": ")"}
+    {"Σ": "∑", "▒": " ", "\u2061": " ", "┬": "_", "┴": "^", "├": "", "⁄": "/", "（": "(", "）": ")"}
 )
 _WORD_GROUP = re.compile(r"([\^_/√]?)〖([^〖〗]*)〗(/?)")
 _WORD_ROOT = re.compile(r"√\(([^()&]{1,20})&")
 _WORD_BINOMIAL = re.compile(r"\(([^()¦]+)¦([^()¦]+)\)")
 _WORD_TABLE = re.compile(r"(\\\{)?[■█]\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)┤?")
-_WITH_COMMA = re.compile(rf"(?<![\d.])[\d.]++(?:{_COMMA}\d++)++(?:\.\d++)?")
+_SEPARATED = re.compile(rf"(?<![\d.])[\d.]++(?:[{_COMMA}{_SPACE}]\d++)++(?:\.\d++)?")
 _STAND_IN = "9081726354"
 _DEEPEST_GROUP = 8
 
@@ -59,12 +63,13 @@ def read_bare(text: str) -> Formula:
     text = _BLANK.sub("□", text)
     if _IS_LATEX.search(text):
         return read_delimited(typed_to_latex(text).replace("□", r"\square "))
-    text = _from_linear_format(_with_commas(_with_times(text)))
+    text = _THOUSANDS.sub(lambda one: one[0].replace(" ", _SPACE), _with_times(text))
+    text = _from_linear_format(_with_commas(text))
     text = _LIMIT.sub(lambda one: f"lim_({one[1] or one[2]})", text)
     if "■" in text or "█" in text:
         with suppress(UnreadableError):
             latex = _WORD_TABLE.sub(_table, plain_to_latex(text))
-            return formula.parse(latex.replace(_COMMA, "{,}"))
+            return formula.parse(latex.translate(_SEPARATORS))
     if "sen" in text:
         latex = _with_own_numbers(text.replace("sen", "sin"), "plain").latex
         return formula.parse(latex.replace(r"\sin", r"\operatorname{sen}"))
@@ -72,16 +77,16 @@ def read_bare(text: str) -> Formula:
 
 
 def _with_own_numbers(text: str, notation: Notation) -> Formula:
-    """Parses a formula so that its LaTeX keeps the commas of its numbers.
+    """Parses a formula so that its LaTeX keeps the commas and spaces of its numbers.
 
     A layout holds each number with a point, so other digits stand in until it has been printed.
     """
-    if _COMMA not in text:
+    if _COMMA not in text and _SPACE not in text:
         return formula.parse(text, notation)
-    numbers = iter(_WITH_COMMA.findall(text))
-    latex = formula.parse(_WITH_COMMA.sub(_STAND_IN, text), notation).latex
+    numbers = iter(_SEPARATED.findall(text))
+    latex = formula.parse(_SEPARATED.sub(_STAND_IN, text), notation).latex
     latex = re.sub(_STAND_IN, lambda one: next(numbers, one[0]), latex)
-    return formula.parse(latex.replace(_COMMA, "{,}"))
+    return formula.parse(latex.translate(_SEPARATORS))
 
 
 def _with_commas(text: str) -> str:

@@ -8,6 +8,7 @@ from mathgrep.exercises.exercise import Exercise, Piece
 from mathgrep.exercises.notation import read_bare, read_delimited
 from mathgrep.exercises.stretches import Stretch, stretches
 from mathgrep.formula import Formula
+from mathgrep.matching.algebra.tasks import asked_task
 
 _NOTHING = formula.parse("")
 _RELATIONS = frozenset("=<>≤≥")
@@ -18,7 +19,13 @@ _RANGE = re.compile(
     r"[-\d.]+ ?(?:<|\\leq?) ?(?:[a-z]|\\theta) ?(?:<|\\le).*|[a-z] ?(?:>|\\geq?) ?0"
 )
 _LETTER = re.compile(r"\\[a-zA-Z]+|([a-z](?:_\w)?)")
-_BETWEEN_EQUATIONS = re.compile(r"[\s,;{&•]*+(?:\(?\w{1,3}[.):]\s*+){0,2}(?:[^\W\d_]{1,3})?[\s{]*+")
+_BETWEEN_EQUATIONS = re.compile(
+    r"[\s,;{&•]*+(?:\(?\w{1,3}[.):]\s*+){0,2}(?!at|if|for|s[ie]|bei|für)[^\W\d_]{0,3}[\s{]*+"
+)
+_COEFFICIENT = re.compile(r"(?<![\d.^_/}])(\d+)/(\d++)(?=[a-z(]|\\(?:pi|sqrt|theta))")
+_UNKNOWN_DIVISOR = re.compile(r"/\(?[a-z]")
+_NAME = re.compile(r"[A-Z](?:\([a-z]\))? ?=(?=[^=]*$)")
+_REWRITING = "expanding", "factoring", "simplifying", "evaluating"
 _OPEN_END = re.compile(r"(?:[-+=<>/]|\\(?:times|div|cdot|[lg]eq?))$")
 _OPEN_START = re.compile(r"[-+=<>/]|\\(?:times|div|cdot|[lg]eq?)\b")
 
@@ -34,6 +41,7 @@ def exercise_from(
     pieces: Sequence[Piece], id: str, instruction: str | None, heading: str | None
 ) -> Exercise:
     text, main = "".join(piece.text for piece in pieces), _main_formula(pieces)
+    main = _with_coefficients(_without_name(main, text, instruction))
     latex = main.latex if main.code else None
     return Exercise(id, text, instruction, latex, heading, tuple(pieces), main)
 
@@ -69,6 +77,20 @@ def _main_formula(pieces: Sequence[Piece]) -> Formula:
     if len(found) < 2:
         return found[0] if found else _NOTHING
     return max(found, key=lambda one: (not _is_given(one.latex), len(one.code)))
+
+
+def _without_name(one: Formula, text: str, instruction: str | None) -> Formula:
+    """Under "Expand", `A = (x + 1)²` only names the expression."""
+    name = _NAME.match(one.latex)
+    task = name and text.lstrip("$").startswith(name[0][0]) and asked_task(text, instruction)
+    is_label = task and task.name in _REWRITING
+    return formula.parse(one.latex[name.end() :].strip()) if name and is_label else one
+
+
+def _with_coefficients(one: Formula) -> Formula:
+    """In a school list `2/3x` is two thirds of x, unless a letter alone is a divisor too."""
+    latex = _COEFFICIENT.sub(r"\\frac{\1}{\2}", one.latex)
+    return one if latex == one.latex or _UNKNOWN_DIVISOR.search(latex) else formula.parse(latex)
 
 
 def _is_given(latex: str) -> bool:

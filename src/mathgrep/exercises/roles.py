@@ -21,6 +21,7 @@ from mathgrep.exercises.vocabulary import (
 )
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_LONG_WORD = re.compile(r"[^\W\d_]{4,}")
 _LONGEST_ORDER = 5
 """A sentence of more words, above one with its own verb, is an exercise by itself."""
 
@@ -95,7 +96,8 @@ def _role(item: Item, following: Item | None) -> Role:
     if TITLE.match(text) and not (is_question or "=" in text):
         is_order = item.has_verb and (text.endswith(".") or ": " in text)
         return "instruction" if is_order else "heading"
-    is_story = len(_NUMBER.findall(item.words)) > 1 and not OF_THE_LIST.search(text)
+    has_numbers = len(_NUMBER.findall(item.words)) > 1
+    is_story = has_numbers and not (OF_THE_LIST.search(text) or _is_capitalised(item.words))
     is_sentence = item.has_verb or (text.endswith(STOPS) and text[-1] != "!")
     if not (is_sentence or has_math or is_question or is_story):
         return "heading"
@@ -110,6 +112,12 @@ def _role(item: Item, following: Item | None) -> Role:
         asks = is_question or item.has_verb
         return "exercise" if asks or not following.label else "instruction"
     return "exercise" if _stands_alone(item, following) else "instruction"
+
+
+def _is_capitalised(words: str) -> bool:
+    """Whether words are written as a title is: "MATH 151, Review for Midterm 2"."""
+    long = _LONG_WORD.findall(words)
+    return len(long) > 1 and all(word[0].isupper() for word in long)
 
 
 def _stands_alone(item: Item, following: Item) -> bool:

@@ -8,11 +8,13 @@ from mathgrep.display.links import delimited
 from mathgrep.exercises.exercise import Exercise
 from mathgrep.exercises.kinds import WORD, words_of
 from mathgrep.exercises.pieces import exercise_of
+from mathgrep.exercises.vocabulary import MARKS
 from mathgrep.formula import Formula, Node
 from mathgrep.formula.parts import preorder
 from mathgrep.index import Index
 from mathgrep.matching.algebra.analysis import analyse
 from mathgrep.matching.algebra.kinds import KINDS, is_word_problem, kinds_of
+from mathgrep.matching.algebra.tasks import asked_task, task_of
 from mathgrep.matching.forest import Forest
 from mathgrep.search.choices import By
 from mathgrep.search.hits import Hit
@@ -21,6 +23,8 @@ _MOST_ASKED = 3
 """At most so many members of a family are searched for."""
 _SPARE = 4
 """At first, so many more hits are asked for than are wanted, since some will be repeats."""
+_SENTENCE = 8
+"""An exercise with so many words tells by itself what to do."""
 _LEAST_SCORE = 0.2
 """An exercise that scores less has little to do with the query."""
 _LISTS = "{", "table", "row", ",", ";"
@@ -56,9 +60,11 @@ def more_like(
 
 
 def _ranking(index: Index, exercise: Exercise, size: int) -> Iterator[Hit]:
-    """The hits for one exercise. If it is told by its formula, they are of that formula's topic."""
-    prose = f"{words_of(exercise_of(exercise.instruction or ''))} {words_of(exercise)}"
-    words = WORD.findall(prose.replace("%", " percent "))
+    """The hits for one exercise. If it is told by its formula, they are of its topic."""
+    words = _words(exercise)
+    # An instruction may be meant only for the exercises before one that has its own.
+    if exercise.instruction and not task_of(" ".join(words)) and len(words) < _SENTENCE:
+        words = _words(exercise_of(exercise.instruction)) + words
     formulas = [delimited(exercise.latex)] if exercise.latex else []
     query, offset = " ".join([*words, *formulas]), 0
     is_story = is_word_problem(len(words), _size(exercise.formula))
@@ -66,16 +72,23 @@ def _ranking(index: Index, exercise: Exercise, size: int) -> Iterator[Hit]:
     by: By = "passage" if is_story else "formula"
     while query:
         hits = index.search(query, k=size, offset=offset, kind="exercise", by=by, min=_LEAST_SCORE)
-        fitting = hits if is_story else _of_one_topic(exercise.formula, hits)
+        fitting = hits if is_story else _of_one_topic(exercise, hits)
         yield from fitting
         if len(hits) < size or not fitting:
             return
         offset, size = offset + size, 2 * size
 
 
-def _of_one_topic(formula: Formula, hits: Sequence[Hit]) -> list[Hit]:
-    codes = [formula.code, *(hit.formula.code if hit.formula else b"" for hit in hits)]
-    rows = kinds_of(analyse(codes, Forest.decode(codes)).traits)
+def _words(exercise: Exercise) -> list[str]:
+    return WORD.findall(re.sub(MARKS, "", words_of(exercise)).replace("%", " percent "))
+
+
+def _of_one_topic(exercise: Exercise, hits: Sequence[Hit]) -> list[Hit]:
+    """Tasks count if the exercise has one, so a divisor is no hit for "Factor 6x - 9"."""
+    codes = [one.formula.code if one.formula else b"" for one in (exercise, *hits)]
+    asked = [asked_task(one.text, one.instruction) for one in (exercise, *hits)]
+    tasks = [task.name if task else "" for task in asked] if asked[0] else []
+    rows = kinds_of(analyse(codes, Forest.decode(codes)).traits, tasks)
     own, *topics = (KINDS[row].topic or KINDS[row].name for row in rows)
     return [hit for hit, topic in zip(hits, topics, strict=True) if topic == own]
 

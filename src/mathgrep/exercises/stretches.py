@@ -15,9 +15,11 @@ from mathgrep.exercises.vocabulary import BLANK, FUNCTIONS, MARKS, NAMES, SHORT_
 _UNSPACED = "\u3000-\u3015\u3018-\u30ff\u3400-\u9fff\uac00-\ud7af，：；？！"
 _GLUED_WORD = r"[A-Z][a-z]{4,}+(?=[(\d])"
 _NUMBER_OF_PART = r"(?:(?<=\n)|^(?=.*\n))(?:•|\(?\d\)|[①-ⓩ])(?=\s)"
+_MEASURE = rf"\d[\d.,]*+\ [mgLlhs](?=\ =\ {BLANK}\ ?[a-zA-Z])"
+"""Matches the `3 m` of `3 m = __ cm`."""
 _TERM = re.compile(
     rf"(?P<apart> {MARKS} | [{_UNSPACED}]++ | [^\W\d_]{{3,}}+[:?] | [\"“”„«»¿] | {_GLUED_WORD}"
-    rf"| {_NUMBER_OF_PART} )"
+    rf"| {_NUMBER_OF_PART} | {_MEASURE} )"
     rf"| (?P<term> (?:\[\ +\] | [^\s{_UNSPACED}\"“”„«»])+? ) (?P<stop> [.,;:?]? )"
     rf"  (?= [\s{_UNSPACED}\"“”„«»] | $ | (?<=\.)[A-Z][a-z]{{2}} )",
     re.VERBOSE,
@@ -30,7 +32,8 @@ _SPOKEN = re.compile(r"[aeiouAEIOUà-ÿ]|.{5}|[A-Z][a-z]{2}")
 _OTHER_SCRIPT = re.compile(r"[\u0400-\u1cff]{2}|[α-ωά-ώ]{3}")
 _PICTOGRAM = re.compile("[℃℉№™\u2600-\u260f\u2700-\u2775\u3380-\u33df\U0001f000-\U0001faff]")
 _WORD = re.compile(
-    rf"""\(? (?: [\d.,]*+ (?:{UNITS}) (?:\^?[23]|[²³])? | \d++ (?:st|nd|rd|th|er|ème|[ºª]|[ap]m)
+    rf"""\(? (?: (?:[\d.,]++-?)? (?:{UNITS}) (?:\^?[23]|[²³])?
+    | \d++ (?:st|nd|rd|th|er|ème|[ºª]|[ap]m)
     | (?:[a-zA-Z]\.)+[a-zA-Z]\.? | [^\W\d_]++['’][^\W\d_]++ | \d\d?[./-]\d\d?[./-]\d{{4}} | [23]-?D
     | [$€£%][a-z]? | I{{2,3}}+ ) \)?""",
     re.VERBOSE,
@@ -44,7 +47,7 @@ _OPERATOR = re.compile(
     rf"[{re.escape(_SIGNS)}]+|!=|mod|\\(?:times|div|cdot|pm|[lgn]eq?|to|in|cup|cap|approx)"
 )
 _TAKES_AN_OPERAND = re.compile(
-    rf"(?:(?:{'|'.join(FUNCTIONS)})(?:[_^]\S+|[\d⁰-₟²³¹]*)|[∫∑∏√∛∠]\S*|d/d[a-z]|\\[a-z]+\S*)$"
+    rf"(?:(?:{'|'.join(FUNCTIONS)})(?:[_^]\S+|[\d⁰-₟²³¹]*)|[∫∑Σ∏√∛∠]\S*|d/d[a-z]|\\[a-z]+\S*)$"
 )
 _DIFFERENTIAL = re.compile(r"d[xyztuvrsθ]\)?")
 _OPENERS, _CLOSERS = "([{〖", ")]}〗┤"
@@ -137,9 +140,8 @@ def _kind_of(term: str) -> _Kind:
         is_ordered = len(unnamed) < 5 and list(unnamed) == sorted(set(unnamed))
         if len(unnamed) > 2 + is_product and is_spoken and not is_ordered:
             return "word"
-    if is_alone and not _NAME.fullmatch(term.rstrip("xyθ") or term) and term[-1] != "!":
-        return "letters"
-    return "math"
+    is_name = term == "Σ" or _NAME.fullmatch(term.lstrip("(").rstrip("xyθ"))
+    return "letters" if is_alone and not is_name and term[-1] != "!" else "math"
 
 
 def _runs(terms: list[_Term]) -> Iterator[list[_Term]]:
@@ -161,7 +163,7 @@ def _is_linked(left: _Term, right: _Term, after: _Term | None, is_in_brackets: b
     is_word = right.kind == "letters" and right.text.lower() in SHORT_WORDS
     if is_in_brackets and not is_word:
         return True
-    if right.gap.strip() or "\n" in right.gap or ";" in (left.text, right.text):
+    if right.gap.strip() or "\n" in right.gap or {left.text, right.text} & {";", "&"}:
         return False
     if left.kind == "operator" or left.text[-1] in _SIGNS:
         return not (is_word and left.text in _DASHES and after and after.kind == "word")
@@ -179,7 +181,9 @@ def _is_linked(left: _Term, right: _Term, after: _Term | None, is_in_brackets: b
         )
     if left.kind == "letters":
         return left.text in "xX" or (right.text[0] in _SIGNS and left.text not in "aeoyiu")
-    return not (_BLANK.fullmatch(right.text) or right.text == "?")
+    if _BLANK.fullmatch(right.text):  # Between two operands, it awaits a sign.
+        return is_operand and after is not None and after.kind in ("number", "math")
+    return right.text != "?"
 
 
 def _trimmed(run: list[_Term]) -> list[_Term]:
@@ -196,7 +200,8 @@ def _is_math(run: list[_Term]) -> bool:
         return run[0].kind == "math" and not is_prose and bool(_SUBSTANCE.search(text))
     is_times = any(term.text in "xX" for term in run[1:-1])
     has_sign = is_times or any(term.kind in ("math", "operator") for term in run)
-    return has_sign and any(_SUBSTANCE.search(term.text) for term in run)
+    operands = (term.text for term in run if term.text.lower() not in SHORT_WORDS)
+    return has_sign and any(map(_SUBSTANCE.search, operands))
 
 
 def _balanced(text: str, start: int, end: int) -> tuple[int, int]:

@@ -25,7 +25,7 @@ SHORT_WORDS = frozenset(
     """
     am an as at be by do go he if in is it me my no of on or so to up us we da du er es im ja ob
     um wo zu au ce de en et il la le ne ou où on sa se si un al el lo su ao do em na os di ed af op
-    te od po za ve add all ago act art any
+    te od po za ve add all ago act art any dry fly try why nth
     """.split()  # noqa: SIM905
 )
 """Words that look like products. Each is a product only if a sign joins it to a formula."""
@@ -58,7 +58,7 @@ OF_SEVERAL = re.compile(
 """Matches the words by which an instruction speaks of several exercises."""
 OF_THE_LIST = re.compile(
     r"\b(?:(?:question|exercise|problem|exercice|ejercicio)s|aufgaben|chapter|lesson"
-    r"|calculators?)\b|\b(?:for|in)\ \#?\d+\ ?[-–]\ ?\d+,",
+    r"|calculators?|(?:direction|instruction)s(?=:))\b|\b(?:for|in)\ \#?\d+\ ?[-–]\ ?\d+,",
     re.IGNORECASE,
 )
 """Matches the words by which a line speaks of the list itself."""
@@ -69,7 +69,8 @@ GIVENS = re.compile(
 """Matches the words that give a formula for the exercises below to work with."""
 _TITLES = (
     r"(?:unit|chapter|section|part|lesson|page|week|year|grade|name|date|class|period|due|homework"
-    r"|worksheet|quiz|test|kapitel|teil|seite|klasse|datum|arbeitsblatt|chapitre|partie|nom|classe"
+    r"|worksheet|quiz|test|exam|midterm|assignment"
+    r"|kapitel|teil|seite|klasse|datum|arbeitsblatt|chapitre|partie|nom|classe"
     r"|fiche|tema|unidad|nombre|fecha|parte|nome)\b"
 )
 """Matches the first word of a heading."""

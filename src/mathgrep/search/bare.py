@@ -16,6 +16,10 @@ _MARKUP = regex(
     rf"\\[a-zA-Z]+|\{{[^{{}}]*\}}|(?<![a-zA-Z])(?:{'|'.join(sorted(TEMPLATE_NAMES))})\("
 )
 _SIGNS = regex(r"""[^\w\s.,;:!?'‘’"“”„«»()\[\]$\-–—]|_|[⁰-₟²³¹¼-¾]|\w[(\[]""")
+_DIFFERENCE = regex(
+    r"\b(?:\d{1,3}|\d*[b-z]|\d+a) [-–] \(?(?:\d{1,3}|\d*[b-z]|\d+a)\b|\b\d+[a-z][-–]\d"
+)
+"""A dash is a minus only between short operands: in `5 - 8`, and not in "1707 - 1783"."""
 _TOKEN = regex(r"(?:\\[a-zA-Z]+|\{[^{}]*\}|(?!-[a-z]{4,}\b(?![(^_]))\S)+|\S+")
 """A token ends at a space or, as in `L^2-norm`, at a hyphen before a word."""
 _LETTERS = regex(rf"""[-(\["“„«‘]*({_NAME.pattern}(?:['’\-–—]{_NAME.pattern})*)[)\]"”»’'.,;:!?]*""")
@@ -41,7 +45,7 @@ class Reading(NamedTuple):
 def read_bare(text: str) -> Reading:
     names = _NAME.findall(_MARKUP.sub(" ", text))
     longest_unknown = max((len(name) for name in names if not is_known_name(name)), default=0)
-    if not _SIGNS.search(text):
+    if not _has_signs(text):
         if _is_product(text):
             return _whole(text, could_be_words=True)
         if longest_unknown > 2 or _OTHER_SCRIPT.search(text):
@@ -61,8 +65,12 @@ def runs(text: str) -> list[tuple[str, bool]]:
     tokens, parts = _TOKEN.findall(text), []
     for are_words, places in groupby(range(len(tokens)), partial(_is_word, tokens)):
         part = " ".join(tokens[at] for at in places)
-        parts.append((part, not are_words and bool(_SIGNS.search(part))))
+        parts.append((part, not are_words and _has_signs(part)))
     return parts
+
+
+def _has_signs(text: str) -> bool:
+    return bool(_SIGNS.search(text) or _DIFFERENCE.search(text))
 
 
 def _whole(formula: str, could_be_words: bool) -> Reading:

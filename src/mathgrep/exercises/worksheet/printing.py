@@ -34,8 +34,11 @@ _SURE_TO_FIT = 30
 _PLAIN = re.compile(r"[^\\~]|[a-zA-Z0-9.,]+|[^ -~]+")
 _COMMAND = re.compile(r"\\([a-zA-Z]+)|\\.")
 _COMMA_IN_NUMBER = re.compile(r"(?<=\d)\{,\}(?=\d)")
-_COMMA = "‡"
-"""Stands for the comma within a number, while the formula is parsed."""
+_SPACE_IN_NUMBER = re.compile(r"(?<=\d)\\, ?(?=\d{3}(?!\d))")
+_THIN = "\N{NARROW NO-BREAK SPACE}"
+_COMMA, _SPACE = "‡", "†"
+_SEPARATORS = {_COMMA: ",", _SPACE: _THIN}
+"""The signs that stand for a comma and a space within a number, while the formula is parsed."""
 _PUNCTUATION = re.compile(r"(?<!\\)(?<!\\right)[.,;?]\Z")
 _ESCAPES = {
     **{one: "\\" + one for one in "{}%#&$_"},
@@ -111,22 +114,21 @@ def _is_drawn(formula: Formula) -> bool:
 
 
 def _stretches(formula: Formula) -> list[Row]:
-    """The parser drops a comma within a number and the punctuation at the end. Both are kept."""
-    layout = formula.layout
-    if "{,}" in formula.source:
-        layout = _with_commas(parse(_COMMA_IN_NUMBER.sub(_COMMA, formula.source)).layout)
+    """The parser drops a number's separators and the punctuation at the end. Both are kept."""
+    source = _SPACE_IN_NUMBER.sub(_SPACE, _COMMA_IN_NUMBER.sub(_COMMA, formula.source))
+    layout = formula.layout if source == formula.source else _separated(parse(source).layout)
     row, ending = stacked(layout), _PUNCTUATION.search(formula.source.rstrip())
     if ending and row and row[-1].text != ending[0]:
         row += (Box(Role.SYMBOL, Role.SYMBOL, ending[0]),)
     return stretches(row)
 
 
-def _with_commas(row: Row) -> Row:
-    comma = Box(Role.NUMBER, Role.NUMBER, ",")
+def _separated(row: Row) -> Row:
     boxes: list[Box] = []
     for given in row:
-        within = tuple(map(_with_commas, given.rows))
-        box = comma if given.text == _COMMA else replace(given, rows=within)
+        box = replace(given, rows=tuple(map(_separated, given.rows)))
+        if box.text in _SEPARATORS:
+            box = Box(Role.NUMBER, Role.NUMBER, _SEPARATORS[box.text])
         if boxes and boxes[-1].role == box.role == Role.NUMBER:
             boxes[-1] = replace(boxes[-1], text=boxes[-1].text + box.text)
         else:
@@ -145,7 +147,7 @@ def _box_as_text(box: Box) -> Box:
         return replace(box, rows=tuple(map(_as_text, box.rows)))
     if text in ("", "?") or box.role == Role.NUMBER:
         # Braces make an operand of nothing, and take the space away from punctuation.
-        return replace(box, text=re.sub(r"[,?]|\A\Z", r"{\g<0>}", text))
+        return replace(box, text=re.sub(r"[,?]|\A\Z", r"{\g<0>}", text).replace(_THIN, r"\,"))
     if box.role in Role.WORD + Role.CONNECTIVE:
         return replace(box, text=escaped(text))
     if text == BLANK:

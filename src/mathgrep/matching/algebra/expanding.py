@@ -86,7 +86,7 @@ def expand_branch(nodes: Nodes, facts: IndexRows, values: ScoreRows, at: int) ->
         facts[at, UNKNOWNS] |= facts[child, UNKNOWNS]
         is_bracket = facts[child, OPERATION] == Operation.BRACKETS and nodes[child]["arity"] > 0
         is_argument = is_bracket and not facts[child, UNKNOWNS] & facts[last, UNKNOWNS]
-        if is_argument and facts[last, OPERATION] == Operation.FUNCTION_LETTER:
+        if is_argument and _is_function(nodes, facts, last):
             facts[at, TRAITS] |= Trait.APPLICATION.value
         elif is_bracket and (is_product or operation == Operation.POWER):
             facts[at, TRAITS] |= Trait.BRACKETS * (facts[child + 1, OPERATION] == Operation.SUM)
@@ -114,6 +114,13 @@ def expand_branch(nodes: Nodes, facts: IndexRows, values: ScoreRows, at: int) ->
         has_unknown = facts[at, UNKNOWNS] != 0
         facts[at, TRAITS] |= facts[at, TRAITS_WITH_UNKNOWN] * has_unknown
         put(values, at, _multiple(nodes[at]["label"]) + nodes[at]["position"] / 7, int(has_unknown))
+
+
+@step
+def _is_function(nodes: Nodes, facts: IndexRows, at: int) -> bool:
+    """Whether a factor is f or g, or a combination such as (f + g)."""
+    is_combined = facts[at, OPERATION] == Operation.BRACKETS and nodes[at]["size"] > 3
+    return bool(facts[at + 2 * is_combined, OPERATION] == Operation.FUNCTION_LETTER)
 
 
 @step

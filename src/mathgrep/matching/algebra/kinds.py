@@ -95,6 +95,7 @@ KINDS = [
     _broad("Complex numbers", T.IMAGINARY),
     _broad("Triangles", _SYSTEM | T.DEGREES),
     _broad("Triangles", _SYSTEM | T.EXPLICIT | T.TRIGONOMETRY, T.SUM),
+    _broad("Triangles", T.EQUATION | T.UNKNOWN | T.TRIGONOMETRY | T.DEGREES, T.IN_TRIGONOMETRY),
     _broad("Polar equations", _CURVE | T.EXPLICIT | T.THETA),
     _broad("Systems of inequalities", T.INEQUALITIES | T.TWO_UNKNOWNS, T.EQUATION),
     ExerciseKind("Linear systems in three unknowns", _SYSTEM | T.THREE_UNKNOWNS, _NOT_LINEAR),
@@ -115,7 +116,9 @@ KINDS = [
     ExerciseKind("Inequalities in two unknowns", T.INEQUALITY | T.TWO_UNKNOWNS),
     *_by_shape("inequalities", T.INEQUALITY),
     # Expressions.
-    ExerciseKind("Ratios", T.RATIO, T.SET),
+    # Many countries write a colon for division.
+    ExerciseKind("Arithmetic", T.RATIO, T.UNKNOWN | T.FRACTION | T.POWER, task="evaluating"),
+    ExerciseKind("Ratios", T.RATIO, T.SET | T.SUM | T.FRACTION | T.POWER),
     _broad("Inverse trigonometric functions", T.INVERSE_TRIGONOMETRY, topic=_TRIGONOMETRY),
     _broad(_TRIGONOMETRY, T.IN_TRIGONOMETRY),
     _broad("Trigonometric values", T.TRIGONOMETRY, topic=_TRIGONOMETRY),

@@ -46,7 +46,12 @@ _Row = tuple[str, Operation, int, int]
 """Signs, their operation, their traits, and the further traits if they apply to an unknown."""
 
 _LEAVES: list[_Row] = [
-    ("sin cos tan cot sec csc cosec tg ctg", Operation.FUNCTION, T.TRIGONOMETRY, T.IN_TRIGONOMETRY),
+    (
+        "sin cos tan cot sec csc cosec sen tg ctg",
+        Operation.FUNCTION,
+        T.TRIGONOMETRY,
+        T.IN_TRIGONOMETRY,
+    ),
     (
         "arcsin arccos arctan arccot arcsec arccsc arctg",
         Operation.FUNCTION,

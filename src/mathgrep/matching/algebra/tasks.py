@@ -27,7 +27,8 @@ TASKS = [
     Task("division", r"(?:long|synthetic) division", "division quotient"),
     Task(
         "differentiating",
-        r"differentiate|derivative|ableit|dériv|find \W*(?:[a-z][′']|dy/dx|frac\{dy)",
+        r"differentiate|derivative|tangent line|ableit|d[eé]riv(?:a|er?)\b|dérivé"
+        r"|find \W*(?:[a-z][′']|dy/dx|frac\{dy)",
         "derivative",
         is_usual=True,
     ),
@@ -41,9 +42,15 @@ TASKS = [
     Task(
         "proving", r"prove|verify|show that|beweis|zeige|montre|démontre", "prove verify identity"
     ),
-    Task("factoring", r"factor(?!ial|s? of \d| theorem)|faktorisier", "factor"),
     Task(
-        "expanding", r"expand|multiply|the product|ausmultipl|développe", "expand multiply product"
+        "factoring",
+        r"factor(?!ial|s? of \d| theorem| is\b)|faktorisier|klammere .*aus|ausklammer",
+        "factor",
+    ),
+    Task(
+        "expanding",
+        r"expand|multiply|the product|ausmultipl|développe|desarroll",
+        "expand multiply product",
     ),
     Task("rationalising", r"rationali[sz]e", "rationalize simplify"),
     Task("inverses", r"(?:find|determine) (?:the|its) inverse", "inverse"),
@@ -79,6 +86,11 @@ _LONGEST = 400
 def task_of(words: str) -> Task | None:
     text = words[:_LONGEST].lower()
     return next((task for pattern, task in _PATTERNS if pattern.search(text)), None)
+
+
+def asked_task(text: str, instruction: str | None) -> Task | None:
+    """An exercise's own words go before those of its instruction."""
+    return task_of(text) or task_of(instruction or "")
 
 
 def implied_task(traits: int) -> Task | None:
