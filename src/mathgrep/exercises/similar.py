@@ -85,8 +85,9 @@ def _words(exercise: Exercise) -> list[str]:
 
 def _of_one_topic(exercise: Exercise, hits: Sequence[Hit]) -> list[Hit]:
     """Tasks count if the exercise has one, so a divisor is no hit for "Factor 6x - 9"."""
-    codes = [one.formula.code if one.formula else b"" for one in (exercise, *hits)]
-    asked = [asked_task(one.text, one.instruction) for one in (exercise, *hits)]
+    compared: list[Exercise | Hit] = [exercise, *hits]
+    codes = [one.formula.code if one.formula else b"" for one in compared]
+    asked = [asked_task(one.text, one.instruction) for one in compared]
     tasks = [task.name if task else "" for task in asked] if asked[0] else []
     rows = kinds_of(analyse(codes, Forest.decode(codes)).traits, tasks)
     own, *topics = (KINDS[row].topic or KINDS[row].name for row in rows)
