@@ -88,6 +88,8 @@ def first_hit(server, query):
         (r"\underbrace{a+b}_n+\lim_k\bigcup_i x", "//munder/mi", ["n", "k", "i"]),
         (r"2\sin x+\operatorname{tr}A+\cos(y)", "//mo[@rspace='0.1667em']", ["sin", "tr"]),
         (r"a\not\equiv b≤c", "//mo", ["≢", "≤"]),
+        (r"\frac{a+b}{c^{d-e}}", "//mo[@lspace='0']", ["−"]),
+        (r"1\pmod p", "//mspace[@width]/following-sibling::*[1]", ["(", "p"]),
         (r"\Big(x\Big)", "//mo[@minsize]", ["(", ")"]),
     ],
 )

@@ -5,6 +5,7 @@ here, so that they have their spaces and their limits.
 """
 
 import unicodedata
+from itertools import islice
 
 from lxml import etree
 
@@ -15,6 +16,7 @@ Element = etree._Element
 
 _NAMES = commands.OPERATORS | symbols.FUNCTIONS | symbols.LIMITS
 _THIN = "0.1667em"
+_BEFORE_MODULUS = "0.4444em"
 _LIMITS = {"msub": "munder", "msup": "mover", "msubsup": "munderover"}
 _BRACES = frozenset("⏞⏟⎴⎵⏜⏝")
 _LARGE = frozenset("∑∏∐⋃⋂⋁⋀⨁⨂⨀⨄⨆")
@@ -76,5 +78,15 @@ def _sign(token: Element, sign: str) -> None:
     elif category in ("Sm", "Ps", "Pe") and sign != "|":
         token.tag = "mo"
         token.set("stretchy", "false")
+        if sign == "(":
+            _set_modulus_apart(token)
     elif "α" <= sign <= "ω":
         token.tag = "mi"
+
+
+def _set_modulus_apart(bracket: Element) -> None:
+    """`\\pmod` is converted as a bracket and `\\bmod`, whose space belongs before the bracket."""
+    match list(islice(bracket.itersiblings(), 2)):
+        case [space, name] if space.tag == "mspace" and name.findtext("mi") == "mod":
+            space.set("width", _BEFORE_MODULUS)
+            bracket.addprevious(space)

@@ -37,7 +37,7 @@ _SIGN_IN_CONTEXT = re.compile(
 _LONE_SIGN = re.compile(r"<math><mo[^>]*>([^<&\\]+)</mo></math>")
 
 
-def convert(latex: str) -> str | None:
+def convert(latex: str, *, display: bool = False) -> str | None:
     """Converts LaTeX that defines no macros to MathML. Returns None if math-core refuses it."""
     if len(latex) > _SAFE_LENGTH or (
         len(latex) > _SAFE_BRACKETS and len(_BRACKET.findall(latex)) > _SAFE_BRACKETS
@@ -45,7 +45,7 @@ def convert(latex: str) -> str | None:
         latex = _SIGN_IN_CONTEXT.sub(_sign_as_text, latex)
     if len(latex) > MAX_NESTING and sum(map(latex.count, "\\{_^")) > MAX_NESTING:
         _check_nesting(latex)
-    return _convert(latex)
+    return _convert(latex, display)
 
 
 def is_harmless(latex: str) -> bool:
@@ -72,9 +72,9 @@ def _converter() -> LatexToMathML:
     )
 
 
-def _convert(latex: str) -> str | None:
+def _convert(latex: str, display: bool = False) -> str | None:
     try:
-        return _converter().convert_with_local_state(latex, displaystyle=False)
+        return _converter().convert_with_local_state(latex, displaystyle=display)
     except LatexError:
         return None
 

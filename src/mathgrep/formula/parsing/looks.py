@@ -23,4 +23,5 @@ def with_looks(latex: str) -> str:
     shielded = _LOOKS.sub(lambda one: one[0] + _SHIELD * bool(one[1]), latex)
     kept = prepared(shielded).replace(_SHIELD, "")
     kept = _CANCEL_TO.sub(r"\\overset\1\\cancel ", _BOX.sub(r"\\textcolor{teal}", kept))
-    return convert(kept) or to_markup(latex)[0]
+    # In text style, math-core would take the spaces from the signs within a fraction.
+    return convert(kept, display=True) or to_markup(latex)[0]
