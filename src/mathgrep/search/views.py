@@ -14,6 +14,7 @@ from mathgrep.runtime.regexes import regex
 from mathgrep.search.published import address_of
 from mathgrep.store.names import Names
 from mathgrep.store.protocol import Snapshot
+from mathgrep.store.rows import DOCUMENT
 from mathgrep.store.values import Place, document_key
 from mathgrep.text.context import language_of, parse
 from mathgrep.text.graph import Graph, paragraph_numbers, subject
@@ -167,8 +168,8 @@ def view(snapshot: Snapshot, names: Names, id: str, path: str | None, key: int |
 
 def place_with(snapshot: Snapshot, key: int) -> Place | None:
     """The place of the document that has this key."""
-    first = snapshot.passages(key, 0) or snapshot.occurrences_in(key, 0)
-    return first[0].place if first else None
+    found = snapshot.find(DOCUMENT, {"document": [key]})
+    return next((Place.of(one.file, one.document) for one in found), None)
 
 
 def place_of(snapshot: Snapshot, names: Names, id: str, path: str | None) -> Place | None:

@@ -35,9 +35,9 @@ def test_a_post_is_a_record_with_its_fields(index, write):
     rows += row(Id=9, PostTypeId=2, ParentId=10, Body=f"<p>\n\nSee {span('$$a^2+1$$')}</p>")
     rows += row(Id=11, PostTypeId=1, Title="Later", Tags="|c++|limits|", Body="<p>$a^2$</p>")
     index.add(write("math.stackexchange.com/Posts.xml", dump(rows)))
-    assert index.info()[:2] == (3, 3)
-    (question,) = index.search("a^2", where="tags=order-theory")
-    assert (question.id, question.title, question.line) == ("10#1", "Is $a<b$?", 4)
+    assert index.info()[:2] == (3, 4)
+    (question,) = index.search("a^2", match="contains", where="tags=order-theory")
+    assert (question.id, question.title, question.line) == ("10#2", "Is $a<b$?", 4)
     assert question.fields == {
         "id": "10",
         "type": "question",
@@ -48,7 +48,17 @@ def test_a_post_is_a_record_with_its_fields(index, write):
     (answer,) = index.search("a^2", where={"parent": 10, "type": "answer"})
     assert (answer.source, answer.display, answer.line) == ("a^2+1", True, 5)
     assert answer.url == "https://math.stackexchange.com/a/9"
-    assert len(index.search("a^2", where="tags=c++")) == 2
+    assert len(index.search("a^2", match="contains", where="tags=c++")) == 2
+
+
+def test_a_title_is_found_and_an_empty_post_can_be_viewed(index, write):
+    rows = row(Id=1, PostTypeId=1, Title="Is $0<x^3$ & <b> true?", Body="<p>Help.</p>")
+    rows += row(Id=2, PostTypeId=1, Title="Walrus", Body="") + row(Id=3, PostTypeId=5, Body="")
+    index.add(write("Posts.xml", dump(rows)))
+    (hit,) = index.search("0<x^3", match="identical")
+    assert (hit.document, hit.kind, hit.line) == ("1", "heading", 4)
+    assert [hit.document for hit in index.search("walrus")] == ["2"]
+    assert (index.view("3").id, index.view("3").blocks) == ("3", [])
 
 
 @pytest.mark.parametrize(
@@ -64,7 +74,7 @@ def test_a_post_is_a_record_with_its_fields(index, write):
 def test_arqmaths_spans_are_formulas_however_they_are_escaped(write, written, meant):
     text = f"If {span(written)} and {span('z')} hold"
     (post,), _ = read(write("Posts.xml", dump(row(Id=1, Title=text, Body=f"<p>{text}</p>"))))
-    assert [math.source for _, math in post.formulas()] == [meant, "z"]
+    assert [math.source for _, math in post.formulas()] == [meant, "z"] * 2
     assert post.title == f"If ${meant}$ and $z$ hold"
 
 

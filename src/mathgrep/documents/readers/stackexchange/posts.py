@@ -35,7 +35,11 @@ def document_of(row: Mapping[str, str], line: int, site: str | None) -> Document
         "tags": _TAG.findall(row.get("Tags", "")),
         "parent": row.get("ParentId"),
     }
-    body = read_body(row.get("Body", ""))
+    html = row.get("Body", "")
+    # A title's words count towards the first passage, but only a passage's formulas can be hits.
+    if title and ("$" in title or not html.strip()):
+        html = f"<h1>{escape(title)}</h1>{html}"
+    body = read_body(html)
     url = f"https://{site}/{kind[0]}/{name}" if site and kind != "other" else None
     passages = tuple(map(_without_lines, body.passages))
     return Document(
