@@ -44,6 +44,8 @@ FOUND = [
     (f"big={2**70 + 1}", ""),
     ("empty=", "other"),
     ("vector=0.5", ""),
+    ({"tags": []}, ""),
+    ({"tags": [], "year": 2020}, ""),
     ([], "bare none other text titled"),
 ]
 

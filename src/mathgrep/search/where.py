@@ -15,24 +15,24 @@ _MOST_FIELDS = 100
 def where_facets(where: Where) -> Facets:
     """A record passes if it has, in each field that is named, one of the values given for it."""
     by_field = defaultdict[str, set[str]](set)
-    for name, value in _conditions(where):
+    for name, values in _conditions(where):
         try:
-            f"{name}{value}".encode()
+            "".join(map(str, (name, *values))).encode()
         except UnicodeEncodeError:
             raise Error("where: a field or a value is not valid text") from None
-        by_field[name] |= facets_asked(name, value)
+        by_field[name].update(*(facets_asked(name, value) for value in values))
     if len(by_field) > _MOST_FIELDS:
         raise Error(f"where: more than {_MOST_FIELDS} fields are named")
     return tuple(map(frozenset, by_field.values()))
 
 
-def _conditions(where: Where) -> Iterator[tuple[str, Scalar]]:
+def _conditions(where: Where) -> Iterator[tuple[str, tuple[Scalar, ...]]]:
     if isinstance(where, dict):
         for name, given in where.items():
-            yield from ((name, one) for one in (given if isinstance(given, tuple) else [given]))
+            yield name, given if isinstance(given, tuple) else (given,)
         return
     for condition in [where] if isinstance(where, str) else where:
         name, equals, value = condition.partition("=")
         if not (name and equals):
             raise Error(f"where: expected FIELD=VALUE, not {condition[:80]!r}")
-        yield name, value
+        yield name, (value,)
