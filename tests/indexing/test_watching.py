@@ -98,6 +98,14 @@ def test_it_follows_a_named_file_and_the_macros_from_elsewhere(watch, tmp_path):
     assert one.index.search("$p-q$", match="identical")
 
 
+def test_a_table_that_loses_its_header_or_is_deleted_is_dropped(watch, notes):
+    for name in "a.csv", "b.csv":
+        write(notes / name, f"id,text\n{name},Pears\n")
+    one = watch(notes)
+    one.then(lambda: save_by_rename(notes / "a.csv", "time,load\n")).until("pears", "b.csv")
+    one.then((notes / "b.csv").unlink).until("pears")
+
+
 def test_a_source_that_is_moved_away_is_kept_until_it_is_back(watch, notes, tmp_path):
     one, away = watch(notes), tmp_path / "away"
     changes = next(one.then(lambda: notes.rename(away)).updates)

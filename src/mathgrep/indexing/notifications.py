@@ -57,8 +57,7 @@ class Interest(NamedTuple):
             return False
         if path.name.startswith(".") or is_bookkeeping(path.name):
             return path.name == ".gitignore"
-        # Only its header tells whether a table is a document, and a deleted one has none.
-        if formats.is_document(path) or (formats.is_table(path) and not os.path.lexists(path)):
+        if formats.is_document(path):
             return not _is_own_output(path)
         return os.path.isdir(path) or os.path.islink(path)  # noqa: PTH112, PTH114
 

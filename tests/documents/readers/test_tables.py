@@ -78,10 +78,21 @@ def test_other_tables_are_passed_over(index, write):
     assert "not a table of records" in index.add(other).skipped[0].reason
 
 
-def test_a_watch_notices_tables_of_records_and_deleted_ones(write, tmp_path):
+def test_a_watch_heeds_no_other_table(write, tmp_path):
     interest = Interest({tmp_path}, set(), {})
-    paths = write("own.csv", CLEAN), tmp_path / "gone.csv", write("log.csv", "time,load\n")
-    assert list(map(interest.includes, paths)) == [True, True, False]
+    paths = write("own.csv", CLEAN), write("log.csv", "time,load\n")
+    assert list(map(interest.includes, paths)) == [True, False]
+
+
+def test_a_cell_of_unquoted_tsv_may_begin_with_a_quotation(write):
+    texts = ['"Pi" is $3$', 'Say "pi"', '"Pi" or "tau"']
+    rows = "".join(f"{at}\t{text}\tx\r\n" for at, text in enumerate(texts))
+    records = [{"id": at, "text": text, "tag": "x"} for at, text in enumerate(texts)]
+    assert contents(write("a.tsv", f"id\ttext\ttag\r\n{rows}")) == contents(
+        write("a.jsonl", records)
+    )
+    with pytest.raises(Error, match="line 2: a quote is not closed"):
+        read(write("cut.tsv", 'id\ttext\n1\t"Two\nlines'))
 
 
 def test_a_table_hides_no_pdf_of_its_name(write):

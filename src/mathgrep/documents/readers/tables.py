@@ -73,26 +73,34 @@ def rows(path: Path, header: Header) -> Iterator[tuple[int, list[str], int]]:
 
     Empty rows are left out, and so are repeats of the header, as in files that were joined.
     """
-    end = 0
+    end, latest = 0, ""
 
     def lines() -> Iterator[str]:
-        nonlocal end
+        nonlocal end, latest
         for text, read in chunks(path):
             end = read
-            yield from io.StringIO(text)
+            for one in io.StringIO(text):
+                yield (latest := one)
 
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
     below = islice(lines(), header.line, None)
     reader = csv.reader(below, delimiter=header.delimiter, skipinitialspace=True, strict=True)
     line, id_at = header.line + 1, header.columns.index("id")
-    try:
-        for cells in reader:
-            is_header = len(cells) > id_at and _name(cells[id_at]) == "id"
-            if "".join(cells).strip() and not (is_header and _columns(cells) == header.columns):
-                yield line, cells, end
-            line = header.line + reader.line_num + 1
-    except csv.Error:
-        raise Error(f"line {line}: a quote is not closed where its cell ends; {_QUOTING}") from None
+    while True:
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            # Many programs quote nothing in TSV, so a cell may well begin with a quotation.
+            if header.delimiter != "\t" or header.line + reader.line_num > line:
+                cause = f"a quote is not closed where its cell ends; {_QUOTING}"
+                raise Error(f"line {line}: {cause}") from None
+            cells = latest.rstrip("\n").split("\t")
+        is_header = len(cells) > id_at and _name(cells[id_at]) == "id"
+        if "".join(cells).strip() and not (is_header and _columns(cells) == header.columns):
+            yield line, cells, end
+        line = header.line + reader.line_num + 1
 
 
 def _columns(cells: list[str]) -> list[str]:
