@@ -88,3 +88,13 @@ def test_bad_fields_and_conditions_are_refused(index):
     for where in "year", "=1", {"year": None}, "a=\udcff", 3:
         with pytest.raises(Error, match="where: "):
             index.search("x", where=where)
+
+
+def test_a_record_whose_id_another_file_has_is_shown_only_by_its_path(index, write, command):
+    index.add(write("a.csv", "id,text\n1,Apples\n"), write("b.csv", "id,text\n1,Pears\n"))
+    (hit,) = index.search("pears")
+    assert index.show(hit.id, path=hit.path).text == "Pears"
+    with pytest.raises(Error, match=r"a\.csv and b\.csv both have this id"):
+        index.show(hit.id)
+    shown = command("show", "1", "--path", "b.csv", "--json", "--index", str(index.location))
+    assert shown.json["text"] == "Pears"

@@ -78,16 +78,19 @@ def search(
     metavar="N",
     help="Also print N passages on either side.",
 )
+@click.option("--path", help="The hit's file, if records in several files have this id.")
 @index_option
 @json_option
-def show_passage(id: str, around: int, location: str | None, as_json: bool) -> None:
+def show_passage(
+    id: str, around: int, path: str | None, location: str | None, as_json: bool
+) -> None:
     """Print the whole passage that a hit's ID stands for.
 
     \b
     Example:
       mathgrep show 'thesis/main.tex#p2' --around 1
     """
-    shown = mathgrep.Index(location).show(id, around)
+    shown = mathgrep.Index(location).show(id, around, path=path)
     if as_json:
         show_json(shown.as_json())
     else:

@@ -86,7 +86,7 @@ def _hit(hit: mathgrep.Hit, rank: int, given: dict[str, int]) -> Iterator[str]:
 def _citation(found: Located) -> Iterator[str]:
     place = ":".join(filter(None, [found.path or found.document, found.position]))
     yield "Cite: " + " ".join(filter(None, [place, found.link]))
-    trail = [found.title, *(one for one in found.section if one != found.title), found.statement]
+    trail = dict.fromkeys([found.title, *found.section, found.statement])
     marks = [found.number and f"number {found.number}", found.label and f"label {found.label}"]
     if within := "; ".join(filter(None, [" > ".join(filter(None, trail)), *marks])):
         yield f"In: {within}"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -12,11 +13,11 @@ from mathgrep.runtime.caches import cached_property
 from mathgrep.runtime.errors import Error
 from mathgrep.runtime.regexes import regex
 from mathgrep.search.located import Located, passages_of
-from mathgrep.search.views import place_of
+from mathgrep.search.views import places_of
 from mathgrep.store.names import Names
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.rows import OCCURRENCE
-from mathgrep.store.values import Occurrence, StoredPassage
+from mathgrep.store.values import Occurrence, Place, StoredPassage
 
 _WITHIN = regex(r"(?P<document>.+)#(?P<is_passage>p?)(?P<number>[1-9][0-9]{0,8})", re.DOTALL)
 
@@ -97,11 +98,11 @@ def _rows_with(
 ) -> Sequence[Occurrence | StoredPassage]:
     """A document's id stands for its first passage."""
     id = asked.id.encode(errors="replace").decode()
-    if place := place_of(snapshot, names, id, asked.path):
+    if place := _place(snapshot, names, id, asked.path):
         first = snapshot.occurrences_in if place.kind == "formula" else snapshot.passages
         return first(place.document, 0)
     within = _WITHIN.fullmatch(id)
-    if not (within and (place := place_of(snapshot, names, within["document"], asked.path))):
+    if not (within and (place := _place(snapshot, names, within["document"], asked.path))):
         return []
     document, number = place.document, int(within["number"])
     if within["is_passage"]:
@@ -109,3 +110,15 @@ def _rows_with(
     (passages,) = snapshot.columns({"document": [document], "kind": [OCCURRENCE.name]}, "passage")
     near = (snapshot.occurrences_in(document, at) for at in sorted(passages)[number - 1 : number])
     return [one for some in near for one in some if one.place.number == number]
+
+
+def _place(snapshot: Snapshot, names: Names, id: str, path: str | None) -> Place | None:
+    """Two tables often number their records alike, and the wrong one must not be shown.
+
+    A record from a program has no path to choose it by, so it needs none.
+    """
+    places = list(islice(places_of(snapshot, names, id, path), 2))
+    files = [names.shown(place.file) for place in places]
+    if places[1:] and files[0]:
+        raise Error(f"{files[0]} and {files[1]} both have this id; give the hit's `path` too")
+    return places[0] if places else None

@@ -160,7 +160,8 @@ class View:
 
 
 def view(snapshot: Snapshot, names: Names, id: str, path: str | None, key: int | None) -> View:
-    place = place_of(snapshot, names, id, path) if key is None else place_with(snapshot, key)
+    found = places_of(snapshot, names, id, path)
+    place = next(found, None) if key is None else place_with(snapshot, key)
     if not place:
         raise NoSuchDocumentError
     return View(snapshot, names, place)
@@ -172,13 +173,12 @@ def place_with(snapshot: Snapshot, key: int) -> Place | None:
     return next((Place.of(one.file, one.document) for one in found), None)
 
 
-def place_of(snapshot: Snapshot, names: Names, id: str, path: str | None) -> Place | None:
-    """The place of the document that has this id and, if that is given, this path."""
-    for key in _keys(snapshot, names, id):
+def places_of(snapshot: Snapshot, names: Names, id: str, path: str | None) -> Iterator[Place]:
+    """The places of the documents that have this id and, if that is given, this path."""
+    for key in dict.fromkeys(_keys(snapshot, names, id)):
         place = place_with(snapshot, key)
         if place and names.document_id(place) == id and path in (None, names.shown(place.file)):
-            return place
-    return None
+            yield place
 
 
 def _keys(snapshot: Snapshot, names: Names, id: str) -> Iterator[int]:
