@@ -45,6 +45,14 @@ def test_a_hit_links_to_where_its_file_is_published(index, write, files, ending,
     assert _link(index) == BASE + link
 
 
+def test_a_project_that_holds_more_than_its_pages_is_warned_of(index, write):
+    write("site/mkdocs.yml", "site_name: a")
+    write("site/docs/a.md", PAGE)
+    assert not index.add("site/docs", base_url=BASE).warnings
+    (warning,) = index.add("site", base_url=BASE).warnings
+    assert "only site/docs is published" in warning.reason
+
+
 def test_a_hit_in_a_pdf_links_to_its_page(index):
     index.add(Path(__file__).parents[1] / "documents/readers/pdf/samples/paper.pdf", base_url=BASE)
     assert index.search("x=1")[0].link.startswith(f"{BASE}/paper.pdf#page=")

@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from mathgrep.documents.sites import PAGE, Site
+from mathgrep.indexing.changes import Problem
 from mathgrep.indexing.files import origins
 from mathgrep.indexing.ledger import Ledger
 from mathgrep.runtime.errors import Error, about
@@ -17,6 +18,10 @@ _BASE = re.compile(r"https?://[^/@?#\\\s{}]+(?:/[^?#\\\s{}]*)?", re.IGNORECASE)
 _ENDING = re.compile(r"[\w./-]*")
 _SPHINX_FOLDERS = "", "source", "docs", "doc", "docs/source", "doc/source"
 _MKDOCS_FILES = "mkdocs.yml", "mkdocs.yaml"
+_WIDER = (
+    "only {0} is published, but the site's visitors can also find whatever else is indexed here;"
+    " to prevent that, give {0} an index of its own"
+)
 
 
 def site_at(url: object) -> Site | None:
@@ -48,8 +53,10 @@ def publish(
         if not names.path(name).is_relative_to(folder)
     }
     if site:
-        folder, site = _configured(folder, site)
-        sites[names.stored(folder)] = site
+        pages, site = _configured(folder, site)
+        sites[names.stored(pages)] = site
+        if pages != folder:
+            ledger.changes.warnings.append(Problem(shown(folder), _WIDER.format(shown(pages))))
     ledger.notes.put_sites(sites)
 
 
