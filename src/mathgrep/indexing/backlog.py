@@ -29,7 +29,7 @@ class Backlog:
         self.folders: set[Path] = set()
         """The real paths of the folders that the last survey listed."""
         self.others: set[Path] = set()
-        """Its sources, and the links that it followed."""
+        """Its sources, its tables of records, and the links that it followed."""
         self.taken_bytes = self.waiting_bytes = 0
         self._stage_bytes = _FIRST_STAGE_BYTES
         self._removed_before: set[Path] = set()

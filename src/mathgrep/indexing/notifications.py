@@ -22,6 +22,8 @@ from mathgrep.runtime.errors import Error, cause_of
 _WATCHES_TREES = sys.platform != "linux"
 """Linux needs a watch for each folder, so it is given only those that are indexed. Otherwise it
 would get every hidden or ignored folder, and all that their links lead to."""
+_LONGEST_BATCH_MILLISECONDS = 500
+"""An edit is held back this long while a program, such as a build, keeps making other files."""
 
 
 class Interest(NamedTuple):
@@ -106,7 +108,12 @@ class Notifier:
 
     def _watch(self, folders: Collection[Path], recursive: bool, switch: "_Switch") -> None:
         batches = watchfiles.watch(
-            *folders, watch_filter=_is_news, stop_event=switch, rust_timeout=0, recursive=recursive
+            *folders,
+            watch_filter=_is_news,
+            debounce=_LONGEST_BATCH_MILLISECONDS,
+            stop_event=switch,
+            rust_timeout=0,
+            recursive=recursive,
         )
         try:
             for batch in batches:

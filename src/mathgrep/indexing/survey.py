@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from mathgrep.documents.readers import formats
 from mathgrep.indexing.backlog import Backlog
 from mathgrep.indexing.changes import Problem
 from mathgrep.indexing.files import File, Stamp, files_in, unfollowed
@@ -71,7 +72,9 @@ def survey(
     if not backlog:
         return stale
     backlog.folders = walk.folders | _folders_in(recogniser.emptied())
-    backlog.others = {*roots, *held, *walk.followed, *_outer_ignores(roots)}
+    # A table that loses its header, or is deleted, no longer looks like a document.
+    tables = (found.path for found in files.values() if formats.is_table(found.path))
+    backlog.others = {*roots, *held, *walk.followed, *tables, *_outer_ignores(roots)}
     if is_repeat:  # A file of records that is half written must not hold up the other files.
         stale = {file: found._replace(given=False) for file, found in stale.items()}
     # What was dropped may only have moved, and a search must not miss it in between.

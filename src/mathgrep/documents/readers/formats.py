@@ -112,6 +112,6 @@ def pieces(path: Path, root: Path) -> Iterator[Piece]:
 def _suffix(path: Path) -> str:
     """Returns the suffix of the file's format, ignoring a compression suffix such as `.gz`."""
     suffix = path.suffix.lower()
-    if _FROM_ARXIV.fullmatch(path.name):
-        return ".tgz"
-    return Path(path.stem).suffix.lower() if suffix in UNPACKERS else suffix
+    if suffix not in UNPACKERS:
+        return suffix
+    return ".tgz" if _FROM_ARXIV.fullmatch(path.name) else Path(path.stem).suffix.lower()
