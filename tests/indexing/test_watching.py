@@ -1,5 +1,6 @@
 """`Index.watch`, on real files and the system's own notifications."""
 
+import gc
 import json
 import os
 import shutil
@@ -13,6 +14,7 @@ import mathgrep
 from mathgrep.indexing import backlog, notifications, watching
 from mathgrep.indexing.notifications import Interest
 from mathgrep.store.embedded import background
+from mathgrep.store.embedded.writer import EmbeddedWriter
 
 PATIENCE = 60
 
@@ -104,6 +106,22 @@ def test_a_table_that_loses_its_header_or_is_deleted_is_dropped(watch, notes):
     one = watch(notes)
     one.then(lambda: save_by_rename(notes / "a.csv", "time,load\n")).until("pears", "b.csv")
     one.then((notes / "b.csv").unlink).until("pears")
+
+
+def test_at_rest_nothing_of_an_update_is_kept_open(watch, notes, request):
+    def writers():
+        return {id(one) for one in gc.get_objects() if type(one) is EmbeddedWriter}
+
+    def edit():
+        left.update(writers() - earlier)
+        save_by_rename(notes / "a.md", "Plums")
+
+    gc.collect()
+    gc.disable()
+    request.addfinalizer(gc.enable)
+    earlier, left = writers(), set()
+    watch(notes).then(edit).until("plums", "a.md")
+    assert not left
 
 
 def test_a_source_that_is_moved_away_is_kept_until_it_is_back(watch, notes, tmp_path):

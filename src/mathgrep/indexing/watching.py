@@ -1,5 +1,6 @@
 """Keeps an index up to date with its files: it updates, waits for a change, and updates again."""
 
+import gc
 import logging
 import math
 import os
@@ -75,6 +76,9 @@ class Watcher:
                     self._has_changed, patience = True, 0
                 if news:
                     yield news
+                if patience == math.inf:
+                    # An update's reference cycles keep its old segments open, and so on the disk.
+                    gc.collect()
         finally:
             self._close()
 
