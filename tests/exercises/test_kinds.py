@@ -20,7 +20,7 @@ NAMED = {
     "Decimals": [r"$0.3\times1.2$"],
     "Missing numbers": [r"$3+\square=10$"],
     "Ratios": ["$3:4=x:12$"],
-    "Radicals": [r"$\sqrt{50}+\sqrt8$", "$8^{2/3}$"],
+    "Radicals": [r"$\sqrt{50}+\sqrt8$", "$8^{2/3}$", r"$\sqrt[3]{-8}$"],
     "Laws of exponents": ["$(2x^3)^2x^{-4}$"],
     "Collecting like terms": ["Simplify $4x+3-2x$"],
     "Expanding brackets": ["$3(x-2)$"],
@@ -52,7 +52,8 @@ NAMED = {
     "Trigonometric values": [r"$\sin\frac\pi6$"],
     "Triangles": ["sin 35° = x/12", "cos 20° = 7/x"],
     "Function notation": ["(f + g)(x)", "g(f(3))"],
-    "Complex numbers": ["$(2+3i)(1-i)$"],
+    "Complex numbers": ["$(2+3i)(1-i)$", r"$2+\sqrt{-9}$"],
+    "Polar equations": [r"$r=2\sin\theta$", r"$r^2=9\cos2\theta$"],
     "Limits": [r"$\lim_{x\to0}\frac{\sin x}x$"],
     "Derivatives": [
         r"$\frac d{dx}\cos2x$",

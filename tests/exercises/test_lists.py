@@ -153,6 +153,7 @@ def test_what_belongs_together_is_one_exercise(text):
         ("‹2/3x + 1/2(x + 4) = 5›", r"\frac23x+\frac12(x+4)=5"),
         ("‹3/x + 1/2x = 5›", "3/x+1/2x=5"),
         ("‹1 250 + 25 000›", "1250+25000"),
+        ("In problems 1-4, find ‹dy/dx›.", "dy/dx"),
         ("Решите уравнение ‹2x + 3 = 7›.", "2x+3=7"),
         ("解方程：‹x²-4=0›。", "x^2-4=0"),
     ],
@@ -233,6 +234,8 @@ def test_a_task_for_bare_formulas_is_not_meant_for_a_question_below_them():
     text = "Directions: Show all work. Circle it.\nFactor these two.\n1. x^2 - 9\n2. What is 5 + 3?"
     first, second = read_list(text).exercises
     assert (first.instruction.endswith("two."), second.instruction) == (True, None)
+    given = "Given f(x) = 2x, evaluate:"
+    assert read_list(f"{given}\n1. f(3)\n2. Solve f(x) = 4").exercises[1].instruction == given
 
 
 def test_parts_may_be_decimals():

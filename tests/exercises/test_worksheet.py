@@ -65,6 +65,7 @@ def test_a_fraction_is_stacked_if_it_can_be_read_in_one_way_only(typed, printed)
         ("If x=2, find 3x+1", r"If $x = 2$, find $3x+1$"),
         ("0,5x + 1/2,5 = 1,000", r"$\displaystyle 0{,}5x+\frac{1}{2{,}5} = 1{,}000$"),
         ("25 000 + 1 250,5", r"$25\,000+1\,250{,}5$"),
+        ("3/4 __ 1/2", r"$\displaystyle \frac{3}{4}\blank{}\frac{1}{2}$"),
         ("2/3x = 4", "$2/3x = 4$"),
         ("3 + __ = 10", r"$3+\blank{} = 10$"),
         ("3 + □ = ?", r"$3+\square = {?}$"),

@@ -20,7 +20,7 @@ from mathgrep.exercises.items import Item, Row, rows_of
 from mathgrep.exercises.passages import rows_of_document
 from mathgrep.exercises.pieces import exercise_of
 from mathgrep.exercises.roles import lines_of
-from mathgrep.exercises.vocabulary import QUESTION
+from mathgrep.exercises.vocabulary import GIVENS, QUESTION
 from mathgrep.matching.algebra.tasks import task_of
 from mathgrep.runtime.errors import Error, cause_of
 
@@ -97,7 +97,7 @@ def exercises_in(lines: Iterable[Line]) -> list[Exercise]:
         else:
             own = " ".join(text for depth, text in instructions.items() if depth)
             shared, id = instructions.get(0), str(len(exercises) + 1)
-            if shared and not own and (task := task_of(shared)) and task.name != "solving":
+            if shared and not own and _is_mere_task(shared):
                 item = Item(line.text)
                 is_drill |= item.is_bare
                 if is_drill and (item.has_verb or QUESTION.search(item.words)):
@@ -105,6 +105,13 @@ def exercises_in(lines: Iterable[Line]) -> list[Exercise]:
             exercises.append(exercise_of(line.text, id, own or shared, heading))
         last = line
     return exercises
+
+
+def _is_mere_task(instruction: str) -> bool:
+    """Whether it gives no data. "Solve" is none, since it suits a word problem too."""
+    task = task_of(instruction)
+    gives_data = GIVENS.search(instruction) and Item(instruction).has_data
+    return task is not None and task.name != "solving" and not gives_data
 
 
 def rows_of_text(text: str) -> list[Row]:

@@ -17,8 +17,10 @@ _GLUED_WORD = r"[A-Z][a-z]{4,}+(?=[(\d])"
 _NUMBER_OF_PART = r"(?:(?<=\n)|^(?=.*\n))(?:•|\(?\d\)|[①-ⓩ])(?=\s)"
 _MEASURE = rf"\d[\d.,]*+\ [mgLlhs](?=\ =\ {BLANK}\ ?[a-zA-Z])"
 """Matches the `3 m` of `3 m = __ cm`."""
+_RANGE = r"(?i:problems|exercises|questions|pages|aufgaben)\ \#?\d++\ ?[-–]\ ?\d++(?=[\s,.:]|$)"
 _TERM = re.compile(
-    rf"(?P<apart> {MARKS} | [{_UNSPACED}]++ | [^\W\d_]{{3,}}+[:?] | [\"“”„«»¿] | {_GLUED_WORD}"
+    rf"(?P<apart> {MARKS} | {_RANGE}"
+    rf"| [{_UNSPACED}]++ | [^\W\d_]{{3,}}+[:?] | [\"“”„«»¿] | {_GLUED_WORD}"
     rf"| {_NUMBER_OF_PART} | {_MEASURE} )"
     rf"| (?P<term> (?:\[\ +\] | [^\s{_UNSPACED}\"“”„«»])+? ) (?P<stop> [.,;:?]? )"
     rf"  (?= [\s{_UNSPACED}\"“”„«»] | $ | (?<=\.)[A-Z][a-z]{{2}} )",

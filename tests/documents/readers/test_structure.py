@@ -189,6 +189,13 @@ def test_the_end_of_a_lesson_is_no_instruction():
     assert (exercise.kind, exercise.instruction) == ("exercise", None)
 
 
+@pytest.mark.parametrize(("order", "holds"), [("Factor.", False), ("Evaluate $f(x)=x$.", True)])
+def test_an_order_for_bare_formulas_is_not_meant_for_another_task(order, holds, tmp_path):
+    (tmp_path / "a.md").write_text(f"## Exercises\n\n{order}\n\n1. $x^2$\n2. Solve $2x=4$.\n")
+    ((_, document),) = documents_at([tmp_path / "a.md"], print)
+    assert [one.instruction is not None for one in document.passages[-2:]] == [True, holds]
+
+
 def test_the_steps_of_a_method_are_no_exercises(tmp_path):
     steps = '<list list-type="enumerated"><item>Read the problem.</item></list>'
     (tmp_path / "a.cnxml").write_text(

@@ -18,7 +18,9 @@ _FRACTION = re.compile(
     rf"(?:{_FACTOR})++ (?P<slash>/) (?: ⅆα\^? | ±?(?:{_FACTOR}|ƒ[_^]*+α)(?=\Z|ⅆ) )", re.VERBOSE
 )
 """Matches a quotient that can be read in one way only. `2/3x` and `1/2/3` keep their slashes."""
-_ROLES = {"/": "/", "%": Role.POSTFIX}
+_ROLES = {"/": "/", "%": Role.POSTFIX, BLANK: "▭"}
+_AWAITED_SIGN = re.compile("(?<=0)▭(?=0)")
+"""Matches a blank between two numbers, which parts them as a relation would."""
 
 
 def stacked(row: Row) -> Row:
@@ -26,6 +28,7 @@ def stacked(row: Row) -> Row:
     row = with_barred_roots(tuple(_with_blanks(row)))
     row = tuple(box if box.role in SCRIPTS + PRESCRIPTS else _stacked_within(box) for box in row)
     roles = "".join(_ROLES.get(box.text, box.role) if not box.rows else box.role for box in row)
+    roles = _AWAITED_SIGN.sub("=", roles).replace("▭", Role.SYMBOL)
     boxes, done = list[Box](), 0
     for term in _TERM.finditer(roles):
         found = _FRACTION.match(roles, *term.span())

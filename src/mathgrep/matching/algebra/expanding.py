@@ -20,6 +20,7 @@ from mathgrep.matching.algebra.signs import (
     LEAF,
     NOTHING,
     OPERATION,
+    ROOT,
     TRAITS,
     TRAITS_WITH_UNKNOWN,
     UNKNOWNS,
@@ -113,6 +114,9 @@ def expand_branch(nodes: Nodes, facts: IndexRows, values: ScoreRows, at: int) ->
     elif operation in (Operation.OTHER.value, Operation.FUNCTION.value):
         has_unknown = facts[at, UNKNOWNS] != 0
         facts[at, TRAITS] |= facts[at, TRAITS_WITH_UNKNOWN] * has_unknown
+        is_negative = facts[last, OPERATION] == Operation.NEGATION and values[last, 0] < 0
+        if nodes[at]["label"] == ROOT and first == last and is_negative and not has_unknown:
+            facts[at, TRAITS] |= Trait.IMAGINARY.value
         put(values, at, _multiple(nodes[at]["label"]) + nodes[at]["position"] / 7, int(has_unknown))
 
 

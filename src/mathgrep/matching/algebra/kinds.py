@@ -96,7 +96,7 @@ KINDS = [
     _broad("Triangles", _SYSTEM | T.DEGREES),
     _broad("Triangles", _SYSTEM | T.EXPLICIT | T.TRIGONOMETRY, T.SUM),
     _broad("Triangles", T.EQUATION | T.UNKNOWN | T.TRIGONOMETRY | T.DEGREES, T.IN_TRIGONOMETRY),
-    _broad("Polar equations", _CURVE | T.EXPLICIT | T.THETA),
+    _broad("Polar equations", _CURVE | T.THETA),
     _broad("Systems of inequalities", T.INEQUALITIES | T.TWO_UNKNOWNS, T.EQUATION),
     ExerciseKind("Linear systems in three unknowns", _SYSTEM | T.THREE_UNKNOWNS, _NOT_LINEAR),
     ExerciseKind("Linear systems", _SYSTEM, _NOT_LINEAR),

@@ -4,7 +4,7 @@ from math import pi
 
 from mathgrep.formula.tree import Kind
 from mathgrep.matching.algebra.polynomials import is_whole, square_root
-from mathgrep.matching.algebra.signs import OPERATION, UNKNOWNS, Operation
+from mathgrep.matching.algebra.signs import OPERATION, ROOT, UNKNOWNS, Operation
 from mathgrep.matching.algebra.traits import Trait
 from mathgrep.matching.forest import IndexRows, Nodes, ScoreRows, label_of
 from mathgrep.runtime.compiled import step
@@ -12,7 +12,7 @@ from mathgrep.runtime.compiled import step
 VALUE = -1
 """The column of a node's row, after its polynomial, that holds its value at the latest point."""
 
-_PI, _ROOT = label_of(Kind.SYMBOL, "π"), label_of(Kind.FIXED, "√")
+_PI = label_of(Kind.SYMBOL, "π")
 _SIN, _COS, _TAN, _COT, _SEC, _CSC = (
     label_of(Kind.SYMBOL, name) + 1 for name in ("sin", "cos", "tan", "cot", "sec", "csc")
 )
@@ -77,7 +77,7 @@ def _of_branch(nodes: Nodes, facts: IndexRows, rows: ScoreRows, at: int) -> floa
             value = _power(value, other)
         else:
             value += -other if operation == Operation.RELATION else other
-    if label == _ROOT:
+    if label == ROOT:
         return square_root(abs(value))
     return -value if operation == Operation.NEGATION else value
 

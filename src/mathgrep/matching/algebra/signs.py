@@ -39,6 +39,7 @@ IS_STATED = 4
 """In a node's row, whether the node is a statement of its own, with only lists above it."""
 NOTHING = label_of(Kind.SYMBOL, "")
 """The label of a missing operand."""
+ROOT = label_of(Kind.FIXED, "√")
 LEAF = 1 << 40
 """A leaf's key is its label with this bit flipped, since a branch may have the same label."""
 

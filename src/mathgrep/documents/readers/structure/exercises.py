@@ -12,6 +12,7 @@ from mathgrep.documents.readers.structure.drafts import Draft, DraftBlock
 _WORD = re.compile(r"[^\W\d_]+")
 _SENTENCE_START = re.compile(r"(?:^|[.,:;!?] )([^\W\d_]+)")
 _EXPLAINING_BOXES = frozenset(["How To", "Problem-Solving Strategy"])
+_GIVING = frozenset(["use", "using", "given", "let", "consider", "suppose", "refer"])
 _LONGEST_HEADING = 4
 """A heading of more words than this is about a subject, as "Problems with infinite sums" is."""
 
@@ -105,8 +106,11 @@ def _line_break(part: Draft) -> str:
 
 
 def _link_instructions(drafts: list[Draft]) -> None:
-    """An instruction holds until the next heading, the next instruction or the end of its box."""
-    instruction, is_used = None, False
+    """An instruction holds until the next heading, the next instruction or the end of its box.
+
+    One that heads bare formulas is not meant for a later exercise that has a task of its own.
+    """
+    instruction, is_used, drilled = None, False, None
     for draft in drafts:
         if instruction and draft.blocks[: len(instruction.blocks)] != instruction.blocks:
             instruction = None
@@ -114,7 +118,9 @@ def _link_instructions(drafts: list[Draft]) -> None:
             continue
         if draft.kind == "exercise":
             if instruction and _reaches(instruction, draft):
-                draft.instruction, is_used = instruction, True
+                drilled = drilled if _WORD.search(draft.text) else instruction
+                is_own = drilled is instruction and _has_own_task(draft, instruction)
+                draft.instruction, is_used = None if is_own else instruction, True
         elif draft.kind == "text":
             # A list or a formula between an instruction and its exercises belongs to both.
             is_given = draft.item or not _WORD.search(draft.text)
@@ -128,6 +134,15 @@ def _link_instructions(drafts: list[Draft]) -> None:
             if candidate not in verdicts:
                 verdicts[candidate] = _is_instruction(candidate)
             draft.instruction = candidate if verdicts[candidate] else None
+
+
+def _has_own_task(exercise: Draft, instruction: Draft) -> bool:
+    """Whether it opens with an order that the instruction lacks, and needs no data from there."""
+    verb, words = _WORD.match(exercise.text.lower()), _WORD.findall(instruction.text.lower())
+    has_formulas = not all(isinstance(part, str) for part in instruction.parts)
+    if not verb or has_formulas or not _GIVING.isdisjoint(words):
+        return False
+    return verb[0] in IMPERATIVES and verb[0] not in words
 
 
 def _reaches(instruction: Draft, exercise: Draft) -> bool:
