@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import mathgrep
 from mathgrep.formula import parse
-from mathgrep.matching.equivalence import equivalent, index_terms, matches
+from mathgrep.matching.equivalence import equivalent, index_terms, lookups, matches
 from mathgrep.matching.equivalence.fingerprints import condition_tag
 
 
@@ -402,3 +402,11 @@ def test_statements_of_any_degree_find_all_that_have_their_solutions(write, tmp_
 @pytest.mark.parametrize("latex", ["2x=7", "(x-1)(x+4)<5x", r"\cos x=x"])
 def test_a_search_for_a_root_need_not_try_every_statement(latex):
     assert condition_tag("x") not in index_terms(tree(latex))
+
+
+@pytest.mark.parametrize(
+    ("latex", "is_tried"), [("ab=0", False), (r"e^{-x^2} + \ln(x-50) - \ln(x-50)", True)]
+)
+def test_a_value_that_underflows_does_not_try_every_equation_with_zero(latex, is_tried):
+    terms = set(index_terms(tree(latex)))
+    assert any(terms >= set(one.terms) for one in lookups(tree("e^{-x^2}"))) == is_tried

@@ -4,7 +4,8 @@ import heapq
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from mathgrep.runtime.cancellation import checkpoint
 from mathgrep.search.choices import By
@@ -16,7 +17,7 @@ from mathgrep.store.protocol import Snapshot
 from mathgrep.store.values import Place
 
 
-class Found(NamedTuple):
+class Found(Struct, frozen=True):
     """A formula, a passage or a document, before any of its text is fetched."""
 
     score: float
@@ -68,17 +69,16 @@ def _found(context: SearchContext, plan: Plan, runs: Iterable[Scored]) -> Iterat
             for score, key in sorted(pairs, key=lambda pair: (-pair[0], plan.arrival(pair[1]))):
                 yield Found(score, key, plan.best_row(key))
         elif context.by == "formula":
-            for score, key, first in _in_reading_order(context.snapshot, keys, scores):
-                yield Found(score, key, plan.best_row(key), first)
+            ordered, row = _in_reading_order(context.snapshot, keys, scores), plan.best_row
+            yield from [Found(abs(score), key, row(key), first) for score, first, key in ordered]
         else:
-            for score, key, _ in _in_reading_order(context.snapshot, keys, scores):
-                yield from (Found(score, *unit) for unit in plan.expand(context, key))
+            for score, _, key in _in_reading_order(context.snapshot, keys, scores):
+                yield from (Found(abs(score), *unit) for unit in plan.expand(context, key))
 
 
 def _in_reading_order(
     snapshot: Snapshot, formulas: Sequence[int], scores: Sequence[float]
-) -> Iterator[tuple[float, int, Place]]:
-    """Of formulas with equal scores, the one that occurs first comes first."""
+) -> list[tuple[float, Place, int]]:
+    """Each formula's negated score, first place and key. Among equals, the earlier comes first."""
     places, pairs = snapshot.first_places(formulas), zip(formulas, scores, strict=True)
-    ordered = sorted((-score, places[key], key) for key, score in pairs if key in places)
-    return ((abs(score), key, place) for score, place, key in ordered)
+    return sorted([(-score, places[key], key) for key, score in pairs if key in places])

@@ -46,7 +46,7 @@ def reranked(context: SearchContext, text: str, ranking: Ranking, wanted: int) -
     )
     head, passing, rest = first
     scores = _new_scores(context, head, model, query)
-    rescored = (one._replace(score=scores.get(one.key, one.score)) for one in passing)
+    rescored = (structs.replace(one, score=scores.get(one.key, one.score)) for one in passing)
     everything = chain(sorted(rescored, key=lambda one: -one.score), rest)
     yield from takewhile(lambda one: one.score >= (options.min or 0), everything)
 

@@ -124,17 +124,23 @@ def _by_value(family: Family, sides: list[Expression]) -> Iterator[tuple[int, ..
         names = tuple(sorted(variables(expression)))
     except UnclearError:
         return
-    unmeasured = [NOWHERE]
+    unmeasured, needed = [NOWHERE], _essential(expression, names)
     for at in range(NOWHERE if names else 1):
         value = fingerprints.measure(sides, at)
-        yield from _near(family, value)
+        if at and value == 0:
+            # Very many formulas have a side that is 0, but few are measured at this later point.
+            for pair in combinations(range(NOWHERE + 1), 2):
+                if at in pair:
+                    tags = fingerprints.point_tags(family, pair, needed)
+                    yield fingerprints.term(family, 0), *tags
+        else:
+            yield from _near(family, value)
         if value is None:
             unmeasured.append(at)
             yield from _near(family, _precise_measure(expression, names, at, len(sides)))
     if 0 in unmeasured and len(sides) == 1:
         for value in _continuations(expression):
             yield from _near(family, value)
-    needed = _essential(expression, names)
     for pair in *combinations(sorted(unmeasured), 2), (NOWHERE, NOWHERE):
         yield tuple(fingerprints.point_tags(family, pair, needed))
 
