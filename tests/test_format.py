@@ -9,12 +9,17 @@ from old_indexes import DOCUMENTS, fresh, seen_in, unpacked
 from mathgrep import Index
 from mathgrep.indexing.files import Stamp
 from mathgrep.store.protocol import FORMAT
+from mathgrep.store.rows import DOCUMENT, MACRO, OCCURRENCE, PASSAGE, encode
 
 
-@pytest.mark.parametrize("number", range(1, FORMAT))
+TOTALS = {1: (28, 50), 2: (29, 52)}
+"""The documents and formulas of examples/, when each format was released."""
+
+
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
 def test_it_is_searched_and_updated_without_its_files(number):
     index = Index(unpacked(number))
-    assert index.info()[:2] == (28, 50)
+    assert index.info()[:2] == TOTALS[number]
     hit = index.search("p² + q² = s²")[0]
     assert (hit.id, hit.path, hit.line) == ("pythagoras", "formulas.jsonl", 1)
     assert index.search("learning rate")[0].document == "descent.md"
@@ -25,9 +30,20 @@ def test_it_is_searched_and_updated_without_its_files(number):
     assert [path.name for path in index.location.iterdir()] == [f"mathgrep-format-{FORMAT}"]
 
 
-def test_it_gives_the_same_hits_as_a_fresh_index():
-    upgraded = seen_in(Index(unpacked()))
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+def test_it_gives_the_same_hits_as_a_fresh_index(number):
+    upgraded = seen_in(Index(unpacked(f"{number}-notes")))
     assert upgraded == seen_in(fresh())
+
+
+def test_what_is_stored_changes_only_with_the_format():
+    stored, new = (
+        one._upgrader.snapshot() for one in (Index(unpacked(f"{FORMAT}-notes")), fresh())
+    )
+    for kind in DOCUMENT, PASSAGE, OCCURRENCE, MACRO:
+        assert sorted(map(encode, stored.find(kind, {}))) == sorted(map(encode, new.find(kind, {})))
+    (old_segment,), (new_segment,) = stored.formulas.segments, new.formulas.segments
+    assert bytes(old_segment.content) == bytes(new_segment.content)
 
 
 def test_its_files_gain_their_structure_at_the_next_update():
