@@ -11,7 +11,6 @@ from mathgrep.indexing.files import Stamp
 from mathgrep.store.protocol import FORMAT
 from mathgrep.store.rows import DOCUMENT, MACRO, OCCURRENCE, PASSAGE, encode
 
-
 TOTALS = {1: (28, 50), 2: (29, 52)}
 """The documents and formulas of examples/, when each format was released."""
 
