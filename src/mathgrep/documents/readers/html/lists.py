@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import count, repeat
-from string import ascii_lowercase
 
 from mathgrep.documents.readers.html.elements import classes_of, leading
+from mathgrep.documents.readers.markers import BULLET, count_of, numeral
 from mathgrep.documents.readers.markup import Element, name_of
 
 LISTS = ("ul", "ol", "list", "itemizedlist", "orderedlist", "procedure")
 ITEMS = ("li", "item", "list-item", "listitem", "step")
-BULLET = "•"
 
 _NUMBERED = frozenset(["ol", "orderedlist", "procedure", "enumerated", "order", "ordered"])
 _STYLE_ATTRIBUTES = ("number-style", "numeration", "list-type", "type")
@@ -23,8 +22,8 @@ _STYLES = {
     }.items()
     for name in names.split()
 }
-_ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
-_LARGEST_ROMAN = 39
+_HIGHEST = {"a": 26, "i": 39}
+"""The highest number that each style writes in letters. Higher ones are written in digits."""
 _MARKER_CLASSES = frozenset(["token", "ltx_tag"])
 
 
@@ -34,18 +33,12 @@ def markers(element: Element, name: str) -> Iterator[str]:
     if not style and _NUMBERED.isdisjoint([name, *stated]):
         return repeat(BULLET)
     start = element.get("start") or element.get("start-value") or element.get("startingnumber", "")
-    first = int(start) if start.isdecimal() and len(start) < 10 else 1
+    first = count_of(start, 1)
     return (f"{_numeral(number, style or '1')}." for number in count(first))
 
 
 def _numeral(number: int, style: str) -> str:
-    if style in "aA" and 0 < number <= len(ascii_lowercase):
-        numeral = ascii_lowercase[number - 1]
-    elif style in "iI" and 0 < number <= _LARGEST_ROMAN:
-        numeral = "x" * (number // 10) + _ROMAN_UNITS[number % 10]
-    else:
-        return str(number)
-    return numeral.upper() if style.isupper() else numeral
+    return numeral(number, style) if number <= _HIGHEST.get(style.lower(), 0) else str(number)
 
 
 def stated_marker(item: Element) -> Element | None:

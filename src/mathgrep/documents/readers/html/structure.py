@@ -18,6 +18,7 @@ from mathgrep.documents.readers.html.elements import (
 from mathgrep.documents.readers.html.flow import Flow
 from mathgrep.documents.readers.html.instructions import is_instruction
 from mathgrep.documents.readers.html.vocabulary import PICTURES
+from mathgrep.documents.readers.markers import BULLET
 from mathgrep.documents.readers.markup import Element, text_of
 
 Visitor = Callable[[Element, str, list[str], int], Visit]
@@ -206,7 +207,7 @@ class Structure:
     def _item(self, element: Element, name: str, classes: list[str], line: int) -> Visit:
         if self._flow.is_in_line:
             return
-        marker = next(self._lists[-1]) if self._lists else lists.BULLET
+        marker = next(self._lists[-1]) if self._lists else BULLET
         if (stated := lists.stated_marker(element)) is not None and (words := words_of(stated)):
             # A marker with only a picture after it is all the text that its item has.
             marker = "" if words == words_of(element) else words

@@ -9,9 +9,8 @@ from mathgrep.documents.readers.latex.commands import OVERLAY
 from mathgrep.documents.readers.latex.cursor import TITLE, Cursor, Scope
 from mathgrep.documents.readers.latex.options import options_in
 from mathgrep.documents.readers.latex.statements import Statements
+from mathgrep.documents.readers.markers import BULLET, numeral
 from mathgrep.formula.notation.tables import each
-
-_BULLET = "•"
 
 
 class _Style(NamedTuple):
@@ -27,7 +26,7 @@ _STYLES = {
     **each(
         """itemize compactitem inparaitem asparaitem description compactdesc list
         thebibliography""",
-        _Style(_BULLET, (r"\item", r"\bibitem")),
+        _Style(BULLET, (r"\item", r"\bibitem")),
     ),
     **each("choices oneparchoices", _Style(r"\Alph*.", _CHOICES)),
     **each("checkboxes oneparcheckboxes", _Style("○", _CHOICES)),
@@ -36,7 +35,7 @@ _STYLES = {
     "subparts": _Style(r"\roman*.", (r"\subpart", r"\bonussubpart")),
     "subsubparts": _Style(r"\greeknum*)", (r"\subsubpart", r"\bonussubsubpart")),
     "tasks": _Style(r"\alph*)", (r"\task",)),
-    "ExerciseList": _Style(_BULLET, (r"\Exercise", r"\Answer")),
+    "ExerciseList": _Style(BULLET, (r"\Exercise", r"\Answer")),
 }
 _WITHOUT_ENVIRONMENT = {
     r"\Question": r"\arabic*.",
@@ -58,8 +57,7 @@ _NUMBER = re.compile(
 )
 _COLUMNS = re.compile(r"\s*+\(\d++\)")
 _LONGEST_MARKER = 200
-_ROMAN = (("", "c", "cc", "ccc"), ("", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc"),
-          ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"))  # fmt: skip
+_HIGHEST_ROMAN = 399
 _ALPHABETS = {"alph": "abcdefghijklmnopqrstuvwxyz", "greeknum": "αβγδε"}
 
 
@@ -89,7 +87,7 @@ class Lists:
         if name == "tasks":
             cursor.source.take(_COLUMNS)
         marker = style.marker
-        if marker != _BULLET:
+        if marker != BULLET:
             options = options_in(option) if option else {}
             marker = options.get("label") or _from_sample(options) or marker or self._default()
             if (start := options.get("start", "")[:9]).isdecimal():
@@ -137,7 +135,7 @@ class Lists:
             own.count += 1
             marker = _marker(own.style.marker, own.count)
         else:
-            marker = given if _NUMBER.fullmatch(given) else _BULLET
+            marker = given if _NUMBER.fullmatch(given) else BULLET
         key = cursor.key(source.argument()) if command == r"\bibitem" else ""
         cursor.passages.item(f"[{key}]" if key else marker, len(self._open))
         own.scope.label = cursor.passages.anchor
@@ -182,16 +180,14 @@ def _from_sample(options: dict[str, str]) -> str:
 @lru_cache(1024)
 def _marker(template: str, number: int) -> str:
     numbered = _COUNTER.sub(partial(_numeral, number), template[:_LONGEST_MARKER])
-    return _MARKUP.sub("", numbered).strip() or _BULLET
+    return _MARKUP.sub("", numbered).strip() or BULLET
 
 
 def _numeral(number: int, counter: re.Match[str]) -> str:
-    style, numeral = counter[1].lower(), str(number)
+    style, written = counter[1].lower(), str(number)
     if 0 < number <= len(letters := _ALPHABETS.get(style, "")):
-        numeral = letters[number - 1]
-    elif style == "roman" and 0 < number < 100 * len(_ROMAN[0]):
-        numeral = "".join(
-            row[int(digit)] for row, digit in zip(_ROMAN, f"{number:03}", strict=True)
-        )
+        written = letters[number - 1]
+    elif style == "roman" and number <= _HIGHEST_ROMAN:
+        written = numeral(number, "i")
     # The braces keep the numeral from running into the name of a command before it.
-    return f"{{{numeral.upper() if counter[1][0].isupper() else numeral}}}"
+    return f"{{{written.upper() if counter[1][0].isupper() else written}}}"

@@ -32,7 +32,7 @@ _MARKUP = re.compile(
 _EMPTY_SCRIPT = re.compile(r"<(su[bp])></\1>")
 _ODD_BOLD = re.compile(r"(?<=[^'])'''(?!')")
 _NAME = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]{2,}")
-_ITALIC, _BOLD, _BOTH = 2, 3, 5
+ITALIC, BOLD, BOTH = 2, 3, 5
 """The number of apostrophes that toggles italics, bold, or both."""
 
 
@@ -64,8 +64,8 @@ def typeset(text: str, stash: Stash) -> str | None:
             _NAME.sub(r"\\mathrm{\g<0>}", symbols) if has_italics and not italic else symbols
         )
         if markup.startswith("''"):
-            italic ^= len(markup) == _ITALIC or len(markup) >= _BOTH
-            if len(markup) >= _BOLD:
+            italic ^= len(markup) == ITALIC or len(markup) >= BOTH
+            if len(markup) >= BOLD:
                 bold = not bold
                 latex.append(_TAGS["<b>" if bold else "</b>"])
         elif number and isinstance(inner := stash[int(number)], Math):

@@ -7,6 +7,7 @@ from mathgrep.documents.document import SpanRole
 from mathgrep.documents.readers.parts import Label, Omitted, Part
 from mathgrep.documents.readers.structure.drafts import Edge
 from mathgrep.documents.readers.structure.openers import stated_by
+from mathgrep.documents.readers.wikitext.formulas import BOLD, BOTH, ITALIC
 from mathgrep.documents.readers.wikitext.marks import (
     CODE,
     GAP,
@@ -26,7 +27,6 @@ _UNSEEN = re.compile(
     rf"</?[a-zA-Z][a-z0-9]*+(?:[\s/][^<>{STASHED}]*+)?>|__[A-Z]++__|https?://[^\s<{STASHED}]++"
 )
 _MARKS = re.compile(rf"(''++|{STASHED}[0-9]++{STASHED}|{CODE})")
-_ITALIC, _BOLD, _BOTH = 2, 3, 5
 
 
 def parts_of(text: str, stash: Stash, *, bold_is_term: bool) -> Iterator[Part | Aside | Box]:
@@ -43,8 +43,8 @@ def parts_of(text: str, stash: Stash, *, bold_is_term: bool) -> Iterator[Part | 
         elif piece[0] == STASHED:
             yield stash[int(piece[1:-1])]
         else:
-            roles: list[SpanRole] = [bold] if len(piece) >= _BOLD else []
-            if len(piece) == _ITALIC or len(piece) >= _BOTH:
+            roles: list[SpanRole] = [bold] if len(piece) >= BOLD else []
+            if len(piece) == ITALIC or len(piece) >= BOTH:
                 roles.append("emphasis")
             for role in roles:
                 starts = role not in open_roles

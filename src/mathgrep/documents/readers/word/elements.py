@@ -2,6 +2,9 @@
 
 from mathgrep.documents.readers.markup import Element
 
+OFF = (None, "0", "false", "off")
+"""The values of a property that is missing or switched off."""
+
 
 def attribute_of(element: Element, name: str) -> str:
     return next((value for key, value in element.items() if key.endswith(name)), "")
@@ -22,4 +25,4 @@ def value_of(element: Element, name: str, *inner: str) -> str | None:
 
 
 def is_on(element: Element, *path: str) -> bool:
-    return value_of(element, *path) not in (None, "0", "false", "off")
+    return value_of(element, *path) not in OFF

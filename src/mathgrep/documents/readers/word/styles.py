@@ -8,7 +8,7 @@ from mathgrep.documents.document import SpanRole
 from mathgrep.documents.readers import typography
 from mathgrep.documents.readers.markers import count_of
 from mathgrep.documents.readers.markup import Element
-from mathgrep.documents.readers.word.elements import attribute_of, child_of, value_of
+from mathgrep.documents.readers.word.elements import OFF, attribute_of, child_of, value_of
 
 _HEADING = re.compile(r"heading ?([1-9])")
 _BODY_TEXT = 9
@@ -17,7 +17,6 @@ _LONGEST_CHAIN = 10
 _CODE = re.compile(r"source ?code|html ?preformatted")
 _CONTENTS = re.compile(r"(toc|index) ?(\d|heading)|table ?of ?figures")
 _CODE_RUNS = ("verbatim char", "html code", "source text")
-_OFF = ("0", "false", "off")
 
 _SCRIPTS = {"superscript": typography.RAISED, "subscript": typography.LOWERED}
 
@@ -82,7 +81,7 @@ class Styles:
         return [
             role
             for role, name in stresses
-            if (properties.get(name) or style.value(run, "rPr", name)) not in (None, *_OFF)
+            if (properties.get(name) or style.value(run, "rPr", name)) not in OFF
         ]
 
     def script_of(self, run: Element) -> str | None:

@@ -1,5 +1,7 @@
 """TeX's encodings of mathematical fonts, and the glyph names that Unicode's own list lacks."""
 
+from mathgrep.formula.notation.tables import pairs
+
 UNKNOWN = "\N{REPLACEMENT CHARACTER}"
 
 # Parts of signs that have no character of their own.
@@ -7,16 +9,9 @@ STROKE = "\u0338"
 MAPS_FROM = "\ue000"
 HOOK = "\ue001"
 ROOT_PART = "\ue002"
-BRACE_FROM_BELOW, BRACE_TO_BELOW, BRACE_FROM_ABOVE, BRACE_TO_ABOVE = "╭╮╰╯"
 DOUBLE_BAR_PART = "║"
 
 _CAPITALS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-
-
-def pairs(table: str) -> dict[str, str]:
-    """Reads a table in which each key is followed by its value."""
-    return dict(zip(table.split()[::2], table.split()[1::2], strict=True))
-
 
 ENCODINGS = {
     "letters": (

@@ -1,6 +1,7 @@
 """The symbol fonts of publishers and equation editors, whose PDFs seldom give the right Unicode."""
 
-from mathgrep.documents.readers.pdf.tables.encodings import ENCODINGS, ROOT_PART, pairs
+from mathgrep.documents.readers.pdf.tables.encodings import ENCODINGS, ROOT_PART
+from mathgrep.formula.notation.tables import pairs
 
 CATALOGUE = {
     **{f"H{9001 + at}": letter for at, letter in enumerate("ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩ")},

@@ -5,9 +5,8 @@ from mathgrep.documents.readers.pdf.tables.encodings import (
     HOOK,
     MAPS_FROM,
     ROOT_PART,
-    pairs,
 )
-from mathgrep.formula.notation.tables import words
+from mathgrep.formula.notation.tables import pairs, words
 
 TALL_SIGNS = {
     "(": "⎛⎝",
