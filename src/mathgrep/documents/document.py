@@ -40,8 +40,8 @@ class Math(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     page: int | None = None
     box: Box | None = None
     printed: str | None = None
-    """The index notes its LaTeX here, so that a hit need not parse it. It is empty if that is
-    `expanded` or else `source`, stripped. Readers leave it None."""
+    """The formula's LaTeX, which the index stores so that a hit need not parse it. It is empty if
+    it equals the stripped `expanded` or else `source`. Readers leave it None."""
 
 
 class Block(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -74,7 +74,7 @@ class Item(Struct, frozen=True, array_like=True, gc=False):
     marker: str
     """A bullet or a number as it is printed. It is empty in an item's further paragraphs."""
     depth: int
-    """It is 1 in a list that stands in no other."""
+    """How deeply its list is nested, counted from 1."""
 
 
 class Passage(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -142,7 +142,7 @@ class Document(Struct, frozen=True, array_like=True, gc=False):
     """A record's further fields, as a JSON object."""
 
     def as_read(self) -> "Document":
-        """A stored document without what the index noted in it."""
+        """The document as its reader returned it, without the `printed` forms of its formulas."""
 
         def bare(part: str | Math) -> str | Math:
             return part if isinstance(part, str) else replace(part, printed=None)

@@ -13,6 +13,7 @@ DEEPEST = 100
 MOST_VALUES = 10_000
 """Each passage and formula of a record is indexed under every one of its values."""
 _SHORTEST_VECTOR = 32
+"""A list this long that has a float in it is taken for an embedding, and is not searchable."""
 
 
 def encoded(fields: Mapping[str, object]) -> str | None:
@@ -53,7 +54,7 @@ def _values(name: str, value: Any) -> Iterator[tuple[str, Scalar]]:
 
 
 def _plain(value: Any, depth: int) -> object:
-    """A value from a Python program as JSON can hold it. What JSON has no type for becomes text."""
+    """Converts a Python value to JSON's types. A value of any other type becomes text."""
     if value is None or type(value) in (int, float, bool):
         return value
     if isinstance(value, str):

@@ -75,7 +75,7 @@ _ABBREVIATIONS: dict[PassageKind, str] = {
 }
 
 KIND_OF_WORD = {word: kind for kind, words in _WORDS.items() for word in words.split()}
-"""The kind that each word is printed before. The words are in lower case."""
+"""Maps each word, in lower case, to the kind of passage that it introduces."""
 KIND_OF_NAME = KIND_OF_WORD | {
     name: kind for kind, names in _ABBREVIATIONS.items() for name in names.split()
 }

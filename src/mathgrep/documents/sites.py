@@ -29,7 +29,7 @@ class Site(Struct, frozen=True):
         return "sphinx" if file.suffix.lower() in SPHINX_SOURCES else self.generator
 
     def address_of(self, file: PurePath) -> str:
-        """`file` is relative to the folder. One that is no page's source is published as it is."""
+        """The URL of a file, given relative to the folder. Only a page's source is renamed."""
         if file.suffix.lower() not in SOURCES:
             return self._within(file.parent) if file.name == "index.html" else self._at(file)
         is_mkdocs = self.generator_of(file) == "mkdocs"

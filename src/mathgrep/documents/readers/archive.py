@@ -71,7 +71,7 @@ def _is_pdf(name: str) -> bool:
     return name.lower().endswith(".pdf")
 
 
-def _is_handed_on(name: str) -> bool:
+def _is_own_piece(name: str) -> bool:
     """Whether a member is a piece of its own, which is not kept and has its own limit."""
     return is_archive(Path(name)) or _is_pdf(name)
 
@@ -146,7 +146,7 @@ def _unpacked_members(data: bytes) -> Iterator[_Member]:
 
 def _zip_members(file: IO[bytes]) -> Iterator[_Member]:
     with zip_in(file) as archive:
-        if any(is_document(one) or _is_handed_on(one.name) for one in map(Path, archive.names)):
+        if any(is_document(one) or _is_own_piece(one.name) for one in map(Path, archive.names)):
             for name in archive.names:
                 yield _Member(name, archive.size(name), partial(archive.read, name))
 
@@ -158,7 +158,7 @@ def _tar_members(file: IO[bytes]) -> Iterator[_Member]:
         nonlocal taken
         with _damage_reported():
             data = within_limit(archive.extractfile(member) or io.BytesIO(), taken)
-        taken += 0 if _is_handed_on(member.name) and not member.issparse() else len(data)
+        taken += 0 if _is_own_piece(member.name) and not member.issparse() else len(data)
         return data
 
     with _damage_reported(), tarfile.open(fileobj=file, mode="r:", errors="replace") as archive:

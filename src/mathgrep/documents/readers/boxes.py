@@ -1,4 +1,4 @@
-"""Reports headings, boxes and captions, whose kinds and numbers may be told by their own words."""
+"""Adds headings, boxes and captions, whose own words may state their kinds and numbers."""
 
 import re
 from collections.abc import Sequence

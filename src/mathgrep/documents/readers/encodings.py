@@ -25,7 +25,7 @@ _CODECS = pairs(
     iso8859-9 cp1254 gb2312 gb18030 gbk gb18030 gb gb18030 big5 cp950 bg5 cp950 shift_jis cp932
     x-sjis cp932 windows-31j cp932 euc_kr cp949 ks cp949 ascii utf-8"""
 )
-"""Maps the names that Python lacks, and the encodings that writers overstep, to Python's codecs."""
+"""Maps the names that Python lacks to its codecs, and some encodings to their usual supersets."""
 _ASCII_SAMPLE = rb"<a+b> \n \u0041"
 _MARKUP_HEAD_BYTES = 1 << 14
 _EDITOR_COMMENT = re.compile(rb"(?:.*+\n)??(?:%|\.\. ).{0,200}?\bcoding[:=][ \t]*+([\w-]++)")
@@ -52,7 +52,7 @@ def encoding_of(data: bytes, declared: Declaration) -> str:
 
 
 def _codec(name: str) -> str:
-    """Returns UTF-8 for a name that is unknown, or in whose encoding it cannot have been read."""
+    """The codec for a declared name. It is UTF-8 if that is unknown or incompatible with ASCII."""
     try:
         codec = codecs.lookup(_CODECS.get(name.lower(), name)).name
         keeps_ascii = _ASCII_SAMPLE.decode(codec, STRAY_BYTES) == _ASCII_SAMPLE.decode()

@@ -83,7 +83,7 @@ def is_document(path: Path) -> bool:
 
 
 def is_readable(path: Path) -> bool:
-    """Whether a reader takes the file. Of tables, that is only those whose rows are records."""
+    """Whether a reader takes the file. A table is taken only if its rows are records."""
     return _may_list_records(path) if is_table(path) else _suffix(path) in _READERS
 
 

@@ -29,7 +29,7 @@ class Paragraphs:
 
     def add(self, parts: Sequence[Part], marker: str = "", depth: int = 0) -> None:
         """Adds a paragraph. With a depth it stands in a list, and with a marker it is an item."""
-        if stated_by(marker):  # A statement that is numbered as a list is: "Theorem 1."
+        if stated_by(marker):  # A list may number statements, with markers like "Theorem 1."
             parts, marker, depth = [*spanned("strong", [marker]), " ", *parts], "", 0
         self.passages.item(marker, depth)
         write(self.passages, parts if marker else _displayed(parts), None)
@@ -47,7 +47,7 @@ class Paragraphs:
             add_caption(self.passages, parts, None)
 
     def add_table(self, rows: Sequence[Sequence[Sequence[Part]]]) -> None:
-        """Adds rows of cells. A table that only sets equations beside their numbers is none."""
+        """Adds rows of cells. A table that only numbers equations is added as displays."""
         flat = [[part for cell in row for part in cell] for row in rows]
         if all(map(_number_beside, flat)) or (len(flat) == 1 and _is_display(flat[0])):
             for row in flat:
@@ -64,11 +64,11 @@ class Paragraphs:
         self.passages.close()
 
     def set_aside(self, add: Callable[[], None]) -> None:
-        """Puts off a note or a text box to the end of its section, lest it divide a sentence."""
+        """Defers a note or a text box to the end of its section, so that it splits no sentence."""
         self._asides.append(add)
 
     def add_asides(self) -> None:
-        """Is called before each heading, and at the end."""
+        """Adds the deferred notes and text boxes. Call it before each heading, and at the end."""
         if not self._is_in_aside:
             self._is_in_aside = True
             while self._asides:

@@ -1,4 +1,4 @@
-"""Takes down what a reader finds, in reading order, and makes the passages of it."""
+"""Collects what a reader finds, in reading order, and builds a document's passages from it."""
 
 import re
 from collections.abc import Iterator
@@ -110,7 +110,7 @@ class Passages:
         """Adds words and the formula after them, if that is quick, and returns whether it was.
 
         It is quick in the middle of a paragraph, for a formula that has no rows, labels or macros.
-        Most formulas of a LaTeX book are such.
+        That covers most formulas of a LaTeX book.
         """
         if not self._draft or self._untitled or self._has_only_a_title or self.page:
             return False
@@ -205,7 +205,7 @@ class Passages:
         self._named = self._blocks[-1], len(self._pieces)
 
     def end_heading(self, level: int) -> None:
-        """The lower a heading's level, the more it holds. Levels need not be consecutive."""
+        """Ends a heading. Lower levels contain higher ones, and they need not be consecutive."""
         if not (self._blocks and self._blocks[-1].kind == "heading"):
             return
         heading, draft = self._blocks[-1], self._draft
@@ -321,7 +321,7 @@ class Passages:
     # Lists, tables and spans.
 
     def item(self, marker: str, depth: int) -> None:
-        """Begins a list's item. With no marker, goes on in the item of this depth, or 0 in none."""
+        """Begins a list's item, or with no marker resumes one. A depth of 0 leaves all lists."""
         if marker:
             self.end_title()
         self.end()
@@ -345,7 +345,7 @@ class Passages:
         self.end_span(role)
 
     def reference(self, target: str, line: int | None, *, names_its_kind: bool) -> None:
-        """Adds a reference that has no words of its own. One that has is a span.
+        """Adds a reference that has no words of its own. One with words is added as a span.
 
         With `names_its_kind` it reads "Lemma NAK" or "(2)", and without it "NAK" or "2".
         """

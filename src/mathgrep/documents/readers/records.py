@@ -51,7 +51,7 @@ def document_of(fields: Mapping[str, object] | object, line: int | None = None) 
     contents = [given for given in (record.latex, record.mathml, record.text) if given is not None]
     if not contents or len(contents) - contents.count("") > 1:
         raise Error(f"record {name!r} needs exactly one of `latex`, `mathml` and `text`")
-    own = _further(fields)
+    own = _further_fields(fields)
     if record.text:
         text = read_prose(record.text)
         return Document(text.passages, name, "record", line, title, record.url, text.macros, own)
@@ -59,7 +59,7 @@ def document_of(fields: Mapping[str, object] | object, line: int | None = None) 
     return Document((Passage((math,)),), name, "formula", line, title, record.url, (), own)
 
 
-def _further(fields: Any) -> str | None:
+def _further_fields(fields: Any) -> str | None:
     if USUAL_FIELDS.issuperset(fields):
         return None
     return encoded({name: value for name, value in fields.items() if name not in USUAL_FIELDS})
@@ -84,7 +84,7 @@ def _chunks(path: Path) -> Iterator[tuple[int, str, int]]:
 
 
 def values(first: int, lines: str) -> Iterator[tuple[int, object]]:
-    """The same as `objects`, of a text whose first line has this number."""
+    """Yields the number and the JSON value of each line of a text that begins at line `first`."""
     for number, line in enumerate(lines.split("\n"), first):
         if line and not line.isspace():
             try:

@@ -26,7 +26,7 @@ _Part = tuple[str | Forms | Report, int]
 class Flow:
     def __init__(self, *, has_mathml: bool) -> None:
         self.passages = Passages()
-        """Its methods may be called directly after `flush`, and otherwise through `later`."""
+        """The builder. Call it directly only after `flush`, and otherwise through `later`."""
         self.equation: Equation | None = None
         """The displayed equation that is being read."""
         self.is_in_line = False

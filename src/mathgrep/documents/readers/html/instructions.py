@@ -15,7 +15,7 @@ _OF_EXERCISES = re.compile("exercises|practice|problems|questions|review")
 
 
 def is_instruction(paragraph: Element) -> bool:
-    """It is the first paragraph before a group, in a section or a note that is for exercises."""
+    """An instruction is the first paragraph before a group, in a note or an exercise section."""
     parent = paragraph.getparent()
     if parent is None or name_of(parent) not in ("section", "note"):
         return False

@@ -22,7 +22,7 @@ from mathgrep.documents.readers.markers import BULLET
 from mathgrep.documents.readers.markup import Element, text_of
 
 Visitor = Callable[[Element, str, list[str], int], Visit]
-"""It is given an element with its name, its classes and its line."""
+"""A function that visits an element, given with its name, its classes and its line."""
 
 _FIGURES = ("figure", "fig", "table-wrap", "informalfigure", "supplementary-material")
 _ROWS, _CELLS = ("{*}tr", "{*}row"), ("{*}td", "{*}th", "{*}entry", "{*}cell")
@@ -117,7 +117,7 @@ class Structure:
         elif parent_name(element) in _FIGURES:
             yield from self._caption(element, name, classes, line)
         elif parent_name(element) == "para" and has_text(element):
-            # It runs into its paragraph, where "Solution." is known for the start of one.
+            # The title runs into its paragraph, so that "Solution." is recognised as an opener.
             self._flow.flush()
             with self._passages.span("strong"):
                 yield from self._in_line()

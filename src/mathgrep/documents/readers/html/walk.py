@@ -177,7 +177,7 @@ def _breaks(text: str | None) -> int:
 
 
 def _marks(element: Element, name: str) -> tuple[str, str]:
-    """The marks of typography before and after an element. Google Docs says it by a style."""
+    """The marks of typography before and after an element. Google Docs uses styles for them."""
     style = element.get("style", "").replace(" ", "")
     if name == "sup" or "vertical-align:super" in style:
         return typography.RAISED, typography.LEVEL
@@ -201,7 +201,7 @@ def _role_by_place(element: Element) -> Role:
 
 
 def _ends_a_paragraph(element: Element, name: str) -> bool:
-    """Two line breaks in a row are an old way to do so. In CNXML, one before a part's marker is."""
+    """Two `<br>` in a row end a paragraph. So does CNXML's `<newline>` before a part's marker."""
     if name == "newline":
         after = element.getnext()
         is_marker = after is not None and bool(name_of(after)) and after.get("class") == "token"

@@ -26,7 +26,7 @@ class Scope:
     name: str
     close: Callable[[], object]
     label: Callable[[str], object] | None = None
-    """Takes a `\\label` that stands in the scope. Without it, the scope around this one does."""
+    """Receives each `\\label` in the scope. If it is None, the enclosing scope receives them."""
 
 
 class Cursor:

@@ -71,7 +71,7 @@ class Finder:
         self._folder = folder
 
     def find(self, request: Request, including: Place) -> Place | None:
-        """A file that someone else wrote must not reach into the private folders beside it."""
+        """Finds a requested file. A file in the project cannot include one from outside it."""
         files, found = self.files, self.existing(request, including)
         allowed = (
             p for p in found if not files.is_foreign(p.path) or files.is_foreign(including.path)

@@ -52,7 +52,7 @@ class Loader:
         self.missing: list[str] = []
         """The commands of the outermost file that name a file that is not there."""
         self.read_text: Callable[[Place, str], None] | None = None
-        """Is given the text of each input that is no document of its own, if it is set."""
+        """If set, it is called with the text of each input that is not indexed by itself."""
         self._finder = finder
         self._job = job
         self._should_load = should_load

@@ -107,7 +107,7 @@ class Lists:
         if own is None or own not in self._open or cursor.innermost(TITLE):
             return False
         if command == r"\item" and own.scope.name != "questions":
-            # Within a statement, an item of an unknown kind of list is none of the list around it.
+            # Within a statement, an item of an unknown list does not continue the outer list.
             if cursor.scopes[-1] is not own.scope:
                 return False
         else:

@@ -53,7 +53,7 @@ class _Context(NamedTuple):
 
 class _Contexts(NamedTuple):
     of_files: dict[Path, _Context | None]
-    """It has None for the files past `MAX_EARLIER_FILES`."""
+    """The context of each included file, or None for those past `MAX_EARLIER_FILES`."""
     at_end: _Context
 
 

@@ -82,7 +82,7 @@ class Walker:
         return Document(self._finish(), title=title or None, macros=macros)
 
     def _finish(self) -> tuple[Passage, ...]:
-        """Also lets go of all that is large, which the handlers' reference cycles would keep."""
+        """Returns the passages, and frees the large objects that reference cycles would keep."""
         cursor = self._cursor
         passages = cursor.passages.finish()
         del self._loader, self._macros, self._handlers

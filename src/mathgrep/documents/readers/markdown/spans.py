@@ -80,7 +80,7 @@ def _spans(text: str) -> Iterator[Delimited]:
 
 
 def _source(barrier: re.Match[str]) -> str:
-    """Returns the formula that a barrier is, or "" if it is none."""
+    """Returns the formula in a match of `_BARRIER`, or "" if the match is not a formula."""
     if source := barrier["inline"] or barrier["display"]:
         # An author who doubles the delimiters' backslashes escapes the formula too.
         return re.sub(r"\\([\\_*])", r"\1", source)

@@ -30,7 +30,7 @@ def reference_of(symbols: Sequence[Symbol]) -> Symbol:
     """The symbol that shows where a row's baseline is."""
     if len(symbols) == 1:
         return symbols[0]
-    if len(symbols) > _FEWEST_WORDS:  # In prose the words tell, whatever mark the line opens with.
+    if len(symbols) > _FEWEST_WORDS:  # Prose has the baseline of its words, not of a leading mark.
         words = [one for one in symbols if one.is_prose]
         if len(words) >= _FEWEST_WORDS and 3 * len(words) > len(symbols):
             return sorted(words, key=lambda one: one.baseline)[len(words) // 2]

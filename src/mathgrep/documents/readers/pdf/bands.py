@@ -69,14 +69,14 @@ def bands_of(symbols: list[Symbol]) -> list[list[Symbol]]:
 
 
 def _rows(line: Band) -> list[list[Symbol]]:
-    """Parts the lines that a band holds, if it holds more than one."""
+    """Separates the lines that a band holds, if it holds more than one."""
     if line.bottom - line.top < 1.1 * line.size:
         return [line.symbols]
     return [row for part in _level_parts(line) for row in _untangled(part, line.size)]
 
 
 def _untangled(symbols: list[Symbol], size: float) -> list[list[Symbol]]:
-    """Parts lines of prose whose scripts or fractions reach into one another."""
+    """Separates lines of prose whose scripts or fractions reach into one another."""
     words = Counter(
         round(one.baseline)
         for one in symbols
@@ -98,7 +98,7 @@ def _is_tall(one: Symbol) -> bool:
 
 
 def _level_parts(line: Band) -> list[list[Symbol]]:
-    """Parts a line at the wide gaps where its baseline changes, as before a number between rows."""
+    """Splits a line at wide gaps where its baseline changes, as before a number between rows."""
     if len(parts := _parts(line)) == 1:
         return [line.symbols]
     levels: list[tuple[float, list[Symbol]]] = []

@@ -1,4 +1,4 @@
-"""Tells how strongly an atom, taken by itself, speaks for a formula or for words."""
+"""Rates how likely an atom, taken by itself, is to belong to a formula or to prose."""
 
 from enum import IntEnum
 

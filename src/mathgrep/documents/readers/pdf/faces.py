@@ -24,7 +24,7 @@ _FEWEST_RENUMBERED = 50
 _UNMEASURED = 0.1
 """The error of a glyph that a face lacks."""
 _OTHER_SIZE = 0.02
-"""How much it speaks against a face that it was designed for another size."""
+"""The penalty for a face that was designed for another size, per unit of the log ratio."""
 _NO_NAME = re.compile(r"|F[a-zA-Z]|[FRT]\d+")
 _OF_UNICODE = font_of("Math", b"", is_italic=False)
 _STYLED = 0xD835

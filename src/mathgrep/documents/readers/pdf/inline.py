@@ -109,7 +109,7 @@ def _is_aside(bonds: Bonds, start: int, stop: int) -> bool:
 
 
 def _is_formula(bonds: Bonds, start: int, stop: int) -> bool:
-    """A sign, a bracket or a number alone is none, and neither are words with a plus, as in C++."""
+    """A lone sign, bracket or number is not a formula, nor is a word with a plus, as in C++."""
     atoms, evidence = bonds.atoms[start:stop], bonds.evidence[start:stop]
     if len(atoms) == 1 and not atoms[0].scripts:
         kind = atoms[0].nucleus.kind

@@ -16,11 +16,11 @@ def without_line_numbers(symbols: list[Symbol]) -> list[Symbol]:
     number = Kind.NUMBER
     for one in [one for one in symbols if one.kind is number and len(one.text) <= _MOST_DIGITS]:
         columns[round(one.right)].append(one)
-    dropped = {one for own in columns.values() if _count_lines(own, symbols) for one in own}
+    dropped = {one for own in columns.values() if _are_line_numbers(own, symbols) for one in own}
     return [one for one in symbols if one not in dropped] if dropped else symbols
 
 
-def _count_lines(column: list[Symbol], symbols: list[Symbol]) -> bool:
+def _are_line_numbers(column: list[Symbol], symbols: list[Symbol]) -> bool:
     if len(column) < _FEWEST:
         return False
     if {int(b.text) - int(a.text) for a, b in pairwise(column)} not in ({1}, {5}):

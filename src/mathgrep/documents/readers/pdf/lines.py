@@ -57,7 +57,7 @@ class Line:
         return self.left, self.top, self.right, self.bottom
 
     def cells(self) -> list[list[Atom]]:
-        """Its atoms, parted at the gaps that are wide enough to stand between a table's columns."""
+        """Its atoms, split at the gaps that are wide enough to stand between a table's columns."""
         cells = [self.atoms[:1]]
         for before, atom in pairwise(self.atoms):
             if atom.left - before.right > _CELL_GAP * self.size:

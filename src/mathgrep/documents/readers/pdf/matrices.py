@@ -139,13 +139,13 @@ def _cuts(symbols: list[Symbol], gap: float) -> list[float]:
 
 
 def _is_row_vector(cells: list[list[Symbol]]) -> bool:
-    """Whether only wide gaps part the things between two brackets."""
+    """Whether the cells between two brackets are separated only by wide gaps."""
     apart = Kind.PUNCTUATION, Kind.RELATION, Kind.WORD
     return len(cells) > 1 and not any(one.kind in apart for cell in cells for one in cell)
 
 
 def _is_binomial(cells: list[list[list[Symbol]]], bracket: Symbol) -> bool:
-    """A binomial's rows are small, or not as far apart as lines are and a column vector's are."""
+    """A column vector's rows are a line apart. A binomial's are small, or at another distance."""
     if len(cells) != 2 or len(cells[0]) != 1:
         return False
     upper, lower = reference_of(cells[0][0]), reference_of(cells[1][0])

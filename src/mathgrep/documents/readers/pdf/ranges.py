@@ -1,4 +1,4 @@
-"""Has a PDF read in sandboxes, so that a crash or an endless loop in pdfium costs that file alone.
+"""Reads a PDF in sandboxes, so that a crash or an endless loop in pdfium loses only that file.
 
 A long PDF is read as ranges of pages on all cores. This module never loads pdfium itself.
 """
@@ -19,7 +19,7 @@ from mathgrep.runtime.threads import cores
 Source = Path | bytes
 
 FEWEST_PAGES = 32
-"""A PDF of no more pages is not divided."""
+"""A PDF of at most this many pages is not divided into ranges."""
 _MOST_PAGES = 500
 _RANGES_PER_CORE = 4
 """More would even out the cores' work, but each range has to open the file again."""
@@ -30,7 +30,7 @@ class Part(NamedTuple):
 
     glyphs: int
     content: bytes
-    """It stays pickled, since only a sandbox looks at it."""
+    """The pages. They stay pickled, since only a sandbox looks at them."""
 
 
 def read_isolated(source: Source) -> Reading:

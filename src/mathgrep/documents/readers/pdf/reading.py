@@ -33,14 +33,14 @@ class ReadPage(NamedTuple):
 
 
 def read_whole(source: Source) -> Reading:
-    """This is for tests, so a fault of the reader's own is raised, and not forgiven."""
+    """Reads every page. This is for tests, so a bug in the reader raises its exception."""
     with _opened(source) as (file, tree):
-        pages = _read_pages(file, tree, range(file.page_count), forgiven=RecursionError)
+        pages = _read_pages(file, tree, range(file.page_count), caught=RecursionError)
         return _reading(pages, file.title)
 
 
 def read_if_short(source: Source) -> Reading | tuple[int, str]:
-    """Of a long PDF, this returns only the number of pages and the stated title."""
+    """Reads a short PDF. For a long one, returns the number of pages and the stated title."""
     with _opened(source) as (file, tree):
         if file.page_count > FEWEST_PAGES:
             return file.page_count, file.title
@@ -58,9 +58,9 @@ def join(parts: list[bytes], title: str) -> Reading:
 
 
 def _read_pages(
-    file: File, tree: Tree, indexes: range, forgiven: type[Exception] = Exception
+    file: File, tree: Tree, indexes: range, caught: type[Exception] = Exception
 ) -> list[ReadPage]:
-    """Some pages, which are read the same however the pages are divided."""
+    """Reads these pages. The result for each does not depend on the range that it is in."""
     pages, glyphs = [], 0
     for index in indexes:
         allow(limits.SECONDS_FOR_A_PAGE)
@@ -68,7 +68,7 @@ def _read_pages(
             pages.append(_read_page(file, tree, index))
         except LostPageError as lost:
             pages.append(ReadPage([], Gap.CROWDED if lost.is_crowded else Gap.DAMAGED, 0))
-        except forgiven:  # One page must not cost a book.
+        except caught:  # A failure on one page must not lose the others.
             pages.append(ReadPage([], Gap.TANGLED, 0))
         check_glyphs(glyphs := glyphs + pages[-1].glyphs)
     return pages
@@ -88,7 +88,7 @@ def _read_page(file: File, tree: Tree, index: int) -> ReadPage:
 
 
 def _has_content(page: ReadPage) -> bool:
-    """A stamp in the margin of a scan is none."""
+    """Whether a page has text. A stamp in the margin of a scan does not count."""
     return bool(page.paragraphs) and page.gap not in (Gap.SCAN, Gap.OUTLINES)
 
 

@@ -65,7 +65,7 @@ def _glyphs(page: Page) -> _Glyphs:
 
 
 def _mark_variants(glyphs: _Glyphs, own: NDArray[np.intp]) -> None:
-    """Makes unknown the glyphs of a font that were given ASCII characters for want of their own.
+    """Marks as unknown the glyphs that were given ASCII characters for lack of their own.
 
     They are tall, or they are smaller than the last variable and stand beside no variable.
     """

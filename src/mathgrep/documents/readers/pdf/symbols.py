@@ -56,7 +56,7 @@ class Symbol(Struct, eq=False, gc=False):
     right: float
     top: float
     bottom: float
-    """The top and the bottom are those of its ink."""
+    """`top` and `bottom` are the edges of its ink."""
     baseline: float
     size: float
     follows_space: bool = False

@@ -17,7 +17,7 @@ from mathgrep.runtime.errors import Error
 _OPENER = r"""<span class=["']math-container["'][^<>]*+>"""
 _TEX = r"(?:[^<]++|<(?!/?span\b))*+"
 _SPAN = re.compile(rf"({_OPENER})({_TEX}(?:{_OPENER}{_TEX}</span>{_TEX})*+)</span>")
-"""ARQMath has put some of its own spans within those of the site."""
+"""Matches a formula's span. ARQMath has nested some of its own spans in those of the site."""
 _SPAN_TAG = re.compile(r"</?span\b[^<>]*+>")
 _TAG = re.compile(r"[^<>|]+")
 """Tags are written as `<a><b>`, and in later dumps as `|a|b|`."""

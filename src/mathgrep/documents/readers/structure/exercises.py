@@ -12,7 +12,7 @@ from mathgrep.documents.readers.structure.drafts import Draft, DraftBlock
 _WORD = re.compile(r"[^\W\d_]+")
 _SENTENCE_START = re.compile(r"(?:^|[.,:;!?] )([^\W\d_]+)")
 _EXPLAINING_BOXES = frozenset(["How To", "Problem-Solving Strategy"])
-_GIVING = frozenset(["use", "using", "given", "let", "consider", "suppose", "refer"])
+_WORDS_OF_GIVEN_DATA = frozenset(["use", "using", "given", "let", "consider", "suppose", "refer"])
 _LONGEST_HEADING = 4
 """A heading of more words than this is about a subject, as "Problems with infinite sums" is."""
 
@@ -110,7 +110,7 @@ def _link_instructions(drafts: list[Draft]) -> None:
 
     One that heads bare formulas is not meant for a later exercise that has a task of its own.
     """
-    instruction, is_used, drilled = None, False, None
+    instruction, is_used, over_bare_formulas = None, False, None
     for draft in drafts:
         if instruction and draft.blocks[: len(instruction.blocks)] != instruction.blocks:
             instruction = None
@@ -118,8 +118,8 @@ def _link_instructions(drafts: list[Draft]) -> None:
             continue
         if draft.kind == "exercise":
             if instruction and _reaches(instruction, draft):
-                drilled = drilled if _WORD.search(draft.text) else instruction
-                is_own = drilled is instruction and _has_own_task(draft, instruction)
+                over_bare_formulas = over_bare_formulas if _WORD.search(draft.text) else instruction
+                is_own = over_bare_formulas is instruction and _has_own_task(draft, instruction)
                 draft.instruction, is_used = None if is_own else instruction, True
         elif draft.kind == "text":
             # A list or a formula between an instruction and its exercises belongs to both.
@@ -137,10 +137,10 @@ def _link_instructions(drafts: list[Draft]) -> None:
 
 
 def _has_own_task(exercise: Draft, instruction: Draft) -> bool:
-    """Whether it opens with an order that the instruction lacks, and needs no data from there."""
+    """Whether an exercise opens with its own imperative, and the instruction gives no data."""
     verb, words = _WORD.match(exercise.text.lower()), _WORD.findall(instruction.text.lower())
     has_formulas = not all(isinstance(part, str) for part in instruction.parts)
-    if not verb or has_formulas or not _GIVING.isdisjoint(words):
+    if not verb or has_formulas or not _WORDS_OF_GIVEN_DATA.isdisjoint(words):
         return False
     return verb[0] in IMPERATIVES and verb[0] not in words
 

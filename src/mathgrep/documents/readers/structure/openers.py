@@ -108,7 +108,7 @@ def _extent(
 ) -> list[Draft]:
     """A statement takes in the lists that follow it. A proof goes on to its closing sign.
 
-    A theorem in italics goes on as long as they do.
+    A theorem in italics goes on as long as the italics do.
     Under a heading, it takes in everything up to the next heading or statement.
     """
     opening, following = drafts[at], list[Draft]()

@@ -58,7 +58,7 @@ SCALED = r"^(open|star|euclid.?)?symbol|^MathematicalPi|MathPi"
 PADDED = r"^(new|n)?[tp]x|LibertineMath|^Pazo|^Fourier|^Erewhon-?Math|^Utopia-Italic|PalladioL-Ital"
 """The fonts beside whose glyphs their packages set some room in formulas."""
 SPACES_ITS_FACTORS = r"^(open|star)symbol"
-"""Where formulas have signs of these fonts, italic letters without a gap are one name."""
+"""The fonts of editors that space a product's factors, so letters without a gap are one name."""
 
 BOLD = (
     r"bold|black(?!board)|heavy|demi|medi(?!um)|^Kp.*medium|^hfbrbx"

@@ -1,7 +1,7 @@
 """Reads the formulas in a PDF's structure tree (ISO 32000-2, 14.7 and 14.13).
 
 pdfium does not give an element's associated files, so pypdf reads the tree. It is slow, and is
-loaded only for a file that speaks of formulas.
+loaded only for a file that mentions formulas.
 """
 
 import io
@@ -70,7 +70,7 @@ class Tree:
     @cached_property
     def _opened(self) -> tuple[Any, dict[int, Any], Any] | None:
         """The pages, the elements of each page by its /StructParents, and the map of roles."""
-        if not _speaks_of_formulas(data := self._data()):
+        if not _mentions_formulas(data := self._data()):
             return None
         import pypdf
 
@@ -194,7 +194,7 @@ def _listed(value: Any) -> list[Any]:
     )
 
 
-def _speaks_of_formulas(data: Data) -> bool:
+def _mentions_formulas(data: Data) -> bool:
     if _FORMULA.search(data):
         return True
     for found in _PACKED_OBJECTS.finditer(data):
