@@ -1,4 +1,4 @@
-"""Finds the faults that a formula's layout and tree still show, to tell whoever typed it."""
+"""Finds the faults that a formula's layout and tree still show, for reporting to the user."""
 
 from collections.abc import Iterator
 

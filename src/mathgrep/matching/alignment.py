@@ -40,8 +40,8 @@ __all__ = ["Alignments", "Credits", "Fit", "align"]
 
 MOST_PAIRS = 1 << 20
 """Two trees with more pairs of nodes than this are not aligned."""
-_REMEMBERED = 512
-"""The columns of earlier trees are forgotten once there are so many."""
+_CACHED_COLUMNS = 512
+"""The most columns that are cached from earlier trees. A full cache is emptied."""
 
 
 class Fit(IntEnum):
@@ -71,7 +71,7 @@ def align(query: Forest, weights: Scores, others: Forest, credits: Credits) -> A
     """Align the query, whose nodes have these weights, with each of the other trees."""
     sizes, size = others.sizes, len(query.nodes)
     most, height = MOST_PAIRS // max(1, size), size + -size % LANES
-    columns = min(int(sizes.max()), most) + min(_REMEMBERED, len(others.nodes), most)
+    columns = min(int(sizes.max()), most) + min(_CACHED_COLUMNS, len(others.nodes), most)
     cells = np.empty((CELL_ROWS, (columns + 1) * height), np.float32)
     lists = np.empty((LIST_ROWS, max(HASHES, size + columns)), np.int64)
     cells[WEIGHTS, :size], cells[WEIGHTS, size:height], lists[PARTNER, :size] = weights, 0, NONE

@@ -1,7 +1,7 @@
 """The dynamic programme of an alignment. A tree's node has a *column*: a score for each query node.
 
 A column depends only on the node's subtree, and only on those of its labels that the query has. So
-it is remembered under a hash of these, and most nodes of most trees find theirs ready.
+it is cached under a hash of these, and most nodes find their column already computed.
 """
 
 from typing import Annotated, NamedTuple
@@ -19,7 +19,7 @@ TIE = float(np.float32(0.99))
 """This factor makes a match only just worse, so that the better of two equals is chosen."""
 NONE = -1
 LANES = 8
-"""Columns begin at multiples of so many cells, which is what a vector instruction takes."""
+"""The cells that one vector instruction takes. Each column begins at a multiple of this."""
 HASHES = 1 << 11
 
 # Rows of `cells`. The first two hold a node's score for query node i at its column plus i.
@@ -32,7 +32,7 @@ PARTNER, _NEXT_KIN = 0, 1  # For each query node, its tree node, and the next qu
 COLUMN = 2  # For each node of the tree, where its column begins.
 LEFT, RIGHT, CHILDREN = 3, 4, 5  # Scratch.
 _FIRST_KIN, _IS_ASKED, _KNOWN = 6, 7, 8  # By hash: of a kin, of a label, and of a subtree.
-_KEY, _TOP = 9, 10  # For each remembered column, its subtree's hash, and its best placed node.
+_KEY, _TOP = 9, 10  # For each cached column, its subtree's hash, and its best placed node.
 LIST_ROWS = 11
 
 _f32 = np.float32
@@ -76,9 +76,9 @@ def prepare(query: Nodes, lists: IndexRows) -> None:
 def fill(
     query: Nodes, tree: Nodes, credits: Credits, cells: Cells, lists: IndexRows, used: int
 ) -> tuple[int, int, int]:
-    """Give each of the tree's nodes its column, given how many columns are remembered.
+    """Give each of the tree's nodes its column, given how many columns are cached.
 
-    Return how many are remembered now, and the query node and tree node that score best together.
+    Return how many are cached now, and the query node and tree node that score best together.
     """
     height = len(query) + -len(query) % LANES
     top_i, top_j, top_score = 0, 0, _f32(0)
@@ -161,7 +161,7 @@ def pair_children(
 ) -> np.float32:
     """Pair the children of i with the first columns in `RIGHT`, and return their score.
 
-    `tracing` also notes each child's partner, given in `CHILDREN` whose those columns are.
+    `tracing` also notes each child's partner. `CHILDREN` must then hold the node of each column.
     """
     rows, kind = query[i]["arity"], query[i]["kind"]
     tie = _f32(1) if rows == columns else _f32(TIE)

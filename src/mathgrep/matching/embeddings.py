@@ -43,7 +43,7 @@ def _under_suffixes(name: Node, argument: Node) -> list[Embedding]:
 
 
 def _is_function(name: Node, argument: Node) -> bool:
-    # Most searches need no part of equivalence, and so do not wait for its import.
+    # This is imported late, because most searches do not need the `equivalence` package.
     from mathgrep.matching.equivalence.spelling import base_of, may_be_applied
 
     base = base_of(name)

@@ -46,8 +46,8 @@ def for_common_nodes(query: Forest, terms: Terms) -> Terms:
     """One term for each query node, which a tree has if it shares that node and the node's parent.
 
     The term is the path from the node to its parent. The tree overlapping paper's measures treat
-    all functions as equal, so a call and its children have no such term. Nor has what bears a
-    subscript, since its paths pass over its parent.
+    all functions as equal, so a call and its children have no such term. Nor has the base of a
+    subscript, since its paths skip its parent.
     """
     nodes, families = query.nodes, terms.families
     owners = nodes[_owners(query, terms)]

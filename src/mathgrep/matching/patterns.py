@@ -2,7 +2,7 @@
 
 The pattern's nodes are taken from the root down. Each has one possible place in the tree once
 those before it have theirs, so the only choices are where to begin and how many neighbouring
-operands a wildcard takes. A wrong choice is undone by going back.
+operands a wildcard takes. A wrong choice is undone by backtracking.
 """
 
 from enum import IntFlag
@@ -18,7 +18,7 @@ from mathgrep.runtime.errors import Error
 MOST_STEPS = 50_000_000
 """The most steps that one call may take. Only a pattern with many wildcards that share names,
 fitted to a long sum or product, needs more."""
-_MOST_REMEMBERED = 1 << 24
+_MOST_MEMOISED = 1 << 24
 
 _MINUS = label_of(Kind.FIXED, "−")
 _BRACKETS = label_of(Kind.FIXED, "()")
@@ -60,7 +60,7 @@ def _run(pattern: Forest, others: Forest, freedom: Freedom) -> tuple[Indices, In
     size = len(pattern.nodes)
     fits, state = np.zeros(len(others.sizes), np.int64), np.zeros((_STATE_FIELDS, size), np.int64)
     hashes = np.empty(len(others.nodes), np.int64)
-    failed = np.empty(min(size * int(others.sizes.max()), _MOST_REMEMBERED), np.bool_)
+    failed = np.empty(min(size * int(others.sizes.max()), _MOST_MEMOISED), np.bool_)
     _fit_all(pattern.nodes, *others, int(freedom), state, hashes, failed, fits)
     if fits.min() < 0:
         raise Error("the wildcards can be filled in too many ways; use or repeat fewer wildcards")

@@ -11,15 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mathgrep.formula.tree import Kind
-from mathgrep.matching.forest import (
-    SUBSCRIPT,
-    Flags,
-    Forest,
-    IndexRows,
-    Indices,
-    Nodes,
-    mix,
-)
+from mathgrep.matching.forest import SUBSCRIPT, Flags, Forest, IndexRows, Indices, Nodes, mix
 from mathgrep.runtime.compiled import counts_from_start, kernel, step
 
 
@@ -44,7 +36,7 @@ class Family(IntEnum):
 
 PATH_EDGES = 3
 LARGEST_SUBTREE = 12
-"""Larger ones are nearly all unique: they would swell the index, and find nothing more."""
+"""Larger subtrees are nearly all unique: they would swell the index, and find nothing more."""
 _FAMILY_BITS = 3
 _MOST_PER_NODE = 2 * PATH_EDGES + 3
 _TERM_MASK = (1 << 32) - 1

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from types import FrameType
 
-_TIDYING_SECONDS = 2
+_CLEANUP_SECONDS = 2
 """For this long after Ctrl-C another is ignored, so that it does not cut the clean-up short."""
 _IMPORT_SYSTEM = "<frozen importlib._bootstrap>"
 
@@ -78,7 +78,7 @@ class _Handler:
         self.is_exiting = False
 
     def __call__(self, _number: int, frame: FrameType | None) -> None:
-        if self.raised_at is not None and time.monotonic() - self.raised_at < _TIDYING_SECONDS:
+        if self.raised_at is not None and time.monotonic() - self.raised_at < _CLEANUP_SECONDS:
             return
         if self.is_exiting:
             os._exit(self._exit_status)
@@ -90,7 +90,7 @@ class _Handler:
 
     def _raise(self) -> None:
         self.raised_at = time.monotonic()
-        # Libraries' threads may fail as their work is torn down, which is no news to the user.
+        # Libraries' threads may fail as their work is torn down, which the user need not see.
         threading.excepthook = lambda _failure: None
         sys.unraisablehook = self._raise_again_if_lost
         raise KeyboardInterrupt

@@ -1,4 +1,4 @@
-"""Runs jobs that may crash or never end, each in a *sandbox*: a process that can be lost.
+"""Runs jobs that may crash or never end, each in a *sandbox*: a disposable process.
 
 A sandbox does one job at a time, so a library in it need not be thread-safe. All threads share
 the sandboxes, of which there is at most one for each core. The next job reuses an idle one.
@@ -129,7 +129,7 @@ class _Call:
                 return result
             if one.end() == sandbox.OVERDUE:
                 raise Error("reading it made no progress, and was stopped")
-            if not one.is_used:  # Otherwise an earlier job may have done the harm.
+            if not one.is_used:  # Otherwise an earlier job may be the cause, so try again.
                 raise Error("the process that was reading it crashed or ran out of memory")
 
     def abandon(self) -> None:

@@ -5,7 +5,7 @@ from typing import Any, cast
 
 
 def regex(pattern: str, flags: int = 0) -> re.Pattern[str]:
-    """Like `re.compile`. To compile all patterns on import would add a fifth to a shell search."""
+    """A lazy `re.compile`. Compiling all patterns on import would add a fifth to a shell search."""
     return cast(re.Pattern[str], _Uncompiled(pattern, flags))
 
 

@@ -21,7 +21,7 @@ _deadline = [math.inf]
 def allow(seconds: float) -> None:
     """Gives the job in a sandbox this much processor time, from now until it asks again.
 
-    Time on the clock would also run out on a machine that is busy or asleep.
+    Wall time would also run out on a machine that is busy or asleep.
     """
     _deadline[0] = time.process_time() + seconds
 

@@ -15,7 +15,7 @@ Result = TypeVar("Result")
 Other = TypeVar("Other")
 
 _most_threads = 8
-"""With more, the Python between the kernels would take most of the time."""
+"""With more threads, the Python between the kernels would take most of the time."""
 
 
 def in_parts(
@@ -53,7 +53,7 @@ def all_cores() -> int:
 
 
 def keep_to_one_core() -> None:
-    """Spread no work over threads, in a process that has others like it on the other cores."""
+    """Keep each search in one thread, for a process whose siblings use the other cores."""
     global _most_threads
     _most_threads = 1
 

@@ -1,4 +1,4 @@
-"""Spreads work over the processor's cores."""
+"""Runs jobs in a pool of worker processes."""
 
 import gc
 import logging

@@ -54,13 +54,13 @@ def without_accents(text: str) -> str:
 def without_loose_accents(text: str) -> str:
     """Drop the accents that form no one character with their letter, and would split a word.
 
-    Russian marks of stress are such, and so is the dot that İ keeps in lower case.
+    Examples are Russian stress marks and the dot that İ keeps in lower case.
     """
     return _ACCENT.sub("", unicodedata.normalize("NFC", text).replace("İ", "I"))
 
 
 def with_accented_ending(word: str, language: str) -> str:
-    """Give a word in lower case and without accents those that its stemmer looks for."""
+    """Restore the accents that the stemmer looks for, in a lower-case word that has none."""
     if language == "turkish":
         for pattern, replacement in _TURKISH:
             word = pattern.sub(replacement, word)
@@ -71,7 +71,7 @@ def with_accented_ending(word: str, language: str) -> str:
 
 
 def respelled_word(word: str, language: str) -> str:
-    """Turn ae, oe and ue into what becomes of ä, ö and ü, where no ending can be harmed.
+    """Fold ae, oe and ue to a, o and u, like ä, ö and ü, wherever that cannot spoil an ending.
 
     In German that is everywhere. Other languages have `values` and `poets`, as well as `Mueller`.
     """
@@ -80,7 +80,7 @@ def respelled_word(word: str, language: str) -> str:
 
 
 def respelled_stem(stem: str) -> str:
-    """Do the same in the rest of a stem, such as `goedel`, unless it is short: a poet is no pot."""
+    """Fold ae, oe and ue in a long stem, such as `goedel`. A short one, such as `poet`, stays."""
     return _SPELLED_UMLAUT.sub(r"\1", stem) if len(stem) >= _SHORTEST_RESPELLED_STEM else stem
 
 

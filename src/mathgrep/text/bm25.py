@@ -16,7 +16,7 @@ def idf(frequency: int, total: int) -> float:
 
 
 def repeat_token(token: str) -> str:
-    """The further token that a row has if it has this one more than once."""
+    """The extra token that marks a row in which this token occurs more than once."""
     return token + "×2"
 
 
@@ -31,7 +31,7 @@ class LengthNorm(NamedTuple):
     """Every row counts as this much longer than it is, so that the shortest gain little."""
     power: float
     terms_per_word: float
-    """So many terms of formulas are as long as one word."""
+    """How many formula terms count as one word of length."""
 
     def of(self, words: int, terms: int = 0) -> float:
         length = min(self.added_words + words + terms / self.terms_per_word, _LONGEST)

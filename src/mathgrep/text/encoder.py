@@ -17,7 +17,7 @@ from mathgrep.text.context import parse
 Vectors = NDArray[np.float32]
 
 MOST_TOKENS = 128
-"""Only the start of a longer text is encoded. Sentence encoders are trained on about so many."""
+"""Only the start of a longer text is encoded. Sentence encoders are trained on about this many."""
 _MOST_CHARACTERS = 16 * MOST_TOKENS
 _MARKUP = regex(
     r"\\(?:(?:begin|end|label|tag)\{[^{}]*\}"
@@ -56,7 +56,7 @@ class Encoder:
         return normalised(found.reshape(-1, found.shape[-1]).mean(axis=0))
 
     def encode_all(self, texts: Sequence[str]) -> Iterator[Vectors]:
-        """The texts are not batched: a quantised model would make each depend on the others."""
+        """Encodes each text alone. In a batch, a quantised model lets texts affect each other."""
         from concurrent.futures import ThreadPoolExecutor
 
         pool = ThreadPoolExecutor(cores())
@@ -84,7 +84,7 @@ def unpacked(vectors: Sequence[bytes]) -> Vectors:
 
 
 def without_markup(text: str) -> str:
-    """An encoder knows "alpha" and "sin", but braces and font commands only use up its tokens."""
+    """Drops braces, backslashes and font commands, which only use up the encoder's tokens."""
     return " ".join(_MARKUP.sub(" ", text[:_MOST_CHARACTERS]).split())
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from mathgrep.documents.document import Block, Passage
 from mathgrep.formula import Formula, Kind, Node
+from mathgrep.formula.notation.tables import words
 from mathgrep.text.graph import subject
 
 if TYPE_CHECKING:
@@ -25,13 +26,13 @@ _MARKS = "′", "″", "∗"
 _INDEXES = "i", "j", "k", "n"
 _INCREMENTS = "Δ", "δ", "d"
 _ARITHMETIC = "·", "×", "/", "^", "-", "()"
-_STATEMENT_NOUNS = frozenset(
+_STATEMENT_NOUNS = words(
     """
     approximation assumption asymptote case circle condition constraint curve decomposition ellipse
     equality equation expansion expression factorisation factorization form formula hyperbola
     identity law line model parabola plane problem relation relationship result rule statement
     surface system theorem
-    """.split()  # noqa: SIM905
+    """
 )
 """Beside an equation, these nouns name all of it or its graph, and not its left side."""
 
@@ -111,7 +112,7 @@ def _is_symbol(node: Node) -> bool:
 
 
 def _family(symbol: Node) -> str:
-    """A symbol's code, but for the letter that indexes it: `x_i` and `x_j` are one family."""
+    """A symbol's code without the letter that indexes it: `x_i` and `x_j` are one family."""
     if symbol.label == "_" and symbol.children and symbol.children[1].label in _INDEXES:
         return symbol.children[0].code + "_"
     return symbol.code

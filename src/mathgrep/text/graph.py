@@ -78,7 +78,7 @@ class Graph:
     ) -> None:
         """Only formulas listed in `children` get incoming edges.
 
-        `paragraphs` has each one's paragraph.
+        `paragraphs` has the paragraph number of every formula.
         """
         self._formulas, self._paragraphs = formulas, paragraphs
         self._by_key: dict[str, list[int]] = {}

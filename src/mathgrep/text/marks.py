@@ -36,7 +36,7 @@ WHOLES = "whole_name", "whole_heading"
 """These marks follow the token of a whole name, and the others a stem."""
 
 LEAD, CLOSE = 14, 5
-"""So many words before a formula lead up to it, and so many are close to it."""
+"""How many words before a formula count as leading up to it, and how many as close to it."""
 _BEFORE, _AFTER, _OPENING = 50, 25, 8
 _MOST_ABBREVIATIONS = 50
 
@@ -56,7 +56,7 @@ def kind_token(kind: str) -> str:
 
 
 class Marker:
-    """Gives the further tokens of one document's passages."""
+    """Makes the marked tokens of one document's passages."""
 
     def __init__(
         self,
@@ -76,7 +76,7 @@ class Marker:
         }
 
     def tokens(self, index: int, stems: list[str], statements: Sequence[Statement]) -> list[str]:
-        """`stems` are the passage's own words."""
+        """The kind token and the marked tokens of a passage, whose own words are `stems`."""
         passage, stems_of, prose = self._passages[index], self._stems_of, self._prose
         nearest, above, whole_heading = self._of_headings(passage.section)
         naming, times = self._namings.get(index), Counter(stems)
@@ -126,7 +126,7 @@ class Marker:
         return self._with_other_forms({stem for one in texts for stem in wording.content(one)})
 
     def _with_other_forms(self, stems: set[str]) -> set[str]:
-        """An abbreviation stands for its long form, and the long form for it."""
+        """Adds the long form of each abbreviation among the stems, and the other way round."""
         for short, long in self._long_forms.items() if stems else ():
             if short in stems or (long and long <= stems):
                 stems |= {short, *long}

@@ -24,7 +24,7 @@ class Model(NamedTuple):
     """An encoder, as an index records it."""
 
     checksum: str
-    """It tells whether the files are still those that the index's vectors came from."""
+    """The files' checksum, which shows whether the index's vectors came from these files."""
     name: str
     """A name on the hub, or the absolute path of a folder."""
 

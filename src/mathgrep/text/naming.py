@@ -23,7 +23,7 @@ class Naming(NamedTuple):
 
 
 def namings_of(passages: Sequence[Passage]) -> dict[int, Naming]:
-    """By their indexes, the namings of the passages that have any.
+    """Maps the index of each passage that has names or labels to its `Naming`.
 
     A statement's first passage stands for it, and so has the terms of all its passages. Any passage
     of it that defines a term stands for it too.
@@ -59,5 +59,5 @@ def _terms(passage: Passage) -> list[str]:
 
 
 def _words_of(label: str | None) -> str:
-    """A label that a program made up has none."""
+    """A label's words. A generated label, which has four digits in a row, gives none."""
     return " ".join(_LABEL_WORD.findall(label)) if label and not _GENERATED.search(label) else ""

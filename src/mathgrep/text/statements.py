@@ -85,7 +85,7 @@ def passage_traits(document: Document, formulas: Sequence[ParsedMath]) -> Iterat
         own = statements.get(index, ())
         general = [one for one, formula in own if not _is_numeric(formula)]
         text = " ".join([part for part in passage.parts if isinstance(part, str)])
-        # A definition or a theorem states something with no display, unlike a glossary's entry.
+        # A theorem, or a definition with a formula, counts as a statement even with no display.
         is_set_apart = passage.kind == "theorem" or (
             passage.kind == "definition" and bool(passage.formulas)
         )

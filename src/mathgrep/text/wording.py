@@ -1,4 +1,4 @@
-"""The words that say little of a subject, and those that stand for each other."""
+"""Question words and other stop words, synonyms in names, and abbreviations."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -15,7 +15,7 @@ QUESTION_WORDS = frozenset(
     did am i me my we our you your its has have had many much just use using get tell please s
     """.split()  # noqa: SIM905
 )
-"""In an English query, these only make a question of the other words."""
+"""The words that only turn an English query into a question."""
 
 _ASKING: dict[PassageKind, str] = {
     "definition": r"\bdefin(?:e|ed|ition)\b|\bmeaning of\b|^what does\b.*\bmean$",

@@ -25,7 +25,7 @@ def each(names: str, value: Value, prefix: str = "") -> dict[str, Value]:
 
 
 def any_of(names: Iterable[str]) -> str:
-    """A pattern for any of these names. `re` tries choices in turn, so they go by first letter."""
+    """A pattern for any of these names, grouped by first letter so that `re` tries fewer."""
     groups = groupby(sorted(names), lambda name: name[0])
     choices = (
         f"{re.escape(first)}(?:{'|'.join(re.escape(name[1:]) for name in group)})"

@@ -169,7 +169,7 @@ _OPERATORS: dict[str, Callable[[Children, Qualifiers], list[Box]]] = {
 }
 
 
-def _parted(children: Children) -> tuple[Children, Qualifiers]:
+def _split_qualifiers(children: Children) -> tuple[Children, Qualifiers]:
     """Sorts an element's children into operands and qualifiers."""
     operands: Children = []
     qualifiers: Qualifiers = {}
@@ -191,7 +191,7 @@ def _named(boxes: list[Box]) -> list[Box]:
 
 def _apply(children: Children, _: Attributes) -> list[Box]:
     head, *rest = children or [[]]
-    operands, qualifiers = _parted(rest)
+    operands, qualifiers = _split_qualifiers(rest)
     if len(head) == 1 and head[0].role == Role.CONTENT and head[0].text in _OPERATORS:
         return _OPERATORS[head[0].text](operands, qualifiers)
     if len(head) == 1 and head[0].level:
@@ -239,7 +239,7 @@ def _number(children: Children, attributes: Attributes) -> list[Box]:
 
 def _collection(brackets: str, children: Children, _: Attributes) -> list[Box]:
     """Builds a set, list or vector, whose members are listed or are given by a rule."""
-    members, qualifiers = _parted(children)
+    members, qualifiers = _split_qualifiers(children)
     if not qualifiers:
         return _fence(brackets, _between(",", members))
     low, high = _limits(qualifiers)
@@ -277,7 +277,7 @@ ELEMENTS: dict[str, Builder] = {
     "csymbol": _symbol,
     "cn": _number,
     "set": partial(_collection, "{}"),
-    "lambda": lambda children, _: _lambda(*_parted(children)),
+    "lambda": lambda children, _: _lambda(*_split_qualifiers(children)),
     "interval": lambda children, attributes: _bracketed(
         content_mathml.CLOSURES.get(attributes.get("closure", ""), "[]"), children, attributes
     ),

@@ -49,7 +49,7 @@ def convert(latex: str, *, display: bool = False) -> str | None:
 
 
 def is_harmless(latex: str) -> bool:
-    """Whether math-core can be given this as it is."""
+    """Whether this LaTeX is safe to give to math-core without the guards of `convert`."""
     if len(latex) > _SAFE_LENGTH or len(_BRACKET.findall(latex)) > _SAFE_BRACKETS:
         return False
     return sum(map(latex.count, "\\{_^")) <= MAX_NESTING and not DEFINITION.search(latex)

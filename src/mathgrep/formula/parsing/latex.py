@@ -42,6 +42,7 @@ def to_markup(latex: str) -> tuple[str, bool]:
 
 
 def prepared(latex: str) -> str:
+    """The LaTeX that math-core is given: expanded and respelt, but not repaired."""
     return respell(packages.expand(latex))
 
 

@@ -1,4 +1,4 @@
-"""Converts LaTeX to MathML that is to be shown, and so keeps what has no bearing on its meaning."""
+"""Converts LaTeX to MathML for display, keeping the rules, boxes and sizes that parsing drops."""
 
 import re
 

@@ -101,7 +101,7 @@ def _inside(tokens: list[str], depth: int) -> tuple[str, str]:
 
 
 def _arguments(tokens: list[str], depth: int) -> tuple[list[str], str]:
-    """The same, with the contents cut at each comma that stands in no other bracket."""
+    """Does what `_inside` does, but splits the contents at each comma outside other brackets."""
     arguments: list[list[str]] = [[]]
     open_brackets = 0
     while tokens and tokens[-1] != ")":

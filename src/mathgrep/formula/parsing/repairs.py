@@ -232,5 +232,5 @@ REPAIRS: dict[Callable[[str], str], str] = {
 }
 """The repairs for a formula that math-core refuses. They accumulate until it is accepted.
 
-Each has what its author is told, unless the fault is math-core's.
+Each maps to its message for the user, which is empty if the fault is math-core's.
 """

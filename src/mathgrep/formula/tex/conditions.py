@@ -14,16 +14,16 @@ from mathgrep.runtime.regexes import regex
 class Verdict(NamedTuple):
     holds: bool
     is_sure: bool = True
-    """It is False where the test is about something that LaTeX or a package may define."""
+    """False if the test is about a command that LaTeX or a package may define."""
 
     def negated(self) -> "Verdict":
         return Verdict(not self.holds, self.is_sure)
 
 
 Test = Callable[[Source, Table], Verdict | None]
-"""A test reads its operands. It returns None if there is no telling."""
+"""A test reads its operands. It returns None if it cannot be decided."""
 
-_NOTHING = words(r"\undefined \@undefined \undef \UnDeFiNeD")
+_UNDEFINED = words(r"\undefined \@undefined \undef \UnDeFiNeD")
 _EMPTY = dict.fromkeys((r"\empty", r"\@empty"), Macro(""))
 _RELATIONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 _OPERAND = r"(-?\d{1,9}+|\\[a-zA-Z@]++)"
@@ -75,7 +75,7 @@ def _same_meaning(source: Source, known: Table) -> Verdict:
     if first == second:
         return Verdict(True)
     for one, other in (operands, operands[::-1]):
-        if other in _NOTHING or (other == r"\relax" and one[:1] == "\\" and one not in _EMPTY):
+        if other in _UNDEFINED or (other == r"\relax" and one[:1] == "\\" and one not in _EMPTY):
             return _is_defined(one, known).negated()
     meanings = [known.get(token) or _EMPTY.get(token) or Macro(token) for token in operands]
     are_foreign = all(

@@ -25,7 +25,7 @@ def _repeated(body: str, variable: str, items: list[str]) -> str:
         return joined(item if part == variable else part for part in parts)
 
     is_short = len(body) + body.count(variable) * max(map(len, items), default=0) <= MAX_BODY
-    # The line ends of all but one copy go, so that lines are still counted rightly.
+    # Only the last copy keeps its newlines, so that line numbers stay right.
     copies = [once(item).replace("%\n", "").replace("\n", " ") for item in items[:-1] if is_short]
     return joined([*copies, once(items[-1]) if items and is_short else body])
 

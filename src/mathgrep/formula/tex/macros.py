@@ -83,7 +83,7 @@ class Macros:
         return True
 
     def undo(self, start: int, keep_new: bool) -> None:
-        """Takes back all but the first `start` definitions."""
+        """Undoes all but the first `start` definitions."""
         self._expansions = {}
         while len(self.history) > start:
             name, earlier = self.history.pop()

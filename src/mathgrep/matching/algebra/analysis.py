@@ -7,24 +7,10 @@ import numpy as np
 
 from mathgrep.formula.tree import CLOSE, Kind
 from mathgrep.matching.algebra.expanding import expand_branch, expand_leaf, look_up
-from mathgrep.matching.algebra.polynomials import (
-    TERMS,
-)
-from mathgrep.matching.algebra.signs import (
-    OPERATION,
-    Operation,
-    signs,
-)
+from mathgrep.matching.algebra.polynomials import TERMS
+from mathgrep.matching.algebra.signs import OPERATION, Operation, signs
 from mathgrep.matching.algebra.statements import stated_traits
-from mathgrep.matching.forest import (
-    Bytes,
-    Forest,
-    IndexRows,
-    Indices,
-    Nodes,
-    ScoreRows,
-    Scores,
-)
+from mathgrep.matching.forest import Bytes, Forest, IndexRows, Indices, Nodes, ScoreRows, Scores
 from mathgrep.runtime.compiled import kernel, step
 
 _LARGEST = 1e9
@@ -32,13 +18,13 @@ _ZERO, _POINT = ord("0"), ord(".")
 
 
 class Analysis(NamedTuple):
-    """Each of these has an entry for each tree."""
+    """What was found in some trees. Each array has an entry for each tree."""
 
     traits: Indices
     lengths: Scores
-    """How many nodes it has beside minus signs, which make no exercise longer. It is at least 1."""
+    """A tree's count of nodes without its minus signs, and at least 1."""
     magnitudes: Scores
-    """The mean logarithm of its numbers."""
+    """The mean logarithm of a tree's numbers."""
 
     def at(self, places: Indices) -> "Analysis":
         return Analysis(self.traits[places], self.lengths[places], self.magnitudes[places])

@@ -1,4 +1,4 @@
-"""How far apart two exercises are in what their trees' likeness does not show."""
+"""The distance between two exercises by their kinds, traits, lengths and sizes of numbers."""
 
 from typing import NamedTuple
 

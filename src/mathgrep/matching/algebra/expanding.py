@@ -6,14 +6,7 @@ or any other function of an unknown counts as one more unknown.
 """
 
 from mathgrep.formula.tree import Kind
-from mathgrep.matching.algebra.polynomials import (
-    TERMS,
-    add,
-    degree,
-    is_whole,
-    multiply,
-    put,
-)
+from mathgrep.matching.algebra.polynomials import TERMS, add, degree, is_whole, multiply, put
 from mathgrep.matching.algebra.signs import (
     IS_STATED,
     KEY,
@@ -72,7 +65,7 @@ def expand_leaf(nodes: Nodes, facts: IndexRows, values: ScoreRows, at: int) -> N
 
 @step
 def _multiple(label: int) -> float:
-    """It differs between letters, so that x - y does not cancel."""
+    """An unknown's coefficient. It differs between letters, so that x - y does not cancel."""
     return 1.0 + (label >> 8) % 251
 
 

@@ -19,8 +19,8 @@ class ExerciseKind(NamedTuple):
     task: str = ""
     """The name of the task that its instruction must ask for, if any."""
     topic: str = ""
-    """Kinds with a topic take many methods, so likeness sorts the topic's exercises further. A
-    family that has several kinds is named by it. A kind with no topic is always one family."""
+    """A kind that is solved in many ways has a topic, whose exercises are clustered by similarity.
+    A family of several kinds is named after its topic. A kind with no topic is one family."""
 
 
 def _broad(
@@ -162,7 +162,7 @@ _FIRST_OF_NAME = np.array([_NAMES.index(name) for name in _NAMES])
 
 
 def is_word_problem(words: int, size: int) -> bool:
-    """Whether a formula with so many nodes is only one of the data of a text with so many words."""
+    """Whether an exercise is a story whose formula, of `size` nodes, is at most a given value."""
     return not size or (words >= _STORY_WORDS and size <= _DATUM_NODES)
 
 

@@ -46,7 +46,7 @@ def conic(nodes: Nodes, facts: IndexRows, rows: ScoreRows, relation: int) -> int
 def _value(
     nodes: Nodes, facts: IndexRows, rows: ScoreRows, top: int, first: float, others: float
 ) -> float:
-    """The left side less the right, if one unknown is `first` and the others are `others`."""
+    """The left side minus the right, with one unknown set to `first` and the rest to `others`."""
     lowest = facts[top, UNKNOWNS] & -facts[top, UNKNOWNS]
     for at in range(top + nodes[top]["size"] - 1, top - 1, -1):
         if nodes[at]["arity"]:
@@ -89,7 +89,7 @@ def _quotient(dividend: float, divisor: float) -> float:
 
 @step
 def _power(base: float, exponent: float) -> float:
-    """A power that is not small and whole is given a value that makes no identity."""
+    """Raises to a small whole power. Any other gets a stand-in value that fits no identity."""
     if not (is_whole(exponent) and abs(exponent) < 20):
         return base + exponent
     power = 1.0
@@ -100,7 +100,7 @@ def _power(base: float, exponent: float) -> float:
 
 @step
 def _trigonometric(label: int, angle: float) -> float:
-    """A kernel cannot call the C library, so a small angle's sine and cosine are doubled up."""
+    """Uses Taylor series and the double-angle formulas, as a kernel cannot call the C library."""
     small = angle / 4096
     sine, cosine = small - small**3 / 6 + small**5 / 120, 1 - small**2 / 2 + small**4 / 24
     for _ in range(12):

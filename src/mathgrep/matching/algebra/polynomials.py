@@ -4,7 +4,7 @@ from mathgrep.matching.forest import ScoreRows
 from mathgrep.runtime.compiled import step
 
 TERMS = 6
-"""A row has so many coefficients. The last one takes all the higher powers too."""
+"""The number of coefficients in a row. The last one also holds all the higher powers."""
 _ROUNDING = 1e-9
 
 
@@ -45,7 +45,7 @@ def is_whole(number: float) -> bool:
 
 @step
 def has_rational_roots(rows: ScoreRows, at: int) -> bool:
-    """Whether a quadratic's do. It is scaled, since coefficients may be simple fractions."""
+    """Whether a quadratic has rational roots. The factor 60 allows for simple fractions."""
     discriminant = rows[at, 1] * rows[at, 1] - 4 * rows[at, 2] * rows[at, 0]
     return bool(discriminant >= 0 and is_whole(60 * square_root(discriminant)))
 

@@ -2,10 +2,7 @@
 
 from mathgrep.formula.tree import Kind
 from mathgrep.matching.algebra.points import conic, is_identity
-from mathgrep.matching.algebra.polynomials import (
-    degree,
-    has_rational_roots,
-)
+from mathgrep.matching.algebra.polynomials import degree, has_rational_roots
 from mathgrep.matching.algebra.signs import (
     IS_STATED,
     NOTHING,

@@ -9,13 +9,13 @@ from mathgrep.matching.algebra.traits import Trait
 
 class Task(NamedTuple):
     name: str
-    """It follows a kind's name, where one list asks several things of that kind."""
+    """This is added to a kind's name if one list asks for several tasks of that kind."""
     pattern: str
     """Matches the beginning of a word that asks for this task."""
     words: str
     """The words by which books ask for it."""
     is_usual: bool = False
-    """Whether it is what one does with its kinds anyway, so that it sets no family apart."""
+    """Whether it is the default task for the kinds that take it, and so does not split a family."""
 
 
 TASKS = [
@@ -79,7 +79,7 @@ TASKS = [
 
 _PATTERNS = [(re.compile(rf"(?<![\w\\])(?:{task.pattern})"), task) for task in TASKS]
 _LONGEST = 400
-"""Only so many characters are read."""
+"""The most characters of a text that are searched for a task."""
 
 
 @lru_cache(1 << 10)
@@ -89,12 +89,12 @@ def task_of(words: str) -> Task | None:
 
 
 def asked_task(text: str, instruction: str | None) -> Task | None:
-    """An exercise's own words go before those of its instruction."""
+    """The task that an exercise's own words ask for, or else that of its instruction."""
     return task_of(text) or task_of(instruction or "")
 
 
 def implied_task(traits: int) -> Task | None:
-    """What is done with a formula that comes with no instruction, if that is plain."""
+    """The task of a formula that has no instruction, if its traits make that obvious."""
     is_curve = traits & Trait.TWO_UNKNOWNS and not traits & (Trait.EQUATIONS | Trait.INEQUALITIES)
     is_relation = traits & (Trait.EQUATION | Trait.INEQUALITY) and not traits & Trait.DEFINITION
     return task_of("solve") if is_relation and not is_curve else None

@@ -124,7 +124,7 @@ def _by_value(family: Family, sides: list[Expression]) -> Iterator[tuple[int, ..
         names = tuple(sorted(variables(expression)))
     except UnclearError:
         return
-    unmeasured, needed = [NOWHERE], _essential(expression, names)
+    unmeasured, needed = [NOWHERE], _essential_variables(expression, names)
     for at in range(NOWHERE if names else 1):
         value = fingerprints.measure(sides, at)
         if at and value == 0:
@@ -148,7 +148,7 @@ def _by_value(family: Family, sides: list[Expression]) -> Iterator[tuple[int, ..
 def _precise_measure(
     expression: Expression, names: tuple[str, ...], at: int, points: int
 ) -> float | None:
-    """Does what `fingerprints.measure` does, for a formula that is beyond floats on the way."""
+    """Does what `fingerprints.measure` does, for a formula whose steps floats cannot hold."""
     some = [Point({name: Fraction(one[name]) for name in names}) for one in POINTS[at][:points]]
     with suppress(UnclearError, RecursionError, *UNDEFINED):
         values, _ = values_at(*[(expression, point) for point in some])
@@ -156,7 +156,7 @@ def _precise_measure(
     return None
 
 
-def _essential(expression: Expression, names: tuple[str, ...]) -> list[str]:
+def _essential_variables(expression: Expression, names: tuple[str, ...]) -> list[str]:
     """Some variables on which the value surely depends, so that every equivalent has them."""
     found = []
     for name in names[:_MAX_TAGGED_NAMES]:

@@ -32,10 +32,10 @@ _STEPS_PER_E = 300_000
 """Values are rounded on a logarithmic scale, with this many steps for each factor of e."""
 _ZERO = -1e9
 """A position on the scale that no other float can have."""
-_PLAINLY = 1e-3
+_FLOAT_TOLERANCE = 1e-3
 _MAX_NAMES = 10_000
 MAX_DEGREE = 2
-"""Up to this degree, a polynomial with a real root is known by its real roots, but for a factor."""
+"""Up to this degree, real roots (if there are any) fix a polynomial up to a constant factor."""
 _SCALES = 0.77, 61, 4.3, -61, 0.77, 3e3, -0.77, 0.013
 """The size of the variables at each fixed point. All avoid 1, where many formulas' terms cancel."""
 _NOT_ANALYTIC = frozenset(["abs", "floor", "ln", "odd root", "asin", "atan"])
@@ -136,7 +136,7 @@ def plainly_differ(a: Expression, b: Expression) -> bool:
     """Whether floats are enough to see that two expressions differ, at one of the fixed points."""
     for point, _ in POINTS:
         if (x := value_at(a, point)) and (y := value_at(b, point)):
-            return not math.isclose(x, y, rel_tol=_PLAINLY, abs_tol=_PLAINLY)
+            return not math.isclose(x, y, rel_tol=_FLOAT_TOLERANCE, abs_tol=_FLOAT_TOLERANCE)
     return False
 
 

@@ -5,18 +5,10 @@ from collections.abc import Callable
 from mathgrep.formula import Kind, Node
 from mathgrep.matching.equivalence import conventions, numerals, spelling
 from mathgrep.matching.equivalence.conventions import LETTERS, MATRICES, Ambiguity
-from mathgrep.matching.equivalence.expressions import (
-    MAX_SIZE,
-    ONE,
-    Expression,
-    UnclearError,
-)
+from mathgrep.matching.equivalence.expressions import MAX_SIZE, ONE, Expression, UnclearError
 from mathgrep.matching.equivalence.rules.base import LEAVES, BaseReader
 from mathgrep.matching.equivalence.rules.functions import read_call, read_power, read_root
-from mathgrep.matching.equivalence.rules.products import (
-    read_cross_product,
-    read_product,
-)
+from mathgrep.matching.equivalence.rules.products import read_cross_product, read_product
 from mathgrep.matching.equivalence.rules.quotients import read_division, read_quotient
 
 _VARIABLE, _NUMBER, _SYMBOL = Kind.VARIABLE, Kind.NUMBER, Kind.SYMBOL

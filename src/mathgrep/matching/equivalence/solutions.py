@@ -53,8 +53,8 @@ def boundary(statement: Statement, name: str) -> list[Fraction]:
     ]
 
 
-class Contest:
-    """Two statements. Without `wording`, no work is spent on telling False from None."""
+class StatementPair:
+    """Two statements to compare. Without `wording`, no work is spent telling False from None."""
 
     def __init__(self, a: Statement, b: Statement, wording: Wording | None) -> None:
         self._a, self._b, self._wording = a, b, wording

@@ -36,7 +36,7 @@ def compare_values(a: Expression, b: Expression, wording: Wording | None) -> Ver
 
 
 def has_imaginary_corner(expression: Expression) -> bool:
-    """An identity between analytic functions holds for an imaginary i too. Others need not."""
+    """Whether a corner depends on i or j. A real identity may then fail if those are imaginary."""
     return any(IMAGINARY & variables(edge) for edge in points.corners(expression)[0])
 
 

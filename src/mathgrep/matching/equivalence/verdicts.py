@@ -9,7 +9,7 @@ from mathgrep.matching.equivalence.conventions import MIRRORS, Ambiguity
 from mathgrep.matching.equivalence.expressions import Expression, UnclearError, variables
 from mathgrep.matching.equivalence.reading import Reader
 from mathgrep.matching.equivalence.reasons import ORDINALS, Verdict, Wording
-from mathgrep.matching.equivalence.solutions import Contest
+from mathgrep.matching.equivalence.solutions import StatementPair
 from mathgrep.matching.equivalence.spelling import ambiguous_spellings, is_application
 from mathgrep.matching.equivalence.statements import (
     Statement,
@@ -145,7 +145,11 @@ def _is_expression(meaning: Meaning) -> bool:
 def _compare(a: Meaning, b: Meaning, wording: Wording | None) -> Verdict:
     if _is_expression(a) != _is_expression(b):
         return Verdict(False, "One is a statement and the other is an expression.")
-    return compare_values(a, b, wording) if _is_expression(a) else Contest(a, b, wording).verdict()
+    return (
+        compare_values(a, b, wording)
+        if _is_expression(a)
+        else StatementPair(a, b, wording).verdict()
+    )
 
 
 def _doubt(

@@ -41,8 +41,8 @@ MOST_GROWTH = 10
 """A plain spelling is cut off at this many times the nodes of its tree. Only derivatives with
 respect to derivatives can grow so far."""
 MOST_LINKS = 32
-"""Kernels check no bounds. So a rule may make only a few links for each node that it uses up, and
-at most 12 as the rules stand."""
+"""The links that are allocated for each node. Kernels check no bounds, so the rules must make
+fewer than this. They make at most 12."""
 
 
 @kernel

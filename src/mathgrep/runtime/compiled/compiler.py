@@ -27,7 +27,7 @@ _OPTIONS = {
 }
 """These leave out the test for division by zero, reference counting, and the Python wrappers."""
 _ARRAY_FIELDS = "meminfo", "parent", "nitems", "itemsize", "data", "shape", "strides"
-"""numba's names for the scalars by which an array is passed. The last two have one a dimension."""
+"""numba's names for the scalars by which an array is passed. The last two are per dimension."""
 _DATA, _SHAPE = object.__basicsize__, object.__basicsize__ + 16
 """Where a NumPy array holds these two addresses, which is a part of NumPy's binary interface."""
 
@@ -36,7 +36,11 @@ def machine_code(kernel: Kernel, symbol: str) -> bytes:
     """Return an object file that defines the kernel as `symbol`, with its steps inlined."""
     dispatcher, signature = kernel.jitted(_jit), tuple(map(_type_of, kernel.parameters))
     is_unsigned = getattr(kernel.function, "counts_from_start", False)
-    with patch.object(arrayobj, "fix_integer_index", _as_it_is) if is_unsigned else nullcontext():
+    with (
+        patch.object(arrayobj, "fix_integer_index", _index_without_wraparound)
+        if is_unsigned
+        else nullcontext()
+    ):
         dispatcher.compile(signature)
     entry = _entry(symbol, dispatcher.overloads[signature].fndesc.mangled_name, kernel.parameters)
     module = llvm.parse_assembly(dispatcher.inspect_llvm(signature) + entry)
@@ -55,9 +59,9 @@ def machine_code(kernel: Kernel, symbol: str) -> bytes:
 
 
 def _entry(symbol: str, name: str, parameters: Sequence[Parameter]) -> str:
-    """In LLVM's language, a function that takes NumPy's arrays and calls numba's with their fields.
+    """The LLVM IR of a wrapper that unpacks NumPy arrays and calls numba's function.
 
-    To take the arrays apart in Python would cost more than most calls of a kernel do.
+    Unpacking the arrays in Python would cost more than most calls of a kernel do.
     """
     # numba's function first takes the addresses at which to put its result and its exception.
     taken, passed = list[str](), ["ptr %result", "ptr %exception"]
@@ -86,7 +90,9 @@ def _entry(symbol: str, name: str, parameters: Sequence[Parameter]) -> str:
     return "\n".join([f'define i32 @"{symbol}"({", ".join(taken)}) {{', *lines, "}"])
 
 
-def _as_it_is(context: Any, builder: Any, index_type: Any, index: Any, _length: Any) -> Any:
+def _index_without_wraparound(
+    context: Any, builder: Any, index_type: Any, index: Any, _length: Any
+) -> Any:
     return context.cast(builder, index, index_type, numba.intp)
 
 

@@ -67,7 +67,7 @@ def step(function: Function) -> Function:
 
 
 def counts_from_start(function: Function) -> Function:
-    """Below `@kernel`, promise that no index is negative, in the kernel's steps either.
+    """Promise that a kernel and its steps use no negative index. Put this below `@kernel`.
 
     The machine code then does not test each index for counting from the end, which is a quarter of
     the work in a walk over a tree. A slice may still count from the end.

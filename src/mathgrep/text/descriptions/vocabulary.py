@@ -2,6 +2,8 @@
 
 from enum import IntEnum, auto
 
+from mathgrep.formula.notation.tables import words
+
 
 class Tag(IntEnum):
     """A part of speech. The set is coarser than a treebank's, but finer for words of definition."""
@@ -84,32 +86,28 @@ _WORDS = {
     Tag.CLOSING: ") ]",
     Tag.STOP: ". ; ? !",
 }
-CLOSED = {word: tag for tag, words in _WORDS.items() for word in words.split()}
+CLOSED = {word: tag for tag, text in _WORDS.items() for word in text.split()}
 ORDINAL_ENDINGS = frozenset(("th", "st", "nd", "rd"))
 
 
-def _listed(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-EMPTY_NOUNS = _listed(
+EMPTY_NOUNS = words(
     "answer case choice condition definition equation example expression fact form formula "
     "identity inequality notation part problem property quantity result side statement symbol "
     "term thing value variable way"
 )
 """Alone, these nouns fit nearly any formula."""
-RELATIONAL_NOUNS = _listed(
+RELATIONAL_NOUNS = words(
     "amount change choice collection combination component end kind member multiple number pair "
     "part piece power product rate ratio set sum type unit value"
 )
 """These nouns mislead without the "of" phrase that follows them."""
-PREDICATES = _listed(
+PREDICATES = words(
     "adjacent arbitrary certain different distinct equal equivalent even finite fixed general "
     "given known large largest negative new nonzero odd opposite particular positive single "
     "small smallest specific suitable true unique zero"
 )
 """The tagger can take these for nouns, as in "a unique $x$"."""
-POINTING_WORDS = _listed("above below following former latter other previous same such these this")
+POINTING_WORDS = words("above below following former latter other previous same such these this")
 """A phrase with one of these words cannot be understood away from its sentence."""
 
 

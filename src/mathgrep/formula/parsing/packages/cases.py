@@ -11,7 +11,7 @@ _SPACING = regex(r"\A\s*+\[[^\[\]]*+\]")
 
 
 def _numbered_cases(name: str, source: Source) -> str:
-    """The left side is an argument, and each row's condition is text."""
+    """Reads a `numcases`, whose argument is the left side and whose conditions are text."""
     left, body = source.argument(), _LABEL.sub("", source.until(rf"\end{{{name}}}"))
     cells, rows = Source(" ".join(body.splitlines())), []
     while cells.peek() not in ("", "}"):

@@ -5,19 +5,14 @@ from collections.abc import Sequence
 
 from mathgrep.formula import Node
 from mathgrep.matching.equivalence.conventions import LETTERS, Ambiguity
-from mathgrep.matching.equivalence.expressions import (
-    PI,
-    E,
-    Expression,
-    UnclearError,
-)
+from mathgrep.matching.equivalence.expressions import PI, E, Expression, UnclearError
 
 LEAVES = {letter: ("variable", letter) for letter in LETTERS} | {"e": E, "π": PI}
 """The expression that each letter stands for."""
 
 
 class BaseReader(ABC):
-    """For each ambiguity in `second`, a reader takes the second reading."""
+    """Reads a tree as an expression. It takes the second reading of each ambiguity in `second`."""
 
     __slots__ = ("bound", "has_met_either_sign", "matrices", "met", "second", "sign", "size")
 

@@ -15,9 +15,7 @@ from mathgrep.matching.equivalence.expressions import (
     whole,
 )
 from mathgrep.matching.equivalence.rules.base import BaseReader
-from mathgrep.matching.equivalence.rules.products import (
-    read_factors,
-)
+from mathgrep.matching.equivalence.rules.products import read_factors
 from mathgrep.matching.equivalence.spelling import base_of
 
 _MAX_TERMS = 100

@@ -7,11 +7,7 @@ from itertools import compress, pairwise
 from mathgrep.formula import Kind, Node
 from mathgrep.matching.equivalence import conventions, leibniz, numerals, spelling
 from mathgrep.matching.equivalence.conventions import MATRICES, Ambiguity
-from mathgrep.matching.equivalence.expressions import (
-    Expression,
-    UnclearError,
-    cross,
-)
+from mathgrep.matching.equivalence.expressions import Expression, UnclearError, cross
 from mathgrep.matching.equivalence.rules.base import LEAVES, BaseReader
 from mathgrep.matching.equivalence.spelling import base_of, factors_of, touch
 

@@ -5,10 +5,7 @@ from itertools import pairwise
 from mathgrep.formula import Node
 from mathgrep.matching.equivalence import leibniz, numerals, spelling
 from mathgrep.matching.equivalence.conventions import Ambiguity
-from mathgrep.matching.equivalence.expressions import (
-    Expression,
-    UnclearError,
-)
+from mathgrep.matching.equivalence.expressions import Expression, UnclearError
 from mathgrep.matching.equivalence.rules.base import BaseReader
 from mathgrep.matching.equivalence.rules.functions import apply
 from mathgrep.matching.equivalence.rules.products import (
