@@ -381,6 +381,11 @@ def test_a_bare_underscore_beside_a_cross_has_no_value():
     assert equivalent(parse(r"A\times\_").tree, parse("x").tree) is None
 
 
+@pytest.mark.parametrize("latex", ["0.5()", r"0.5(\quad)"])
+def test_empty_brackets_after_a_decimal_have_no_value(latex):
+    assert index_terms(tree(latex)) == []
+
+
 SAME_SOLUTIONS = [
     ["x=3", "(x-3)^2=0", r"x^2+9\le 6x", "2^x=8", r"\sqrt{x+1}=2", "x^3=27"],
     ["x^2=4", "|x|=2", r"x=\pm 2", "(x-2)(2x+4)=0", "x^4=16"],

@@ -1,6 +1,8 @@
 import pytest
 
+from mathgrep.formula import parse
 from mathgrep.text.glosses import REACH
+from mathgrep.text.graph import subject
 
 USE = "x^2+7"
 
@@ -99,3 +101,8 @@ def test_a_description_that_is_not_shown_still_finds_the_formula(index, write):
         ("q^2+1", None, {}),
     ]
     assert "glossary" not in hits._repr_html_().rpartition("</style>")[2]
+
+
+def test_a_word_that_is_also_the_label_of_a_branch_is_its_own_subject():
+    tree = parse(r"\text{relations}").tree
+    assert subject(tree) is tree

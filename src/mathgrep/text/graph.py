@@ -22,6 +22,8 @@ _FIXED, _CHAIN = Kind.FIXED.value, Kind.CHAIN.value
 
 def subject(tree: Node) -> Node:
     """Returns the left side of an equation or other defining relation, or else the whole tree."""
+    if not tree.children:
+        return tree
     if tree.label == "relations" or (tree.label == "^" and tree.children[0].label in _DEFINING):
         tree = tree.children[0]
     if tree.kind >= Kind.CHAIN and tree.label in _DEFINING and tree.children[0].label:

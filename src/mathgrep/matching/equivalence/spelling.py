@@ -57,7 +57,7 @@ def may_be_period(left: Node, right: Node) -> bool:
         and left.kind is Kind.NUMBER
         and "." in left.label
         and touch(left, right)
-        and right.children[0].label.isdigit()
+        and any(inside.label.isdigit() for inside in right.children)
     )
 
 
