@@ -1,6 +1,8 @@
 import pytest
 
 from mathgrep.formula import parse
+from mathgrep.text import glosses
+from mathgrep.text.descriptions import Description
 from mathgrep.text.glosses import REACH
 from mathgrep.text.graph import subject
 
@@ -106,3 +108,8 @@ def test_a_description_that_is_not_shown_still_finds_the_formula(index, write):
 def test_a_word_that_is_also_the_label_of_a_branch_is_its_own_subject():
     tree = parse(r"\text{relations}").tree
     assert subject(tree) is tree
+
+
+@pytest.mark.parametrize("latex", ["2", "-2", r"-\frac{1}{2}"])
+def test_a_number_gets_no_gloss_whatever_its_sign(latex):
+    assert glosses.gloss(parse(latex), [Description("slope", "slope")]) is None

@@ -25,7 +25,7 @@ _MARKS = "′", "″", "∗"
 """These superscripts make a new symbol, as any subscript does."""
 _INDEXES = "i", "j", "k", "n"
 _INCREMENTS = "Δ", "δ", "d"
-_ARITHMETIC = "·", "×", "/", "^", "-", "()"
+_ARITHMETIC = "·", "×", "/", "^", "−", "()"
 _STATEMENT_NOUNS = words(
     """
     approximation assumption asymptote case circle condition constraint curve decomposition ellipse
