@@ -145,11 +145,9 @@ def _is_expression(meaning: Meaning) -> bool:
 def _compare(a: Meaning, b: Meaning, wording: Wording | None) -> Verdict:
     if _is_expression(a) != _is_expression(b):
         return Verdict(False, "One is a statement and the other is an expression.")
-    return (
-        compare_values(a, b, wording)
-        if _is_expression(a)
-        else StatementPair(a, b, wording).verdict()
-    )
+    if _is_expression(a):
+        return compare_values(a, b, wording)
+    return StatementPair(a, b, wording).verdict()
 
 
 def _doubt(

@@ -36,11 +36,7 @@ def machine_code(kernel: Kernel, symbol: str) -> bytes:
     """Return an object file that defines the kernel as `symbol`, with its steps inlined."""
     dispatcher, signature = kernel.jitted(_jit), tuple(map(_type_of, kernel.parameters))
     is_unsigned = getattr(kernel.function, "counts_from_start", False)
-    with (
-        patch.object(arrayobj, "fix_integer_index", _index_without_wraparound)
-        if is_unsigned
-        else nullcontext()
-    ):
+    with patch.object(arrayobj, "fix_integer_index", _no_wrap) if is_unsigned else nullcontext():
         dispatcher.compile(signature)
     entry = _entry(symbol, dispatcher.overloads[signature].fndesc.mangled_name, kernel.parameters)
     module = llvm.parse_assembly(dispatcher.inspect_llvm(signature) + entry)
@@ -90,9 +86,7 @@ def _entry(symbol: str, name: str, parameters: Sequence[Parameter]) -> str:
     return "\n".join([f'define i32 @"{symbol}"({", ".join(taken)}) {{', *lines, "}"])
 
 
-def _index_without_wraparound(
-    context: Any, builder: Any, index_type: Any, index: Any, _length: Any
-) -> Any:
+def _no_wrap(context: Any, builder: Any, index_type: Any, index: Any, _length: Any) -> Any:
     return context.cast(builder, index, index_type, numba.intp)
 
 
