@@ -34,16 +34,10 @@ def exercise_of(
     text: str, id: str = "", instruction: str | None = None, heading: str | None = None
 ) -> Exercise:
     """Reads a text as one exercise. It has no number before it."""
-    return exercise_from(pieces_of(text), id, instruction, heading)
-
-
-def exercise_from(
-    pieces: Sequence[Piece], id: str, instruction: str | None, heading: str | None
-) -> Exercise:
-    text, main = "".join(piece.text for piece in pieces), _main_formula(pieces)
-    main = _with_coefficients(_without_name(main, text, instruction))
+    pieces = pieces_of(text)
+    main = _with_coefficients(_without_name(_main_formula(pieces), text, instruction))
     latex = main.latex if main.code else None
-    return Exercise(id, text, instruction, latex, heading, tuple(pieces), main)
+    return Exercise(id, text, instruction, latex, heading, pieces, main)
 
 
 def pieces_of(text: str) -> tuple[Piece, ...]:

@@ -9,6 +9,7 @@ from mathgrep.search.collapse import Found
 from mathgrep.search.context import SearchContext
 from mathgrep.search.explaining import best_in, may_fit
 from mathgrep.search.located import passages_of
+from mathgrep.search.units import earliest
 from mathgrep.store.values import Occurrence, Occurrences, StoredPassage, key_of
 from mathgrep.text.context import parse
 
@@ -35,7 +36,7 @@ class Batch:
 
     def _first(self, formula: object) -> Occurrence:
         assert isinstance(formula, int)
-        return self._ranked[formula].first[0]
+        return earliest(self._ranked[formula].first[:1])
 
     @cached_property
     def _ranked(self) -> dict[int, Occurrences]:

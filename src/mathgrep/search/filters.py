@@ -16,11 +16,10 @@ from mathgrep.matching.forest import Flags, Forest
 from mathgrep.matching.patterns import Freedom, fitting
 from mathgrep.matching.terms import extract
 from mathgrep.runtime.caches import cached_property
-from mathgrep.runtime.errors import Error
 from mathgrep.search.choices import By, Match
 from mathgrep.search.trees import QueryTree
 from mathgrep.search.tuning import Effort
-from mathgrep.search.units import keys_by, rows_around
+from mathgrep.search.units import earliest, keys_by, rows_around
 from mathgrep.store.protocol import Snapshot
 from mathgrep.store.queries import FormulaQuery, Terms
 from mathgrep.store.rows import OCCURRENCE, Selection
@@ -94,12 +93,8 @@ class Filter(ABC):
 
     def first_occurrence(self, unit: Hashable, formulas: Collection[int]) -> Occurrence:
         """Where one of these formulas first occurs in a passage or a document."""
-        found = self._snapshot.find_in_scope(
-            OCCURRENCE, {**rows_around(self._by, [unit]), "formula": formulas}
-        )
-        if first := min(found, key=lambda one: one.place, default=None):
-            return first
-        raise Error("a hit has been removed from the index since the search; search again")
+        selection: Selection = {**rows_around(self._by, [unit]), "formula": formulas}
+        return earliest(self._snapshot.find_in_scope(OCCURRENCE, selection))
 
     def count(self) -> int:
         """How many hits there are."""

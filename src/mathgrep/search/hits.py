@@ -67,14 +67,12 @@ class Hit(Located, Displayable):
 
     @json_field
     def id(self) -> str:
-        found, names = self._found, self._context.names
+        found, names = self._found, self._names
         if found.first and not found.load:
             return names.formula_id(found.first)
-        row = self._row
         if self.by == "passage":
-            index = row.passage if isinstance(row, StoredOccurrence) else row.index
-            return names.passage_id(row.place, index)
-        return self.document if self.by == "document" else names.formula_id(row.place)
+            return names.passage_id(self._row.place, self._passage_index)
+        return self.document if self.by == "document" else names.formula_id(self._row.place)
 
     @json_field
     def score(self) -> float:
@@ -155,10 +153,7 @@ class Hit(Located, Displayable):
     @cached_property
     def anchor(self) -> str:
         """The id of the formula or, where there is none, of the passage that was found."""
-        row, names = self._occurrence or self._row, self._context.names
-        if isinstance(row, StoredOccurrence):
-            return names.formula_id(row.place)
-        return names.passage_id(row.place, row.index)
+        return self._anchor
 
     @cached_property
     def elsewhere(self) -> list[ShownPassage]:
@@ -188,7 +183,7 @@ class Hit(Located, Displayable):
         defined = (
             (parse(one.math), one.gloss)
             for passage, number in self._occurrence.legend
-            for one in self._context.snapshot.occurrences_in(self._row.place.document, passage)
+            for one in self._snapshot.occurrences_in(self._row.place.document, passage)
             if one.place.number == number and one.gloss
         )
         return legend(self.formula, defined)
@@ -212,7 +207,7 @@ class Hit(Located, Displayable):
         occurrences, total = self._batch.occurrences[self._at]
         if len(occurrences) < min(limit, total):
             occurrences, _ = self._snapshot.occurrences(self._batch.keys[self._at], limit)
-        others = (self._context.names.formula_id(occurrence.place) for occurrence in occurrences)
+        others = (self._names.formula_id(occurrence.place) for occurrence in occurrences)
         return list(dict.fromkeys([self.id, *others]))[:limit]
 
     @property
@@ -237,7 +232,7 @@ class Hit(Located, Displayable):
         return [one for one in first if one != own][: LISTED_OCCURRENCES - 1]
 
     def _locate(self, occurrence: StoredOccurrence) -> Occurrence:
-        place, names = occurrence.place, self._context.names
+        place, names = occurrence.place, self._names
         line = occurrence.math.line or place.start or None
         ids = names.formula_id(place), names.document_id(place)
         return Occurrence(*ids, names.shown(place.file), line, occurrence.cell)

@@ -64,9 +64,8 @@ class Located(LazyResult, ABC):
         """`url`, leading to the nearest heading above or, in a PDF, to the page."""
         if not self.url:
             return None
-        row = self._row
-        at = row.passage if isinstance(row, Occurrence) else row.index
-        fragment = fragment_of(self._snapshot, self._names, row.place, at, self.page)
+        place = self._row.place
+        fragment = fragment_of(self._snapshot, self._names, place, self._passage_index, self.page)
         return self.url.partition("#")[0] + fragment if fragment else self.url
 
     @json_field
@@ -189,6 +188,18 @@ class Located(LazyResult, ABC):
     @property
     def _math(self) -> Math | None:
         return self._occurrence.math if self._occurrence else None
+
+    @property
+    def _passage_index(self) -> int:
+        row = self._row
+        return row.passage if isinstance(row, Occurrence) else row.index
+
+    @property
+    def _anchor(self) -> str:
+        row = self._occurrence or self._row
+        if isinstance(row, Occurrence):
+            return self._names.formula_id(row.place)
+        return self._names.passage_id(row.place, row.index)
 
     @cached_property
     def _structure(self) -> Structure:

@@ -39,10 +39,7 @@ class ShownPassage(Located):
 
     @json_field
     def id(self) -> str:
-        row = self._row
-        if isinstance(row, Occurrence):
-            return self._names.formula_id(row.place)
-        return self._names.passage_id(row.place, row.index)
+        return self._anchor
 
     @property
     def _row(self) -> Occurrence | StoredPassage:
@@ -80,14 +77,11 @@ def show(snapshot: Snapshot, names: Names, asked: Request) -> Shown:
     rows = _rows_with(snapshot, names, asked)
     if not rows:
         raise Error("the index has nothing with this id; give the `id` of a hit")
-    row = rows[0]
-    shown, at = (
-        Shown(snapshot, names, row),
-        row.passage if isinstance(row, Occurrence) else row.index,
-    )
+    shown = Shown(snapshot, names, rows[0])
     if asked.around:
+        at = shown._passage_index
         near = range(max(0, at - asked.around), at + asked.around + 1)
-        passages = snapshot.passages_in(row.place.document, near)
+        passages = snapshot.passages_in(rows[0].place.document, near)
         shown._before = [one for one in passages if one.index < at]
         shown._after = [one for one in passages if one.index > at]
     return shown

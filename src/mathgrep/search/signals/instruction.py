@@ -9,17 +9,16 @@ import numpy as np
 
 from mathgrep.matching.algebra.tasks import implied_task, task_of
 from mathgrep.matching.forest import Scores
-from mathgrep.runtime.errors import Error
 from mathgrep.search.context import SearchContext
 from mathgrep.search.expansion import Loader
 from mathgrep.search.ranking import Batch, Signal, rank
 from mathgrep.search.signals.weighting import Weighting, rounded
-from mathgrep.search.units import keys_by
+from mathgrep.search.units import earliest, keys_by
 from mathgrep.store.queries import TextQuery
 from mathgrep.store.rows import OCCURRENCE, PASSAGE
 from mathgrep.store.values import Field, Occurrence
 
-_Spot = tuple[int, int, int]
+_OccurrenceKey = tuple[int, int, int]
 """The document, the passage and the formula of an occurrence."""
 
 
@@ -65,7 +64,7 @@ class InstructionSignal:
 
     def __init__(self, context: SearchContext, formulas: Signal, wording: TextQuery) -> None:
         self._context, self._formulas, self._wording = context, formulas, wording
-        self._best: dict[Hashable, tuple[float, _Spot]] = {}
+        self._best: dict[Hashable, tuple[float, _OccurrenceKey]] = {}
 
     def retrieve(self, wanted: int) -> Iterator[Batch]:
         context, waiting = self._context, set[Hashable]()
@@ -94,16 +93,13 @@ class InstructionSignal:
         def load() -> Occurrence:
             document, passage, formula = self._best[unit][1]
             selection = {"document": [document], "passage": [passage], "formula": [formula]}
-            found = self._context.snapshot.find(OCCURRENCE, selection)
-            if first := min(found, key=lambda one: one.place, default=None):
-                return first
-            raise Error("a hit has been removed from the index since the search; search again")
+            return earliest(self._context.snapshot.find(OCCURRENCE, selection))
 
         return load
 
     def _occurrences(
         self, scores: dict[int, float]
-    ) -> Iterator[tuple[Hashable, tuple[float, _Spot]]]:
+    ) -> Iterator[tuple[Hashable, tuple[float, _OccurrenceKey]]]:
         context, tuning = self._context, self._context.tuning.exercise
         is_implied = not _asked(context)
         least = tuning.least_implied if is_implied else tuning.least_wording
@@ -115,10 +111,10 @@ class InstructionSignal:
         shares = dict(
             zip(zip(found.documents, found.passages, strict=True), found.scores, strict=True)
         )
-        for unit, spot in zip(
+        for unit, key in zip(
             keys_by(context.by, *columns), zip(*columns, strict=True), strict=True
         ):
-            score, share = scores[spot[2]], min(1, shares.get(spot[:2], 0))
+            score, share = scores[key[2]], min(1, shares.get(key[:2], 0))
             # Words that were only implied never put another formula before the query's own.
             factor = 1 if is_implied and score == 1 else least + (1 - least) * share
-            yield unit, (score * factor, spot)
+            yield unit, (score * factor, key)

@@ -70,10 +70,8 @@ class _Reranker:
 
     def best(self, query: TextQuery, limit: int) -> RowMatches[Occurrence]:
         """Fetch and rerank all rows that score above the cut. No lower row can overtake them."""
-        found, least = (
-            self._best(query, max(limit, self._tuning.reranked)),
-            self._tuning.least_form_sim,
-        )
+        found = self._best(query, max(limit, self._tuning.reranked))
+        least = self._tuning.least_form_sim
         scores = [
             score * (max(least, self._form_sim(found, at)) if score > self._cut else least)
             for at, score in enumerate(found.scores)

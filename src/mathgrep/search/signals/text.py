@@ -65,10 +65,8 @@ class TextSignal:
                 limit *= self._effort.row_growth
 
     def score(self, candidates: Sequence[Any]) -> Scores:
-        unknown, growth = (
-            [key for key in candidates if key not in self._scores],
-            self._effort.row_growth,
-        )
+        unknown = [key for key in candidates if key not in self._scores]
+        growth = self._effort.row_growth
         for bonus in self._bonuses:
             limit, is_all = growth * len(unknown) * len(self._shares), False
             while unknown and not is_all:

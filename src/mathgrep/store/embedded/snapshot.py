@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 from tantivy import Occur, Query, Searcher
 
-from mathgrep.documents.document import Document
 from mathgrep.runtime.caches import cached_property
 from mathgrep.store.embedded import engine
 from mathgrep.store.embedded.engine import SCHEMA, all_of, any_of, clauses, having
@@ -166,10 +165,6 @@ class EmbeddedSnapshot(Snapshot):
     def _listed(self, field: str, tokens: Sequence[str], kind: str) -> tuple[list[int], int]:
         frequency = self._searcher.doc_freq
         return [frequency(field, token) for token in tokens], frequency("kind", kind)
-
-    @explained()
-    def header(self, document: int) -> Document:
-        return super().header(document)
 
 
 def _queries(scope: Scope | None, facets: Facets) -> list[Query]:

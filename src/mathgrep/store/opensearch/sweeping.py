@@ -24,9 +24,8 @@ def sweep(cluster: Cluster) -> None:
     vacancies = engine.scan(cluster, search)
     while some := list(islice(vacancies, WINDOW)):
         formulas = list({engine.value_of(VACANCY, hit) for hit in some})
-        stored = cluster.request("POST", "/_mget", {"ids": list(map(engine.row_id, formulas))})[
-            "docs"
-        ]
+        ids = list(map(engine.row_id, formulas))
+        stored = cluster.request("POST", "/_mget", {"ids": ids})["docs"]
         cluster.refresh()
         occurring = engine.tally(cluster, having_any("formula", formulas), "formula")
         cluster.write(

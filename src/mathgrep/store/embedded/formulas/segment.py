@@ -114,10 +114,8 @@ class Segment:
         return map(_decode_record, self._items(self._offsets.records, starts, ordinals))
 
     def _items(self, offset: int, starts: NDArray[np.uint32], ordinals: Ordinals) -> list[bytes]:
-        begins, ends = (
-            (starts[ordinals] + np.int64(offset)).tolist(),
-            (starts[ordinals + 1] + np.int64(offset)).tolist(),
-        )
+        begins = (starts[ordinals] + np.int64(offset)).tolist()
+        ends = (starts[ordinals + 1] + np.int64(offset)).tolist()
         return list(map(self.content.__getitem__, map(slice, begins, ends)))
 
     @cached_property
