@@ -110,9 +110,9 @@ class Index:
         `base_url` is where the given folder is published, from now on. "" forgets it.
         `progress` is called with the number of bytes read so far and the number in all.
         """
-        return self._update(
-            *paths_and_records(sources), mcat, follow, _wish(semantic, model), base_url, progress
-        )
+        paths, records = paths_and_records(sources)
+        encoder = _encoder_choice(semantic, model)
+        return self._update(paths, records, mcat, follow, encoder, base_url, progress)
 
     def update(
         self,
@@ -125,7 +125,8 @@ class Index:
         progress: Callable[[int, int], None] | None = None,
     ) -> "Changes":
         """Bring the index up to date with those of its `sources` that it recognises."""
-        return self._update(None, [], mcat, follow, _wish(semantic, model), base_url, progress)
+        encoder = _encoder_choice(semantic, model)
+        return self._update(None, [], mcat, follow, encoder, base_url, progress)
 
     def watch(
         self,
@@ -146,14 +147,15 @@ class Index:
         from mathgrep.indexing.files import existing
         from mathgrep.indexing.watching import Watcher
 
-        named, wish = list(map(existing, flattened(paths))) or None, _wish(semantic, model)
+        named = list(map(existing, flattened(paths))) or None
+        encoder = _encoder_choice(semantic, model)
         _check(follow, progress)
 
         def update(store: Store, backlog: "Backlog", tell: Callable[[int, int], None]) -> "Changes":
             writer = copy(self)
             writer._store, writer._upgrader = store, Upgrader(store, self.location)
             if not backlog.is_repeat:
-                return writer._update(named, [], mcat, follow, wish, base_url, tell, backlog)
+                return writer._update(named, [], mcat, follow, encoder, base_url, tell, backlog)
             # The index remembers the options, but `mcat` only once it has a document.
             needs_mcat = mcat and not self.info().documents
             return writer._update(named, [], needs_mcat, None, None, None, tell, backlog)
@@ -304,7 +306,8 @@ def _check(follow: object, progress: object) -> None:
         raise Error("`follow` must be True, False or None")
 
 
-def _wish(semantic: bool | None, model: PathLike | None) -> bool | str | None:
+def _encoder_choice(semantic: bool | None, model: PathLike | None) -> bool | str | None:
+    """The model that is named, or else whether to have an encoder. None leaves that as it is."""
     if not (semantic is None or isinstance(semantic, bool)):
         raise Error("`semantic` must be True, False or None")
     if model is not None and semantic is False:

@@ -222,8 +222,10 @@ def test_a_folder_that_is_away_while_it_is_read_is_read_when_it_is_back(watch, n
 def test_it_waits_for_another_writer(index, watch, notes, caplog, monkeypatch):
     one, writing = watch(notes), ExitStack()
     writing.enter_context(index._store._data.locked())
-    after = watching.Watcher._after
-    monkeypatch.setattr(watching.Watcher, "_after", lambda *own: (writing.close(), after(*own))[1])
+    after = watching.Watcher._back_off
+    monkeypatch.setattr(
+        watching.Watcher, "_back_off", lambda *own: (writing.close(), after(*own))[1]
+    )
     write(notes / "b.md", "Pears")
     one.until("pears", "b.md")
     assert caplog.messages == ["waiting for another process that is updating the index"]

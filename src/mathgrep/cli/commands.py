@@ -41,20 +41,20 @@ def mathgrep() -> None:
     """
 
 
-class _Teller(logging.Handler):
+class _LogPrinter(logging.Handler):
     """Prints what the library logs, such as the reason for a wait, as the command's own message."""
 
     def emit(self, record: logging.LogRecord) -> None:
         tell(record.getMessage())
 
 
-_TELLER = _Teller()
+_LOG_PRINTER = _LogPrinter()
 
 
 def run() -> None:
     """Run a command. The exit status is grep's: 0 success, 1 no hits, 2 an error."""
     log = logging.getLogger("mathgrep")
-    log.addHandler(_TELLER)
+    log.addHandler(_LOG_PRINTER)
     log.setLevel(logging.INFO if sys.stderr.isatty() else logging.WARNING)
     try:
         sys.exit(mathgrep.main(prog_name="mathgrep", standalone_mode=False))

@@ -1,4 +1,4 @@
 """Renders results as HTML, for both the web page and Jupyter.
 
-Formulas are printed from their layouts. All other text passes through templates that escape it.
+Formulas are written anew as MathML. All other text passes through templates that escape it.
 """

@@ -95,4 +95,4 @@ class LazyResult(JsonResult):
 
 
 class Result(JsonResult, Displayable):
-    """A result that has both."""
+    """A result that has JSON and is displayed in Jupyter."""

@@ -79,7 +79,7 @@ def from_lines(lines: Iterable[Line]) -> ExerciseList:
 
 
 def exercises_in(lines: Iterable[Line]) -> list[Exercise]:
-    """An instruction holds until the next heading or instruction. That of parts holds for them.
+    """An instruction holds until the next heading or instruction, or until its parts end.
 
     A task such as "Factor" that heads bare formulas is not meant for a later exercise that asks a
     question of its own.
@@ -108,7 +108,7 @@ def exercises_in(lines: Iterable[Line]) -> list[Exercise]:
 
 
 def _is_mere_task(instruction: str) -> bool:
-    """Whether it gives no data. "Solve" is none, since it suits a word problem too."""
+    """Whether it names a task and gives no data. "Solve" does not count: it suits any problem."""
     task = task_of(instruction)
     gives_data = GIVENS.search(instruction) and Item(instruction).has_data
     return task is not None and task.name != "solving" and not gives_data

@@ -41,7 +41,7 @@ def joined(items: list[Item]) -> list[Item]:
             ahead = items[at : at + _LARGEST_SYSTEM]
             bare = list(takewhile(lambda one: not one.label and one.is_bare, ahead))
             count = _system_size(item, bare) if item.label or wants_systems else 0
-            if not count and item.label and len(bare) > 1 and _is_order(item):
+            if not count and item.label and len(bare) > 1 and _is_imperative(item):
                 rest = (items[index] for index in range(at, len(items)))
                 item.parts = list(takewhile(lambda one: not one.label and one.is_bare, rest))
                 at += len(item.parts)
@@ -54,7 +54,7 @@ def joined(items: list[Item]) -> list[Item]:
     return kept
 
 
-def _is_order(item: Item) -> bool:
+def _is_imperative(item: Item) -> bool:
     return not item.has_data and (item.has_verb or item.text.endswith(COLONS) or not item.text)
 
 

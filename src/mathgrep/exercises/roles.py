@@ -22,8 +22,8 @@ from mathgrep.exercises.vocabulary import (
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _LONG_WORD = re.compile(r"[^\W\d_]{4,}")
-_LONGEST_ORDER = 5
-"""A sentence of more words, above one with its own verb, is an exercise by itself."""
+_LONGEST_INSTRUCTION = 5
+"""A sentence of more words than this, above one with its own verb, is an exercise by itself."""
 
 
 def lines_of(rows: Sequence[Row]) -> Iterator[Line]:
@@ -56,8 +56,8 @@ def _lines(item: Item, following: Item | None, depth: int) -> Iterator[Line]:
     elif not item.text or (not item.label and FORM.search(item.text)):
         yield Line("heading", item.text or item.number)
     elif item.row.is_heading and (not item.label or _is_title(item)):
-        is_order = item.has_verb and item.text.endswith(STOPS)
-        yield Line("instruction" if is_order else "heading", item.text, item.number)
+        is_imperative = item.has_verb and item.text.endswith(STOPS)
+        yield Line("instruction" if is_imperative else "heading", item.text, item.number)
     else:
         role = "exercise" if item.label or depth or item.is_bare else _role(item, following)
         yield Line(role, item.text, item.number, depth)
@@ -94,8 +94,8 @@ def _role(item: Item, following: Item | None) -> Role:
     text, is_question = item.text, bool(QUESTION.search(item.words))
     has_math = any(not one.isalnum() for one in item.formulas)
     if TITLE.match(text) and not (is_question or "=" in text):
-        is_order = item.has_verb and (text.endswith(".") or ": " in text)
-        return "instruction" if is_order else "heading"
+        is_imperative = item.has_verb and (text.endswith(".") or ": " in text)
+        return "instruction" if is_imperative else "heading"
     has_numbers = len(_NUMBER.findall(item.words)) > 1
     is_story = has_numbers and not (OF_THE_LIST.search(text) or _is_capitalised(item.words))
     is_sentence = item.has_verb or (text.endswith(STOPS) and text[-1] != "!")
@@ -124,5 +124,5 @@ def _stands_alone(item: Item, following: Item) -> bool:
     """Whether a sentence without a formula is an exercise, and no instruction for the next line."""
     if following.label or OF_SEVERAL.search(item.text) or OF_THE_LIST.search(item.text):
         return False
-    is_long = following.has_verb and len(item.text.split()) > _LONGEST_ORDER
+    is_long = following.has_verb and len(item.text.split()) > _LONGEST_INSTRUCTION
     return item.has_data or (bool(is_long or QUESTION.search(item.words)) and not following.is_bare)

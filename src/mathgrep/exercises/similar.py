@@ -47,13 +47,17 @@ def more_like(
     one of those that the list has already (`without`).
     """
     family = [exercises] if isinstance(exercises, Exercise) else exercises
-    seen = {mark for one in chain(family, without) for mark in _marks(one.text, one.formula)}
+    seen = {
+        signature
+        for one in chain(family, without)
+        for signature in _signatures(one.text, one.formula)
+    }
 
     def fresh() -> Iterator[Hit]:
         for member in family[:_MOST_ASKED]:
             for hit in _ranking(index, member, offset + k + _SPARE):
-                if seen.isdisjoint(marks := _marks(hit.text, hit.formula)):
-                    seen.update(marks)
+                if seen.isdisjoint(signatures := _signatures(hit.text, hit.formula)):
+                    seen.update(signatures)
                     yield hit
 
     return list(islice(fresh(), offset, offset + k))
@@ -94,12 +98,12 @@ def _of_one_topic(exercise: Exercise, hits: Sequence[Hit]) -> list[Hit]:
     return [hit for hit, topic in zip(hits, topics, strict=True) if topic == own]
 
 
-def _marks(text: str, formula: Formula | None) -> list[Hashable]:
+def _signatures(text: str, formula: Formula | None) -> list[Hashable]:
     """Two exercises are the same if they have one text or, word problems apart, one formula."""
-    marks: list[Hashable] = [tuple(_WORD_OR_SIGN.findall(_TITLE.sub("", text).lower()))]
+    signatures: list[Hashable] = [tuple(_WORD_OR_SIGN.findall(_TITLE.sub("", text).lower()))]
     if formula and not is_word_problem(len(WORD.findall(text)), _size(formula)):
-        marks.append(frozenset(_statements(formula.tree)))
-    return marks
+        signatures.append(frozenset(_statements(formula.tree)))
+    return signatures
 
 
 def _size(formula: Formula) -> int:

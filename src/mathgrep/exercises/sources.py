@@ -25,7 +25,9 @@ from mathgrep.store.names import Names
 from mathgrep.store.values import NO_FILE, Place
 from mathgrep.text.context import ParsedMath, parsed_formulas
 
-_ORDERS = tuple(f"{verb}{after}" for verb in VERBS - {"let", "given", "suppose"} for after in " :.")
+_IMPERATIVES = tuple(
+    f"{verb}{after}" for verb in VERBS - {"let", "given", "suppose"} for after in " :."
+)
 
 
 def exercises_of(
@@ -46,7 +48,7 @@ def exercises_of(
 def _named(
     names: Names, file: str, document: Document, rows: list[Row] | None
 ) -> Iterator[Exercise]:
-    """An exercise has the id of its first formula. If that has none, it has its own number."""
+    """An exercise has the id of its first formula. One with no formula has its own number."""
     formulas = parsed_formulas(document)
     found = _of_document(document, formulas) if rows is None else exercises_in(lines_of(rows))
     numbers = defaultdict[bytes, deque[int]](deque)
@@ -76,9 +78,11 @@ def _of_document(document: Document, formulas: list[ParsedMath]) -> list[Exercis
 
 
 def _is_worksheet(lines: list[Line]) -> bool:
-    """Whether most lines, headings apart, are a formula alone, an order or a question."""
+    """Whether most lines, headings apart, are a formula alone, an imperative or a question."""
     tasks = [
-        line.text.lower().startswith(_ORDERS) or line.text.endswith("?") or Item(line.text).is_bare
+        line.text.lower().startswith(_IMPERATIVES)
+        or line.text.endswith("?")
+        or Item(line.text).is_bare
         for line in lines
         if line.role != "heading"
     ]

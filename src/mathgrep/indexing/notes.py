@@ -52,10 +52,10 @@ class Notes:
         self.removed = Table(writer, "removed", frozenset[str])
         """For a path, the names of its documents that were removed, or none if all of it was."""
 
-    def follows(self, wish: bool | None) -> bool:
-        """Whether links are followed on this machine. A wish holds from now on."""
-        if wish is not None and wish != self.follows(None):
-            self._follow.put(self._names.machine, wish)
+    def follows(self, choice: bool | None) -> bool:
+        """Whether links are followed on this machine. A choice that is given is remembered."""
+        if choice is not None and choice != self.follows(None):
+            self._follow.put(self._names.machine, choice)
         return self._follow.values.get(self._names.machine, False)
 
     @property

@@ -109,7 +109,7 @@ class Notifier:
     def _watch(self, folders: Collection[Path], recursive: bool, switch: "_Switch") -> None:
         batches = watchfiles.watch(
             *folders,
-            watch_filter=_is_news,
+            watch_filter=_is_real_change,
             debounce=_LONGEST_BATCH_MILLISECONDS,
             stop_event=switch,
             rust_timeout=0,
@@ -120,7 +120,7 @@ class Notifier:
                 if any(self.interest.includes(Path(path)) for _, path in batch):
                     self._on_change()
         except (OSError, RuntimeError) as problem:
-            if not (switch.was_read.is_set() or _is_passing(problem)):
+            if not (switch.was_read.is_set() or _is_transient(problem)):
                 self._failure = problem
             self.is_broken = True
             self._on_change()
@@ -139,12 +139,12 @@ class _Switch:
         return self._is_closed()
 
 
-def _is_news(change: watchfiles.Change, path: str) -> bool:
+def _is_real_change(change: watchfiles.Change, path: str) -> bool:
     """At each poll, watchfiles reports every broken link as deleted."""
     return not (change is watchfiles.Change.deleted and os.path.islink(path))  # noqa: PTH114
 
 
-def _is_passing(problem: Exception) -> bool:
+def _is_transient(problem: Exception) -> bool:
     """Whether watchfiles stopped only for a folder that is gone, or a name that is not text."""
     return isinstance(problem, FileNotFoundError) or "Unable to decode" in str(problem)
 

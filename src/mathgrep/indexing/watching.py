@@ -66,7 +66,7 @@ class Watcher:
                 except Error as failure:
                     if not (self._backlog.is_repeat or isinstance(failure, BusyError)):
                         raise
-                    self._has_changed, patience = True, self._after(failure)
+                    self._has_changed, patience = True, self._back_off(failure)
                     news = None
                 else:
                     self._last_failure, self._retry_seconds = "", _RETRY_SECONDS
@@ -87,7 +87,7 @@ class Watcher:
             self._commit_purge()
             return None
         self._has_changed = False
-        changes = self._update(self._store, self._backlog, self._tell)
+        changes = self._update(self._store, self._backlog, self._report_progress)
         self._backlog.note(changes)
         self._unreported = _joined(self._unreported, changes)
         self._done_bytes += self._backlog.taken_bytes
@@ -99,7 +99,7 @@ class Watcher:
         has_news = news.added or news.updated or news.removed or news.skipped
         return news if last is None or has_news or {*news.warnings} - {*last.warnings} else None
 
-    def _tell(self, done: int, total: int) -> None:
+    def _report_progress(self, done: int, total: int) -> None:
         """Turn a stage's progress into that of all stages. It is complete only with the commit."""
         stage, waiting = self._backlog.taken_bytes, self._backlog.waiting_bytes
         part = (stage - 1) * min(done, total) // max(total, 1)
@@ -121,7 +121,7 @@ class Watcher:
                 break
         return not self._stop.is_set()
 
-    def _after(self, failure: Error) -> float:
+    def _back_off(self, failure: Error) -> float:
         """Report a failure once, and return how long to wait before the next attempt."""
         is_busy = isinstance(failure, BusyError)
         message = "waiting for another process that is updating the index" if is_busy else failure

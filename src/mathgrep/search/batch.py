@@ -24,7 +24,7 @@ class Batch:
     """Each list has an item for each hit, and is fetched when the first hit needs it."""
 
     SIZE = 100
-    """A hit of a long list waits for no more than so many others."""
+    """The most hits in a batch, so that reading one hit of a long list does not fetch them all."""
 
     def __init__(self, finds: Sequence[Find]) -> None:
         self._finds, self._snapshot = finds, finds[0][0].snapshot
@@ -64,7 +64,7 @@ class Batch:
 
     @cached_property
     def keys(self) -> list[int]:
-        """The key of the formula that is shown. It is that of an empty one if none is."""
+        """The key of the formula that is shown or, if none is, the key of the empty formula."""
         return [
             _formula_of(find) or key_of(parse(one.math).code if one else b"")
             for find, one in zip(self._finds, self.shown, strict=True)

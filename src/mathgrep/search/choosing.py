@@ -14,7 +14,7 @@ from mathgrep.text.statements import Traits, formula_traits, subject, weighted, 
 def chosen(
     weighting: Weighting, passage: Passage, here: Sequence[Occurrence], weights: Mapping[str, float]
 ) -> Occurrence | None:
-    """It is None if no formula states anything, and the query describes none."""
+    """The formula to show, or None if none states anything and the query describes none."""
     candidates = list(choices(weighting, passage, here))
     return max(candidates, key=lambda one: weighted(one[1], weights))[0] if candidates else None
 

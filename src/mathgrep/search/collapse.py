@@ -27,9 +27,9 @@ class Found(Struct, frozen=True):
     first: Place | None = None
     """Where a formula first occurs."""
     by: By | None = None
-    """What it is, if not what the search ranks."""
+    """The unit of this hit, if that differs from the unit that the search ranks."""
     label: str | None = None
-    """The query, if that is its label."""
+    """The label by which it was found, if the query is a label."""
 
 
 def collapse(

@@ -173,7 +173,7 @@ class Hit(Located, Displayable):
 
     @cached_property
     def gloss(self) -> str | None:
-        """The one of the descriptions that is shown, if any is confident enough."""
+        """The description that is shown, if any is confident enough."""
         return self._occurrence.gloss if self._occurrence else None
 
     @cached_property

@@ -29,7 +29,7 @@ class Missing(NamedTuple):
 
 
 def missing_words(snapshot: Snapshot, weighting: Weighting) -> list[Missing]:
-    """The first few. A query that can be read as a formula lacks none."""
+    """The first few words that the index lacks. A query that may be a formula has none."""
     query, languages = weighting.query, weighting.languages
     if query.is_either or not query.words:
         return []

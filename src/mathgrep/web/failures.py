@@ -16,8 +16,7 @@ def as_http(index: mathgrep.Index, given: Given) -> Iterator[None]:
     try:
         yield
     except mathgrep.Error as problem:
-        # An error about the `in` parameter begins with its value, which may contain the index's
-        # path.
+        # An error about `in` begins with its value, which may contain the index's path.
         paths = values_of(given, "in")
         own_words = min((str(problem).removeprefix(f"{one}: ") for one in ["", *paths]), key=len)
         if str(index.location) not in own_words and _is_readable(index):

@@ -108,7 +108,7 @@ class Similar(Parameters, frozen=True):
     like: Annotated[list[tuple[Text, Text | None]], Meta(min_length=1, max_length=MAX_EXERCISES)]
     """The text and instruction of each exercise to be matched, the most typical first."""
     without: Annotated[list[Text], Meta(max_length=MAX_EXERCISES)] = []
-    """The texts of the teacher's other exercises, which are no news."""
+    """The texts of the teacher's other exercises, which no hit may repeat."""
     k: Annotated[int, Meta(ge=1, le=MOST_SIMILAR)] = 6
 
 
@@ -144,7 +144,7 @@ async def given_in(request: Request) -> dict[str, Any]:
 
 
 def known(given: Mapping[str, Any]) -> dict[str, Any]:
-    """Without what is no parameter at all, such as the tags that a link gathers as it is shared."""
+    """Drops the names that no page takes, such as the tracking tags of a shared link."""
     return {name: value for name, value in given.items() if name in _NAMES}
 
 

@@ -24,7 +24,7 @@ _DECODING = 40
 
 
 class Shares(NamedTuple):
-    """What some formulas have of a scorer's `bounding_query`."""
+    """For each formula, the weight of the `bounding_query`'s terms that it has, and its tier."""
 
     weights: NDArray[Any]
     tiers: Indices
@@ -107,7 +107,7 @@ class FormulaRetriever:
             while start < len(bounds):
                 end = min(start + math.ceil(size), len(bounds))
                 if len(best) == wanted and bounds[start] >= best[0]:
-                    # What cannot reach the scores that are at hand is no wanted hit.
+                    # End the batch at the first bound below the `wanted` best scores so far.
                     end = start + int(np.count_nonzero(bounds[start:end] >= best[0]))
                 keys, bound = page.keys[start:end].tolist(), bounds[min(end, len(bounds) - 1)]
                 yield Batch(keys, float(bound), partial(score, page, tiers, start))

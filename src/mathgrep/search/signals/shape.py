@@ -25,7 +25,8 @@ from mathgrep.store.queries import MOST_WEIGHT, FormulaQuery, Linear
 _IN_ANY_ORDER = Credits(renamed=1, unlike=0, skipped=0, reordered=1)
 """With these, an alignment finds the query in any order, and gives nothing for a near miss."""
 _UNITS = MOST_WEIGHT // 2
-"""The query's weight is so many units, and rounding adds at most one for each of so many terms."""
+"""The terms' weights are scaled to this sum, and at most this many terms count. Each is rounded
+up by less than 1, so the sum stays within `MOST_WEIGHT`."""
 
 
 class ShapeScorer(BoundedScorer):

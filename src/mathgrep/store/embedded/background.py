@@ -21,13 +21,14 @@ _PREFIX = ".purge-"
 _SMALL_BYTES = 4 << 20
 """A segment of this size is copied in about a tenth of a second, so that is done at once."""
 _PATIENCE_SECONDS = 30
-"""A copy is out of date if more rows were removed meanwhile. After so long, the update waits."""
+"""A copy is out of date if more rows were removed meanwhile. If a purge is still due after this
+long, the update does it itself."""
 
 
 def delete_copies(data: Path) -> None:
     """Delete what any process has copied so far. It may hold text that was removed since."""
-    for bench in data.glob(f"{_PREFIX}*"):
-        shutil.rmtree(bench, ignore_errors=True)
+    for scratch in data.glob(f"{_PREFIX}*"):
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 class BackgroundPurge:
@@ -35,7 +36,7 @@ class BackgroundPurge:
         """`on_ready` is called from another thread when the store should be updated again."""
         self._data, self._on_ready = data, on_ready
         self._thread: threading.Thread | None = None
-        self._bench: Path | None = None
+        self._scratch: Path | None = None
         self._copies: list[tuple[Meta, Meta]] = []
         self._deadline: float | None = None
         self.is_ready = False
@@ -57,10 +58,10 @@ class BackgroundPurge:
     def purged(self, draft: Path, meta: Meta, segment: Meta) -> Meta:
         """Describe a segment's purged copy in the draft, or the segment itself if that can wait."""
         for original, copy in self._copies if self.is_ready else ():
-            if original == segment and self._bench:
+            if original == segment and self._scratch:
                 with suppress(FileNotFoundError):  # Another process's update has deleted it.
                     for name in segment_files(copy):
-                        disk.move(self._bench / name, draft / name)
+                        disk.move(self._scratch / name, draft / name)
                     return copy
         size = sum((draft / name).stat().st_size for name in segment_files(segment))
         is_overdue = self._deadline is not None and time.monotonic() >= self._deadline
@@ -74,18 +75,18 @@ class BackgroundPurge:
         return self._thread is not None
 
     def discard(self) -> None:
-        if self._bench:
-            shutil.rmtree(self._bench, ignore_errors=True)
-        self._thread, self._bench, self._copies, self.is_ready = None, None, [], False
+        if self._scratch:
+            shutil.rmtree(self._scratch, ignore_errors=True)
+        self._thread, self._scratch, self._copies, self.is_ready = None, None, [], False
 
     def _copy(self, meta: Meta) -> None:
         try:
-            self._bench = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=self._data))
+            self._scratch = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=self._data))
             for segment in meta["segments"]:
                 if segment.get("deletes"):
                     for name in segment_files(segment):
-                        disk.lend(self._data / name, self._bench / name)
-                    self._copies.append((segment, purged(self._bench, meta, segment)))
+                        disk.lend(self._data / name, self._scratch / name)
+                    self._copies.append((segment, purged(self._scratch, meta, segment)))
         except (OSError, ValueError):  # The next update purges, and reports a lasting failure.
             self._deadline = time.monotonic()
         finally:

@@ -25,9 +25,11 @@ from mathgrep.store.values import PHRASE_FIELDS, Field
 Found = list[tuple[Any, DocAddress]]
 
 FEW = 16
+"""Up to this many rows are simply fetched, without first being counted or sorted by tantivy."""
 SMALLEST_HEAP_BYTES = 15_000_000
 _MOST_CLAUSES = 500
-"""A query for a set of terms takes half a millisecond to set up, so it pays only for more."""
+"""A query for a set of terms takes half a millisecond to set up, so up to this many terms get a
+clause each."""
 _UNSEARCHED = "unsearched"
 
 

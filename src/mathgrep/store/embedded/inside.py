@@ -14,7 +14,7 @@ from mathgrep.store.values import Facets, Place, Scope
 
 
 class Inside:
-    """It reads all the scope's occurrences only for a search that ranks formulas."""
+    """A scope's occurrences. All of them are read only for a search that ranks formulas."""
 
     def __init__(
         self,

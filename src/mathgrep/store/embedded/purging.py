@@ -25,20 +25,20 @@ def purged(folder: Path, meta: Meta, segment: Meta) -> Meta:
     small = segment | {"deletes": deletes | {"num_deleted_docs": rows - 1}}
     empty = [{"segment_id": str(uuid.uuid4()), "max_doc": 0} for _ in range(_MERGED_AT_ONCE - 1)]
     with tempfile.TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as name:
-        bench = Path(name)
+        scratch = Path(name)
         for file in segment_files(segment):
-            lend(folder / file, bench / file)
-        write_meta(bench, meta | {"segments": []})
-        index = engine.open_index(bench)  # This would fail for segments that have no files.
-        write_meta(bench, meta | {"segments": [small, *empty]})
+            lend(folder / file, scratch / file)
+        write_meta(scratch, meta | {"segments": []})
+        index = engine.open_index(scratch)  # This would fail for segments that have no files.
+        write_meta(scratch, meta | {"segments": [small, *empty]})
         engine.prepare(index)
         # tantivy looks for merges when it has a new segment. A commit would drop the empty ones.
         writer = index.writer(engine.SMALLEST_HEAP_BYTES, num_threads=1)
         writer.add_document(tantivy.Document())
         writer.wait_merging_threads()
-        merged: Meta = read_meta(bench)["segments"][0]
+        merged: Meta = read_meta(scratch)["segments"][0]
         if merged.get("deletes") or merged["max_doc"] != rows - deletes["num_deleted_docs"]:
             raise ValueError("the removed rows could not be merged away")
         for file in segment_files(merged):
-            move(bench / file, folder / file)
+            move(scratch / file, folder / file)
     return merged

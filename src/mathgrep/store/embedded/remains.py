@@ -40,8 +40,8 @@ _IRREPLACEABLE = ".store", ".del"
 
 
 class Remains:
-    def __init__(self, data: Path, bench: Path) -> None:
-        """`bench` is an empty folder, in which the sound files are put together."""
+    def __init__(self, data: Path, scratch: Path) -> None:
+        """`scratch` is an empty folder, in which the sound files are put together."""
         files = _by_checksum(data)
         commit, spare = _latest_commit(data, files)
         self.is_known = commit is not None
@@ -59,7 +59,7 @@ class Remains:
         self._macros = defaultdict[tuple[str, str], dict[int, SavedMacro]](dict)
         if commit:
             sound = {name: files[crc] for name, crc in commit.checksums.items() if crc in files}
-            self._read(self._open(commit.meta, sound, bench))
+            self._read(self._open(commit.meta, sound, scratch))
 
     def documents(self) -> Iterator[tuple[Header, Document]]:
         """In the order of places. Unless the remains are whole, a document may lack passages."""
@@ -71,9 +71,9 @@ class Remains:
             )
             yield header, replace(header.document, passages=passages, macros=macros)
 
-    def _open(self, meta: Meta, sound: Mapping[str, Path], bench: Path) -> tantivy.Searcher:
+    def _open(self, meta: Meta, sound: Mapping[str, Path], scratch: Path) -> tantivy.Searcher:
         """If a file that serves to find rows is lost, an empty segment's stand in for all such."""
-        stand_ins, segments = _empty_segment(bench / "empty"), []
+        stand_ins, segments = _empty_segment(scratch / "empty"), []
         for segment in meta["segments"]:
             names = segment_files(segment)
             if any(name.endswith(_IRREPLACEABLE) and name not in sound for name in names):
@@ -83,9 +83,9 @@ class Remains:
             is_sound = sound.keys() >= set(names)
             for name in names:
                 is_own = is_sound or name.endswith(_IRREPLACEABLE)
-                lend(sound[name] if is_own else stand_ins[Path(name).suffix], bench / name)
-        write_meta(bench, meta | {"segments": segments})
-        return engine.open_index(bench).searcher()
+                lend(sound[name] if is_own else stand_ins[Path(name).suffix], scratch / name)
+        write_meta(scratch, meta | {"segments": segments})
+        return engine.open_index(scratch).searcher()
 
     def _read(self, searcher: tantivy.Searcher) -> None:
         self.tags.update(tag for tag, _ in searcher.terms_with_prefix("tag", ""))

@@ -53,7 +53,7 @@ class RefusedError(Error):
         self.kind = kind
 
 
-class _PassingError(Error):
+class _TransientError(Error):
     """The cluster is busy, or is recovering from the loss of a node."""
 
 
@@ -105,7 +105,7 @@ class Cluster:
                     for part in reply.get("responses") or reply.get("docs") or [reply]:
                         self._check(part)
                 return reply
-            except _PassingError:
+            except _TransientError:
                 if not next(pauses, False):
                     raise
 
@@ -149,7 +149,7 @@ class Cluster:
                 # Only a conditional delete has a conflict, and it means that the row is to stay.
                 if "error" in outcome and outcome["status"] != _CONFLICT:
                     failure = self._failure(outcome["status"], outcome)
-                    if not isinstance(failure, _PassingError):
+                    if not isinstance(failure, _TransientError):
                         raise failure
                     again.append(action)
             if again and not next(pauses, False):
@@ -172,7 +172,7 @@ class Cluster:
             ) from None
         except opensearchpy.ConnectionError as failure:
             cause = "no answer" if "timed out" in str(failure.error) else "the connection failed"
-            raise _PassingError(f"cannot reach OpenSearch at {self.address}: {cause}") from None
+            raise _TransientError(f"cannot reach OpenSearch at {self.address}: {cause}") from None
         except opensearchpy.TransportError as failure:
             raise self._failure(int(failure.status_code), failure.info) from None
         except (opensearchpy.SerializationError, msgspec.DecodeError):
@@ -190,7 +190,7 @@ class Cluster:
         if is_short or shards.get("failed") or reply.get("timed_out"):
             kinds = {one["reason"]["type"] for one in shards.get("failures", ())}
             cause = _one_line(", ".join(sorted(kinds))) or "check the cluster's health"
-            raise _PassingError(f"a shard of {self.address} did not answer: {cause}")
+            raise _TransientError(f"a shard of {self.address} did not answer: {cause}")
 
     def _failure(self, status: int, reply: object) -> Error:
         error = reply.get("error") if isinstance(reply, dict) else None
@@ -203,14 +203,14 @@ class Cluster:
                 f"no index at {self.address}; `mathgrep index PATH` makes one", kind
             )
         message = _one_line(f"{self.address} answered {status} {kind} {self._masked(reason)}")
-        is_passing = status == _BUSY or status >= _SERVER_FAULT
-        return _PassingError(message) if is_passing else RefusedError(message, kind)
+        is_transient = status == _BUSY or status >= _SERVER_FAULT
+        return _TransientError(message) if is_transient else RefusedError(message, kind)
 
     def _refusal(self, status: int, reason: str) -> RefusedError:
         """A 403 names the right that is missing. The text of a 401 could only echo credentials."""
-        told = _one_line(self._masked(reason)) if status == _FORBIDDEN else ""
+        detail = _one_line(self._masked(reason)) if status == _FORBIDDEN else ""
         advice = "give a user that may use this index in MATHGREP_USER and MATHGREP_PASSWORD"
-        message = f"{self.address} refused access ({status}{told and ': '}{told}); {advice}"
+        message = f"{self.address} refused access ({status}{detail and ': '}{detail}); {advice}"
         return RefusedError(message, "security_exception")
 
     def _masked(self, text: str) -> str:

@@ -100,9 +100,9 @@ class OpenSearchSnapshot(Snapshot):
         return np.array(counts, np.int64), total
 
     def matching(self, kind: Kind[Value], query: TextQuery, limit: int) -> RowMatches[Value]:
-        phrases = [_in_some_way(field, ways) for field, ways in query.phrases]
+        phrases = [_any_phrase(field, ways) for field, ways in query.phrases]
         bonuses = [
-            {"constant_score": {"filter": _in_some_way(field, ways), "boost": weight}}
+            {"constant_score": {"filter": _any_phrase(field, ways), "boost": weight}}
             for field, ways, weight in query.bonuses
         ]
         room = MOST_CLAUSES - sum(len(ways) for _, ways in query.phrases)
@@ -205,7 +205,7 @@ class OpenSearchSnapshot(Snapshot):
         return found
 
 
-def _in_some_way(field: str, ways: Sequence[Sequence[str]]) -> Json:
+def _any_phrase(field: str, ways: Sequence[Sequence[str]]) -> Json:
     return any_of(*(engine.having_phrase(field, one) for one in ways))
 
 

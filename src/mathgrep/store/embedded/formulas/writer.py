@@ -32,7 +32,7 @@ class FormulaWriter:
     def __init__(self, files: SegmentFiles, before: EmbeddedSnapshot, analyse: Analyser) -> None:
         self._files, self._before, self._analyse = files, before, analyse
         self._seen = np.array([-1], np.int64)
-        """The sorted keys of the formulas that were noted and sorted out. There may be millions."""
+        """The sorted keys of the formulas that were looked up already. There may be millions."""
         self._noted: dict[int, StoredFormula] = {}
         """The formulas of new documents that have not yet been looked for in the index."""
         self._new_firsts: dict[int, Place] = {}
@@ -47,7 +47,7 @@ class FormulaWriter:
         for key, formula in formulas.items():
             self._noted.setdefault(key, formula)
         if len(self._noted) >= min(_MOST_NOTED, CAPACITY):
-            self._sort_out_noted()
+            self._look_up_noted()
             self._write_full_segments()
 
     def close(self) -> None:
@@ -57,7 +57,7 @@ class FormulaWriter:
 
     def finish(self, removed: set[int], purge: bool) -> list[Segment]:
         """Return the segments of the new commit, given the keys of the removed documents."""
-        self._sort_out_noted()
+        self._look_up_noted()
         kept = []
         # A segment is merged into the new one unless it is much larger. There are then few
         # segments, and a formula is written again only a logarithmic number of times.
@@ -75,7 +75,7 @@ class FormulaWriter:
         self._written += [new_segment(self._files, one.result()) for one in self._building]
         return kept + self._written + ([new_segment(self._files, rest)] if rest else [])
 
-    def _sort_out_noted(self) -> None:
+    def _look_up_noted(self) -> None:
         keys = np.sort(np.array(list(self._noted), np.int64))
         after = np.searchsorted(self._seen, keys, "right")
         is_new = self._seen[after - 1] != keys
