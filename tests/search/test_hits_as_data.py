@@ -93,3 +93,8 @@ def test_a_hit_is_the_same_in_any_batch(index, write, monkeypatch, by):
     together = index.search("odd $x^2$", by=by, k=60).as_json()
     monkeypatch.setattr(Batch, "SIZE", 1)
     assert index.search("odd $x^2$", by=by, k=60).as_json() == together
+
+
+def test_what_matched_is_the_query_formula_that_passed_the_filter(index):
+    index.add({"id": "one", "latex": r"x^2 + \sin y"})
+    assert index.search(r"$t^3$ $\sin y$", match="contains")[0].matched == r"\sin y"

@@ -56,9 +56,14 @@ class Endless:
         """Keeps the server's own process busy, and returns the first worker that answers."""
         self.ask("/api/search")
         assert self.says() == "started"
+        return self.answering_worker()
+
+    def answering_worker(self):
+        """A worker that was killed a moment ago may still be given a request, which then fails."""
         while True:
             with closing(self.ask("/api/search?q=process")) as connection:
-                if (process := int(connection.getresponse().read())) != self.process.pid:
+                response = connection.getresponse()
+                if response.status == 200 and (process := int(response.read())) != self.process.pid:
                     return psutil.Process(process)
             time.sleep(0.05)
 
@@ -115,10 +120,11 @@ def test_the_server_outlives_its_workers_and_they_do_not_outlive_it(endless):
     server.with_workers()
     client = server.ask("/api/search")
     assert server.says() == "started"
-    for worker in psutil.Process(server.process.pid).children():
+    for worker in (workers := psutil.Process(server.process.pid).children()):
         worker.kill()
     assert answer_to(client)[0] == 503
-    server.with_workers()
+    psutil.wait_procs(workers, timeout=60)
+    server.answering_worker()
     server.ask("/api/search")
     assert server.says() == "started"
     server.process.kill()

@@ -95,6 +95,10 @@ def _embedded_fit(query: QueryTree, tree: Forest) -> tuple[Embedding, list[Taken
 def _closest_fit(query: QueryTree, tree: Forest, match: Match) -> list[Taken] | None:
     if match == "same-form":
         return fit_of(query.tree, tree, Freedom.RENAME)
+    if match == "identical":
+        return fit_of(query.tree, tree, Freedom.NONE)
+    if match == "contains" and not fit_of(query.tree, tree, Freedom.SURROUND):
+        return None  # It has passed the filter by another of the query's formulas.
     if not (loosest := fit_of(query.tree, tree, _LOOSEST)):
         return fit_of(query.tree, tree, Freedom.SURROUND)
     # Without wildcards, only a tree of the pattern's size can fit as a whole.

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tantivy import Occur, Query, Searcher
 
+from mathgrep.documents.document import Document
 from mathgrep.runtime.caches import cached_property
 from mathgrep.store.embedded import engine
 from mathgrep.store.embedded.engine import SCHEMA, all_of, any_of, clauses, having
@@ -129,6 +130,12 @@ class EmbeddedSnapshot(Snapshot):
     @explained()
     def find(self, kind: Kind[Value], selection: Selection) -> list[Value]:
         return engine.find(self._searcher, kind, selection)
+
+    @explained()
+    def headers(self, documents: Collection[int]) -> dict[int, Document]:
+        if (found := super().headers(documents)).keys() != set(documents):
+            raise ValueError("a document has lost its header")
+        return found
 
     @explained()
     def find_any(self, kind: Kind[Value], selections: Sequence[Selection]) -> list[Value]:

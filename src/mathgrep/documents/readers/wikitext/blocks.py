@@ -81,6 +81,7 @@ class _Layout:
         self._leave_lists()
         while self._passages.block:  # A table that is never closed would hold all that follows.
             self._passages.close()
+        self._open_tables = 0
         level = min(len(text) - len(text.lstrip("=")), len(text) - len(text.rstrip("=")))
         title = text.strip("= ")
         self._in_lead, self._in_appendix = False, title.lower() in _APPENDICES
