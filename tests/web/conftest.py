@@ -20,6 +20,7 @@ import mathgrep
 
 SCRIPT = "<img src=x onerror=window.ran=1><script>window.ran=1</script>"
 AXE = Path(sys.prefix, "node_modules", "axe-core", "axe.min.js")
+TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 RUN_AXE = """async (rules) => {
     const options = { resultTypes: ["violations"], preload: false, runOnly: rules ?? undefined };
     return (await axe.run(options)).violations;
@@ -169,6 +170,7 @@ def faults(page):
         for scheme, width, rules in ("light", 1200, None), ("dark", 390, LOOKS):
             page.emulate_media(color_scheme=scheme)
             page.set_viewport_size({"width": width, "height": 800})
+            page.evaluate(TWO_FRAMES)  # The page's scripts answer to the new width in these.
             for rule in page.evaluate(RUN_AXE, rules):
                 found += [(scheme, rule["id"], node["html"][:120]) for node in rule["nodes"]]
         return found
