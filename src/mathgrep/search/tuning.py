@@ -156,9 +156,9 @@ class Effort(NamedTuple):
     """The first batch of rows has so many candidates for each wanted hit."""
     growth: float = 2
     largest_batch: int = 1000
-    work_per_thread: int = 2_500_000
-    """A batch gets a thread for each so many bytes of code times nodes of the query. That is over
-    a millisecond, so most searches for ten hits take one core."""
+    work_per_thread: int = 400_000
+    """A batch gets a thread for each so many bytes of code times nodes of the query. Less work
+    than that takes no longer than handing it to a thread."""
     work_per_call: int = 100_000_000
     """In the same unit, what a kernel is given at a time: less than a tenth of a second."""
     formulas_per_exercise: int = 10

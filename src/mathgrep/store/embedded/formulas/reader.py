@@ -21,7 +21,7 @@ from mathgrep.store.values import Place
 _SAMPLE_STEP = 64
 _LEAST_RANK = 8
 _PAGE_GROWTH = 4
-_FORMULAS_PER_THREAD = 4 * CAPACITY
+_FORMULAS_PER_THREAD = 2 * CAPACITY
 
 
 class FormulaReader:
