@@ -108,7 +108,8 @@ class Hit(Located, Displayable):
     @json_field
     def bindings(self) -> dict[str, str]:
         """What each of the query's wildcards stands for."""
-        return dict(self.explanation.bindings)
+        has_wildcards = any(tree.has_wildcards for tree in self._context.trees)
+        return dict(self.explanation.bindings) if has_wildcards else {}
 
     @json_field
     def matched(self) -> str | None:
