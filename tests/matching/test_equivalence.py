@@ -415,3 +415,14 @@ def test_a_search_for_a_root_need_not_try_every_statement(latex):
 def test_a_value_that_underflows_does_not_try_every_equation_with_zero(latex, is_tried):
     terms = set(index_terms(tree(latex)))
     assert any(terms >= set(one.terms) for one in lookups(tree("e^{-x^2}"))) == is_tried
+
+
+SLOTS = r"\sum_{#}^3k \prod_{k=#}^3k \log_{#}x \gcd{#} \frac{d}{#}x 0.5{#} |{#}| f{#}=x x\in{#}"
+
+
+@pytest.mark.parametrize("frame", SLOTS.split())
+def test_a_lone_sign_is_not_taken_for_its_operation(frame):
+    for sign in "=", "+", "<", "/", ",", "()", r"\text{=}", r"\text{()}", r"\sum":
+        found = tree(frame.replace("#", sign))
+        index_terms(found), lookups(found)
+        assert not equivalent(found, tree("x=1"))

@@ -78,14 +78,16 @@ def apply(reader: BaseReader, head: Node, argument: Expression) -> Expression:
 def _series(reader: BaseReader, head: Node, term: Node) -> Expression:
     """Writes out a ∑ or a ∏ whose bounds are whole numbers."""
     match head:
-        case Node(label="^", children=[Node(children=[sign, Node(label="=") as start]), end]):
-            last = whole(reader.read(end))
-            index, first = start.children[0], whole(reader.read(start.children[-1]))
+        case Node(
+            label="^",
+            children=[Node(children=[sign, Node(label="=", children=[index, start])]), end],
+        ):
+            first, last = whole(reader.read(start)), whole(reader.read(end))
         case _:
             raise UnclearError
     if first is None or last is None or not 0 <= last - first < _MAX_TERMS:
         raise UnclearError
-    if index.kind is not Kind.VARIABLE or len(start.children) > 2:
+    if index.kind is not Kind.VARIABLE:
         raise UnclearError
     outer, since = reader.bound, len(reader.matrices)
     terms = []
