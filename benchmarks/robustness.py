@@ -114,7 +114,8 @@ def crash_table(title: str, home: Path, words: list[str], small_disk: Path | Non
 
     def copied(parent: Path) -> Path:
         shutil.rmtree(parent / "copy", ignore_errors=True)
-        return shutil.copytree(home, parent / "copy")
+        # tantivy may put its lock file back while the old copy is being removed.
+        return shutil.copytree(home, parent / "copy", dirs_exist_ok=True)
 
     def start(work: Path) -> subprocess.Popen:
         return subprocess.Popen(command_line(*words), cwd=work, stdout=QUIET, stderr=QUIET)
