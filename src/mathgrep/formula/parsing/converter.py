@@ -39,20 +39,28 @@ _LONE_SIGN = re.compile(r"<math><mo[^>]*>([^<&\\]+)</mo></math>")
 
 def convert(latex: str, *, display: bool = False) -> str | None:
     """Converts LaTeX that defines no macros to MathML. Returns None if math-core refuses it."""
-    if len(latex) > _SAFE_LENGTH or (
-        len(latex) > _SAFE_BRACKETS and len(_BRACKET.findall(latex)) > _SAFE_BRACKETS
-    ):
+    if _needs_signs_as_text(latex):
         latex = _SIGN_IN_CONTEXT.sub(_sign_as_text, latex)
-    if len(latex) > MAX_NESTING and sum(map(latex.count, "\\{_^")) > MAX_NESTING:
+    if _may_nest_too_deeply(latex):
         _check_nesting(latex)
     return _convert(latex, display)
 
 
 def is_harmless(latex: str) -> bool:
     """Whether this LaTeX is safe to give to math-core without the guards of `convert`."""
-    if len(latex) > _SAFE_LENGTH or len(_BRACKET.findall(latex)) > _SAFE_BRACKETS:
-        return False
-    return sum(map(latex.count, "\\{_^")) <= MAX_NESTING and not DEFINITION.search(latex)
+    return not (
+        _needs_signs_as_text(latex) or _may_nest_too_deeply(latex) or DEFINITION.search(latex)
+    )
+
+
+def _needs_signs_as_text(latex: str) -> bool:
+    return len(latex) > _SAFE_LENGTH or (
+        len(latex) > _SAFE_BRACKETS and len(_BRACKET.findall(latex)) > _SAFE_BRACKETS
+    )
+
+
+def _may_nest_too_deeply(latex: str) -> bool:
+    return len(latex) > MAX_NESTING and sum(map(latex.count, "\\{_^")) > MAX_NESTING
 
 
 @lru_cache(CACHE_SIZE)
